@@ -1,0 +1,254 @@
+//! The command line's syntax.
+
+use std::{path::PathBuf, time::Duration};
+
+use bridge_protocol::{Ask, Navigate, Observe, Open, Options, Read, Shot, Verdict, Wait};
+use clap::{Args, Parser, Subcommand};
+
+const EPILOGUE: &str = "\
+TAB     a tab id, a name given with --as, or a host such as localhost:3000/admin
+TARGET  @e14, 'button \"Save\"', '\"plain text\"', css=SELECTOR, or X,Y in the last screenshot
+Exit    0 done or succeeded, 1 refused with no input sent, 2 usage, 3 uncertain, 4 needs_human, 5 blocked";
+
+/// Work in the user's browser: observe a page, act on its refs, read the verdict.
+#[derive(Debug, Parser)]
+#[command(name = "bridge-client", version, after_help = EPILOGUE)]
+pub struct Cli {
+    #[command(flatten)]
+    pub global: Global,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Debug, Clone, Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Global {
+    /// Print one JSON object, errors too
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Which browser or profile to use
+    #[arg(long, global = true, value_name = "NAME|PROFILE")]
+    pub browser: Option<String>,
+    /// How long to allow, with its unit (default 15s; 2m when waiting for the user)
+    #[arg(long, global = true, value_name = "15s", value_parser = duration)]
+    pub timeout: Option<Duration>,
+    /// Use this socket, as when it is forwarded from another machine
+    #[arg(long, global = true, value_name = "PATH")]
+    pub socket: Option<PathBuf>,
+    /// This agent's name (default: BRIDGE_AGENT, else "default")
+    #[arg(long, global = true, value_name = "NAME")]
+    pub agent: Option<String>,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero()).ok_or("give a time with its unit, such as 15s or 500ms".into())
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Options for actions")]
+pub struct Judging {
+    #[command(flatten)]
+    pub options: Options,
+    /// Exit 0 on this verdict, and only on this one
+    #[arg(long, value_name = "VERDICT")]
+    pub expect_verdict: Option<Verdict>,
+}
+
+#[derive(Debug, Args)]
+pub struct Narrowing {
+    /// Look for the target inside this one
+    #[arg(long = "in", value_name = "TARGET")]
+    pub within: Option<String>,
+    /// Which match, from 1
+    #[arg(long, value_name = "N")]
+    pub nth: Option<usize>,
+    #[command(flatten)]
+    pub judging: Judging,
+}
+
+#[derive(Debug, Args)]
+pub struct On {
+    pub tab: String,
+    pub target: String,
+    #[command(flatten)]
+    pub narrowing: Narrowing,
+}
+
+#[derive(Debug, Args)]
+pub struct Entry {
+    pub tab: String,
+    pub target: String,
+    #[arg(required_unless_present_any = ["from_env", "stdin"], allow_negative_numbers = true)]
+    pub text: Option<String>,
+    /// Take the text from this environment variable
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["text", "stdin"])]
+    pub from_env: Option<String>,
+    /// Take the text from standard input, less its last line break
+    #[arg(long, conflicts_with = "text")]
+    pub stdin: bool,
+    #[command(flatten)]
+    pub narrowing: Narrowing,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// List the connected browser profiles
+    Browsers,
+    /// List the granted tabs
+    Tabs,
+    /// Open an address in a new tab, and show the page
+    Open {
+        #[command(flatten)]
+        open: Open,
+        #[command(flatten)]
+        judging: Judging,
+    },
+    /// Load an address, or go back, forward or reload
+    #[command(visible_alias = "nav")]
+    Navigate {
+        #[command(flatten)]
+        navigate: Navigate,
+        #[command(flatten)]
+        judging: Judging,
+    },
+    /// Bring a tab to the front
+    Activate { tab: String },
+    /// Close a tab
+    Close { tab: String },
+    /// Hand a tab back to the user and other agents
+    Release { tab: String },
+    /// Show a page as an accessibility tree with refs
+    #[command(visible_alias = "snap")]
+    Observe {
+        #[command(flatten)]
+        observe: Observe,
+        /// Also save a screenshot
+        #[arg(long, value_name = "FILE")]
+        image: Option<PathBuf>,
+        /// Draw the refs on that screenshot
+        #[arg(long, requires = "image")]
+        marks: bool,
+        /// That screenshot's longest edge (default 1280)
+        #[arg(long, value_name = "PX", requires = "image")]
+        max: Option<u32>,
+    },
+    /// Show a page's text as Markdown
+    Read(Read),
+    /// Save a screenshot, as PNG or by the file's ending as JPEG
+    Shot {
+        tab: String,
+        file: PathBuf,
+        #[command(flatten)]
+        shot: Shot,
+    },
+    /// Click an element
+    Click {
+        /// Double-click
+        #[arg(long)]
+        dbl: bool,
+        /// Use the right button
+        #[arg(long)]
+        right: bool,
+        /// Hold these keys, as Control+Shift
+        #[arg(long, value_name = "KEYS")]
+        hold: Option<String>,
+        /// Click this often
+        #[arg(long, value_name = "N")]
+        times: Option<u32>,
+        #[command(flatten)]
+        on: On,
+    },
+    /// Move the pointer over an element
+    Hover(On),
+    /// Drag an element to another, or by a distance
+    Drag {
+        tab: String,
+        target: String,
+        #[arg(required_unless_present = "by", value_name = "DESTINATION")]
+        to: Option<String>,
+        /// Drop just before the destination
+        #[arg(long, conflicts_with_all = ["after", "by"])]
+        before: bool,
+        /// Drop just after the destination
+        #[arg(long, conflicts_with = "by")]
+        after: bool,
+        /// Drag by this many pixels
+        #[arg(long, value_name = "DX,DY", conflicts_with = "to", allow_hyphen_values = true, value_parser = distance)]
+        by: Option<[i32; 2]>,
+        #[command(flatten)]
+        narrowing: Narrowing,
+    },
+    /// Replace a field's text, and leave the field
+    Fill(Entry),
+    /// Type text key by key, after what is there
+    Type(Entry),
+    /// Paste text, without touching the clipboard
+    Paste {
+        /// The text is HTML
+        #[arg(long)]
+        html: bool,
+        #[command(flatten)]
+        entry: Entry,
+    },
+    /// Choose options in a list, by label or value
+    Select {
+        tab: String,
+        target: String,
+        #[arg(required = true, value_name = "OPTION", allow_negative_numbers = true)]
+        choices: Vec<String>,
+        #[command(flatten)]
+        narrowing: Narrowing,
+    },
+    /// Switch a checkbox, radio button or switch on
+    Check(On),
+    /// Switch a checkbox or switch off
+    Uncheck(On),
+    /// Press a key or chord, such as Enter or Control+a
+    Press {
+        tab: String,
+        key: String,
+        /// Default: whatever has the focus
+        target: Option<String>,
+        /// Press it this often
+        #[arg(long, value_name = "N")]
+        times: Option<u32>,
+        #[command(flatten)]
+        narrowing: Narrowing,
+    },
+    /// Give files to a file input, a picker button or a drop zone
+    Upload {
+        tab: String,
+        target: String,
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<String>,
+        #[command(flatten)]
+        narrowing: Narrowing,
+    },
+    /// Scroll the page, or with --in a pane, and show what comes into view
+    Scroll {
+        tab: String,
+        #[arg(value_name = "up|down|top|bottom|TARGET")]
+        to: String,
+        #[command(flatten)]
+        narrowing: Narrowing,
+    },
+    /// Run up to 20 steps in one call, stopping at the first that does not succeed
+    #[command(mut_arg("state", |state| state.required(true)))]
+    Act {
+        tab: String,
+        /// [{"action":"setText","ref":"@e2","text":"tea"},{"action":"press","ref":"@e5"}], or - for standard input
+        #[arg(value_name = "JSON")]
+        steps: String,
+        #[command(flatten)]
+        judging: Judging,
+    },
+    /// Wait for a text, an address or the user
+    Wait(Wait),
+    /// Ask the user for access to a site
+    Request(Ask),
+}
+
+fn distance(text: &str) -> Result<[i32; 2], String> {
+    let parsed = text.split_once(',').and_then(|(dx, dy)| Some([dx.trim().parse().ok()?, dy.trim().parse().ok()?]));
+    parsed.ok_or("give two whole numbers, such as 120,-40".into())
+}

@@ -1,0 +1,88 @@
+//! Running tasks against the browsers, over connections that are kept and renewed.
+
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
+
+use bridge_protocol::{Browser, Reply, Request, Result, Shot, connection::Connection, discovery::Dialer, home::Home, site::Permission, text::excerpt};
+
+use crate::{args::Global, files, task::Task};
+
+pub struct Session {
+    pub dialer: Dialer,
+    pub timeout: Option<Duration>,
+    connections: HashMap<PathBuf, Connection>,
+}
+
+/// Set once this process may have sent input. After that nothing exits 1.
+static HAS_WRITTEN: AtomicBool = AtomicBool::new(false);
+
+pub fn has_written() -> bool {
+    HAS_WRITTEN.load(Ordering::SeqCst)
+}
+
+impl Session {
+    pub fn new(global: &Global) -> Result<Self> {
+        let agent = global.agent.clone().or_else(|| std::env::var("BRIDGE_AGENT").ok().filter(|name| !name.is_empty()));
+        let dialer = Dialer { home: Home::locate()?, agent: agent.unwrap_or("default".into()), browser: global.browser.clone(), socket: global.socket.clone() };
+        Ok(Self { dialer, timeout: global.timeout, connections: HashMap::new() })
+    }
+
+    async fn connect(&mut self, tab: Option<&str>, patience: Duration) -> Result<(PathBuf, Connection)> {
+        if !self.connections.is_empty()
+            && let [only] = &self.dialer.candidates(tab)?[..]
+            && let Some(mut connection) = self.connections.remove(&only.socket)
+            && connection.is_usable().await
+        {
+            return Ok((only.socket.clone(), connection));
+        }
+        self.dialer.connect(tab, patience).await.map(|(host, connection)| (host.socket, connection))
+    }
+
+    pub async fn run(&mut self, task: &Task) -> Result<Reply> {
+        let mut request = task.request.clone();
+        let patience = self.timeout.unwrap_or(request.default_timeout());
+        if request == (Request::Status {}) {
+            let browsers = self.dialer.browsers(patience).await?;
+            let text = browsers.iter().map(browser_line).collect::<Vec<_>>().join("\n");
+            return Ok(Reply { browsers: Some(browsers), ..Reply::saying(text) });
+        }
+        let pieces = files::pieces_for(&mut request)?;
+        let (socket, mut connection) = self.connect(request.tab(), patience).await?;
+        for piece in pieces {
+            connection.call(&piece, patience).await?;
+        }
+        let had_written = HAS_WRITTEN.fetch_or(request.writes(), Ordering::SeqCst);
+        let mut outcome = connection.call(&request, patience).await;
+        if outcome.is_err() {
+            HAS_WRITTEN.store(had_written, Ordering::SeqCst);
+        }
+        if let (Ok(reply), Some(shot)) = (&mut outcome, task.then_shoot.as_ref())
+            && reply.verdict.is_none()
+        {
+            let picture = connection.call(&Request::Shot(Shot { tab: reply.tab.clone(), ..shot.clone() }), patience).await?;
+            if !reply.text.is_empty() {
+                reply.text += &format!("\n{}", picture.text);
+            }
+            reply.image = picture.image;
+        }
+        self.connections.insert(socket, connection);
+        let mut reply = outcome?;
+        if let Some(file) = &task.image_file {
+            files::save_image(&mut reply, file)?;
+        }
+        Ok(reply)
+    }
+}
+
+fn browser_line(browser: &Browser) -> String {
+    let name = browser.name.as_ref().map(|name| format!(" {}", excerpt(name, 40))).unwrap_or_default();
+    let marks = [(browser.default, " [default]"), (browser.stopped, " [stopped]"), (!browser.enabled, " [off]")];
+    let marks: String = marks.iter().filter_map(|(applies, mark)| applies.then_some(*mark)).collect();
+    let grants: Vec<_> = browser.grants.iter().map(|grant| format!("{}={}", grant.site, Permission::list(&grant.permissions))).collect();
+    let grants = if grants.is_empty() { "nothing".into() } else { grants.join(" ") };
+    format!("{} {} {}{name}{marks}; can {}; granted {grants}", browser.profile, browser.browser, browser.version, browser.abilities.join(","))
+}

@@ -1,0 +1,30 @@
+// Everything that differs between browsers.
+
+export const isFirefox = chrome.runtime.getURL('').startsWith('moz-');
+
+/** @type {() => Promise<{ browser: string, version: string }>} */
+export async function identify() {
+  if (isFirefox) return { browser: 'firefox', version: (await Reflect.get(chrome.runtime, 'getBrowserInfo')()).version };
+  /** @type {{ brand: string, version: string }[]} */
+  const brands = Reflect.get(navigator, 'userAgentData')?.brands ?? [];
+  const own = brands.find(({ brand }) => !/^(Chromium|Not.*Brand)$/.test(brand));
+  const { brand = 'Chromium', version = '' } = own ?? brands.find((entry) => entry.brand === 'Chromium') ?? {};
+  return { browser: brand.replace(/^(Google|Microsoft) /, '').toLowerCase(), version };
+}
+
+export const hasDebugger = 'debugger' in chrome && !!chrome.debugger;
+
+/**
+ * Firefox can photograph any part of any tab. Chromium needs the debugger for that.
+ * @type {((tabId: number, options: object) => Promise<string>) | undefined}
+ */
+export const captureTab = isFirefox ? Reflect.get(chrome.tabs, 'captureTab') : undefined;
+
+/**
+ * The origin of the document that made a request.
+ * @type {(details: { initiator?: string, originUrl?: string }) => string}
+ */
+export const initiatorOf = (details) => details.initiator ?? details.originUrl ?? '';
+
+/** @type {(error: string) => boolean} */
+export const wasAborted = (error) => /ERR_ABORTED|NS_BINDING_ABORTED|2152398850/.test(error);

@@ -1,0 +1,2 @@
+/** @type {string | null} Which copy this is. `bridge` fills it in as it unpacks the extension. */
+export const BUILD = null;

@@ -1,0 +1,146 @@
+// Holding the debugger for no longer than it is needed.
+import { hasDebugger } from './browser.js';
+import { allows, allowsDebugger, managed } from './gate.js';
+import { Refusal } from './refusal.js';
+import { sleep, unless, within } from './time.js';
+
+/** Long enough for an agent's next call, so that the infobar does not come and go. */
+const LINGER_MS = 3000;
+/** The infobar stays this long after the last detach. */
+const INFOBAR_MS = 4000;
+const CALL_MS = 10_000;
+
+/** @type {Map<number, { ready: Promise<void>, holders: Set<object>, linger?: ReturnType<typeof setTimeout> }>} */
+const attached = new Map();
+/** @type {Set<(tabId: number, method: string, params: any, sessionId?: string) => void>} */
+const subscribers = new Set();
+let lastDetach = -Infinity;
+
+/** @type {(subscriber: (tabId: number, method: string, params: any, sessionId?: string) => void) => () => void} */
+export function onEvent(subscriber) {
+  subscribers.add(subscriber);
+  return () => void subscribers.delete(subscriber);
+}
+
+/** @type {(onCancel: () => void) => void} */
+export function listenToDebugger(onCancel) {
+  if (!hasDebugger) return;
+  chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, params) => {
+    for (const subscriber of subscribers) subscriber(tabId, method, params, sessionId);
+  });
+  chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
+    attached.delete(tabId);
+    for (const subscriber of subscribers) subscriber(tabId, 'detached', {});
+    if (reason === 'canceled_by_user') onCancel();
+  });
+  // A worker that died may have left it attached.
+  chrome.debugger.getTargets().then((targets) => {
+    for (const { tabId, attached: isAttached } of targets) if (isAttached && tabId && !attached.has(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
+  });
+}
+
+/** @type {(error: unknown) => Refusal} */
+function conflict(error) {
+  const message = String(error);
+  const cause = /Another debugger/i.test(message)
+    ? 'developer tools or another extension are debugging this tab'
+    : /different extension/i.test(message)
+      ? "another extension's frame is in this page, such as a password manager's menu"
+      : 'the browser does not let the debugger into this tab';
+  return new Refusal('debugger_conflict', cause, 'close it, or do without --trusted and --wake');
+}
+
+/**
+ * Any call can hang, so each has a time limit.
+ * @type {(tab: Tab, method: string, params?: object, sessionId?: string) => Promise<any>}
+ */
+export async function command({ tabId }, method, params = {}, sessionId = undefined) {
+  const sending = chrome.debugger.sendCommand({ tabId, sessionId }, method, { ...params });
+  const result = await within(sending, CALL_MS, 'late').catch((error) => {
+    throw /not attached|different extension|Detached/i.test(String(error)) ? conflict(error) : error;
+  });
+  if (result === 'late') throw new Refusal('timeout', 'the debugger got no answer from the page', 'observe the tab');
+  return result;
+}
+
+/**
+ * The infobar shrinks the viewport a moment after attaching, and coordinates measured before that miss.
+ * @type {(tab: Tab) => Promise<void>}
+ */
+async function awaitInfobar({ tabId }) {
+  const height = async () => (await chrome.tabs.get(tabId)).height;
+  let [last, since, changed] = [await height(), performance.now(), false];
+  while (performance.now() - since < (changed ? 120 : 450)) {
+    await sleep(20);
+    const now = await height();
+    if (now !== last) [last, since, changed] = [now, performance.now(), true];
+  }
+}
+
+/** @type {(tab: Tab) => Promise<void>} */
+async function attach(tab) {
+  const isShown = attached.size > 0 || performance.now() - lastDetach < INFOBAR_MS;
+  await chrome.debugger.attach({ tabId: tab.tabId }, '1.3').catch((error) => Promise.reject(conflict(error)));
+  // Without focus emulation, input to a tab that was never shown is dropped in silence.
+  await Promise.all([command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true }), command(tab, 'Page.enable'), isShown || awaitInfobar(tab)]);
+}
+
+export function requireDebugger() {
+  if (!hasDebugger) throw new Refusal('unsupported', 'this browser gives extensions no debugger', 'do without --trusted and --wake, or use a Chromium browser');
+  if (allowsDebugger()) return;
+  const rule = managed().forbidden.includes('debugger') ? "the administrator's policy" : "the user's setting";
+  throw new Refusal('not_granted', `${rule} forbids the debugger`, 'do without --trusted and --wake');
+}
+
+/**
+ * Attaches if need be. The debugger stays until every holder has let go.
+ * @type {(tab: Tab, signal: AbortSignal) => Promise<() => void>}
+ */
+export async function hold(tab, signal) {
+  requireDebugger();
+  const entry = attached.get(tab.tabId) ?? { ready: attach(tab), holders: new Set() };
+  attached.set(tab.tabId, entry);
+  const holder = {};
+  entry.holders.add(holder);
+  clearTimeout(entry.linger);
+  const letGo = () => {
+    if (entry.holders.delete(holder) && !entry.holders.size && attached.get(tab.tabId) === entry) entry.linger = setTimeout(detach, LINGER_MS, tab.tabId);
+  };
+  try {
+    await unless(entry.ready, signal);
+  } catch (error) {
+    detach(tab.tabId);
+    throw error;
+  }
+  return letGo;
+}
+
+/** @type {(tabId: number) => void} */
+export function detach(tabId) {
+  const entry = attached.get(tabId);
+  if (!entry) return;
+  attached.delete(tabId);
+  clearTimeout(entry.linger);
+  lastDetach = performance.now();
+  for (const subscriber of subscribers) subscriber(tabId, 'detached', {});
+  const leave = () => (attached.has(tabId) ? undefined : chrome.debugger.detach({ tabId }).catch(() => {}));
+  leave();
+  // An attach that is still under way lands after that.
+  entry.ready.then(leave, leave);
+}
+
+export function detachAll() {
+  for (const tabId of [...attached.keys()]) detach(tabId);
+}
+
+/**
+ * While the debugger happens to be attached, it catches the dialogs that the wrappers in the page cannot.
+ * @type {(tab: Tab, accept: boolean, report: (dialog: object) => void) => () => void}
+ */
+export const answerDialogs = (tab, accept, report) =>
+  onEvent((tabId, method, params) => {
+    if (tabId !== tab.tabId || method !== 'Page.javascriptDialogOpening' || !allows(params.url, 'act')) return;
+    const accepted = accept || params.type === 'alert';
+    report({ kind: params.type, text: String(params.message).slice(0, 500).toWellFormed(), accepted, caused: true });
+    command(tab, 'Page.handleJavaScriptDialog', { accept: accepted, promptText: params.defaultPrompt }).catch(() => {});
+  });

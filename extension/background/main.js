@@ -1,0 +1,73 @@
+// The worker's entry: it wires the browser's events to the modules that handle them.
+import { detachAll, listenToDebugger } from './debugger.js';
+import * as gate from './gate.js';
+import { cancelJobs, notify, serveHost } from './host.js';
+import { operations, release } from './operations.js';
+import { docsOf, dropFrame, dropTab, noteDialog } from './page.js';
+import { answerPanel, isPanel, refreshPanels } from './panels.js';
+import { Refusal } from './refusal.js';
+import { loadSession, saveSession, session } from './session.js';
+import { forget, gone } from './tabs.js';
+import { connect } from './transport.js';
+
+/** @type {(tab: Tab, reason: Refusal) => void} */
+function withdraw(tab, reason) {
+  cancelJobs((job) => job.tab === tab.id, reason);
+  release(tab);
+  notify('withdrawn', { tab: tab.id, error: { code: reason.code, message: reason.message, next: reason.next } });
+}
+
+/** After any change of grants or settings: ends the work that it no longer covers. */
+function enforce() {
+  if (!gate.allowsDebugger()) detachAll();
+  for (const tab of Object.values(session.tabs)) {
+    try {
+      gate.requireRunning();
+      for (const doc of docsOf(tab)) for (const permission of doc.used) gate.demand(doc.origin, permission, true);
+    } catch (error) {
+      for (const doc of docsOf(tab)) doc.used.clear();
+      if (error instanceof Refusal) withdraw(tab, new Refusal(error.code, error.message, error.next));
+    }
+  }
+  saveSession();
+  refreshPanels();
+}
+
+const ready = (async () => {
+  await loadSession();
+  await gate.openGate();
+  gate.onChange(enforce);
+  const lost = () => Object.values(session.tabs).forEach(release);
+  await serveHost(operations, { changed: refreshPanels, lost });
+})();
+
+listenToDebugger(() => ready.then(() => gate.update({ stopped: true })));
+
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => dropFrame(tabId, frameId));
+
+chrome.tabs.onRemoved.addListener(async (tabId) => {
+  await ready;
+  for (const tab of Object.values(session.tabs).filter((own) => own.tabId === tabId)) {
+    cancelJobs((job) => job.tab === tab.id && job.operation !== 'close', gone());
+    release(tab);
+    forget(tab);
+    notify('closed', { tab: tab.id });
+  }
+  dropTab(tabId);
+});
+
+chrome.tabs.onReplaced.addListener(async (added, removed) => {
+  await ready;
+  dropTab(removed);
+  for (const tab of Object.values(session.tabs)) if (tab.tabId === removed) tab.tabId = added;
+  saveSession();
+});
+
+chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  if (!isPanel(sender)) return void noteDialog(sender, message.doc, message.dialog);
+  ready.then(() => answerPanel(message, sender)).then(respond);
+  return true;
+});
+
+// These wake the worker, which connects as it starts.
+for (const event of [chrome.runtime.onStartup, chrome.runtime.onInstalled, chrome.alarms.onAlarm]) event.addListener(() => ready.then(connect));

@@ -1,0 +1,20 @@
+/** An error with one of the protocol's codes. Its message reaches the agent, so it names no ungranted page. */
+export class Refusal extends Error {
+  /** @param {string} code @param {string} message @param {string} [next] @param {Record<string, unknown>} [facts] */
+  constructor(code, message, next = '', facts = {}) {
+    super(message);
+    this.code = code;
+    this.next = next;
+    this.facts = facts;
+  }
+}
+
+/**
+ * The browser's own errors can quote an address, so only what stands before one is passed on.
+ * @type {(error: unknown) => Refusal}
+ */
+export function asRefusal(error) {
+  if (error instanceof Refusal) return error;
+  const message = String(error instanceof Error ? error.message : error).split(/["']|\S+:\/\//)[0];
+  return new Refusal('internal', `the browser refused: ${message.trim()}`, 'bridge doctor');
+}

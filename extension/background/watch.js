@@ -1,0 +1,243 @@
+// Gathers what happens around one action: requests, navigation, new tabs, downloads, and each document's account.
+import { initiatorOf, wasAborted } from './browser.js';
+import { answerDialogs } from './debugger.js';
+import { FRAME_PATIENCE_MS } from './frames.js';
+import { allows, demand, requireRunning } from './gate.js';
+import { ask, docsOf, tidy, track } from './page.js';
+import { asRefusal } from './refusal.js';
+import { saveSession, session } from './session.js';
+import { siteOf, webOrigin } from './sites.js';
+import { adopt, describe, knownTab, register } from './tabs.js';
+import { within } from './time.js';
+import { overhear, subscribe } from './traffic.js';
+
+const MOST_REQUESTS = 300;
+const KEPT_TYPES = /^(main_frame|sub_frame|xmlhttprequest|script|stylesheet|other)$/;
+
+/** @type {Map<string, Watch>} */
+const watches = new Map();
+/** @type {WeakMap<Tab, Set<string>>} The requests that a tab has made by itself. */
+const habits = new WeakMap();
+
+/** @type {(details: { method: string, url: string }) => string} */
+const habitKey = ({ method, url }) => `${method} ${url.split('?')[0]}`;
+
+overhear((kind, details) => {
+  const tab = kind === 'request' && details.type === 'xmlhttprequest' && knownTab(details.tabId);
+  if (!tab || watches.get(tab.id)?.isArmed) return;
+  const made = habits.get(tab) ?? new Set();
+  if (made.size > 200) made.clear();
+  habits.set(tab, made.add(habitKey(details)));
+});
+
+/**
+ * What an agent may know of an address that its action led to.
+ * @type {(url: string | undefined) => { url?: string, site?: string }}
+ */
+function disclose(url) {
+  if (allows(url, 'read')) return { url };
+  const origin = webOrigin(url);
+  return { site: origin ? siteOf(origin) : undefined };
+}
+
+export class Watch {
+  /** @type {Tab | null} Unknown until `open` has made it. */
+  tab = null;
+  /** @type {[string, any][]} */
+  #early = [];
+  #began = performance.now();
+  /** @type {Map<string, RequestFacts>} */
+  #requests = new Map();
+  /** @type {NavigationFacts | null} */
+  #navigation = null;
+  /** @type {{ tab: Tab, url: string, atMs: number }[]} */
+  #spawned = [];
+  /** @type {number[]} */
+  #downloads = [];
+  /** @type {object[]} */
+  #dialogs = [];
+  /** @type {Doc[]} */
+  #armed = [];
+  /** @type {(() => void)[]} */
+  #undo = [];
+  /** @type {chrome.tabs.Tab | undefined} */
+  #front;
+  /** Going back or forward leads to where the user has been, which is not the agent's to know. */
+  retracing = false;
+
+  /** @param {Job} job @param {WatchOptions} options */
+  constructor(job, options) {
+    this.agent = job.agent;
+    this.options = options;
+    const expiry = setTimeout(() => this.stop(), job.expires - Date.now() + 500);
+    this.#undo.push(subscribe((kind, details) => this.#hear(kind, details)), () => clearTimeout(expiry));
+  }
+
+  /** @param {Tab} tab */
+  bind(tab) {
+    watches.get(tab.id)?.stop();
+    watches.set(tab.id, this);
+    this.tab = tab;
+    this.#undo.push(answerDialogs(tab, this.options.accept, (dialog) => this.#dialogs.push(dialog)));
+    for (const [kind, details] of this.#early.splice(0)) this.#hear(kind, details);
+  }
+
+  /** Readies each document in which the action could show. @param {Tab} tab @param {Job} job */
+  async arm(tab, { signal, expires }) {
+    const { windowId } = await describe(tab);
+    if (windowId !== session.agentWindow) [this.#front] = await chrome.tabs.query({ windowId, active: true });
+    this.#armed = docsOf(tab).filter((doc) => allows(doc.origin, 'act'));
+    const arming = this.#armed.map(async (doc) => {
+      await track(doc);
+      await ask(doc, 'arm', { ...this.options, expires, agent: this.agent, isRoot: !doc.parent }, 'act', signal);
+    });
+    await Promise.all(arming.map((one) => within(one.catch(() => {}), FRAME_PATIENCE_MS, null)));
+    this.#began = performance.now();
+    this.#requests.clear();
+  }
+
+  stop() {
+    if (this.tab && watches.get(this.tab.id) === this) watches.delete(this.tab.id);
+    for (const undo of this.#undo.splice(0)) undo();
+    for (const doc of this.#armed.splice(0)) tidy(doc, 'disarm');
+  }
+
+  get isArmed() {
+    return this.#armed.length > 0;
+  }
+
+  get #elapsed() {
+    return Math.round(performance.now() - this.#began);
+  }
+
+  /** @param {string} kind @param {any} details */
+  #hear(kind, details) {
+    const { tab } = this;
+    if (!tab) {
+      if (this.#early.length < 1000) this.#early.push([kind, details]);
+    } else if (kind === 'download') this.#hearDownload(details);
+    else if (kind === 'spawned') {
+      if (details.sourceTabId === tab.tabId) this.#hearSpawn(details);
+    } else if ('requestId' in details) this.#hearRequest(tab, kind, details);
+    else if (details.tabId === tab.tabId && details.frameId === tab.root) this.#hearNavigation(tab, kind, details);
+  }
+
+  /** @param {Tab} tab @param {string} kind @param {any} details */
+  #hearRequest(tab, kind, details) {
+    const { requestId, url, method, type, tabId, frameId } = details;
+    const request = this.#requests.get(requestId);
+    if (!request) {
+      if (kind !== 'request' || !KEPT_TYPES.test(type) || this.#requests.size >= MOST_REQUESTS) return;
+      const initiator = webOrigin(initiatorOf(details))?.origin;
+      const isDocument = tabId === tab.tabId && frameId === tab.root && type.endsWith('_frame');
+      // A service worker's requests belong to no tab.
+      const isOurs = tabId === -1 || tab.root ? docsOf(tab).some((doc) => doc.origin === initiator && (tabId === -1 || doc.frameId === frameId || type === 'sub_frame')) : tabId === tab.tabId;
+      if (!isDocument && !(isOurs && allows(initiator, 'read'))) return;
+      const habitual = !!habits.get(tab)?.has(habitKey(details));
+      this.#requests.set(requestId, { method, url, finalUrl: url, initiator, kind: isDocument ? 'document' : type, atMs: this.#elapsed, habitual });
+      return;
+    }
+    request.finalUrl = url;
+    if (kind === 'headers') {
+      /** @type {(name: string) => string | undefined} */
+      const header = (name) => details.responseHeaders?.find((/** @type {{ name: string }} */ own) => own.name.toLowerCase() === name)?.value;
+      const challenged = header('cf-mitigated') === 'challenge' || /challenge|captcha/.test(header('x-amzn-waf-action') ?? '');
+      const streams = /event-stream/.test(header('content-type') ?? '');
+      Object.assign(request, { status: details.statusCode, retryAfter: header('retry-after')?.slice(0, 60), challenged, streams });
+    }
+    if (kind === 'auth' && !details.isProxy) request.asksPassword = true;
+    if (kind === 'failed') Object.assign(request, { error: details.error, aborted: wasAborted(details.error) });
+    if (kind === 'finished') request.status ??= details.statusCode;
+    if (kind === 'finished' || kind === 'failed') request.endedMs = this.#elapsed;
+  }
+
+  /** @param {Tab} tab @param {string} kind @param {any} details */
+  #hearNavigation(tab, kind, { url, error }) {
+    if (url === 'about:blank' && this.options.opening) return;
+    const navigation = this.#navigation ?? { atMs: this.#elapsed, pending: false, committed: false };
+    if (kind === 'leaving') Object.assign(navigation, { pending: true, error: undefined });
+    else if (kind === 'committed') Object.assign(navigation, { pending: false, committed: true, parsedMs: undefined, loaded: false });
+    else if (kind === 'moved') navigation.pending = false;
+    else if (!this.#navigation) return;
+    if (kind === 'parsed') navigation.parsedMs = this.#elapsed;
+    if (kind === 'loaded') navigation.loaded = true;
+    if (kind === 'unloadable') Object.assign(navigation, wasAborted(error) ? { pending: false } : { pending: false, error });
+    if ((kind === 'committed' || kind === 'unloadable') && !this.retracing) {
+      tab.ledTo = webOrigin(url)?.origin;
+      saveSession();
+    }
+    this.#navigation = navigation;
+  }
+
+  /** @param {chrome.webNavigation.WebNavigationSourceCallbackDetails} details */
+  #hearSpawn({ tabId, url, sourceFrameId }) {
+    if (!this.#armed.some((doc) => doc.frameId === sourceFrameId)) return;
+    const tab = register(tabId);
+    tab.ledTo = webOrigin(url)?.origin;
+    adopt(tab, this.agent, null);
+    this.#spawned.push({ tab, url, atMs: this.#elapsed });
+    // The browser puts a new tab in front of the one that the user was looking at.
+    if (this.#front?.id !== undefined) chrome.tabs.update(this.#front.id, { active: true }).catch(() => {});
+  }
+
+  /** Downloads carry no tab id, so they are known by their address. @param {chrome.downloads.DownloadItem} item */
+  #hearDownload({ id, url, referrer }) {
+    const isRequested = [...this.#requests.values(), ...this.#spawned].some((other) => other.url === url);
+    const origin = webOrigin(url.startsWith('blob:') ? url : referrer)?.origin;
+    const isLocal = this.#armed.some((doc) => doc.origin === origin || (!origin && this.#expectsDownload));
+    if (isRequested || isLocal) this.#downloads.push(id);
+    else if (url.startsWith('data:')) this.#unclaimed.push(id);
+  }
+
+  #expectsDownload = false;
+  /** @type {number[]} */
+  #unclaimed = [];
+
+  /** @param {Tab} tab @param {{ target?: number, frame: boolean, text?: string }} args @param {AbortSignal} signal */
+  async #accounts(tab, { target, frame, text }, signal) {
+    const living = this.#armed.filter((doc) => docsOf(tab).includes(doc));
+    const accounts = living.map(async (doc) => {
+      const isTarget = doc.id === target;
+      const asking = ask(doc, 'pulse', isTarget ? { frame, text } : {}, 'read', signal).catch((error) => {
+        if (asRefusal(error).code === 'dialog_open') throw error;
+        return null;
+      });
+      const account = await (isTarget ? asking : within(asking, FRAME_PATIENCE_MS / 4, null));
+      return account ? [{ ...account, doc: doc.id, after: isTarget ? account.after : undefined }] : [];
+    });
+    return (await Promise.all(accounts)).flat();
+  }
+
+  /** @param {Tab} tab @param {{ target?: number, frame: boolean, text?: string }} args @param {AbortSignal} signal */
+  async pulse(tab, args, signal) {
+    const docs = await this.#accounts(tab, args, signal);
+    this.#expectsDownload ||= docs.some((doc) => doc.downloading);
+    if (this.#expectsDownload) this.#downloads.push(...this.#unclaimed.splice(0));
+    const downloads = (await Promise.all(this.#downloads.map((id) => chrome.downloads.search({ id })))).flat();
+    const spawned = await Promise.all(
+      this.#spawned.map(async ({ tab: other, url, atMs }) => {
+        const now = await describe(other).catch(() => null);
+        if (now?.url) other.ledTo = webOrigin(now.url)?.origin;
+        return now ? [{ tab: other.id, atMs, loading: now.status !== 'complete', ...disclose(webOrigin(now.url) ? now.url : url) }] : [];
+      }),
+    );
+    const { url, status, pendingUrl } = await describe(tab);
+    requireRunning();
+    const navigation = this.#navigation && { ...this.#navigation, loaded: this.#navigation.loaded || (status === 'complete' && !pendingUrl) };
+    if (!navigation && url && !this.options.opening) demand(url, 'read');
+    const requests = [...this.#requests.values()].filter(({ kind, url: first, finalUrl }) => !/document|sub_frame/.test(kind) || (allows(first, 'read') && allows(finalUrl, 'read')));
+    return {
+      elapsedMs: this.#elapsed,
+      place: this.retracing && !allows(url, 'read') ? {} : disclose(url),
+      navigation,
+      requests: requests.map(({ finalUrl: _, ...request }) => ({ ...request, url: request.url.slice(0, 2000) })),
+      spawned: spawned.flat(),
+      downloads: downloads.map(({ state, filename, error }) => ({ state, path: filename, error })),
+      dialogs: this.#dialogs,
+      docs,
+    };
+  }
+}
+
+/** @type {(tab: Tab) => Watch | undefined} */
+export const watchOf = (tab) => watches.get(tab.id);

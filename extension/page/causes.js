@@ -1,0 +1,350 @@
+/**
+ * Follows an input through the page's own timers, requests and messages, so that a change can be traced to it.
+ * This one function runs in the page's world, and so refers to nothing outside itself. A page can mislead it only
+ * about its own behaviour. Its wrappers are in place only while an action runs, except those for dialogs.
+ *
+ * Grades: 3, the running code descends from the input; 2, it handles an event that the input may have led to;
+ * 1, it merely runs just after; 0, it is the page's own doing.
+ * @param {string} channel The event by which tracker.js expects to be handed the line.
+ */
+export function trackCauses(channel) {
+  const page = /** @type {any} */ (window);
+  const { setTimeout: startTimer, clearTimeout: stopTimer, queueMicrotask: microtask, MessageChannel: Channel } = window;
+  const { parse, stringify } = JSON;
+  const postToPort = MessagePort.prototype.postMessage;
+  const now = performance.now.bind(performance);
+  const FOLLOW_UPS =
+    /^(transitionend|animationend|finish|hashchange|popstate|toggle|close|cancel|scrollend|select|selectionchange|success|complete|play|pause|fullscreenchange)$/;
+  const PRESSES = 'pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput input dragstart dragover drop dragend wheel'.split(' ');
+  const MOVES = ['pointerover', 'pointerout', 'pointermove', 'mouseover', 'mouseout', 'mousemove'];
+  const SHORT = 1000;
+
+  // Events in a shadow tree leave `window.event` alone, so a question does not hide the event being handled.
+  const host = document.createElementNS('http://www.w3.org/1999/xhtml', 'div');
+  const line = host.attachShadow({ mode: 'open' }).appendChild(host.cloneNode());
+  /** @type {(message: object) => void} */
+  const tell = (message) => void line.dispatchEvent(new CustomEvent('tell', { detail: stringify(message) }));
+
+  const fresh = (/** @type {CauseOptions} */ options) => ({
+    options,
+    /** @type {Set<unknown>} */ pending: new Set(),
+    /** @type {string[]} */ caused: [],
+    /** @type {string[]} */ uncaused: [],
+    /** @type {object[]} */ dialogs: [],
+    /** @type {string[]} */ popups: [],
+    /** @type {(() => void)[]} */ undo: [],
+    /** @type {WeakMap<object, number>} */ owned: new WeakMap(),
+    /** @type {Event | null} */ event: null,
+    /** @type {Element | null} */ captor: null,
+    /** @type {PerformanceObserver | null} */ resources: null,
+    lastCause: -Infinity,
+    lastLoad: -Infinity,
+    port: -1,
+    timersMade: 0,
+    defaulting: 0,
+    messaged: false,
+    untraceable: false,
+    ownHistory: false,
+  });
+  /** @type {ReturnType<typeof fresh> | null} */
+  let run = null;
+  let held = -1;
+  let holder = 0;
+
+  /**
+   * Keeps a grade through this task's microtasks, which is where frameworks render.
+   * @type {(grade: number, done?: () => void) => void}
+   */
+  function hold(grade, done) {
+    const mine = ++holder;
+    held = grade;
+    if (run && grade >= 2) run.lastCause = now();
+    let hops = 100;
+    const hop = () => {
+      if (mine !== holder) return;
+      if (--hops) return microtask(hop);
+      held = -1;
+      done?.();
+    };
+    microtask(hop);
+  }
+
+  /** @type {(then: () => void) => void} */
+  function afterQueuedMessages(then) {
+    const { port1, port2 } = new Channel();
+    port1.onmessage = () => {
+      port1.close();
+      then();
+    };
+    postToPort.call(port2, 0, {});
+  }
+
+  /** A script or request that started right after the input, out of the wrappers' sight, has arrived. */
+  const noteLoads = (/** @type {PerformanceEntryList} */ entries) => {
+    for (const { name, startTime, initiatorType } of /** @type {PerformanceResourceTiming[]} */ (entries)) {
+      const isNew = run && !run.caused.includes(name) && !run.uncaused.includes(name);
+      if (run && isNew && Math.abs(startTime - run.lastCause) < 100 && /script|fetch|other/.test(initiatorType)) run.lastLoad = now();
+    }
+  };
+
+  /** -1 where nothing is known. */
+  function traced() {
+    if (!run) return 0;
+    if (run.event?.eventPhase) return MOVES.includes(run.event.type) ? run.options.moves : 3;
+    if (held >= 0) return held;
+    const { event } = window;
+    if (run.lastCause < 0 && event?.type !== 'message') return 0;
+    if (event?.target && run.owned.has(event.target)) return run.owned.get(event.target) ?? 0;
+    if (event?.target instanceof MessagePort && run.port >= 0) return run.port;
+    if (event?.type === 'message') return run.messaged || /** @type {MessageEvent} */ (event).source ? 2 : -1;
+    if (run.defaulting) return 2;
+    if (event && (FOLLOW_UPS.test(event.type) || event.target instanceof FileReader)) return 2;
+    noteLoads(run.resources?.takeRecords() ?? []);
+    return now() - run.lastLoad < 100 ? 2 : -1;
+  }
+
+  function grade() {
+    const known = traced();
+    if (known >= 0 || !run) return Math.max(known, 0);
+    const since = now() - run.lastCause;
+    if (run.untraceable && since < SHORT) return 2;
+    return since < 100 ? 1 : 0;
+  }
+
+  /**
+   * Timer ids are consecutive, so a gap shows timers made through a `setTimeout` that the page kept from before.
+   * @type {(grade: number) => void}
+   */
+  function input(grade) {
+    const probe = () => {
+      const id = Number(startTimer(() => {}));
+      stopTimer(id);
+      return id - (run?.timersMade ?? 0);
+    };
+    const before = probe();
+    hold(grade, () => {
+      if (run && grade && probe() > before + 1) run.untraceable = true;
+    });
+  }
+
+  /** @typedef {(original: (...args: any[]) => any, self: any, args: any[]) => any} Around */
+  /** @type {(owner: any, name: string, around: Around) => () => void} */
+  function wrap(owner, name, around) {
+    const original = owner?.[name];
+    if (typeof original !== 'function') return () => {};
+    const wrapper = new Proxy(original, { apply: (target, self, args) => around((...given) => Reflect.apply(target, self, given), self, args) });
+    owner[name] = wrapper;
+    return () => {
+      if (owner[name] === wrapper) owner[name] = original;
+    };
+  }
+
+  /** @type {(owner: any, names: string, around: Around) => void} */
+  function wrapForRun(owner, names, around) {
+    const current = run;
+    for (const name of names.split(' ')) {
+      current?.undo.push(wrap(owner, name, (original, self, args) => (run === current ? around(original, self, args) : original(...args))));
+    }
+  }
+
+  /** @type {(state: NonNullable<typeof run>) => void} */
+  function followTimers(state) {
+    /** @type {(kind: string, isAwaited: (delay: number) => boolean) => Around} */
+    const scheduling = (kind, isAwaited) => (original, _, [callback, ...rest]) => {
+      if (kind === 'timer') state.timersMade++;
+      const inherited = traced();
+      if (typeof callback !== 'function' || inherited < 0) return original(callback, ...rest);
+      const id = original(
+        /** @this {unknown} @param {unknown[]} args */
+        function (...args) {
+          state.pending.delete(kind + id);
+          if (run === state) hold(inherited);
+          return callback.apply(this, args);
+        },
+        ...rest,
+      );
+      if (inherited >= 2 && isAwaited(Number(rest[0]) || 0)) state.pending.add(kind + id);
+      return id;
+    };
+    /** @type {(kind: string) => Around} */
+    const cancelling = (kind) => (original, _, args) => {
+      state.pending.delete(kind + args[0]);
+      return original(...args);
+    };
+    wrapForRun(window, 'setTimeout setInterval', scheduling('timer', (delay) => delay <= SHORT));
+    wrapForRun(window, 'clearTimeout clearInterval', cancelling('timer'));
+    wrapForRun(window, 'requestAnimationFrame', scheduling('frame', () => !document.hidden));
+    wrapForRun(window, 'cancelAnimationFrame', cancelling('frame'));
+    wrapForRun(window, 'requestIdleCallback', scheduling('idle', () => false));
+  }
+
+  /** @type {(state: NonNullable<typeof run>) => void} */
+  function followRequests(state) {
+    /** @type {(address: unknown) => void} */
+    function noteRequest(address) {
+      const list = [state.uncaused, [], state.caused, state.caused][grade()];
+      try {
+        if (list.length < 200) list.push(new URL(address instanceof Request ? address.url : String(address), document.baseURI).href);
+      } catch {
+        // The page's own call reports the bad address.
+      }
+    }
+    /** @type {Around} */
+    function continuing(original, _, args) {
+      const inherited = traced();
+      const result = original(...args);
+      if (inherited < 2 || !(result instanceof Promise)) return result;
+      state.pending.add(result);
+      return result.finally(() => {
+        state.pending.delete(result);
+        if (run === state) hold(inherited);
+      });
+    }
+    wrapForRun(window, 'fetch', (original, self, args) => {
+      noteRequest(args[0]);
+      return continuing(original, self, args);
+    });
+    for (const kind of [Response, Blob]) wrapForRun(kind.prototype, 'json text blob arrayBuffer bytes formData', continuing);
+    wrapForRun(ReadableStreamDefaultReader.prototype, 'read', continuing);
+    wrapForRun(page.Clipboard?.prototype, 'write writeText', continuing);
+    wrapForRun(page.SubtleCrypto?.prototype, 'digest encrypt decrypt sign verify importKey deriveBits deriveKey', continuing);
+    wrapForRun(page.Scheduler?.prototype, 'yield', continuing);
+    wrapForRun(XMLHttpRequest.prototype, 'open', (original, _, args) => {
+      noteRequest(args[1]);
+      return original(...args);
+    });
+    wrapForRun(XMLHttpRequest.prototype, 'send', (original, request, args) => {
+      const inherited = Math.max(traced(), 0);
+      state.owned.set(request, inherited);
+      if (inherited >= 2) state.pending.add(request);
+      request.addEventListener('loadend', () => state.pending.delete(request) && hold(inherited), { once: true });
+      return original(...args);
+    });
+    state.resources = new PerformanceObserver((list) => noteLoads(list.getEntries()));
+    state.resources.observe({ type: 'resource' });
+    state.undo.push(() => state.resources?.disconnect());
+  }
+
+  /** @type {(state: NonNullable<typeof run>) => void} */
+  function followMessages(state) {
+    /** @type {Around} */
+    const sending = (original, _, args) => {
+      if (traced() >= 2) state.messaged = true;
+      return original(...args);
+    };
+    wrapForRun(WebSocket.prototype, 'send', sending);
+    wrapForRun(Worker.prototype, 'postMessage', sending);
+    wrapForRun(document, 'startViewTransition', (original, _, args) => {
+      if (traced() >= 2) state.untraceable = true;
+      return original(...args);
+    });
+    // Schedulers, React's among them, yield by posting to themselves.
+    let posts = 0;
+    wrapForRun(MessagePort.prototype, 'postMessage', (original, _, args) => {
+      const inherited = traced();
+      original(...args);
+      if (inherited < 2) return;
+      const mine = ++posts;
+      Object.assign(state, { port: inherited, lastCause: now() });
+      state.pending.add('port');
+      afterQueuedMessages(() => {
+        if (mine !== posts) return;
+        state.port = -1;
+        state.pending.delete('port');
+      });
+    });
+    wrapForRun(History.prototype, 'pushState replaceState', (original, _, args) => {
+      state.ownHistory = grade() === 0;
+      return original(...args);
+    });
+  }
+
+  /**
+   * Notes or supplies what the browser withholds from untrusted input.
+   * @type {(state: NonNullable<typeof run>) => void}
+   */
+  function followActivation(state) {
+    wrapForRun(window, 'open', (original, _, args) => {
+      const opened = original(...args);
+      if (!opened && grade()) state.popups.push(String(args[0] ?? ''));
+      return opened;
+    });
+    if (state.options.picks) {
+      wrapForRun(HTMLInputElement.prototype, 'click showPicker', (original, field, args) =>
+        field.type === 'file' ? void line.dispatchEvent(new FocusEvent('picker', { relatedTarget: field })) : original(...args),
+      );
+    }
+    if (state.options.trusted) return;
+    wrapForRun(Element.prototype, 'setPointerCapture', (_, element) => {
+      state.captor = element;
+    });
+    wrapForRun(Element.prototype, 'releasePointerCapture', () => {
+      state.captor = null;
+    });
+    wrapForRun(Element.prototype, 'hasPointerCapture', (_, element) => state.captor === element);
+  }
+
+  /** @type {(state: NonNullable<typeof run>) => void} */
+  function followTrustedEvents(state) {
+    const listener = (/** @type {Event} */ event) => {
+      if (!event.isTrusted) return;
+      state.event = event;
+      if (!traced()) return;
+      // The browser's default action follows the listeners, in the same task.
+      Object.assign(state, { lastCause: now(), defaulting: state.defaulting + 1 });
+      afterQueuedMessages(() => state.defaulting--);
+    };
+    for (const type of [...PRESSES, ...MOVES]) {
+      addEventListener(type, listener, { capture: true, passive: true });
+      state.undo.push(() => removeEventListener(type, listener, true));
+    }
+  }
+
+  for (const kind of ['alert', 'confirm', 'prompt']) {
+    wrap(window, kind, (original, _, args) => {
+      const text = String(args[0] ?? '').slice(0, 500);
+      if (run) {
+        const accepted = kind === 'alert' || run.options.accept;
+        if (run.dialogs.length < 10) run.dialogs.push({ kind, text, accepted, caused: grade() > 0 });
+        if (kind === 'prompt') return accepted ? String(args[1] ?? '') : null;
+        return kind === 'confirm' ? accepted : undefined;
+      }
+      // A dialog stops every script in the page, so the worker has to hear of it first.
+      tell({ dialog: { kind, text } });
+      try {
+        return original(...args);
+      } finally {
+        tell({ dialog: null });
+      }
+    });
+  }
+
+  function disarm() {
+    for (const undo of run?.undo.reverse() ?? []) undo();
+    run = null;
+  }
+
+  /** @type {Record<string, (argument: any) => unknown>} */
+  const answers = {
+    grade,
+    input,
+    disarm,
+    captured: () => !!run?.captor,
+    arm(options) {
+      disarm();
+      run = fresh(options);
+      for (const follow of [followTimers, followRequests, followMessages, followActivation]) follow(run);
+      if (options.trusted) followTrustedEvents(run);
+    },
+    report() {
+      if (!run) return undefined;
+      const { pending, caused, uncaused, dialogs, popups, ownHistory, lastCause } = run;
+      return { timers: pending.size, caused, uncaused, dialogs, popups, ownHistory, quietMs: Math.min(now() - lastCause, 1e6) };
+    },
+  };
+  line.addEventListener('ask', (event) => {
+    const [question, argument] = parse(/** @type {CustomEvent} */ (event).detail);
+    tell({ answer: answers[question](argument) });
+  });
+  dispatchEvent(new FocusEvent(channel, { relatedTarget: host }));
+}

@@ -1,0 +1,184 @@
+// Changing the text of fields and editors.
+Bridge.editing = (() => {
+  const { dom, states } = Bridge;
+  const FORMATS = new Map([
+    ['date', 'YYYY-MM-DD'],
+    ['time', 'HH:MM'],
+    ['datetime-local', 'YYYY-MM-DDTHH:MM'],
+    ['month', 'YYYY-MM'],
+    ['week', 'YYYY-Www'],
+    ['number', 'a number such as 12.5'],
+    ['range', 'a number such as 12.5'],
+    ['color', '#rrggbb'],
+  ]);
+  const FIELD = 'input:not([type=hidden],[type=checkbox],[type=radio],[type=button],[type=submit],[type=file]),textarea,[contenteditable]';
+  /** @type {WeakSet<Element>} Fields that were typed in since their last `change`. */
+  const edited = new WeakSet();
+
+  /**
+   * The field that a target stands for: itself, its editor, its label's, or the only one inside it.
+   * @type {(element: Element) => HTMLElement | undefined}
+   */
+  function fieldOf(element) {
+    if (states.isTextField(element)) return element;
+    const line = dom.lineage(element);
+    if (states.isEditor(element)) return /** @type {HTMLElement} */ (line.find((_, at) => !states.isEditor(line[at + 1])));
+    const labelled = Reflect.get(dom.closest(element, 'label') ?? {}, 'control');
+    if (labelled && states.isTextField(labelled)) return labelled;
+    const inner = [...(dom.shadow(element) ?? element).querySelectorAll(FIELD)].filter((field) => field.checkVisibility());
+    return inner.length === 1 && element !== document.body ? /** @type {HTMLElement} */ (inner[0]) : undefined;
+  }
+
+  /** @type {(field: Element, text: string | null) => void} */
+  function requireWritable(field, text) {
+    Bridge.aim.requireEnabled(field);
+    if (Reflect.get(field, 'readOnly') === true || dom.attribute(field, 'aria-readonly') === 'true') throw new dom.Refusal('read_only', 'is read-only');
+    if (!text || !(field instanceof HTMLInputElement) || !FORMATS.has(field.type)) return;
+    const probe = Object.assign(document.createElement('input'), { type: field.type === 'range' ? 'number' : field.type, value: text });
+    if (field.type === 'color' ? !/^#[\da-f]{6}$/i.test(text) : probe.value === '') {
+      throw new dom.Refusal('bad_value', `takes ${FORMATS.get(field.type)}`);
+    }
+  }
+
+  /** @type {(field: Element, type: string, inputType: string, data: string | null) => boolean} */
+  const sendInput = (field, type, inputType, data) =>
+    field.dispatchEvent(new InputEvent(type, { bubbles: true, composed: true, cancelable: type === 'beforeinput', inputType, data }));
+
+  /**
+   * An edit as the keyboard makes it: editors that cancel `beforeinput` apply it themselves.
+   * @type {(field: Element, inputType: string, command: string, text?: string) => void}
+   */
+  function edit(field, inputType, command, text) {
+    if (Reflect.get(field, 'readOnly') === true || !sendInput(field, 'beforeinput', inputType, text ?? null)) return;
+    if (document.execCommand(command, false, text)) edited.add(field);
+  }
+
+  /** @type {(field: Element) => void} */
+  function commit(field) {
+    if (!edited.delete(field) || !states.isTextField(field)) return;
+    field.dispatchEvent(new Event('change', { bubbles: true }));
+    // The browser still owes its own `change` for this value, and would send it on blur.
+    const { value } = field;
+    const root = field.getRootNode();
+    const swallow = (/** @type {Event} */ event) => {
+      if (event.target !== field || !event.isTrusted) return;
+      root.removeEventListener('change', swallow, true);
+      if (field.value === value) event.stopImmediatePropagation();
+    };
+    root.addEventListener('change', swallow, true);
+  }
+
+  /**
+   * Setting the value from this world passes by React's record of it, so React sees a change.
+   * @type {(field: HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement, change: () => void) => void}
+   */
+  function assign(field, change) {
+    change();
+    field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+    field.dispatchEvent(new Event('change', { bubbles: true }));
+  }
+
+  /** @type {(field: Element) => void} */
+  function selectAll(field) {
+    if (states.isTextField(field)) field.select();
+    else getSelection()?.selectAllChildren(fieldOf(field) ?? document.body);
+  }
+
+  /**
+   * Focuses a field for typing. A caret that is already in it stays where it is.
+   * @type {(field: HTMLElement, hand: Hand) => Promise<void>}
+   */
+  async function enter(field, hand) {
+    if (dom.focused() === field) return;
+    await hand.step(() => {
+      Bridge.focus.moveTo(field);
+      if (!states.isTextField(field)) selectAll(field);
+      else if (field.selectionStart !== null) return field.setSelectionRange(field.value.length, field.value.length);
+      else field.select();
+      getSelection()?.collapseToEnd();
+      if (states.isTextField(field)) getSelection()?.modify('move', 'forward', 'documentboundary');
+    });
+    await dom.nextFrame();
+  }
+
+  /** @type {(field: HTMLElement, hand: Hand) => Promise<void>} */
+  async function selectContents(field, hand) {
+    await hand.step(() => Bridge.focus.moveTo(field));
+    if (states.isTextField(field)) return hand.step(() => field.select());
+    // An editor may draw only part of its document, and selects the whole on its own shortcut.
+    await Bridge.keys.stroke(Bridge.keys.SELECT_ALL, hand);
+    await dom.nextFrame();
+  }
+
+  /**
+   * Leaves the field, unless that would close the suggestions that the text was entered for.
+   * @type {(field: HTMLElement, hand: Hand) => Promise<void>}
+   */
+  async function finish(field, hand) {
+    const suggests = dom.matches(field, '[role=combobox],[role=searchbox],[type=search],[list],[aria-autocomplete]:not([aria-autocomplete=none])');
+    await hand.step(() => {
+      commit(field);
+      if (!suggests) Bridge.focus.leave(field);
+    });
+  }
+
+  /** @type {(field: HTMLElement, text: string, hand: Hand) => Promise<void>} */
+  async function fill(field, text, hand) {
+    await selectContents(field, hand);
+    const inputType = text ? 'insertText' : 'deleteContentBackward';
+    if (states.isTextField(field)) {
+      await hand.step(() => {
+        const isPicked = FORMATS.has(field.type) && field.type !== 'number';
+        if (!isPicked && !sendInput(field, 'beforeinput', inputType, text || null)) return;
+        field.value = field.maxLength >= 0 && !FORMATS.has(field.type) ? text.slice(0, field.maxLength) : text;
+        sendInput(field, 'input', inputType, text || null);
+      });
+      await hand.step(() => field.dispatchEvent(new Event('change', { bubbles: true })));
+      edited.delete(field);
+    } else if (text.includes('\n')) await paste(field, text, false, hand);
+    else if (text) await hand.step(() => edit(field, inputType, 'insertText', text));
+    else await Bridge.keys.stroke({ key: 'Backspace', code: 'Backspace', keyCode: 8 }, hand);
+    await finish(field, hand);
+  }
+
+  /** @type {(target: Element, text: string, isHtml: boolean, hand: Hand) => Promise<void>} */
+  async function paste(target, text, isHtml, hand) {
+    const plain = isHtml ? plainText(text) : text;
+    await hand.step(() => {
+      const event = new ClipboardEvent('paste', { bubbles: true, cancelable: true, composed: true, clipboardData: new DataTransfer() });
+      event.clipboardData?.setData('text/plain', plain);
+      if (isHtml) event.clipboardData?.setData('text/html', text);
+      if (!target.dispatchEvent(event)) return;
+      if (isHtml && states.isEditor(target)) edit(target, 'insertFromPaste', 'insertHTML', inertHtml(text).body.innerHTML);
+      else if (fieldOf(target) === target) edit(target, 'insertFromPaste', 'insertText', plain);
+    });
+  }
+
+  /**
+   * Markup that can run or load nothing by itself: pasting is `act`, not `script`.
+   * @type {(html: string) => Document}
+   */
+  function inertHtml(html) {
+    const inert = new DOMParser().parseFromString(html, 'text/html');
+    const kept = /^(a|b|blockquote|br|code|del|div|em|h[1-6]|hr|i|li|ol|p|pre|s|span|strong|sub|sup|table|tbody|td|th|thead|tr|u|ul)$/;
+    for (const element of inert.body.querySelectorAll('*')) {
+      const tag = dom.tag(element);
+      if (!(element instanceof HTMLElement) || /^(script|style|template|noscript|form)$/.test(tag)) Element.prototype.remove.call(element);
+      else if (!kept.test(tag)) element.replaceWith(...element.childNodes);
+      for (const name of dom.attributeNames(element)) {
+        const isSafe = name === 'href' ? /^(https?|mailto):/i.test(dom.attribute(element, name) ?? '') : /^(colspan|rowspan)$/.test(name);
+        if (!isSafe) Element.prototype.removeAttribute.call(element, name);
+      }
+    }
+    return inert;
+  }
+
+  /** @type {(html: string) => string} */
+  function plainText(html) {
+    const { body } = inertHtml(html);
+    for (const block of body.querySelectorAll('p,div,li,br,tr,h1,h2,h3,h4,h5,h6')) block.after('\n');
+    return (body.textContent ?? '').trim();
+  }
+
+  return { fieldOf, requireWritable, edit, commit, assign, selectAll, enter, selectContents, finish, fill, paste, plainText, inertHtml };
+})();

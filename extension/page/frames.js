@@ -1,0 +1,30 @@
+// Which frame a frame element holds.
+Bridge.frames = (() => {
+  /** @type {WeakMap<Element, number>} */
+  const known = new WeakMap();
+
+  /** @type {(element: Element) => FrameElement} */
+  function describe(element) {
+    const frameId = known.get(element) ?? chrome.runtime.getFrameId?.(element);
+    const address = Reflect.get(element, 'src') ?? Reflect.get(element, 'data') ?? '';
+    return { id: Bridge.dom.idOf(element), frameId: frameId !== undefined && frameId > 0 ? frameId : undefined, src: String(address).slice(0, 300) };
+  }
+
+  /**
+   * Chromium has no call for this, so each frame is sent a single-use nonce, which the worker then asks it for.
+   * @type {(nonces: [number, string][]) => void}
+   */
+  function post(nonces) {
+    for (const [id, nonce] of nonces) /** @type {HTMLIFrameElement | undefined} */ (Bridge.dom.byId(id))?.contentWindow?.postMessage(nonce, '*');
+  }
+
+  /** @type {(links: [number, number][]) => void} */
+  function remember(links) {
+    for (const [id, frameId] of links) {
+      const element = Bridge.dom.byId(id);
+      if (element instanceof Element) known.set(element, frameId);
+    }
+  }
+
+  return { describe, post, remember };
+})();

@@ -1,0 +1,205 @@
+// Checking a target, sending one input to it, and reading the result back.
+Bridge.input = (() => {
+  const { dom, editing, choices, states } = Bridge;
+  /** @type {{ cancelled: boolean } | null} */
+  let running = null;
+  /** @type {Element | null} The field or box that the last input was meant to change. */
+  let written = null;
+
+  /** @type {(input: Input) => Node} */
+  function nodeOf({ id, point }) {
+    const node = id ? dom.living(id) : point ? dom.hit(point.x, point.y) : Bridge.focus.holder();
+    if (!node) throw new dom.Refusal('not_visible', 'is outside the viewport');
+    return node;
+  }
+
+  /**
+   * The node that input really goes to. Throws if the action cannot work on it.
+   * @type {(input: Input) => Node}
+   */
+  function subjectOf(input) {
+    const node = nodeOf(input);
+    const element = dom.elementOf(node);
+    switch (input.kind) {
+      case 'fill':
+      case 'type':
+      case 'paste': {
+        const field = editing.fieldOf(element);
+        if (field) editing.requireWritable(field, input.kind === 'fill' ? input.text : null);
+        else if (dom.closest(element, '[role=textbox]')) throw new dom.Refusal('read_only', 'is read-only');
+        else if (input.kind === 'fill') throw new dom.Refusal('wrong_target', 'is not a text field');
+        else Bridge.aim.requireEnabled(element);
+        return field ?? node;
+      }
+      case 'select':
+      case 'check': {
+        const control = input.kind === 'select' ? choices.selectOf(element) : choices.checkableOf(element);
+        Bridge.aim.requireEnabled(control);
+        if (dom.attribute(control, 'aria-readonly') === 'true') throw new dom.Refusal('read_only', 'is read-only');
+        return control;
+      }
+      case 'upload': {
+        const field = Bridge.upload.inputOf(element);
+        if (field) Bridge.upload.requireRoom(field, input.files.length);
+        else Bridge.aim.requireEnabled(element);
+        return node;
+      }
+      case 'hover':
+      case 'scroll':
+        return node;
+      default:
+        if (input.kind === 'click' && dom.closest(element, 'select:not([multiple],[size])')) throw new dom.Refusal('wrong_target', 'opens a native list; use select');
+        if (input.id || input.point) Bridge.aim.requireEnabled(element);
+        return node;
+    }
+  }
+
+  /** @type {(input: Input, node: Node) => boolean} */
+  const needsPoint = (input, node) =>
+    !!input.id && input.kind !== 'scroll' && !(input.kind === 'upload' && !Bridge.sight.isShown(dom.elementOf(node)) && Bridge.upload.inputOf(dom.elementOf(node)));
+
+  /**
+   * What the field holds. A secret is compared here, since it may not leave.
+   * @type {(element: Element | null, text: string | undefined) => object | undefined}
+   */
+  function contents(element, text) {
+    if (!element?.isConnected) return undefined;
+    if (element instanceof HTMLSelectElement) return choices.describe(element);
+    const value = states.isTextField(element) || states.isEditor(element) ? states.rawValue(element) : undefined;
+    if (value === undefined) return { checked: choices.isChecked(element), radio: dom.matches(element, '[type=radio],[role=radio]') };
+    const wanted = text ?? '';
+    if (!Bridge.secrets.isSecret(element, value) && Bridge.secrets.scrub(value) === value) return { value };
+    const bare = (/** @type {string} */ digits) => (/^[\d -]+$/.test(digits) ? digits.replace(/\D/g, '') : digits);
+    // A code's boxes hold one character each.
+    const boxes = Reflect.get(element, 'maxLength') === 1 && dom.lineage(element).map((outer) => [...outer.querySelectorAll('input[maxlength="1"]')]).find((all) => all.length > 1);
+    const held = boxes ? boxes.map(states.rawValue).join('') : value;
+    return { secret: { equals: bare(held) === bare(wanted), endsWith: bare(held).endsWith(bare(wanted)) } };
+  }
+
+  /**
+   * Everything short of input: the checks, and scrolling the target into reach.
+   * @type {(input: Input) => Promise<object>}
+   */
+  async function prepare(input) {
+    const node = subjectOf(input);
+    const place = needsPoint(input, node) ? await Bridge.aim.at(node) : input.point && { ...input.point, scrolled: false };
+    const holds = ['fill', 'type', 'paste', 'select', 'check'].includes(input.kind) && node instanceof Element;
+    const isField = holds && (input.kind === 'select' || input.kind === 'check' || editing.fieldOf(node) === node);
+    // Comparing a secret with text that was not entered would let an agent guess it.
+    const before = isField ? contents(node, undefined) : undefined;
+    return { place, before, plain: input.html ? editing.plainText(input.text) : undefined, canvas: dom.tag(dom.elementOf(node)) === 'canvas' };
+  }
+
+  /** Paces the events of one input, and stops it for good once it is late or cancelled. */
+  class Hand {
+    cancelled = false;
+    began = false;
+
+    /** @param {Input} input */
+    constructor({ startBy, expires }) {
+      this.startBy = startBy;
+      this.expires = expires;
+    }
+
+    /** @template T @param {() => T} events @param {number} [grade] @returns {Promise<T>} */
+    async step(events, grade = 3) {
+      if (this.cancelled) throw new dom.Refusal('cancelled', 'was not reached before the action was cancelled');
+      if (Date.now() > (this.began ? this.expires : this.startBy)) throw new dom.Refusal('timeout', 'was not reached in time');
+      this.began = true;
+      Bridge.tracker.ask('input', grade);
+      const result = events();
+      Bridge.changes.sampleValues(grade);
+      await dom.nextTask();
+      return result;
+    }
+  }
+
+  /** @type {(element: Element, hand: Hand) => Promise<void>} */
+  async function focusOn(element, hand) {
+    const field = editing.fieldOf(element);
+    if (field === element) await editing.enter(field, hand);
+    else if (!Bridge.focus.isNothing(element)) await hand.step(() => Bridge.focus.moveTo(Bridge.focus.focusableAround(element)));
+  }
+
+  /** @type {(input: Input, node: Node, point: Point, hand: Hand) => Promise<object | void>} */
+  async function synthesize(input, node, point, hand) {
+    const element = dom.elementOf(node);
+    switch (input.kind) {
+      case 'click':
+      case 'check':
+        return Bridge.pointer.click(element, point, input, hand);
+      case 'hover':
+        return Bridge.pointer.hover(element, point, hand);
+      case 'drag':
+        return Bridge.drag.drag(element, point, input, hand);
+      case 'scroll':
+        return Bridge.scroll.scroll(input.id ? node : null, input.way, hand);
+      case 'select':
+        return choices.select(element, input.picks, hand);
+      case 'upload':
+        return Bridge.upload.upload(element, point, input.files, hand);
+      case 'fill':
+        return editing.fill(/** @type {HTMLElement} */ (element), input.text, hand);
+      case 'paste':
+        await focusOn(element, hand);
+        return editing.paste(element, input.text, input.html, hand);
+      default:
+        await focusOn(element, hand);
+        for (const stroke of input.strokes) await Bridge.keys.stroke(stroke, hand);
+    }
+  }
+
+  /**
+   * The page's part in trusted input, before the worker sends the events: focus, selection, and a drag's end.
+   * @type {(input: Input, node: Node, point: Point, hand: Hand) => Promise<object>}
+   */
+  async function readyForTrusted(input, node, point, hand) {
+    const element = dom.elementOf(node);
+    if (input.kind === 'fill') await editing.selectContents(/** @type {HTMLElement} */ (element), hand);
+    else if (['type', 'press', 'paste'].includes(input.kind)) await focusOn(element, hand);
+    return { point, end: input.kind === 'drag' ? Bridge.drag.destination(point, input) : undefined };
+  }
+
+  /** @type {(input: Input, work: (hand: Hand) => Promise<object | void>) => Promise<object>} */
+  async function withHand(input, work) {
+    const hand = new Hand(input);
+    running = hand;
+    try {
+      return (await work(hand)) ?? {};
+    } catch (error) {
+      // Only an untouched page may be reported as a refusal.
+      if (error instanceof dom.Refusal) Object.assign(error.facts, { untouched: !hand.began });
+      throw error;
+    }
+  }
+
+  /** @type {(input: Input) => Promise<object>} */
+  const send = (input) =>
+    withHand(input, async (hand) => {
+      const node = subjectOf(input);
+      const point = needsPoint(input, node) ? await Bridge.aim.at(node) : (input.point ?? { x: 0, y: 0 });
+      const altered = input.unchanged.some((id) => Bridge.changes.changedSince(dom.living(id), input.since));
+      if (altered) throw new dom.Refusal('stale_ref', 'has just changed', { again: true });
+      written = dom.elementOf(node);
+      Bridge.witness.current()?.aimAt(written);
+      if (input.text && Bridge.states.isTextField(written) && /password|card|code/.test(Bridge.secrets.purpose(written) ?? '')) {
+        Bridge.secrets.remember(written, input.text);
+      }
+      if (input.id || input.point) Bridge.presence.mark(point);
+      return (input.trusted ? readyForTrusted : synthesize)(input, node, point, hand);
+    });
+
+  return {
+    prepare,
+    send,
+    /** @type {(input: Input) => Promise<object>} */
+    finishFill: (input) => withHand(input, (hand) => editing.finish(/** @type {HTMLElement} */ (written), hand)),
+    /** @type {(text?: string) => object | undefined} */
+    readBack: (text) => contents(written, text),
+    /** @type {(hit: Element) => boolean} */
+    isTarget: (hit) => !!written && Bridge.aim.reaches(written, hit),
+    cancel() {
+      if (running) running.cancelled = true;
+    },
+  };
+})();

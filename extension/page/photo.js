@@ -1,0 +1,87 @@
+// The page's part in a screenshot: where things are, and hiding what must not be in the picture.
+Bridge.photo = (() => {
+  const { dom } = Bridge;
+  /** @type {Animation[]} */
+  let veils = [];
+  /** @type {Node[]} */
+  let hidden = [];
+
+  /** @type {(node: Node) => Bounds} */
+  function boundsOf(node) {
+    const { left, top, right, bottom } = node instanceof Element ? dom.box(node) : dom.rangeOf(node).getBoundingClientRect();
+    return { left, top, right, bottom };
+  }
+
+  /**
+   * The part of a node that the panes around it let through.
+   * @type {(node: Node) => Bounds}
+   */
+  const exposedBounds = (node) =>
+    dom
+      .lineage(dom.parent(node))
+      .filter((outer) => outer !== document.scrollingElement && Bridge.scroll.canScroll(outer))
+      .reduce((bounds, pane) => Bridge.sight.intersection(bounds, dom.box(pane)), boundsOf(node));
+
+  function unveil() {
+    for (const veil of veils) veil.cancel();
+    veils = [];
+  }
+
+  /**
+   * An animation hides an element without touching the DOM, follows it if it moves, and ends by itself.
+   * @type {(nodes: Node[]) => Promise<void>}
+   */
+  async function veil(nodes) {
+    unveil();
+    Bridge.presence.clear();
+    hidden = nodes;
+    veils = nodes.map((node) => dom.elementOf(node).animate({ opacity: [0, 0] }, 15_000));
+    await dom.nextFrame();
+  }
+
+  /** @type {(ids: number[], frames: number[]) => Layout} */
+  function measure(ids, frames) {
+    const page = document.scrollingElement ?? document.documentElement;
+    /** @type {<T>(list: number[], describe: (node: Node) => T) => [number, T][]} */
+    const each = (list, describe) =>
+      list.flatMap((id) => {
+        const node = dom.byId(id);
+        return node?.isConnected ? [[id, describe(node)]] : [];
+      });
+    return {
+      width: innerWidth,
+      height: innerHeight,
+      pageWidth: page.scrollWidth,
+      pageHeight: page.scrollHeight,
+      scrollX,
+      scrollY,
+      ratio: devicePixelRatio,
+      hidden: document.hidden,
+      blanks: hidden.map(boundsOf),
+      boxes: each(ids, exposedBounds),
+      frames: each(frames, (node) => ({ ...Bridge.aim.originOf(dom.elementOf(node)), bounds: boundsOf(node) })),
+    };
+  }
+
+  /**
+   * Every frame element and secret field, whether or not a reading reports it: `aria-hidden` hides nothing from a camera.
+   * @type {() => { frames: Element[], fields: Element[] }}
+   */
+  function sensitive() {
+    /** @type {Element[]} */ const frames = [];
+    /** @type {Element[]} */ const fields = [];
+    /** @type {(Document | ShadowRoot)[]} */
+    const roots = [document];
+    for (const root of roots) {
+      for (const element of root.querySelectorAll('*')) {
+        const inner = dom.shadow(element);
+        if (inner) roots.push(inner);
+        if (dom.isFrame(element)) frames.push(element);
+        else if (Bridge.states.isTextField(element) && element.value && Bridge.secrets.isSecret(element, element.value)) fields.push(element);
+      }
+    }
+    return { frames: frames.filter((frame) => frame.checkVisibility()), fields };
+  }
+
+  return { veil, unveil, measure, sensitive };
+})();

@@ -1,0 +1,103 @@
+// Synthetic mouse input, in the order that a browser sends it.
+Bridge.pointer = (() => {
+  const { dom } = Bridge;
+  // The mouse's own id, which `setPointerCapture` accepts.
+  const POINTER_ID = chrome.dom ? 1 : 0;
+  /** @type {Element | null} */
+  let hovered = null;
+
+  /** @type {(point: Point, more?: PointerEventInit) => PointerEventInit} */
+  const initAt = ({ x, y }, more) => ({
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    view: window,
+    clientX: x,
+    clientY: y,
+    screenX: x + screenX,
+    screenY: y + screenY,
+    pointerId: POINTER_ID,
+    pointerType: 'mouse',
+    isPrimary: true,
+    ...more,
+  });
+
+  /**
+   * Whether the page left the event's default action alone.
+   * @type {(target: Element, type: string, init: PointerEventInit) => boolean}
+   */
+  function send(target, type, init) {
+    const isPointer = type.startsWith('pointer') || /^(click|auxclick|contextmenu)$/.test(type);
+    const pressure = init.buttons ? 0.5 : 0;
+    return EventTarget.prototype.dispatchEvent.call(target, isPointer ? new PointerEvent(type, { ...init, pressure }) : new MouseEvent(type, init));
+  }
+
+  /** @type {(next: Element, init: PointerEventInit) => void} */
+  function moveOver(next, init) {
+    const previous = hovered?.isConnected ? hovered : null;
+    hovered = next;
+    const [from, to] = [dom.lineage(previous), dom.lineage(next)];
+    for (const kind of previous === next ? [] : ['pointer', 'mouse']) {
+      const quiet = { ...init, bubbles: false, cancelable: false, composed: false };
+      if (previous) send(previous, `${kind}out`, { ...init, relatedTarget: next });
+      for (const outer of from) if (!to.includes(outer)) send(outer, `${kind}leave`, { ...quiet, relatedTarget: next });
+      send(next, `${kind}over`, { ...init, relatedTarget: previous });
+      for (const outer of to.toReversed()) if (!from.includes(outer)) send(outer, `${kind}enter`, { ...quiet, relatedTarget: previous });
+    }
+    send(next, 'pointermove', { ...init, button: -1 });
+    send(next, 'mousemove', init);
+  }
+
+  /** @type {(target: Element, point: Point) => void} */
+  function placeCaret(target, { x, y }) {
+    const position = Bridge.states.isEditor(target) && document.caretPositionFromPoint?.(x, y);
+    if (position) getSelection()?.collapse(position.offsetNode, position.offset);
+  }
+
+  /**
+   * Presses the button. Returns whether mouse events follow the pointer events.
+   * @type {(target: Element, point: Point, init: PointerEventInit, hand: Hand) => Promise<boolean>}
+   */
+  async function press(target, point, init, hand) {
+    const mouse = await hand.step(() => send(target, 'pointerdown', { ...init, detail: 0 }));
+    await hand.step(() => {
+      if (mouse && !send(target, 'mousedown', init)) return;
+      // Cancelling pointerdown, as menus do that move the focus themselves, is taken to cancel this too.
+      if (!mouse || !target.isConnected) return;
+      Bridge.focus.moveTo(Bridge.focus.focusableAround(target));
+      placeCaret(target, point);
+    });
+    return mouse;
+  }
+
+  /** @type {(element: Element, point: Point, how: Click, hand: Hand) => Promise<void>} */
+  async function click(element, point, { right, double, modifiers }, hand) {
+    const under = () => {
+      const hit = dom.hit(point.x, point.y);
+      return hit && Bridge.aim.reaches(element, hit) ? hit : null;
+    };
+    await hand.step(() => moveOver(under() ?? element, initAt(point, modifiers)), 0);
+    Bridge.witness.current()?.aimAt(element);
+    const button = right ? 2 : 0;
+    for (let detail = 1; detail <= (double ? 2 : 1); detail++) {
+      const target = under() ?? (detail === 1 && element.isConnected ? element : null);
+      if (!target) return;
+      const up = initAt(point, { ...modifiers, button, detail });
+      const mouse = await press(target, point, { ...up, buttons: right ? 2 : 1 }, hand);
+      if (right) await hand.step(() => send(target, 'contextmenu', { ...up, buttons: 2 }));
+      // The press may have replaced the node under the pointer.
+      const released = () => (target.isConnected ? target : (under() ?? element));
+      await hand.step(() => {
+        send(released(), 'pointerup', { ...up, detail: 0 });
+        if (mouse) send(released(), 'mouseup', up);
+      });
+      await hand.step(() => send(released(), right ? 'auxclick' : 'click', up));
+      if (detail === 2) await hand.step(() => send(released(), 'dblclick', up));
+    }
+  }
+
+  /** @type {(element: Element, point: Point, hand: Hand) => Promise<void>} */
+  const hover = (element, point, hand) => hand.step(() => moveOver(dom.hit(point.x, point.y) ?? element, initAt(point)));
+
+  return { click, hover, press, moveOver, send, initAt };
+})();

@@ -1,0 +1,99 @@
+// An element's value and states.
+Bridge.states = (() => {
+  const { attribute, matches } = Bridge.dom;
+  const LONGEST_VALUE = 1 << 20;
+  /** ARIA attribute, and the state that its value `true` stands for. */
+  const FLAGS = ['checked', 'pressed', 'selected', 'required', 'readonly', 'busy'].map((state) => [`aria-${state}`, state]);
+  const RANGES = new Set(['slider', 'spinbutton', 'progressbar', 'meter']);
+
+  /** @type {(element: Element) => element is HTMLInputElement | HTMLTextAreaElement} */
+  const isTextField = (element) =>
+    element instanceof HTMLTextAreaElement ||
+    (element instanceof HTMLInputElement && !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test(element.type));
+
+  /** @type {(element: Element) => boolean} */
+  const isEditor = (element) => element instanceof HTMLElement && element.isContentEditable === true;
+
+  /**
+   * Unmasked: for use inside the page only.
+   * @type {(element: Element) => string | undefined}
+   */
+  function rawValue(element) {
+    if (isTextField(element)) return element.value;
+    if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(', ');
+    if (element instanceof HTMLInputElement) return element.files ? [...element.files].map((file) => file.name).join(', ') : undefined;
+    return isEditor(element) ? /** @type {HTMLElement} */ (element).innerText.replace(/\n+$/, '') : undefined;
+  }
+
+  /** @type {(element: Element) => boolean} */
+  const isDisabled = (element) => matches(element, ':disabled') || !!Bridge.dom.closest(element, '[aria-disabled=true]');
+
+  /** @type {(element: Element, tag: string, attributes: Attributes, states: string[]) => void} */
+  function addNative(element, tag, attributes, states) {
+    if (element instanceof HTMLInputElement && (element.type === 'checkbox' || element.type === 'radio')) {
+      if (element.indeterminate && element.type === 'checkbox') states.push('mixed');
+      else if (element.checked) states.push('checked');
+    }
+    if (tag === 'input' || tag === 'textarea' || tag === 'select') {
+      if ('required' in attributes) states.push('required');
+      if ('readonly' in attributes) states.push('readonly');
+      if (/^(date|time|datetime-local|month|week|color|file)$/.test(attributes.type ?? '')) states.push(attributes.type ?? '');
+    }
+    if (tag === 'summary') states.push(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
+    if (tag === 'dialog' && matches(element, ':modal')) states.push('modal');
+    if (element instanceof HTMLMediaElement && !element.paused) states.push('playing');
+  }
+
+  /** @type {(element: Element, tag: string, attributes: Attributes, reading: Reading) => string[]} */
+  function statesOf(element, tag, attributes, reading) {
+    /** @type {string[]} */
+    const states = [];
+    if (tag !== 'a') addNative(element, tag, attributes, states);
+    if (Object.keys(attributes).some((name) => name.startsWith('aria-'))) {
+      for (const [name, state] of FLAGS) {
+        const isNative = state === 'checked' && tag === 'input';
+        if (attributes[name] === 'true' && !isNative && !states.includes(state)) states.push(state);
+      }
+      if (attributes['aria-checked'] === 'mixed' || attributes['aria-pressed'] === 'mixed') states.push('mixed');
+      if (attributes['aria-modal'] === 'true' && !states.includes('modal')) states.push('modal');
+      const expanded = tag === 'summary' ? undefined : attributes['aria-expanded'];
+      if (expanded === 'true' || expanded === 'false') states.push(expanded === 'true' ? 'expanded' : 'collapsed');
+      for (const state of ['invalid', 'current']) if (!/^(false|)$/.test(attributes[`aria-${state}`] ?? '')) states.push(state);
+      if (/^(a|de)scending$/.test(attributes['aria-sort'] ?? '')) states.push(attributes['aria-sort'] ?? '');
+    }
+    if (attributes.draggable === 'true') states.push('draggable');
+    if (element === reading.focused) states.push('focused');
+    else if (reading.focused && element.id && attribute(reading.focused, 'aria-activedescendant') === element.id) states.push('active');
+    return states;
+  }
+
+  /**
+   * Whether a field sits in a layer over the middle of the page, as in a dialog without the role.
+   * @type {(field: Element) => boolean}
+   */
+  function isFloating(field) {
+    const { top, left, right } = Bridge.dom.box(field);
+    const central = top > innerHeight * 0.12 && right > innerWidth * 0.3 && left < innerWidth * 0.7;
+    return central && Bridge.dom.lineage(field).some((outer) => getComputedStyle(outer).position === 'fixed');
+  }
+
+  /**
+   * Adds the element's value to `extra`, or only the fact that it holds a secret.
+   * @type {(element: Element, role: string, name: string, attributes: Attributes, extra: Extra) => void}
+   */
+  function addValue(element, role, name, attributes, extra) {
+    let value = role === 'button' && attributes.type !== 'file' ? undefined : rawValue(element);
+    if (RANGES.has(role)) {
+      const native = element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? attributes.value : value;
+      value = attributes['aria-valuetext'] ?? native ?? attributes['aria-valuenow'];
+    }
+    if (value === undefined) return;
+    const purpose = Bridge.secrets.purpose(element, name);
+    if (purpose) Object.assign(extra, { purpose, floating: isFloating(element) });
+    if (!value) return;
+    if (Bridge.secrets.isSecret(element, value, purpose ?? '')) extra.secret = true;
+    else extra.value = Bridge.secrets.scrub(value.slice(0, LONGEST_VALUE));
+  }
+
+  return { statesOf, addValue, rawValue, isTextField, isEditor, isDisabled, RANGES };
+})();

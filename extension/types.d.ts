@@ -1,0 +1,293 @@
+// Shapes shared by the extension's scripts. Nothing here runs.
+
+type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script';
+type Span = 'hour' | 'session' | 'always';
+
+interface Grant {
+  site: string;
+  permissions: Permission[];
+  span: Span | 'launch';
+  /** When an hour's grant ends. */
+  until?: number;
+  /** The browser run that a session's grant belongs to. */
+  run?: string;
+}
+
+interface Stored {
+  version: number;
+  profile: string;
+  name: string | null;
+  grants: Grant[];
+  denied: string[];
+  stopped: boolean;
+  enabled: boolean;
+  debugger: boolean;
+  wake: boolean;
+  guideStep: number;
+}
+
+interface Policy {
+  denied: string[];
+  forbidden: string[];
+}
+
+interface Session {
+  run: string;
+  lastTab: number;
+  tabs: Record<string, Tab>;
+  agentWindow: number | null;
+  guided: boolean;
+  launchRevoked?: string[];
+}
+
+interface Link {
+  connected: boolean;
+  problem: string;
+  version?: string;
+}
+
+interface Tab {
+  id: string;
+  tabId: number;
+  /** The frame that counts as the top of the page. */
+  root: number;
+  /** How many ref and state numbers hosts have reserved. */
+  refs: number;
+  states: number;
+  name?: string;
+  namedBy?: string;
+  openedBy?: string;
+  /** The origin that an agent's action last took it to. */
+  ledTo?: string;
+}
+
+interface Dialog {
+  kind: string;
+  text: string;
+}
+
+/** A document that holds our scripts. */
+interface Doc {
+  id: number;
+  origin: string;
+  tab: Tab;
+  frameId: number;
+  parent?: Doc;
+  /** Its frame element's id in the parent. */
+  owner?: number;
+  /** The permissions that work in it has relied on. */
+  used: Set<Permission>;
+  tracked?: Promise<unknown>;
+  dialog?: Dialog;
+}
+
+/** One request from the host. */
+interface Job {
+  agent: string;
+  signal: AbortSignal;
+  expires: number;
+}
+
+interface PageAnswer {
+  doc: number;
+  origin: string;
+  result?: string;
+  bulk?: string;
+  refusal?: { code: string; message: string; facts: Record<string, unknown> | any };
+}
+
+interface FrameElement {
+  id: number;
+  frameId?: number;
+  src: string;
+  url?: string;
+}
+
+interface CauseOptions {
+  accept: boolean;
+  trusted: boolean;
+  /** Whether file pickers are intercepted. */
+  picks: boolean;
+  /** The grade of what trusted mouse movement causes. */
+  moves: number;
+}
+
+interface WatchOptions extends CauseOptions {
+  opening?: boolean;
+}
+
+interface RequestFacts {
+  method: string;
+  url: string;
+  finalUrl: string;
+  initiator?: string;
+  kind: string;
+  atMs: number;
+  endedMs?: number;
+  habitual: boolean;
+  status?: number;
+  asksPassword?: boolean;
+}
+
+interface NavigationFacts {
+  atMs: number;
+  pending: boolean;
+  committed: boolean;
+  parsedMs?: number;
+  loaded?: boolean;
+  error?: string;
+}
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Bounds {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+interface Layout {
+  width: number;
+  height: number;
+  pageWidth: number;
+  pageHeight: number;
+  scrollX: number;
+  scrollY: number;
+  ratio: number;
+  hidden: boolean;
+  blanks: Bounds[];
+  boxes: [number, Bounds][];
+  frames: [number, Point & { scale: number; bounds: Bounds }][];
+}
+
+type Attributes = Record<string, string | undefined>;
+type Reading = InstanceType<typeof Bridge.Reading>;
+
+interface ReadOptions {
+  hrefs?: boolean;
+  /** For Markdown: report inline code. */
+  prose?: boolean;
+  /** Selectors of captcha widgets, and of the fields that hold a solved one's token. */
+  widgets?: string;
+  solved?: string;
+}
+
+interface Extra {
+  states?: string[];
+  value?: string;
+  secret?: boolean;
+  purpose?: string;
+  floating?: boolean;
+  level?: number;
+  href?: string;
+  clues?: string;
+  note?: string;
+  verbatim?: boolean;
+  native?: boolean;
+}
+
+interface Row {
+  node: Node;
+  depth: number;
+  role: string;
+  name: string;
+  flags: number;
+  extra?: Extra;
+}
+
+interface Opened {
+  row: Row;
+  /** Where its own rows, and its own spoken text, begin. */
+  index: number;
+  from: number;
+  attributes: Attributes;
+  names: boolean;
+}
+
+/** An element that the walk is inside of, with what its children inherit. */
+interface Place {
+  element: Element;
+  style: CSSStyleDeclaration | null;
+  display: string;
+  nodes: Node[];
+  next: number;
+  depth: number;
+  /** What the viewport and the clipping ancestors leave visible. */
+  bounds: Bounds;
+  clipped: boolean;
+  /** An ancestor that clips its content to nothing. */
+  collapsed: Element | null;
+  pointer: boolean;
+  inControl: boolean;
+  disabled: boolean;
+  verbatim: boolean;
+  faded: boolean;
+  visible: boolean;
+  legible: boolean | undefined;
+  rect: DOMRect | null;
+  generates: boolean;
+  opened: Opened | null;
+}
+
+interface Modifiers {
+  altKey?: boolean;
+  ctrlKey?: boolean;
+  metaKey?: boolean;
+  shiftKey?: boolean;
+}
+
+interface Stroke {
+  key: string;
+  code: string;
+  keyCode: number;
+  modifiers?: Modifiers;
+}
+
+interface Click {
+  right?: boolean;
+  double?: boolean;
+  modifiers?: Modifiers;
+}
+
+interface Drag {
+  to: number | null;
+  side: string | null;
+  by: [number, number] | null;
+}
+
+/** One input, as host/src/act/input.rs makes it. */
+interface Input extends Click, Drag {
+  kind: string;
+  id: number | null;
+  point: Point | null;
+  text: string;
+  html: boolean;
+  strokes: Stroke[];
+  picks: [number, string][];
+  files: { name: string; mime: string }[];
+  way: string | number | null;
+  trusted: boolean;
+  /** Nodes whose text must not have changed since the reading at `since`. */
+  unchanged: number[];
+  since: number;
+  startBy: number;
+  expires: number;
+}
+
+interface Hand {
+  step<T>(events: () => T, grade?: number): Promise<T>;
+}
+
+interface Element {
+  /** Firefox, in content scripts. */
+  openOrClosedShadowRoot: ShadowRoot | null;
+}
+
+declare namespace chrome.runtime {
+  /** Firefox. */
+  const getFrameId: ((element: Element) => number) | undefined;
+}

@@ -1,0 +1,203 @@
+use std::fmt;
+
+use clap::ValueEnum;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, request::is_default, site::Permission};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+#[value(rename_all = "snake_case")]
+pub enum Verdict {
+    Succeeded,
+    Uncertain,
+    NeedsHuman,
+    Blocked,
+}
+
+impl Verdict {
+    pub fn exit_code(self) -> u8 {
+        match self {
+            Self::Succeeded => 0,
+            Self::Uncertain => 3,
+            Self::NeedsHuman => 4,
+            Self::Blocked => 5,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// The result of any request. A field is present only where it applies.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Reply {
+    #[serde(skip_serializing_if = "is_default")]
+    pub verdict: Option<Verdict>,
+    /// What the verdict rests on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub evidence: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tab: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub state: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub title: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub url: Option<String>,
+    /// The reply as the command line prints it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub nodes: Option<Vec<Line>>,
+    /// The steps of an `act` that were tried, in order.
+    #[serde(skip_serializing_if = "is_default")]
+    pub steps: Vec<StepReport>,
+    /// The ids of tabs that the action opened.
+    #[serde(skip_serializing_if = "is_default")]
+    pub new_tabs: Vec<String>,
+    /// Where the browser saved what the action downloaded.
+    #[serde(skip_serializing_if = "is_default")]
+    pub downloads: Vec<String>,
+    /// The site's `Retry-After` header.
+    #[serde(skip_serializing_if = "is_default")]
+    pub retry_after: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tabs: Option<Vec<Tab>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub ungranted_tabs: Option<usize>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub browsers: Option<Vec<Browser>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub image: Option<Image>,
+    /// From `hello`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub protocol: Option<u32>,
+    /// From `hello`: the host's version.
+    #[serde(skip_serializing_if = "is_default")]
+    pub version: Option<String>,
+    /// What cut an action short after input may have gone out.
+    #[serde(skip_serializing_if = "is_default")]
+    pub error: Option<Error>,
+}
+
+impl Reply {
+    pub fn saying(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+
+    /// The answer when something broke after input may have gone out.
+    pub fn cut_short(tab: Option<&str>, error: Error) -> Self {
+        let evidence = format!("cut short ({error}); input may have been sent, so observe before repeating it");
+        Self {
+            verdict: Some(Verdict::Uncertain),
+            text: format!("uncertain: {evidence}"),
+            evidence: vec![evidence],
+            tab: tab.map(str::to_owned),
+            error: Some(error),
+            ..Self::default()
+        }
+    }
+}
+
+/// One line of an observation.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Line {
+    /// In a diff: `+`, `-` or `~`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub change: Option<char>,
+    pub depth: usize,
+    /// An ARIA role, `text`, `clickable`, or `more` for a cut.
+    pub role: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
+    #[serde(rename = "ref", skip_serializing_if = "is_default")]
+    pub reference: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: Option<String>,
+    /// The field holds a value that is masked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secret: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub states: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub hint: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub href: Option<String>,
+    /// Why the content is not here, as for an ungranted frame.
+    #[serde(skip_serializing_if = "is_default")]
+    pub note: Option<String>,
+    /// How many lines are left out at this point.
+    #[serde(skip_serializing_if = "is_default")]
+    pub more: usize,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct StepReport {
+    /// Absent if the step was refused.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub verdict: Option<Verdict>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub evidence: Vec<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub error: Option<Error>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Tab {
+    pub tab: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    pub title: String,
+    pub url: String,
+    /// The tab that the user has in front.
+    pub active: bool,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Browser {
+    /// The profile's id.
+    pub profile: String,
+    /// `chrome`, `chromium`, `edge`, `firefox`…
+    pub browser: String,
+    /// What the user named this profile.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    pub version: String,
+    pub extension_version: String,
+    pub default: bool,
+    pub stopped: bool,
+    pub enabled: bool,
+    pub grants: Vec<Grant>,
+    pub denied: Vec<String>,
+    pub abilities: Vec<String>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Grant {
+    pub site: String,
+    pub permissions: Vec<Permission>,
+    /// `hour`, `session`, `always`, or `launch` for a grant from `bridge launch --allow`.
+    pub span: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Image {
+    pub mime: String,
+    pub width: u32,
+    pub height: u32,
+    /// Base64.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub data: String,
+    /// Where the command line saved it, in place of `data`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub file: Option<String>,
+}

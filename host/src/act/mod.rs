@@ -1,0 +1,7 @@
+//! What an action is, what is worth waiting for after it, and what it came to. Pure functions, as in `page`.
+
+pub mod input;
+mod keys;
+pub mod pulse;
+pub mod readback;
+pub mod verdict;

@@ -1,0 +1,266 @@
+//! What the extension has seen since an input went out, and whether any of it is still under way.
+
+use serde::Deserialize;
+use url::{Host, Url};
+
+use super::readback::Contents;
+
+/// How long timers and animations are waited for. A hidden tab runs its timers once a second.
+const SHORT_MS: u64 = 1150;
+const THROTTLED_MS: u64 = 2200;
+/// A request that starts later is the page polling, not the action's own.
+const LAST_START_MS: u64 = 3000;
+/// A read that takes longer is a long poll or a stall. Writes are waited for until the deadline.
+pub const SLOW_READ_MS: u64 = 5000;
+/// Once a page is parsed, its images and frames get this long.
+const LOAD_MS: u64 = 2500;
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Pulse {
+    pub elapsed_ms: u64,
+    pub place: Place,
+    pub navigation: Option<Navigation>,
+    pub requests: Vec<Request>,
+    pub spawned: Vec<Spawned>,
+    pub downloads: Vec<Download>,
+    /// Those that the debugger caught.
+    pub dialogs: Vec<Dialog>,
+    pub docs: Vec<Account>,
+}
+
+/// An address if it is granted, else at most the site to ask for.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Place {
+    pub url: Option<String>,
+    pub site: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Navigation {
+    pub at_ms: u64,
+    pub pending: bool,
+    pub committed: bool,
+    pub parsed_ms: Option<u64>,
+    pub loaded: bool,
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Request {
+    pub method: String,
+    pub url: String,
+    pub initiator: Option<String>,
+    /// `document` for the tab's own, else the browser's resource type.
+    pub kind: String,
+    pub at_ms: u64,
+    pub ended_ms: Option<u64>,
+    /// The page has made it before with no prompting.
+    pub habitual: bool,
+    pub status: Option<u16>,
+    pub retry_after: Option<String>,
+    /// A header says that the answer is a bot challenge.
+    pub challenged: bool,
+    pub streams: bool,
+    pub asks_password: bool,
+    pub error: Option<String>,
+    pub aborted: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Spawned {
+    pub tab: String,
+    pub at_ms: u64,
+    pub loading: bool,
+    #[serde(flatten)]
+    pub place: Place,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Download {
+    pub state: String,
+    pub path: String,
+    pub error: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Dialog {
+    pub kind: String,
+    pub text: String,
+    pub accepted: bool,
+    pub caused: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub struct Validation {
+    pub id: u32,
+    pub message: String,
+}
+
+/// One document's own account.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Account {
+    pub doc: u64,
+    pub clock: u64,
+    pub timers: u32,
+    pub animations: u32,
+    /// The addresses of requests that were traced to the input, and of those traced to the page itself.
+    pub caused: Vec<String>,
+    pub uncaused: Vec<String>,
+    pub dialogs: Vec<Dialog>,
+    pub popups: Vec<String>,
+    pub validation: Vec<Validation>,
+    /// The page changed its address by itself.
+    pub own_history: bool,
+    /// Since code that descends from the input last ran.
+    pub quiet_ms: Option<f64>,
+    pub watched_ms: f64,
+    pub hidden: bool,
+    pub scrolled: bool,
+    pub downloading: bool,
+    pub leaving: bool,
+    pub focus_moved: bool,
+    pub caret_moved: bool,
+    pub field_focused: bool,
+    pub restyled: bool,
+    pub after: Option<Contents>,
+}
+
+fn site(url: &str) -> Option<String> {
+    match Url::parse(url).ok()?.host()? {
+        Host::Domain(name) => Some(psl::domain_str(name).unwrap_or(name).to_owned()),
+        address => Some(address.to_string()),
+    }
+}
+
+impl Request {
+    pub fn is_document(&self) -> bool {
+        self.kind == "document"
+    }
+
+    pub fn is_write(&self) -> bool {
+        !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
+    }
+
+    pub fn is_same_site(&self) -> bool {
+        self.is_document() || self.initiator.as_deref().is_some_and(|initiator| site(initiator) == site(&self.url))
+    }
+
+    /// A site's own measurement of its users, whose fate says nothing about the action.
+    pub fn is_analytics(&self) -> bool {
+        let Ok(url) = Url::parse(&self.url) else { return false };
+        let words = format!("{}{}", url.host_str().unwrap_or_default(), url.path()).to_lowercase();
+        let is_measuring = |word| matches!(word, "analytics" | "telemetry" | "beacon" | "collect" | "metrics" | "pixel" | "rum" | "tracking" | "track");
+        let mut parts = words.split(['/', '.']).filter(|part| !part.is_empty());
+        !self.is_document() && (parts.clone().any(|part| matches!(part, "analytics" | "telemetry")) || parts.next_back().is_some_and(is_measuring))
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.ended_ms.is_none() && !(self.streams && self.status.is_some())
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.status.is_some_and(|status| status >= 400) || (self.error.is_some() && !self.aborted && self.status.is_none())
+    }
+
+    /// `POST /coupon`, without a query: it may hold secrets.
+    pub fn label(&self) -> String {
+        let url = Url::parse(&self.url).ok();
+        let host = url.as_ref().and_then(Url::host_str).filter(|_| !self.is_same_site()).unwrap_or_default();
+        let path = url.as_ref().map_or("", Url::path);
+        bridge_protocol::text::printable(&format!("{} {host}{}", self.method, bridge_protocol::text::shorten(path, 60)))
+    }
+}
+
+/// What an action started that has not finished.
+#[derive(Debug, PartialEq)]
+pub enum Pending {
+    /// Worth a short wait, after which the verdict stands without it.
+    Briefly,
+    /// If this is still so at the end, the page is busy.
+    Unfinished(String),
+}
+
+impl Pulse {
+    /// Restarts the clock where the input ended, since typing or dragging can itself take seconds.
+    pub fn count_from(&mut self, began_ms: u64) {
+        let requests = self.requests.iter_mut().flat_map(|request| [Some(&mut request.at_ms), request.ended_ms.as_mut()]);
+        let navigation = self.navigation.iter_mut().flat_map(|navigation| [Some(&mut navigation.at_ms), navigation.parsed_ms.as_mut()]);
+        let spawned = self.spawned.iter_mut().map(|tab| &mut tab.at_ms);
+        for moment in requests.chain(navigation).flatten().chain(spawned).chain([&mut self.elapsed_ms]) {
+            *moment = moment.saturating_sub(began_ms);
+        }
+    }
+
+    pub fn any_doc(&self, test: impl Fn(&Account) -> bool) -> bool {
+        self.docs.iter().any(test)
+    }
+
+    pub fn has_committed(&self) -> bool {
+        self.navigation.as_ref().is_some_and(|navigation| navigation.committed)
+    }
+
+    pub fn all_dialogs(&self) -> impl Iterator<Item = &Dialog> {
+        self.dialogs.iter().chain(self.docs.iter().flat_map(|doc| &doc.dialogs))
+    }
+
+    /// The requests of this action: not the page's polling, and not those that a new page makes as it loads.
+    pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
+        let new_page = self.requests.iter().position(Request::is_document).filter(|_| self.has_committed());
+        let old_page = self.requests.iter().enumerate().filter(move |(at, request)| request.is_document() || new_page.is_none_or(|first| *at < first));
+        old_page.map(|(_, request)| request).filter(|request| {
+            let is_in = |list: &[String]| list.iter().any(|url| url.split('#').next() == Some(&request.url));
+            let is_own = self.any_doc(|doc| is_in(&doc.caused)) || !(request.habitual || self.any_doc(|doc| is_in(&doc.uncaused)));
+            request.is_document() || (is_own && request.at_ms <= LAST_START_MS && !request.is_analytics())
+        })
+    }
+
+    fn loading(&self) -> Option<Pending> {
+        let navigation = self.navigation.as_ref().filter(|navigation| navigation.error.is_none())?;
+        match navigation.parsed_ms {
+            _ if navigation.pending => Some(Pending::Unfinished("the next page has not answered".into())),
+            _ if !navigation.committed || navigation.loaded => None,
+            None => Some(Pending::Unfinished("the page is still loading".into())),
+            Some(parsed) => (self.elapsed_ms < parsed.saturating_add(LOAD_MS)).then_some(Pending::Briefly),
+        }
+    }
+
+    /// The same-site request that is still open, if any.
+    pub fn open_request(&self) -> Option<&Request> {
+        self.own_requests().find(|request| request.is_open() && request.is_same_site() && !request.is_document() && !self.has_committed())
+    }
+
+    pub fn pending(&self) -> Option<Pending> {
+        if self.requests.iter().any(|request| request.is_document() && request.asks_password && request.is_open()) {
+            return None;
+        }
+        if let Some(loading) = self.loading() {
+            return Some(loading);
+        }
+        if self.downloads.iter().any(|download| download.state == "in_progress") {
+            return Some(Pending::Briefly);
+        }
+        let now = self.elapsed_ms;
+        if self.own_requests().any(|request| request.is_open() && request.is_same_site() && !request.is_document() && !self.has_committed() && (request.is_write() || now < SLOW_READ_MS)) {
+            return Some(Pending::Briefly);
+        }
+        let last_answer = self.own_requests().filter_map(|request| request.ended_ms).max().unwrap_or(0);
+        let is_recent = now < last_answer.saturating_add(if self.any_doc(|doc| doc.hidden) { THROTTLED_MS } else { SHORT_MS });
+        // A navigation that ends with no new page is a download, which is announced a moment later.
+        let may_download = self.navigation.as_ref().is_some_and(|navigation| !navigation.committed) && self.requests.iter().any(Request::is_document);
+        let is_stirring = self.any_doc(|doc| doc.timers > 0 || doc.animations > 0)
+            || (self.any_doc(|doc| doc.leaving) && self.navigation.is_none())
+            || ((may_download || self.any_doc(|doc| doc.downloading)) && self.downloads.is_empty())
+            || (!self.has_committed() && self.own_requests().any(Request::is_open));
+        let is_opening = self.spawned.iter().any(|tab| tab.loading && now < tab.at_ms.saturating_add(LOAD_MS));
+        ((is_recent && is_stirring) || is_opening).then_some(Pending::Briefly)
+    }
+}

@@ -1,0 +1,247 @@
+//! One request under way: its deadline, its tab, and whether input may have gone out.
+
+use std::{
+    sync::{
+        Arc, Mutex, OnceLock,
+        atomic::{AtomicBool, Ordering},
+    },
+    time::Duration,
+};
+
+use bridge_protocol::{
+    Code, Error, Reply, Result, StepReport,
+    text::{excerpt, printable},
+};
+use serde::{Deserialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+use tokio::{
+    sync::{OwnedMutexGuard, watch},
+    time::Instant,
+};
+
+use super::{
+    Client, Host,
+    memory::{Numbers, Tab},
+};
+use crate::{
+    lock,
+    page::{Page, address, tree::DocReport, walls},
+    relay::link::Fault,
+};
+
+pub struct Job {
+    pub host: Arc<Host>,
+    pub client: Arc<Client>,
+    pub deadline: Instant,
+    timeout: Duration,
+    tab: OnceLock<Arc<Tab>>,
+    withdrawals: watch::Sender<Option<watch::Receiver<Option<Error>>>>,
+    sent: AtomicBool,
+    /// The steps of an `act` so far, and how many it has.
+    pub progress: Mutex<(Vec<StepReport>, usize)>,
+}
+
+#[derive(Deserialize)]
+pub struct Listing {
+    pub tabs: Vec<bridge_protocol::Tab>,
+    pub ungranted: usize,
+    names: Vec<Naming>,
+}
+
+#[derive(Deserialize)]
+struct Naming {
+    tab: String,
+    name: String,
+    agent: Option<String>,
+}
+
+/// What to ask of a reading besides the tree.
+#[derive(Clone, Copy, Default)]
+pub struct Wanted {
+    pub hrefs: bool,
+    pub prose: bool,
+    pub walls: bool,
+}
+
+impl Wanted {
+    pub const WALLS: Self = Self { hrefs: false, prose: false, walls: true };
+}
+
+/// A tab's turn for writing. However the request ends, the extension is told to tidy up.
+pub struct Turn<'a> {
+    job: &'a Job,
+    pub tab: Arc<Tab>,
+    is_finished: bool,
+    _turn: OwnedMutexGuard<()>,
+}
+
+impl Turn<'_> {
+    pub fn finish(mut self) {
+        self.is_finished = true;
+    }
+}
+
+impl Drop for Turn<'_> {
+    fn drop(&mut self) {
+        let cancelled = !self.is_finished && self.job.has_sent();
+        if cancelled {
+            self.tab.memory().spend();
+        }
+        self.job.host.link.post("end", json!({ "tab": self.tab.id, "cancelled": !self.is_finished }));
+    }
+}
+
+impl Job {
+    pub fn new(host: Arc<Host>, client: Arc<Client>, timeout: Duration) -> Self {
+        let (tab, withdrawals, sent, progress) = (OnceLock::new(), watch::Sender::new(None), AtomicBool::new(false), Mutex::default());
+        Self { host, client, deadline: Instant::now() + timeout, timeout, tab, withdrawals, sent, progress }
+    }
+
+    pub fn agent(&self) -> &str {
+        &self.client.agent
+    }
+
+    pub fn tab_id(&self) -> Option<String> {
+        self.tab.get().map(|tab| tab.id.clone())
+    }
+
+    /// Waiting ends here, to leave time for a last look.
+    pub fn has_time(&self) -> bool {
+        Instant::now() + (self.timeout / 5).min(Duration::from_millis(1500)) < self.deadline
+    }
+
+    pub fn has_sent(&self) -> bool {
+        self.sent.load(Ordering::SeqCst)
+    }
+
+    pub fn cut_short(&self, error: Error) -> Reply {
+        let mut reply = Reply::cut_short(self.tab_id().as_deref(), error);
+        let (steps, total) = std::mem::take(&mut *lock(&self.progress));
+        if total > 0 {
+            reply.text += &format!("; {} of {total} steps were done", steps.len());
+        }
+        Reply { steps, ..reply }
+    }
+
+    /// Completes when the user withdraws access to this job's tab.
+    pub async fn withdrawn(&self) -> Error {
+        let bound = self.withdrawals.subscribe().wait_for(Option::is_some).await.ok().and_then(|bound| bound.clone());
+        if let Some(mut withdrawals) = bound
+            && withdrawals.changed().await.is_ok()
+            && let Some(error) = withdrawals.borrow().clone()
+        {
+            return error;
+        }
+        std::future::pending().await
+    }
+
+    pub async fn call<T: DeserializeOwned>(&self, operation: &str, args: Value) -> std::result::Result<T, Fault> {
+        self.host.link.call(operation, args, self.agent(), self.deadline).await.map_err(|mut fault| {
+            let error = &mut fault.error;
+            error.message = printable(&error.message);
+            if let Some(dialog) = fault.facts.dialog.as_ref().filter(|dialog| !dialog.text.is_empty()) {
+                error.message = format!("{} {} blocks the tab", printable(&dialog.kind), excerpt(&dialog.text, 200));
+            }
+            match (error.code, self.tab.get()) {
+                (Code::NoSuchTab, Some(tab)) => self.host.tabs.forget(&tab.id),
+                (Code::Timeout, Some(_)) if !fault.facts.from_page => {
+                    error.message = "the page did not answer in time: a script is busy, or a dialog is open".into();
+                    error.next = "ask the user to look at the tab, or try a longer --timeout".into();
+                }
+                (Code::Unreadable, _) if fault.facts.from_page => {
+                    (error.message, error.next) = (format!("the tab {}", error.message), "fetch its address by other means".into());
+                }
+                _ => {}
+            }
+            fault
+        })
+    }
+
+    /// A call that may act. From here on an error is `uncertain`, unless the extension vouches that nothing went out.
+    pub async fn send<T: DeserializeOwned>(&self, operation: &str, args: Value) -> std::result::Result<T, Fault> {
+        let had_sent = self.sent.swap(true, Ordering::SeqCst);
+        let outcome = self.call::<T>(operation, args).await;
+        match (&outcome, self.tab.get()) {
+            (Err(fault), _) if fault.facts.untouched => self.sent.store(had_sent, Ordering::SeqCst),
+            (_, Some(tab)) => tab.memory().wrote(self.agent()),
+            (_, None) => {}
+        }
+        outcome
+    }
+
+    pub fn bind(&self, id: &str) -> Arc<Tab> {
+        let tab = self.tab.get_or_init(|| self.host.tabs.get(id));
+        self.withdrawals.send_replace(Some(tab.withdrawals.subscribe()));
+        Arc::clone(tab)
+    }
+
+    pub async fn tab(&self, named: Option<&str>) -> Result<Arc<Tab>> {
+        let named = named.map(str::trim).map(str::to_owned).or_else(|| self.host.tabs.last_of(self.agent()));
+        let is_id = |name: &&str| name.strip_prefix(&self.host.tab_prefix).is_some_and(|number| number.parse::<u32>().is_ok());
+        Ok(self.bind(&match named.as_deref().filter(is_id) {
+            Some(id) => id.to_owned(),
+            None => choose_tab(&self.call("tabs", json!({})).await?, named.as_deref(), self.agent())?,
+        }))
+    }
+
+    pub async fn take_turn(&self, tab: Arc<Tab>) -> Result<Turn<'_>> {
+        tab.memory().check_lease(self.agent(), &tab.id)?;
+        let turn = Arc::clone(&tab.turn).lock_owned().await;
+        tab.memory().check_lease(self.agent(), &tab.id)?;
+        Ok(Turn { job: self, tab, is_finished: false, _turn: turn })
+    }
+
+    /// Reads a tab afresh, unpruned. No reading is ever reused.
+    pub async fn read(&self, tab: &Tab, Wanted { hrefs, prose, walls }: Wanted) -> Result<Page> {
+        let options = json!({ "hrefs": hrefs, "prose": prose, "widgets": walls.then_some(walls::WIDGETS), "solved": walls.then_some(walls::SOLVED) });
+        let reports: Vec<DocReport> = self.call("read", json!({ "tab": tab.id, "options": options })).await?;
+        let mut page = Page::assemble(&reports)?;
+        if hrefs {
+            address::shorten_links(&mut page.nodes, &page.url);
+        }
+        let nodes = page.all().count();
+        let shortfall = tab.memory().shortfall(nodes);
+        if let Some(count) = shortfall {
+            let from: Numbers = self.call("reserve", json!({ "tab": tab.id, "refs": count.refs, "states": count.states })).await?;
+            tab.memory().reserve(from, count);
+        }
+        tab.memory().arrive(&page, nodes);
+        self.host.tabs.used(self.agent(), &tab.id);
+        Ok(page)
+    }
+
+    pub async fn look(&self, tab: &Tab, wanted: Wanted) -> Result<Arc<Page>> {
+        Ok(Arc::new(self.read(tab, wanted).await?.pruned()))
+    }
+}
+
+pub fn tab_line(tab: &bridge_protocol::Tab) -> String {
+    let name = tab.name.as_ref().map(|name| format!(" as {}", printable(name))).unwrap_or_default();
+    format!("{}{name} {} {}{}", tab.tab, excerpt(&tab.title, 80), address::shown(&tab.url), if tab.active { " [active]" } else { "" })
+}
+
+/// By the agent's own name for it, by another's, by its address; or, unnamed, the one in front.
+fn choose_tab(listing: &Listing, named: Option<&str>, agent: &str) -> Result<String> {
+    let Some(named) = named else {
+        let next = "bridge-client tabs, or bridge-client request SITE, or ask the user to allow the site in the Browser Bridge popup";
+        let active = listing.tabs.iter().find(|tab| tab.active);
+        return active.map(|tab| tab.tab.clone()).ok_or_else(|| Error::new(Code::NotGranted, "no grant covers the active tab", next));
+    };
+    let namings = || listing.names.iter().filter(|naming| naming.name == named);
+    if let Some(own) = namings().find(|naming| naming.agent.as_deref() == Some(agent)) {
+        return Ok(own.tab.clone());
+    }
+    let is_named = |tab: &&bridge_protocol::Tab| namings().any(|naming| naming.tab == tab.tab) || address::names_tab(named, &tab.url);
+    match &listing.tabs.iter().filter(is_named).collect::<Vec<_>>()[..] {
+        [only] => Ok(only.tab.clone()),
+        // The same answer whether or not such a tab is open, since that is not the agent's to know.
+        [] if listing.tabs.is_empty() && (named.contains(['.', ':']) || named == "localhost") => {
+            Err(Error::new(Code::NotGranted, format!("no granted tab matches {}", excerpt(named, 80)), "bridge-client request SITE, or bridge-client open URL"))
+        }
+        [] => Err(Error::new(Code::NoSuchTab, format!("no granted tab matches {}", excerpt(named, 80)), "bridge-client tabs, or bridge-client open URL")),
+        several => {
+            let error = Error::new(Code::Ambiguous, format!("{} matches {} tabs", excerpt(named, 80), several.len()), "use one of these ids");
+            Err(error.with_candidates(several.iter().take(20).map(|tab| tab_line(tab)).collect()))
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Resolving a target against a reading, asking the page where it has to.
+
+use bridge_protocol::{Code, Error, Result, target::Target, text::excerpt};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{job::Job, memory::Tab};
+use crate::{
+    act::input::{Aim, Point},
+    page::{
+        Page, filter, line,
+        refs::Anchor,
+        resolve,
+        tree::{self, Flags, Key, Node},
+    },
+    relay::link::Fault,
+};
+
+/// The role of an element that has no line of its own, such as a backdrop or a selector's match.
+const UNLISTED: &str = "element";
+
+#[derive(Debug, Clone)]
+pub struct Located {
+    pub anchor: Anchor,
+    /// Without its children.
+    pub node: Node,
+    /// As the verdict names it.
+    pub mention: String,
+    /// Set for coordinates, in its document's viewport.
+    pub point: Option<Point>,
+    /// The ref of an element that the reading no longer has.
+    pub missing: Option<u32>,
+}
+
+pub struct Locator<'a> {
+    pub job: &'a Job,
+    pub tab: &'a Tab,
+    pub page: &'a Page,
+}
+
+impl<'a> Locator<'a> {
+    pub async fn find(&self, aim: &Aim, within: Option<&Aim>, nth: Option<usize>) -> Result<Located> {
+        let container = match within {
+            Some(within) => Some(self.find_among(&self.page.nodes, None, within, None).await?),
+            None => None,
+        };
+        let scope = container.as_ref().map(|container| self.scope(container)).transpose()?;
+        self.find_among(scope.unwrap_or(&self.page.nodes), container.as_ref(), aim, nth).await
+    }
+
+    /// The nodes that `--in` opens.
+    pub fn scope(&self, located: &Located) -> Result<&'a [Node]> {
+        let nodes = &self.page.nodes;
+        let hidden = || Error::new(Code::NotFound, format!("{} has no lines in the observation now", located.mention), "observe the tab again");
+        match filter::scope(nodes, located.anchor) {
+            Some([only]) if matches!(located.anchor, Anchor::Node(_)) => Ok(std::slice::from_ref(resolve::widen_to_row(nodes, only))),
+            Some(scope) => Ok(scope),
+            None => Err(located.missing.map_or_else(hidden, |number| resolve::stale(number, "is gone or hidden"))),
+        }
+    }
+
+    fn located(&self, node: &Node) -> Located {
+        let number = node.has_ref().then(|| self.tab.memory().namer(self.job.agent()).show(Anchor::Node(node.key), node));
+        Located { anchor: Anchor::Node(node.key), node: node.bare(), mention: line::mention(node, number), point: None, missing: None }
+    }
+
+    async fn find_among(&self, nodes: &[Node], container: Option<&Located>, aim: &Aim, nth: Option<usize>) -> Result<Located> {
+        let choose = |found: &[&Node]| resolve::choose(found, &aim.raw, nth, &mut self.tab.memory().namer(self.job.agent())).map(Node::bare);
+        match &aim.target {
+            Target::Ref(number) => self.by_ref(*number),
+            Target::Point(x, y) => self.by_point(*x, *y).await,
+            Target::Css(selector) => Ok(self.located(&choose(&self.by_selector(selector, nodes, container).await?.iter().collect::<Vec<_>>())?)),
+            named => Ok(self.located(&choose(&resolve::matching(nodes, named))?)),
+        }
+    }
+
+    pub fn by_ref(&self, number: u32) -> Result<Located> {
+        let (sighting, node) = resolve::by_ref(self.page, &self.tab.memory().viewer(self.job.agent()).seen, number)?;
+        let missing = (node.is_none() && sighting.role != UNLISTED).then_some(number);
+        let node = node.map_or_else(|| Node::new(sighting.anchor.key(), &sighting.role, sighting.name, Flags::empty()), Node::bare);
+        Ok(Located { anchor: sighting.anchor, mention: line::mention(&node, Some(number)), node, point: None, missing })
+    }
+
+    async fn by_selector(&self, selector: &str, nodes: &[Node], container: Option<&Located>) -> Result<Vec<Node>> {
+        #[derive(Deserialize)]
+        struct Found {
+            /// Each match's id, then its ancestors'.
+            matches: Vec<Vec<u32>>,
+        }
+        let listed: std::collections::HashMap<_, _> = tree::descend(nodes).map(|node| (node.key, node)).collect();
+        let mut docs: Vec<_> = self.page.clocks.keys().copied().collect();
+        docs.sort_by_key(|&doc| (doc != self.page.doc, doc));
+        let mut found = Vec::new();
+        for doc in docs {
+            let asked = self.job.call("query", json!({ "tab": self.tab.id, "doc": doc, "selector": selector })).await;
+            let Found { matches } = asked.map_err(|fault| self.explain(fault, &format!("the selector {}", excerpt(selector, 60)), doc))?;
+            for lineage in matches {
+                let mut keys = lineage.iter().map(|&id| Key { doc, id });
+                let Some(key) = keys.clone().next().filter(|_| container.is_none() || keys.any(|key| listed.contains_key(&key))) else { continue };
+                found.push(listed.get(&key).map_or_else(|| Node::new(key, UNLISTED, "", Flags::OPENS), |node| node.bare()));
+            }
+        }
+        Ok(found)
+    }
+
+    async fn by_point(&self, x: f64, y: f64) -> Result<Located> {
+        let shot = self.tab.memory().viewer(self.job.agent()).shot;
+        let next = format!("bridge-client shot {} FILE", self.tab.id);
+        let shot = shot.ok_or_else(|| Error::new(Code::StaleState, "X,Y refers to a screenshot of this page, and there is none", next))?;
+        let point = Point { x: shot.left + x / shot.scale, y: shot.top + y / shot.scale };
+        let located = self.receiver(json!({ "tab": self.tab.id, "point": point, "shot": shot })).await?;
+        Ok(Located { mention: format!("{x},{y}"), ..located })
+    }
+
+    /// The document that has the focus.
+    pub async fn focus(&self) -> Result<Located> {
+        self.receiver(json!({ "tab": self.tab.id, "point": null })).await
+    }
+
+    async fn receiver(&self, args: serde_json::Value) -> Result<Located> {
+        #[derive(Deserialize)]
+        struct Receiver {
+            doc: u64,
+            point: Option<Point>,
+        }
+        let Receiver { doc, point } = self.job.call("locate", args).await?;
+        let key = Key { doc, id: 0 };
+        Ok(Located { anchor: Anchor::Node(key), node: Node::new(key, UNLISTED, "", Flags::empty()), mention: "the focused element".into(), point, missing: None })
+    }
+
+    /// Words a page's refusal: names the target, and whatever covers it.
+    pub fn explain(&self, Fault { mut error, facts }: Fault, mention: &str, doc: u64) -> Error {
+        if !facts.from_page {
+            return error;
+        }
+        error.message = format!("{mention} {}", error.message);
+        error.next = match error.code {
+            Code::Covered => "deal with that first, then try again",
+            Code::Disabled | Code::ReadOnly => "see what the page needs first",
+            Code::BadValue => "correct it and try again",
+            Code::Timeout => "try again when the page is less busy",
+            _ => "observe the tab again",
+        }
+        .into();
+        let doc = facts.doc.unwrap_or(doc);
+        let listed = |id: &u32| self.page.get(Key { doc, id: *id });
+        if let Some(&id) = facts.cover.first() {
+            let is_layer = |node: &&Node| !matches!(&*node.role, "main" | "form" | "region") && !node.is_text();
+            let dialog = || self.page.all().filter(|node| node.is_dialog()).last();
+            let cover = facts.cover.iter().filter_map(listed).find(is_layer).or_else(dialog);
+            let backdrop = Node::new(Key { doc, id }, UNLISTED, facts.text.as_ref().and_then(listed).map_or("", |text| &text.name), Flags::empty());
+            let cover = cover.unwrap_or(&backdrop);
+            let number = self.tab.memory().namer(self.job.agent()).show(Anchor::Node(cover.key), cover);
+            error.message += &format!(" by {}", line::mention(cover, Some(number)));
+        }
+        error
+    }
+}

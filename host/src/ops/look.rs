@@ -1,0 +1,96 @@
+//! `observe` and `read`.
+
+use std::{borrow::Cow, collections::HashSet};
+
+use bridge_protocol::{Code, Error, Observe, Read, Reply, Result, target::Target, text::excerpt};
+
+use super::{
+    job::{Job, Wanted},
+    locate::Locator,
+    report::{self, Draft},
+};
+use crate::{
+    act::input::Aim,
+    page::{Page, diff, filter, markdown, refs::Anchor, resolve, tree::Node, view::Priority},
+};
+
+pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
+    let budget = report::budget(observe.all, observe.budget)?;
+    let within = Aim::parse(observe.within.as_ref())?;
+    if observe.find.as_ref().is_some_and(|text| text.trim().is_empty()) {
+        return Err(Error::usage("--find needs some text"));
+    }
+    let tab = job.tab(observe.tab.as_deref()).await?;
+    let page = job.look(&tab, Wanted { hrefs: observe.href, ..Wanted::default() }).await?;
+    let locator = Locator { job, tab: &tab, page: &page };
+    let part = match &within {
+        Some(within) => Some(locator.find(within, None, observe.nth).await?),
+        None => None,
+    };
+    let scope = part.as_ref().map(|part| locator.scope(part)).transpose()?.unwrap_or(&page.nodes);
+    let nodes = filtered(scope, observe);
+
+    let draft = Draft::new(job, &tab, &page, Reply::default(), true, budget);
+    let last = tab.memory().viewer(job.agent()).last.clone().filter(|last| observe.diff && last.doc == page.doc);
+    let is_narrowed = part.is_some() || observe.find.is_some();
+    let lines = match &last {
+        Some(last) if !is_narrowed && !observe.interactive => draft.changes(Some(last), &page, &HashSet::new()),
+        Some(last) => {
+            let old = part.as_ref().map_or(Some(&last.nodes[..]), |part| filter::scope(&last.nodes, part.anchor));
+            let old = filtered(old.unwrap_or_default(), observe);
+            draft.name(|namer| diff::render(&diff::between(&old, &nodes), draft.budget, namer)).0
+        }
+        None => {
+            let priority = if is_narrowed { Priority::InOrder } else if observe.interactive { Priority::Nearby } else { Priority::Overview };
+            let offset = match part.as_ref().map(|part| part.anchor) {
+                Some(Anchor::Rest(_, offset)) if matches!(nodes, Cow::Borrowed(_)) => offset,
+                _ => 0,
+            };
+            draft.view(&nodes, priority, offset)
+        }
+    };
+    if last.is_none() || observe.interactive || is_narrowed {
+        draft.remember(&page);
+    }
+    Ok(match &observe.find {
+        _ if observe.nodes => Reply { nodes: Some(lines), text: String::new(), ..draft.reply },
+        _ if !lines.is_empty() => draft.with_lines(&lines),
+        _ if last.is_some() => draft.with_text("(no changes)"),
+        Some(text) => draft.with_text(&format!("(no match for {})", excerpt(text, 80))),
+        None if observe.interactive => draft.with_text("(no controls)"),
+        None => draft.with_text("(nothing on the page)"),
+    })
+}
+
+fn filtered<'a>(scope: &'a [Node], observe: &Observe) -> Cow<'a, [Node]> {
+    let found = observe.find.as_ref().map_or(Cow::Borrowed(scope), |text| Cow::Owned(filter::find(scope, text)));
+    if observe.interactive { Cow::Owned(filter::interactive(&found)) } else { found }
+}
+
+pub async fn read(job: &Job, read: &Read) -> Result<Reply> {
+    let budget = report::budget(read.all, read.budget)?;
+    let within = Aim::parse(read.within.as_ref())?;
+    let tab = job.tab(read.tab.as_deref()).await?;
+    let page = job.read(&tab, Wanted { hrefs: true, prose: true, walls: false }).await?;
+    let anchor = match &within {
+        // A cut in Markdown may be at a node that pruning would remove.
+        Some(Aim { target: Target::Ref(number), .. }) => {
+            let sighting = tab.memory().viewer(job.agent()).seen.get(number).cloned();
+            Some(sighting.ok_or_else(|| resolve::stale(*number, "was never shown to this agent, or is from a page that is gone"))?.anchor)
+        }
+        Some(within) => {
+            let pruned = Page { nodes: page.nodes.clone(), clocks: page.clocks.clone(), doc: page.doc, ..Page::default() }.pruned();
+            Some(Locator { job, tab: &tab, page: &pruned }.find(within, None, None).await?.anchor)
+        }
+        None => None,
+    };
+    let gone = || Error::new(Code::StaleRef, "that part of the page is gone, or has no text of its own", "read the tab again");
+    let (nodes, from) = match anchor {
+        Some(Anchor::Rest(key, offset)) => (&page.nodes[..], Some((key, offset))),
+        Some(anchor) => (filter::scope(&page.nodes, anchor).ok_or_else(gone)?, None),
+        None => (&page.nodes[..], None),
+    };
+    let draft = Draft::new(job, &tab, &page, Reply::default(), true, budget);
+    let text = draft.name(|namer| markdown::render(nodes, from, draft.budget, namer)).ok_or_else(gone)?;
+    Ok(draft.with_text(&text))
+}

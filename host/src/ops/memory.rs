@@ -1,0 +1,217 @@
+//! What the host remembers of each tab: refs, state ids, its lease, and what each agent last saw.
+
+use std::{
+    collections::{HashMap, HashSet},
+    sync::{Arc, Mutex, MutexGuard},
+    time::{Duration, Instant},
+};
+
+use bridge_protocol::{Code, Error, Result, text::excerpt};
+use serde::{Deserialize, Serialize};
+use tokio::sync::watch;
+
+use crate::{
+    lock,
+    page::{
+        Page,
+        refs::{Namer, Refs, Seen},
+    },
+};
+
+const LEASE: Duration = Duration::from_secs(60);
+/// Agents name themselves, so there is no natural bound on their number.
+const AGENTS_PER_TAB: usize = 64;
+const AGENTS: usize = 1024;
+/// Refs of elements that are gone are dropped once there are this many more refs than nodes.
+const SPARE_REFS: usize = 20_000;
+
+/// How the pixels of a screenshot map to the page.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ShotFrame {
+    pub doc: u64,
+    pub left: f64,
+    pub top: f64,
+    pub scale: f64,
+    pub scroll_x: f64,
+    pub scroll_y: f64,
+}
+
+#[derive(Default)]
+pub struct Viewer {
+    pub seen: Seen,
+    /// What `--diff` compares with.
+    pub last: Option<Arc<Page>>,
+    pub shot: Option<ShotFrame>,
+    used: Option<Instant>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Numbers {
+    pub refs: u32,
+    pub states: u32,
+}
+
+#[derive(Default)]
+pub struct Memory {
+    refs: Refs,
+    last_state: u32,
+    /// State ids up to this one are spent.
+    spent: u32,
+    /// The numbers that this host may hand out end here.
+    reserved: Option<Numbers>,
+    place: (u64, String),
+    lease: Option<(String, Instant)>,
+    viewers: HashMap<String, Viewer>,
+}
+
+impl Memory {
+    pub fn viewer(&mut self, agent: &str) -> &mut Viewer {
+        viewer_of(&mut self.viewers, agent)
+    }
+
+    pub fn namer(&mut self, agent: &str) -> Namer<'_> {
+        Namer { refs: &mut self.refs, seen: &mut viewer_of(&mut self.viewers, agent).seen }
+    }
+
+    /// The numbers to reserve before showing a page of this size, if those left may not do.
+    pub fn shortfall(&self, nodes: usize) -> Option<Numbers> {
+        let wanted = u32::try_from(nodes).unwrap_or(u32::MAX).saturating_add(100);
+        let Numbers { refs, states } = self.reserved.unwrap_or_default();
+        let is_short = refs.saturating_sub(self.refs.last) < wanted.saturating_mul(2) || states.saturating_sub(self.last_state) < 200;
+        is_short.then_some(Numbers { refs: wanted.saturating_mul(3), states: 500 })
+    }
+
+    /// `from` is where earlier reservations ended, which at first are those of earlier hosts.
+    pub fn reserve(&mut self, from: Numbers, count: Numbers) {
+        let end = Numbers { refs: from.refs.saturating_add(count.refs), states: from.states.saturating_add(count.states) };
+        if self.reserved.is_none() {
+            (self.refs.last, self.last_state, self.spent) = (from.refs, from.states, from.states);
+        }
+        self.reserved = Some(self.reserved.filter(|known| known.refs > end.refs).unwrap_or(end));
+    }
+
+    /// Notes a reading. A navigation spends the states, and the refs of the documents that were left.
+    pub fn arrive(&mut self, page: &Page, nodes: usize) {
+        if self.place.0 != page.doc {
+            self.forget_elements();
+        }
+        if (self.place.0, &self.place.1) != (page.doc, &page.url) {
+            self.place = (page.doc, page.url.clone());
+            self.spend();
+        }
+        if self.refs.len() > nodes + SPARE_REFS {
+            let alive: HashSet<_> = page.all().map(|node| node.key).collect();
+            self.refs.retain(|key| alive.contains(&key));
+            self.viewers.values_mut().for_each(|viewer| viewer.seen.retain(|_, sighting| alive.contains(&sighting.anchor.key())));
+        }
+    }
+
+    fn forget_elements(&mut self) {
+        self.refs.retain(|_| false);
+        self.viewers.clear();
+    }
+
+    pub fn new_state(&mut self) -> String {
+        self.last_state = self.last_state.saturating_add(1);
+        format!("s{}", self.last_state)
+    }
+
+    pub fn spend(&mut self) {
+        self.spent = self.last_state;
+    }
+
+    pub fn check_state(&self, id: &str) -> Result<()> {
+        let why = match id.trim().strip_prefix('s').and_then(|number| number.parse::<u32>().ok()) {
+            Some(number) if number > self.spent && number <= self.last_state => return Ok(()),
+            Some(number) if number <= self.spent => "is spent: the tab was written to or has navigated since",
+            _ => "was never given for this tab",
+        };
+        Err(Error::new(Code::StaleState, format!("the state {} {why}", excerpt(id, 20)), "observe the tab again"))
+    }
+
+    pub fn check_lease(&self, agent: &str, tab: &str) -> Result<()> {
+        match &self.lease {
+            Some((holder, since)) if holder != agent && since.elapsed() < LEASE => {
+                let message = format!("the agent {} wrote to this tab {} s ago", excerpt(holder, 64), since.elapsed().as_secs());
+                Err(Error::new(Code::Busy, message, format!("open a tab of your own, or wait a minute or until it runs: bridge-client release {tab}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn wrote(&mut self, agent: &str) {
+        self.spend();
+        self.lease = Some((agent.into(), Instant::now()));
+    }
+
+    pub fn release(&mut self, agent: &str) {
+        self.lease = None;
+        self.viewer(agent).last = None;
+    }
+}
+
+fn viewer_of<'a>(viewers: &'a mut HashMap<String, Viewer>, agent: &str) -> &'a mut Viewer {
+    if viewers.len() >= AGENTS_PER_TAB && !viewers.contains_key(agent) {
+        let oldest = viewers.values().map(|viewer| viewer.used).min();
+        viewers.retain(|_, viewer| Some(viewer.used) != oldest);
+    }
+    let viewer = viewers.entry(agent.into()).or_default();
+    viewer.used = Some(Instant::now());
+    viewer
+}
+
+pub struct Tab {
+    pub id: String,
+    /// Writes take turns, in the order in which they came.
+    pub turn: Arc<tokio::sync::Mutex<()>>,
+    /// Tells the work in flight that the user has withdrawn access.
+    pub withdrawals: watch::Sender<Option<Error>>,
+    memory: Mutex<Memory>,
+}
+
+impl Tab {
+    pub fn memory(&self) -> MutexGuard<'_, Memory> {
+        lock(&self.memory)
+    }
+}
+
+#[derive(Default)]
+pub struct Tabs {
+    tabs: Mutex<HashMap<String, Arc<Tab>>>,
+    /// Each agent's last tab.
+    last: Mutex<HashMap<String, String>>,
+}
+
+impl Tabs {
+    pub(super) fn get(&self, id: &str) -> Arc<Tab> {
+        let fresh = || Arc::new(Tab { id: id.into(), turn: Arc::default(), withdrawals: watch::Sender::new(None), memory: Mutex::default() });
+        Arc::clone(lock(&self.tabs).entry(id.into()).or_insert_with(fresh))
+    }
+
+    pub(super) fn last_of(&self, agent: &str) -> Option<String> {
+        lock(&self.last).get(agent).cloned()
+    }
+
+    pub(super) fn used(&self, agent: &str, id: &str) {
+        let mut last = lock(&self.last);
+        if last.len() >= AGENTS && !last.contains_key(agent) {
+            last.clear();
+        }
+        last.insert(agent.into(), id.into());
+    }
+
+    pub fn withdraw(&self, id: &str, error: Error) {
+        let Some(tab) = lock(&self.tabs).get(id).cloned() else { return };
+        tab.withdrawals.send_replace(Some(error));
+        let mut memory = tab.memory();
+        memory.spend();
+        memory.forget_elements();
+        memory.lease = None;
+    }
+
+    pub fn forget(&self, id: &str) {
+        lock(&self.tabs).remove(id);
+        lock(&self.last).retain(|_, last| last != id);
+    }
+}

@@ -1,0 +1,122 @@
+//! Putting a reply together: the verdict's line, the tab's line, and the lines of the page.
+
+use std::{collections::HashSet, sync::Arc};
+
+use bridge_protocol::{Code, Error, Line, Reply, Result, limits, text::excerpt};
+
+use super::{job::Job, memory::Tab, settle::Settled};
+use crate::page::{
+    Page, address, diff, line,
+    refs::Namer,
+    tree::{Key, Node},
+    view::{self, Plan, Priority},
+};
+
+/// `None` stands for no limit.
+pub fn budget(all: bool, asked: Option<usize>) -> Result<Option<usize>> {
+    match asked {
+        Some(bytes) if bytes < limits::LEAST_BUDGET => {
+            Err(Error::new(Code::Usage, format!("the least budget is {} bytes", limits::LEAST_BUDGET), "raise --budget"))
+        }
+        None if all => Ok(None),
+        _ => Ok(Some(asked.unwrap_or(limits::BUDGET))),
+    }
+}
+
+/// A reply that so far has its head: any lines given, then the tab's line, with a new state id.
+pub struct Draft<'a> {
+    job: &'a Job,
+    tab: &'a Tab,
+    pub reply: Reply,
+    /// What is left for the body.
+    pub budget: Option<usize>,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(job: &'a Job, tab: &'a Tab, page: &Page, mut reply: Reply, names_page: bool, budget: Option<usize>) -> Self {
+        let state = tab.memory().new_state();
+        let mut head = format!("tab {} state {state}", tab.id);
+        if names_page {
+            let room = budget.map_or(200, |budget| (budget / 12).min(200));
+            head += &format!(" {} {}", excerpt(&page.title, room / 2), bridge_protocol::text::shorten(&address::shown(&page.url), room));
+        }
+        head.extend(page.notes.iter().map(|note| format!(" ({note})")));
+        reply.text = if reply.text.is_empty() { head } else { format!("{}\n{head}", reply.text) };
+        let budget = budget.map(|budget| budget.saturating_sub(reply.text.len() + 2));
+        let (title, url) = (Some(page.title.clone()), Some(address::without_secrets(&page.url)));
+        Self { job, tab, reply: Reply { tab: Some(tab.id.clone()), state: Some(state), title, url, ..reply }, budget }
+    }
+
+    pub fn name<T>(&self, render: impl FnOnce(&mut Namer) -> T) -> T {
+        render(&mut self.tab.memory().namer(self.job.agent()))
+    }
+
+    pub fn view(&self, nodes: &[Node], priority: Priority, offset: usize) -> Vec<Line> {
+        self.name(|namer| view::render(nodes, Plan { budget: self.budget, priority, offset }, namer))
+    }
+
+    /// Makes a page what this agent's next `--diff` compares with.
+    pub fn remember(&self, page: &Arc<Page>) {
+        self.tab.memory().viewer(self.job.agent()).last = Some(Arc::clone(page));
+    }
+
+    /// What changed since `before`, less what the page did by itself. A page that is mostly new is shown whole.
+    pub fn changes(&self, before: Option<&Page>, after: &Arc<Page>, unprompted: &HashSet<Key>) -> Vec<Line> {
+        let mut is_whole_story = true;
+        let lines = before.filter(|before| before.doc == after.doc).and_then(|before| {
+            let mut changes = diff::between(&before.nodes, &after.nodes);
+            let count = changes.len();
+            changes.retain(|change| !unprompted.contains(&change.node.key));
+            let added = changes.iter().filter(|change| change.kind == diff::Kind::Added).count();
+            let is_new_view = (before.url != after.url || added > 150) && added * 2 > after.all().count() && self.budget.is_some();
+            let (lines, fit) = (!is_new_view).then(|| self.name(|namer| diff::render(&changes, self.budget, namer)))?;
+            let last = self.tab.memory().viewer(self.job.agent()).last.clone();
+            let was_current = last.is_none_or(|last| std::ptr::eq(&*last, before) || diff::between(&last.nodes, &before.nodes).is_empty());
+            is_whole_story = fit && was_current && changes.len() == count;
+            Some(lines)
+        });
+        // What was not shown stays in the next `--diff`.
+        if is_whole_story {
+            self.remember(after);
+        }
+        lines.unwrap_or_else(|| self.view(&after.nodes, Priority::Overview, 0))
+    }
+
+    pub fn with_text(mut self, body: &str) -> Reply {
+        if !body.is_empty() {
+            self.reply.text.extend(["\n", body]);
+        }
+        self.reply
+    }
+
+    pub fn with_lines(self, lines: &[Line]) -> Reply {
+        self.with_text(&line::join(lines))
+    }
+}
+
+/// The verdict and its evidence, with nothing of the page yet.
+pub fn verdict(tab: &Tab, settled: &Settled) -> Reply {
+    let Settled { judgement, pulse, .. } = settled;
+    Reply {
+        verdict: Some(judgement.verdict),
+        evidence: judgement.reasons.clone(),
+        retry_after: judgement.retry_after.clone(),
+        tab: Some(tab.id.clone()),
+        new_tabs: pulse.spawned.iter().map(|spawned| spawned.tab.clone()).collect(),
+        downloads: pulse.downloads.iter().filter(|download| download.state == "complete").map(|download| download.path.clone()).collect(),
+        ..Reply::saying(format!("{}: {}", judgement.verdict, judgement.reasons.join("; ")))
+    }
+}
+
+/// Adds to a verdict what the action made of the page.
+pub fn conclude(job: &Job, tab: &Tab, mut reply: Reply, before: Option<&Page>, settled: &Settled, budget: Option<usize>) -> Reply {
+    tab.memory().wrote(job.agent());
+    let Some(after) = &settled.after else {
+        reply.text += &format!("\ntab {}", tab.id);
+        return reply;
+    };
+    let is_elsewhere = before.is_none_or(|before| (before.doc, &before.url, &before.title) != (after.doc, &after.url, &after.title));
+    let draft = Draft::new(job, tab, after, reply, is_elsewhere, budget);
+    let lines = if settled.shows_viewport { draft.view(&after.nodes, Priority::Viewport, 0) } else { draft.changes(before, after, &settled.unprompted) };
+    draft.with_lines(&lines)
+}

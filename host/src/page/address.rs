@@ -1,0 +1,94 @@
+//! Addresses as they are shown, matched and stored.
+
+use bridge_protocol::text::{printable, shorten};
+use url::{Host, Position, Url};
+
+use super::tree::Node;
+
+pub const MASK: &str = "REDACTED";
+
+/// Whether a parameter's name says that it holds a secret.
+fn names_a_secret(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_word = |word| matches!(word, "pass" | "pw" | "pwd" | "pin" | "otp" | "cvv" | "cvc" | "jwt");
+    ["password", "passwd", "secret", "token", "apikey", "api_key", "api-key"].iter().any(|part| name.contains(part)) || name.split(['_', '-', '.']).any(is_word)
+}
+
+/// Drops the userinfo, and masks the parameters in the query and the fragment that `is_secret` picks.
+pub fn redact(address: &str, is_secret: impl Fn(&str, &str) -> bool) -> String {
+    let Ok(mut url) = Url::parse(address) else { return printable(address).replace(' ', "%20") };
+    let _ = (url.set_username(""), url.set_password(None));
+    let mask = |pair: &str| {
+        let (body, delimiter) = pair.split_at(pair.trim_end_matches(['&', '#', '?', ';']).len());
+        match body.split_once('=') {
+            Some((name, value)) if !value.is_empty() && (names_a_secret(name) || is_secret(name, value)) => format!("{name}={MASK}{delimiter}"),
+            _ => pair.to_owned(),
+        }
+    };
+    url[..Position::AfterPath].to_owned() + &url[Position::AfterPath..].split_inclusive(['&', '#', '?', ';']).map(mask).collect::<String>()
+}
+
+pub fn without_secrets(address: &str) -> String {
+    redact(address, |_, _| false)
+}
+
+pub fn shown(address: &str) -> String {
+    shorten(&without_secrets(address), 200).into_owned()
+}
+
+/// Links within the page's own origin need only their path, and those within the page only their fragment.
+pub fn shorten_links(nodes: &mut [Node], page: &str) {
+    let Ok(base) = Url::parse(page) else { return };
+    let (origin, here) = (&base[..Position::BeforePath], &base[..Position::AfterQuery]);
+    let mut stack: Vec<_> = nodes.iter_mut().collect();
+    while let Some(node) = stack.pop() {
+        if let Some(href) = node.details().href.as_deref() {
+            let fragment = href.strip_prefix(here).filter(|rest| rest.starts_with('#'));
+            let path = href.strip_prefix(origin).filter(|rest| rest.starts_with('/') && !rest.starts_with("//"));
+            node.details_mut().href = Some(fragment.or(path).unwrap_or(href).to_owned());
+        }
+        stack.extend(&mut node.children);
+    }
+}
+
+/// Whether `host[:port][/path]` names a tab's address. Queries, which pages control, never match.
+pub fn names_tab(typed: &str, address: &str) -> bool {
+    let has_scheme = typed.contains("://");
+    // Under an unknown scheme, an explicit default port is kept.
+    let bare = Url::parse(&format!("tab://{}", typed.split_once("://").map_or(typed, |(_, rest)| rest)));
+    let (Ok(wanted), Ok(url)) = (bare, Url::parse(address)) else { return false };
+    let (Some(Ok(host)), Some(own)) = (wanted.host_str().map(Host::parse), url.host()) else { return false };
+    let is_host = host == own.to_owned() || matches!((&host, own), (Host::Domain(host), Host::Domain(own)) if own.ends_with(&format!(".{host}")));
+    let rest = url.path().strip_prefix(wanted.path().trim_end_matches('/'));
+    is_host
+        && wanted.username().is_empty()
+        && (!has_scheme || typed.to_lowercase().starts_with(&format!("{}://", url.scheme())))
+        && wanted.port().is_none_or(|port| url.port_or_known_default() == Some(port))
+        && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
+/// Whether an address contains a pattern, in which `*` matches anything.
+pub fn contains(address: &str, pattern: &str) -> bool {
+    pattern.split('*').try_fold(address, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn tabs_are_named_by_host_port_and_path_alone() {
+        let address = "https://shop.bücher.example/admin/users?next=evil.test#evil.test";
+        for typed in ["Bücher.example", "shop.xn--bcher-kva.example:443", "https://shop.bücher.example/admin/", "bücher.example/admin/users"] {
+            assert!(names_tab(typed, address), "{typed}");
+        }
+        for typed in ["evil.test", "cher.example", "shop", "bücher.example:80", "bücher.example/adm", "http://bücher.example", "x@bücher.example", "bücher.example.", ""] {
+            assert!(!names_tab(typed, address), "{typed}");
+        }
+    }
+
+    #[test]
+    fn secrets_are_taken_out_of_addresses() {
+        assert_eq!(shown("https://u:p@a.test/x?q=tea&Password=b#access_token=c&page=2"), "https://a.test/x?q=tea&Password=REDACTED#access_token=REDACTED&page=2");
+    }
+}

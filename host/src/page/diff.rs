@@ -1,0 +1,193 @@
+//! What changed between two readings.
+
+use std::{
+    collections::{HashMap, HashSet},
+    hash::{DefaultHasher, Hash, Hasher},
+    time::{Duration, Instant},
+};
+
+use bridge_protocol::{Line, text::shorten};
+use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
+
+use super::{
+    line,
+    refs::{Anchor, Namer},
+    tree::{Key, Node},
+};
+
+/// Past this, the comparison settles for a longer diff.
+const PATIENCE: Duration = Duration::from_millis(300);
+const REMOVALS_SHOWN: usize = 8;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Added,
+    Removed,
+    Changed,
+    Moved,
+    /// A new element that reads the same: no change to a person, but its ref is new.
+    Replaced,
+}
+
+#[derive(Debug, Clone)]
+pub struct Change<'a> {
+    pub kind: Kind,
+    pub node: &'a Node,
+    pub old: Option<&'a Node>,
+    /// How many of its ancestors were added or removed with it.
+    pub depth: usize,
+    /// Only numbers differ from a line that went or came: the way clocks and counters change.
+    pub is_numeric: bool,
+}
+
+struct Entry<'a> {
+    node: &'a Node,
+    parent: Option<usize>,
+    content: u64,
+}
+
+fn flatten<'a>(nodes: &'a [Node], parent: Option<usize>, entries: &mut Vec<Entry<'a>>) {
+    for node in nodes {
+        entries.push(Entry { node, parent, content: fingerprint(node, |text| text.into()) });
+        flatten(&node.children, Some(entries.len() - 1), entries);
+    }
+}
+
+/// Focus, and whether a pane overflows, are not content.
+fn fingerprint(node: &Node, normal: impl Fn(&str) -> std::borrow::Cow<str>) -> u64 {
+    let details = node.details();
+    let mut hasher = DefaultHasher::new();
+    (&node.role, normal(&node.name), details.value.as_deref().map(&normal), details.secret, &details.note).hash(&mut hasher);
+    details.states.iter().filter(|state| !matches!(state.as_str(), "focused" | "scrollable")).for_each(|state| state.hash(&mut hasher));
+    hasher.finish()
+}
+
+fn without_numbers(node: &Node) -> u64 {
+    fingerprint(node, |text| text.chars().filter(|c| !c.is_numeric() && !".,".contains(*c)).collect::<String>().into())
+}
+
+/// A node that is in both readings is matched by identity, any other by what it says.
+#[derive(PartialEq, Eq, Hash, PartialOrd, Ord)]
+enum Token {
+    Same(Key),
+    Content(u64),
+}
+
+pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
+    let (mut old, mut new) = (Vec::new(), Vec::new());
+    flatten(before, None, &mut old);
+    flatten(after, None, &mut new);
+    let index = |entries: &[Entry]| entries.iter().enumerate().map(|(at, entry)| (entry.node.key, at)).collect::<HashMap<_, _>>();
+    let (old_at, new_at) = (index(&old), index(&new));
+    let tokens = |entries: &[Entry], other: &HashMap<Key, usize>| -> Vec<Token> {
+        entries.iter().map(|entry| if other.contains_key(&entry.node.key) { Token::Same(entry.node.key) } else { Token::Content(entry.content) }).collect()
+    };
+    let operations = capture_diff_slices_deadline(Algorithm::Myers, &tokens(&old, &new_at), &tokens(&new, &old_at), Some(Instant::now() + PATIENCE));
+
+    let mut changes = Vec::new();
+    let (mut old_depths, mut new_depths) = (HashMap::new(), HashMap::new());
+    let nest = |depths: &mut HashMap<usize, usize>, entries: &[Entry], at: usize| {
+        let depth = entries[at].parent.and_then(|parent| depths.get(&parent)).map_or(0, |depth| depth + 1);
+        depths.insert(at, depth);
+        depth
+    };
+    for operation in operations {
+        if let DiffOp::Equal { old_index, new_index, len } = operation {
+            for (was, is) in old[old_index..].iter().zip(&new[new_index..]).take(len) {
+                if was.content != is.content {
+                    changes.extend(altered(was.node, is.node));
+                } else if was.node.key != is.node.key && is.node.has_ref() {
+                    changes.push(Change { kind: Kind::Replaced, node: is.node, old: Some(was.node), depth: 0, is_numeric: false });
+                }
+            }
+            continue;
+        }
+        for at in operation.old_range().filter(|&at| !new_at.contains_key(&old[at].node.key)) {
+            changes.push(Change { kind: Kind::Removed, node: old[at].node, old: None, depth: nest(&mut old_depths, &old, at), is_numeric: false });
+        }
+        for at in operation.new_range() {
+            let was = old_at.get(&new[at].node.key).map(|&at| old[at].node);
+            let kind = if was.is_some() { Kind::Moved } else { Kind::Added };
+            changes.push(Change { kind, node: new[at].node, old: was, depth: nest(&mut new_depths, &new, at), is_numeric: false });
+        }
+    }
+    mark_numeric(&mut changes);
+    changes
+}
+
+/// Without a ref, a changed line could not be told from a new one, so it goes and comes.
+fn altered<'a>(was: &'a Node, is: &'a Node) -> Vec<Change<'a>> {
+    let change = |kind, node, old| Change { kind, node, old, depth: 0, is_numeric: false };
+    if is.has_ref() { vec![change(Kind::Changed, is, Some(was))] } else { vec![change(Kind::Removed, was, Some(is)), change(Kind::Added, is, Some(was))] }
+}
+
+fn mark_numeric(changes: &mut [Change]) {
+    let shapes = |kind| changes.iter().filter(|change| change.kind == kind).map(|change| without_numbers(change.node)).collect::<HashSet<_>>();
+    let (gone, come) = (shapes(Kind::Removed), shapes(Kind::Added));
+    for change in changes {
+        let shape = without_numbers(change.node);
+        let is_bare_number = change.node.is_text() && !change.node.name.contains(char::is_alphabetic) && change.node.name.contains(char::is_numeric);
+        change.is_numeric = match change.kind {
+            Kind::Added => is_bare_number || (gone.contains(&shape) && change.node.name.contains(char::is_numeric)),
+            Kind::Removed => is_bare_number || (come.contains(&shape) && change.node.name.contains(char::is_numeric)),
+            Kind::Changed => change.old.is_some_and(|old| without_numbers(old) == shape),
+            Kind::Moved | Kind::Replaced => false,
+        };
+    }
+}
+
+impl Change<'_> {
+    fn line(&self, number: Option<u32>) -> Line {
+        let mut line = line::of(self.node, self.depth, number);
+        let (sign, state, longest) = match self.kind {
+            Kind::Added => ('+', None, 1000),
+            Kind::Removed => ('-', None, 60),
+            Kind::Changed => ('~', None, 200),
+            Kind::Moved => ('~', (self.depth == 0).then_some("moved"), 200),
+            Kind::Replaced => ('~', Some("replaced"), 200),
+        };
+        line.change = Some(sign);
+        line.name = shorten(&line.name, longest).into_owned();
+        line.states.extend(state.map(str::to_owned));
+        line
+    }
+}
+
+/// The lines that fit. The second value says whether that was all of them.
+pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (Vec<Line>, bool) {
+    let mut allowance = budget.unwrap_or(usize::MAX).saturating_sub(100);
+    let widest = namer.widest(changes.len());
+    let (mut lines, mut removals, mut skipped) = (Vec::<Line>::new(), 0, 0);
+    let mut cut: Option<(&Node, usize)> = None;
+    let mut predecessor: Option<&Node> = None;
+    for change in changes {
+        let is_removal = change.kind == Kind::Removed;
+        let is_unknown = change.kind == Kind::Replaced && change.old.is_none_or(|old| namer.known(old.key).is_none());
+        // What was inside a removed line went with it, and the options of a long list are in the list.
+        let is_implied = (is_removal && change.depth > 0) || (change.node.details().native && change.depth > 0 && predecessor.is_some_and(|list| list.children.len() > 12));
+        if !change.node.details().native {
+            predecessor = Some(change.node);
+        }
+        if is_unknown || is_implied {
+            continue;
+        }
+        removals += usize::from(is_removal);
+        let cost = line::text(&change.line(change.node.has_ref().then_some(widest))).len() + 1;
+        if is_removal && (cost > allowance || cut.is_some() || (budget.is_some() && removals > REMOVALS_SHOWN)) {
+            skipped += 1;
+        } else if cost > allowance || cut.is_some() {
+            cut.get_or_insert((change.node, 0)).1 += 1;
+        } else {
+            allowance -= cost;
+            let number = if is_removal { namer.known(change.node.key) } else { change.node.has_ref().then(|| namer.show(Anchor::Node(change.node.key), change.node)) };
+            lines.push(change.line(number));
+        }
+    }
+    if skipped > 0 {
+        lines.push(Line { change: Some('-'), ..line::cut(0, None, skipped) });
+    }
+    if let Some((first, count)) = cut {
+        lines.push(Line { change: Some('+'), ..line::cut(0, Some(namer.show(Anchor::Rest(first.key, 0), first)), count) });
+    }
+    (lines, cut.is_none())
+}

@@ -1,0 +1,142 @@
+//! Narrower views of a tree: one part of it, its controls, or the matches of a text.
+
+use std::collections::HashMap;
+
+use bridge_protocol::text::shorten;
+
+use super::{
+    refs::Anchor,
+    tree::{self, Flags, Key, Node},
+};
+
+const OPTIONS_SHOWN: usize = 12;
+const CONTEXT: usize = 160;
+
+/// A node and the siblings that follow it.
+fn from_node(nodes: &[Node], key: Key) -> Option<&[Node]> {
+    let mut siblings = std::iter::once(nodes).chain(tree::descend(nodes).flat_map(|node| [&node.children[..], &node.details().folded]));
+    siblings.find_map(|list| Some(&list[list.iter().position(|node| node.key == key)?..]))
+}
+
+/// What a ref opens: an element, a heading's section, or all from a cut to the end of its container.
+pub fn scope(nodes: &[Node], anchor: Anchor) -> Option<&[Node]> {
+    let rest = from_node(nodes, anchor.key())?;
+    let length = match (anchor, rest[0].heading_level()) {
+        (Anchor::Rest(..), _) => rest.len(),
+        (_, Some(level)) => 1 + rest[1..].iter().take_while(|node| node.heading_level().is_none_or(|own| own > level)).count(),
+        (_, None) => 1,
+    };
+    Some(&rest[..length])
+}
+
+/// Controls, with as much around them as tells like-named ones apart.
+pub fn interactive(nodes: &[Node]) -> Vec<Node> {
+    let mut counts: HashMap<(&str, &str), usize> = HashMap::new();
+    for node in tree::descend(nodes).filter(|node| node.is_control() && node.role != "link") {
+        *counts.entry((&node.role, &node.name)).or_default() += 1;
+    }
+    let mut kept = Vec::new();
+    keep_controls(nodes, &counts, &mut kept);
+    kept
+}
+
+fn keep_controls(nodes: &[Node], counts: &HashMap<(&str, &str), usize>, kept: &mut Vec<Node>) {
+    for (at, node) in nodes.iter().enumerate() {
+        let is_frame = matches!(&*node.role, "canvas" | "video" | "audio") || (node.role == "iframe" && node.details().note.is_some());
+        let is_told_by_row = node.flags.contains(Flags::ROW) && needs_its_row(node);
+        if !(node.is_control() || node.is_dialog() || is_frame || is_told_by_row || node.role == "alert" || node.has_state("scrollable")) {
+            keep_controls(&node.children, counts, kept);
+            continue;
+        }
+        let is_twin = node.name.is_empty() || counts.get(&(&*node.role, &*node.name)).is_some_and(|&count| count > 1);
+        let label = at.checked_sub(1).map(|before| &nodes[before]).filter(|before| before.is_text() || before.role == "heading");
+        if let Some(label) = label.filter(|_| is_twin && node.is_control() && node.row.is_none() && node.details().hint.is_none()) {
+            kept.push(Node::new(label.key, &label.role, shorten(&label.name, 60), label.flags));
+        }
+        let mut copy = node.bare();
+        copy.flags.set(Flags::OPENS, node.has_ref());
+        copy.details_mut().level = None;
+        if node.children.first().is_some_and(|option| option.details().native) {
+            match node.children.len() {
+                ..=OPTIONS_SHOWN => copy.children.clone_from(&node.children),
+                count => copy.details_mut().omitted = count,
+            }
+        } else {
+            keep_controls(&node.children, counts, &mut copy.children);
+        }
+        if let Some(mark) = node.row.as_ref().filter(|_| is_told_by_row && node.name.is_empty()) {
+            copy.name = shorten(&mark.label, 60).into_owned();
+            copy.flags |= Flags::LABELLED;
+        }
+        kept.push(copy);
+    }
+}
+
+/// A row whose label is itself a control reads well enough as a flat list.
+fn needs_its_row(row: &Node) -> bool {
+    row.row.as_ref().is_some_and(|mark| !row.children.iter().any(|child| child.is_control() && child.name == mark.label))
+}
+
+/// Matches, each with its whole row or with its neighbours, inside the containers that hold them.
+pub fn find(nodes: &[Node], text: &str) -> Vec<Node> {
+    matches_among(nodes, &fold(text))
+}
+
+/// Text as it is compared: without case, and with single spaces.
+pub fn fold(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+}
+
+fn says(node: &Node, wanted: &str) -> bool {
+    let details = node.details();
+    [Some(&node.name), details.value.as_ref(), details.hint.as_ref()].into_iter().flatten().any(|text| fold(text).contains(wanted))
+}
+
+/// A phrase can run through links: marks each run of inline siblings that says it together.
+fn mark_phrases(nodes: &[Node], wanted: &str, hits: &mut [bool]) {
+    let squeezed: Vec<_> = nodes.iter().map(|node| if matches!(&*node.role, "" | "link") { fold(&node.name).replace(' ', "") } else { "\n".into() }).collect();
+    let (joined, wanted) = (squeezed.concat(), wanted.replace(' ', ""));
+    let mut found = joined.match_indices(&wanted).map(|(at, _)| at..at + wanted.len()).peekable();
+    let mut start = 0;
+    for (hit, text) in hits.iter_mut().zip(&squeezed) {
+        while found.next_if(|range| range.end <= start).is_some() {}
+        *hit |= found.peek().is_some_and(|range| range.start < start + text.len());
+        start += text.len();
+    }
+}
+
+fn matches_among(nodes: &[Node], wanted: &str) -> Vec<Node> {
+    let is_whole = |node: &Node| node.flags.contains(Flags::ROW) || node.role == "row";
+    let mut hits: Vec<_> = nodes.iter().map(|node| if is_whole(node) { node.all().any(|inner| says(inner, wanted)) } else { says(node, wanted) }).collect();
+    if wanted.contains(' ') {
+        mark_phrases(nodes, wanted, &mut hits);
+    }
+    let is_small = |node: &Node| node.all().nth(OPTIONS_SHOWN).is_none();
+    let gives_context = |at: usize| hits.get(at) == Some(&true) && !is_whole(&nodes[at]) && !nodes[at].details().native;
+    let mut kept = Vec::new();
+    for (at, node) in nodes.iter().enumerate() {
+        let is_beside = gives_context(at + 1) || (at > 0 && gives_context(at - 1));
+        let inner = if hits[at] && (is_whole(node) || is_small(node)) { node.children.clone() } else { matches_among(&node.children, wanted) };
+        if !hits[at] && inner.is_empty() && !(is_beside && node.children.is_empty()) {
+            continue;
+        }
+        let mut copy = Node { children: inner, ..node.bare() };
+        if copy.is_text() {
+            copy.name = around(&node.name, wanted);
+        } else if copy.children.is_empty() && !node.children.is_empty() {
+            copy.details_mut().omitted = node.all().count() - 1;
+            copy.flags |= Flags::OPENS;
+        }
+        kept.push(copy);
+    }
+    kept
+}
+
+/// The part of a long text around its first match, or its beginning.
+fn around(text: &str, wanted: &str) -> String {
+    let lower = text.to_lowercase();
+    let skipped = lower.find(wanted).map_or(0, |at| lower[..at].chars().count().saturating_sub(CONTEXT));
+    let start = text.char_indices().nth(skipped).map_or(0, |(at, _)| at);
+    let kept = if lower.contains(wanted) { 3 * CONTEXT + wanted.len() } else { CONTEXT };
+    format!("{}{}", if start > 0 { "…" } else { "" }, shorten(&text[start..], kept))
+}

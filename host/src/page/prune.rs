@@ -1,0 +1,145 @@
+//! Shrinking the reported tree to what an agent needs, without losing a word or a control.
+
+use std::mem;
+
+use bridge_protocol::text::shorten;
+
+use super::{
+    hint, rows,
+    tree::{Flags, Node},
+};
+
+/// A longer value becomes text inside its field, where the budget can page through it.
+const LONGEST_VALUE: usize = 300;
+const LONGEST_ANNOUNCEMENT: usize = 400;
+
+pub fn prune(nodes: Vec<Node>) -> Vec<Node> {
+    let mut kept = Vec::with_capacity(nodes.len());
+    for mut node in nodes {
+        if !node.children.is_empty() {
+            node.children = prune(mem::take(&mut node.children));
+        }
+        simplify(node, &mut kept);
+    }
+    let mut kept = rows::keep_telling_rows(kept);
+    drop_labels_and_separators(&mut kept);
+    kept
+}
+
+/// Adds the node to `kept`, or its children in its place, or nothing.
+fn simplify(mut node: Node, kept: &mut Vec<Node>) {
+    if node.is_text() {
+        return keep_text(node, kept);
+    }
+    if rows::is_cell(&node) {
+        // Its row decides.
+        return kept.push(node);
+    }
+    if node.role == "row" {
+        return rows::simplify_table_row(node, kept);
+    }
+    if node.children.iter().any(rows::is_cell) {
+        node.children = rows::without_cells(mem::take(&mut node.children));
+    }
+    drop_children_in_name(&mut node);
+    annotate(&mut node);
+    let has_states = node.details().states.iter().any(|state| state != "focused");
+    match &*node.role {
+        "heading" | "clickable" if is_wrapper_of_one_control(&node) => {
+            let level = node.details().level;
+            kept.extend(node.children.into_iter().map(|mut control| {
+                if level.is_some() {
+                    control.details_mut().level = level;
+                }
+                control
+            }));
+        }
+        _ if node.is_control() => kept.push(named_by_its_text(node)),
+        "iframe" | "canvas" | "video" | "audio" | "progressbar" | "meter" | "dialog" | "alertdialog" | "option" => kept.push(node),
+        _ if node.children.is_empty() && !has_states && (node.name.is_empty() || matches!(&*node.role, "status" | "alert")) => {}
+        "status" | "alert" | "timer" | "marquee" => kept.push(named_by_its_text(node)),
+        "table" | "grid" if node.name.is_empty() && !has_states && !node.children.iter().any(|child| child.role == "row") => {
+            kept.extend(node.children);
+        }
+        "list" | "group" | "figure" | "application" | "math" | "img" if node.name.is_empty() && !has_states => kept.extend(node.children),
+        _ => kept.push(node),
+    }
+}
+
+fn keep_text(mut text: Node, kept: &mut Vec<Node>) {
+    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}');
+    text.name.truncate(text.name.trim_end_matches(is_blank).len());
+    text.name.drain(..text.name.len() - text.name.trim_start_matches(is_blank).len());
+    if !text.name.is_empty() {
+        kept.push(text);
+    }
+}
+
+fn is_plain(node: &Node) -> bool {
+    matches!(&*node.role, "" | "img" | "heading") && node.children.is_empty() && !node.is_control()
+}
+
+/// A caption, a legend or a control's own text would otherwise be said twice.
+fn drop_children_in_name(node: &mut Node) {
+    if node.name.is_empty() || node.children.is_empty() {
+        return;
+    }
+    let takes_content = node.is_control() || matches!(&*node.role, "heading" | "tooltip" | "img");
+    let mut rest = node.name.as_str();
+    let mut first = true;
+    node.children.retain(|child| {
+        let is_caption = mem::take(&mut first) && child.is_text() && child.name == rest;
+        let found = (is_plain(child) && (takes_content || is_caption)).then(|| rest.find(&child.name)).flatten();
+        if let Some(at) = found {
+            rest = &rest[at + child.name.len()..];
+        }
+        found.is_none()
+    });
+}
+
+fn is_wrapper_of_one_control(node: &Node) -> bool {
+    matches!(&node.children[..], [only] if only.is_control() && (only.name == node.name || node.name.is_empty())) && !node.has_state("draggable")
+}
+
+fn annotate(node: &mut Node) {
+    if let Some(hint) = node.details().clues.as_deref().and_then(hint::from_clues) {
+        node.details_mut().hint = Some(hint);
+    }
+    if node.role == "canvas" {
+        node.details_mut().note = Some("needs a screenshot".into());
+    }
+    if let Some(value) = node.details().value.clone().filter(|value| value.chars().nth(LONGEST_VALUE).is_some()) {
+        node.details_mut().value = Some(shorten(&value, 40).into_owned());
+        node.children.push(Node::new(super::tree::Key { id: !node.key.id, ..node.key }, "", value, node.flags & Flags::IN_VIEW));
+    }
+}
+
+/// `status "Saved"` in place of a status with a text under it.
+pub fn named_by_its_text(mut node: Node) -> Node {
+    let length: usize = node.children.iter().map(|child| child.name.len()).sum();
+    let is_all_text = !node.children.is_empty() && node.children.iter().all(is_plain);
+    if node.name.is_empty() && !node.is_field() && is_all_text && length <= LONGEST_ANNOUNCEMENT {
+        node.name = node.children.iter().map(|child| child.name.as_str()).collect::<Vec<_>>().join(" ");
+        let folded = mem::take(&mut node.children);
+        let details = node.details_mut();
+        (details.folded, details.hint) = (folded, None);
+    }
+    node
+}
+
+/// A label beside its control, and the bars and commas between links.
+fn drop_labels_and_separators(nodes: &mut Vec<Node>) {
+    let is_separator = |text: &str| text.chars().all(|c| c.is_whitespace() || "|·•,.;:()[]/»›—–-、，。".contains(c));
+    let is_needless = |at: usize| {
+        let text = &nodes[at];
+        let mut neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| nodes.get(at?));
+        text.is_text()
+            && neighbours.any(|other| match &*other.role {
+                "link" => is_separator(&text.name),
+                "button" | "clickable" => false,
+                _ => other.is_control() && other.name == text.name,
+            })
+    };
+    let mut needless = (0..nodes.len()).map(is_needless).collect::<Vec<_>>().into_iter();
+    nodes.retain(|_| needless.next() != Some(true));
+}

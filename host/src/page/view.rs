@@ -1,0 +1,250 @@
+//! Choosing the lines that fit a budget. Whatever is left out is counted on a line with a ref that opens it.
+
+use std::ops::Range;
+
+use bridge_protocol::{Line, text::shorten};
+
+use super::{
+    line,
+    refs::{Anchor, Namer},
+    tree::{self, Flags, Node},
+};
+
+/// Long texts are budgeted in pieces of about this many bytes.
+const PIECE: usize = 240;
+const LONGEST_NAME: usize = 200;
+const OPTIONS_SHOWN: usize = 12;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Priority {
+    /// An open dialog, the viewport, an outline of the rest, and what comes next.
+    Overview,
+    /// The same, but filling the budget.
+    Nearby,
+    /// The viewport alone.
+    Viewport,
+    /// From the top down.
+    InOrder,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Plan {
+    pub budget: Option<usize>,
+    pub priority: Priority,
+    /// Where in the first node's text to begin.
+    pub offset: usize,
+}
+
+/// A node, or a piece of a text, in a list in which each is followed by what is inside it.
+struct Item<'a> {
+    node: &'a Node,
+    span: Range<usize>,
+    parent: Option<usize>,
+    depth: usize,
+    /// Just past its last descendant.
+    end: usize,
+}
+
+impl Item<'_> {
+    fn cost(&self) -> usize {
+        self.span.len().min(PIECE) + self.node.role.len() + 2 * self.depth + if self.node.has_ref() { 10 } else { 3 }
+    }
+}
+
+/// Splits a text after spaces, or failing that between characters.
+pub fn pieces(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
+    let mut start = if text.is_char_boundary(from) { from } else { 0 };
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let limit = (0..=PIECE.min(rest.len())).rfind(|&at| rest.is_char_boundary(at))?;
+        let length = if limit == rest.len() { limit } else { rest[..limit].rfind([' ', '\n']).filter(|&at| at > PIECE / 2).map_or(limit, |at| at + 1) };
+        start += length;
+        Some(start - length..start)
+    })
+}
+
+struct Layout<'a> {
+    items: Vec<Item<'a>>,
+    /// Dialogs that stand first, and so not again in their place.
+    hoisted: Vec<&'a Node>,
+    is_budgeted: bool,
+}
+
+impl<'a> Layout<'a> {
+    fn new(nodes: &'a [Node], plan: Plan) -> Self {
+        let mut layout = Self { items: Vec::new(), hoisted: Vec::new(), is_budgeted: plan.budget.is_some() };
+        if layout.is_budgeted && plan.priority != Priority::InOrder {
+            let is_open = |node: &&Node| node.is_dialog() && node.flags.contains(Flags::IN_VIEW);
+            layout.hoisted = tree::descend(nodes).filter(is_open).take(8).collect();
+            // The last one opened lies on top.
+            for dialog in layout.hoisted.clone().into_iter().rev() {
+                layout.push(dialog, None, 0, 0);
+            }
+        }
+        layout.push_all(nodes, None, 0, plan.offset);
+        layout
+    }
+
+    fn push_all(&mut self, nodes: &'a [Node], parent: Option<usize>, depth: usize, offset: usize) {
+        for (at, node) in nodes.iter().enumerate() {
+            if !self.hoisted.iter().any(|dialog| std::ptr::eq(*dialog, node)) {
+                self.push(node, parent, depth, if at == 0 { offset } else { 0 });
+            }
+        }
+    }
+
+    fn push(&mut self, node: &'a Node, parent: Option<usize>, depth: usize, offset: usize) {
+        let at = self.items.len();
+        if node.is_text() && (offset > 0 || (self.is_budgeted && node.name.len() > PIECE)) {
+            let spans = pieces(&node.name, offset).enumerate();
+            return self.items.extend(spans.map(|(count, span)| Item { node, span, parent, depth, end: at + count + 1 }));
+        }
+        self.items.push(Item { node, span: 0..node.name.len(), parent, depth, end: at + 1 });
+        self.push_all(&node.children, Some(at), depth + 1, 0);
+        self.items[at].end = self.items.len();
+    }
+
+    fn is_long_list_option(&self, at: usize) -> bool {
+        let item = &self.items[at];
+        item.node.details().native && item.parent.is_some_and(|parent| self.items[parent].node.children.len() > OPTIONS_SHOWN)
+    }
+
+    /// The items worth showing, most wanted first.
+    fn ranked(&self, priority: Priority, budget: usize) -> Vec<usize> {
+        let items = &self.items;
+        let is_sole_list = |at: usize| items[at].parent == Some(0) && items[0].end == items.len();
+        let every = || (0..items.len()).filter(|&at| is_sole_list(at) || !self.is_long_list_option(at));
+        let cost = |list: &[usize]| list.iter().map(|&at| items[at].cost()).sum::<usize>();
+        if priority == Priority::InOrder {
+            return every().collect();
+        }
+        let dialogs_end = (0..self.hoisted.len()).fold(0, |at, _| items.get(at).map_or(at, |item| item.end));
+        let in_view = |at: &usize| items[*at].node.flags.contains(Flags::IN_VIEW);
+        let is_urgent = |at: &usize| items[*at].node.role == "alert" || items[*at].node.has_state("focused");
+        let mut ranked: Vec<_> = every().take_while(|&at| at < dialogs_end).filter(in_view).collect();
+        ranked.extend(every().take_while(|&at| at < dialogs_end).filter(|at| !in_view(at)));
+        let page = || every().skip_while(|&at| at < dialogs_end);
+        ranked.extend(page().filter(is_urgent).take(5));
+        // A container counts as in view when any part is, so it comes with whichever children do.
+        let visible: Vec<_> = page().filter(|at| in_view(at) && (items[*at].end == at + 1 || items[*at].node.is_control())).collect();
+        ranked.extend(&visible);
+        if priority == Priority::Viewport {
+            return ranked;
+        }
+        let mut outline: Vec<_> = page().filter(|&at| !in_view(&at) && outline_rank(items[at].node).is_some()).collect();
+        outline.sort_by_key(|&at| outline_rank(items[at].node));
+        // An entry of the outline also pays for the count of what it hides.
+        ranked.extend(self.affordable(outline.into_iter(), budget / 4, 28));
+
+        let next = visible.get(visible.len() / 2).copied().unwrap_or(0);
+        let whole: Vec<_> = page().collect();
+        let allowance = if priority == Priority::Nearby || cost(&whole) <= budget { usize::MAX } else { (budget * 5 / 8).saturating_sub(cost(&ranked)) };
+        let (before, after) = whole.split_at(whole.partition_point(|&at| at < next));
+        let rest = after.iter().chain(before.iter().rev()).copied().filter(|at| visible.binary_search(at).is_err());
+        ranked.extend(self.affordable(rest, allowance, 0));
+        ranked
+    }
+
+    fn affordable(&self, wanted: impl Iterator<Item = usize>, mut allowance: usize, surcharge: usize) -> impl Iterator<Item = usize> {
+        wanted.take_while(move |&at| {
+            let left = allowance.checked_sub(self.items[at].cost() + surcharge);
+            allowance = left.unwrap_or(0);
+            left.is_some()
+        })
+    }
+
+    fn with_ancestors(&self, chosen: &[usize]) -> Vec<bool> {
+        let mut shown = vec![false; self.items.len()];
+        for &at in chosen {
+            let mut next = Some(at);
+            while let Some(at) = next.filter(|&at| !shown[at]) {
+                shown[at] = true;
+                next = self.items[at].parent;
+            }
+        }
+        shown
+    }
+
+    /// Whether the line just before a cut can stand for it: its container's, or its heading's.
+    fn owns_cut(&self, cut: &Range<usize>) -> bool {
+        let (Some(before), first) = (cut.start.checked_sub(1).map(|at| &self.items[at]), &self.items[cut.start]) else { return false };
+        if first.parent == Some(cut.start - 1) {
+            return before.end == cut.end && cut.start > 1;
+        }
+        let Some(level) = before.node.heading_level().filter(|_| before.parent == first.parent) else { return false };
+        let ends_section = |item: &Item| item.parent == first.parent && item.node.heading_level().is_some_and(|own| own <= level);
+        !self.items[cut.clone()].iter().any(ends_section)
+    }
+
+    fn lines(&self, shown: &[bool], mut number: impl FnMut(Anchor, &Node) -> u32) -> Vec<Line> {
+        let (mut lines, mut at) = (Vec::<Line>::new(), 0);
+        while let Some(item) = self.items.get(at) {
+            let node = item.node;
+            if shown[at] {
+                let continues = at > 0 && shown[at - 1] && std::ptr::eq(self.items[at - 1].node, node);
+                match lines.last_mut().filter(|_| continues) {
+                    Some(last) => last.name.push_str(&node.name[item.span.clone()]),
+                    None => lines.push(self.line(item, node.has_ref().then(|| number(Anchor::Node(node.key), node)), at == 0)),
+                }
+                at += 1;
+                continue;
+            }
+            let mut cut = at..at;
+            while self.items.get(cut.end).is_some_and(|next| next.parent == item.parent && !shown[cut.end]) {
+                cut.end = self.items[cut.end].end;
+            }
+            match lines.last_mut().filter(|_| self.owns_cut(&cut)) {
+                Some(owner) => {
+                    let node = self.items[at - 1].node;
+                    owner.more += cut.len();
+                    owner.reference = Some(format!("@e{}", number(Anchor::Node(node.key), node)));
+                }
+                None => lines.push(line::cut(item.depth, Some(number(Anchor::Rest(node.key, item.span.start), node)), cut.len())),
+            }
+            at = cut.end;
+        }
+        lines
+    }
+
+    fn line(&self, item: &Item, number: Option<u32>, is_first: bool) -> Line {
+        let node = item.node;
+        if node.is_text() {
+            let (name, note) = (node.name[item.span.clone()].into(), node.details().note.clone());
+            return Line { depth: item.depth, role: "text".into(), name, note, ..Line::default() };
+        }
+        let mut line = line::of(node, item.depth, number);
+        if self.is_budgeted && !is_first && number.is_some() {
+            line.name = shorten(&line.name, LONGEST_NAME).into_owned();
+        }
+        line
+    }
+}
+
+fn outline_rank(node: &Node) -> Option<u32> {
+    let is_landmark = node.is_chrome() || matches!(&*node.role, "main" | "form" | "region" | "iframe" | "dialog");
+    node.heading_level().map(|level| level * 2).or(is_landmark.then_some(3)).or((node.role == "table").then_some(7))
+}
+
+pub fn render(nodes: &[Node], plan: Plan, namer: &mut Namer) -> Vec<Line> {
+    let layout = Layout::new(nodes, plan);
+    let shown = match plan.budget {
+        None => vec![true; layout.items.len()],
+        Some(budget) => {
+            let mut ranked = layout.ranked(plan.priority, budget);
+            ranked.truncate(budget / 2);
+            let widest = namer.widest(budget / 4);
+            let fits = |count: usize| line::join(&layout.lines(&layout.with_ancestors(&ranked[..count]), |_, _| widest)).len() <= budget;
+            // Showing one item even if it does not fit lets paging always move on.
+            let (mut fitting, mut too_many) = (usize::from(plan.priority == Priority::InOrder).min(ranked.len()), ranked.len());
+            if fits(too_many) {
+                fitting = too_many;
+            }
+            while too_many - fitting > 1 {
+                let middle = fitting.midpoint(too_many);
+                *if fits(middle) { &mut fitting } else { &mut too_many } = middle;
+            }
+            layout.with_ancestors(&ranked[..fitting])
+        }
+    };
+    layout.lines(&shown, |anchor, node| namer.show(anchor, node))
+}

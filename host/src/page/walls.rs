@@ -1,0 +1,120 @@
+//! Walls that only the user may pass. They are judged by a page's structure, never by its words.
+
+use std::fmt;
+
+use super::{Page, tree::Node};
+
+/// The visible parts of the common captcha and challenge widgets. Invisible variants and badges are no walls.
+pub const WIDGETS: &str = "iframe[src*='/recaptcha/']:not([src*='size=invisible']),iframe[src*='hcaptcha.com'],\
+    iframe[src*='challenges.cloudflare.com'],iframe[src*='arkoselabs.com'],iframe[src*='funcaptcha'],\
+    iframe[src*='captcha-delivery.com'],iframe[src*='/captcha' i],\
+    div:is(.g-recaptcha,.h-captcha,.cf-turnstile):not([data-size=invisible]),#px-captcha,#challenge-form,#challenge-stage,\
+    .geetest_holder,.geetest_box,.frc-captcha,.smart-captcha,altcha-widget,awswaf-captcha,input[name*=captcha i]";
+/// Where those widgets put their token once they are passed.
+pub const SOLVED: &str = "[name=g-recaptcha-response],[name=h-captcha-response],[name=cf-turnstile-response]";
+
+/// A page with less text than this, around its landmarks, is there for its form.
+const SPARSE: usize = 1200;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Wall {
+    Captcha,
+    Code,
+    SignIn,
+}
+
+impl fmt::Display for Wall {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Captcha => "a captcha",
+            Self::Code => "a one-time code",
+            Self::SignIn => "a sign-in",
+        })
+    }
+}
+
+/// The page's own content: all but its header, navigation, sidebars and footer. Dialogs count wherever they stand.
+#[derive(Default)]
+struct Content<'a> {
+    fields: Vec<&'a Node>,
+    /// Fields in a dialog or a layer over the page.
+    raised: Vec<&'a Node>,
+    characters: usize,
+}
+
+impl<'a> Content<'a> {
+    fn gather(&mut self, nodes: &'a [Node], in_chrome: bool, in_dialog: bool) {
+        for node in nodes {
+            let (in_chrome, in_dialog) = (in_chrome || node.is_chrome(), in_dialog || node.is_dialog());
+            let is_typed = node.role == "textbox" || node.role == "spinbutton" || node.details().purpose.is_some();
+            if is_typed && !node.has_state("disabled") && !node.has_state("readonly") {
+                if in_dialog || (node.details().floating && !in_chrome) {
+                    self.raised.push(node);
+                } else if !in_chrome {
+                    self.fields.push(node);
+                }
+            }
+            if !in_chrome && !node.details().native {
+                self.characters += node.name.chars().count();
+            }
+            self.gather(&node.children, in_chrome, in_dialog);
+        }
+    }
+}
+
+fn form_kind(fields: &[&Node]) -> Option<Wall> {
+    let count = |purpose: &str| fields.iter().filter(|field| field.details().purpose.as_deref() == Some(purpose)).count();
+    if count("code") > 0 && fields.len() - count("code") <= 2 {
+        return Some(Wall::Code);
+    }
+    // A form that sets a password or takes a card is ordinary work.
+    let asks_identity = count("password") == 1 || (count("username") == 1 && fields.len() == 1);
+    (asks_identity && fields.len() <= 3 && count("new-password") + count("card") == 0).then_some(Wall::SignIn)
+}
+
+fn is_sign_in_address(url: &str) -> bool {
+    let path = url::Url::parse(url).map(|url| url.path().to_lowercase().replace(['-', '_'], "")).unwrap_or_default();
+    path.split(['/', '.']).any(|part| matches!(part, "login" | "signin" | "logon" | "auth" | "sso" | "authorize" | "2fa" | "mfa"))
+}
+
+/// Each wall on the page, and whether it is what the page is about.
+fn survey(page: &Page) -> Vec<(Wall, bool)> {
+    let mut content = Content::default();
+    content.gather(&page.nodes, false, false);
+    let is_sparse = content.characters < SPARSE || is_sign_in_address(&page.url);
+    let has_focus = content.fields.iter().any(|field| field.details().purpose.is_some() && field.has_state("focused") && !field.details().secret);
+    let mut walls = Vec::new();
+    walls.extend(page.captcha.then_some((Wall::Captcha, is_sparse)));
+    walls.extend(form_kind(&content.raised).map(|wall| (wall, true)));
+    walls.extend(form_kind(&content.fields).map(|wall| (wall, is_sparse || has_focus)));
+    walls
+}
+
+/// The wall that stands between the agent and the page.
+pub fn standing(page: &Page) -> Option<Wall> {
+    survey(page).into_iter().find(|(_, dominates)| *dominates).map(|(wall, _)| wall)
+}
+
+/// Any wall at all, even one in a corner of a long page.
+pub fn present(page: &Page) -> Vec<Wall> {
+    survey(page).into_iter().map(|(wall, _)| wall).collect()
+}
+
+/// A wall that an action led to. Within one document, a code or captcha that appears counts wherever it is.
+pub fn raised(before: Option<&Page>, after: &Page) -> Option<Wall> {
+    let old = before.map(survey).unwrap_or_default();
+    let is_same_doc = before.is_some_and(|before| before.doc == after.doc && before.url == after.url);
+    let is_new = |&(wall, dominates): &(Wall, bool)| {
+        let stood = old.iter().any(|&(other, dominated)| other == wall && dominated);
+        let showed = old.iter().any(|&(other, _)| other == wall);
+        // Clicking into a sign-in box that was already there raises nothing.
+        if is_same_doc && showed { dominates && !stood && is_raised(after) } else { !stood && (dominates || (is_same_doc && wall != Wall::SignIn)) }
+    };
+    survey(after).into_iter().find(is_new).map(|(wall, _)| wall)
+}
+
+fn is_raised(page: &Page) -> bool {
+    let mut content = Content::default();
+    content.gather(&page.nodes, false, false);
+    form_kind(&content.raised).is_some()
+}

@@ -1,0 +1,97 @@
+//! Claiming a profile's socket and descriptor, and clearing away those of dead hosts.
+
+use std::{
+    fs::{self, File, TryLockError},
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use bridge_protocol::{
+    Error, Result,
+    discovery::{self, Descriptor},
+    home::{self, Home},
+    transport::{self, Listener},
+};
+
+/// A host that the extension has just replaced needs a moment to go.
+const HANDOVER: Duration = Duration::from_millis(1000);
+const POLL: Duration = Duration::from_millis(20);
+
+/// Holding the lock is what makes a host alive: the system frees it however the process ends.
+pub struct Endpoint {
+    pub listener: Listener,
+    descriptor: Descriptor,
+    stem: PathBuf,
+    _lock: File,
+}
+
+fn try_lock(stem: &Path) -> Result<Option<File>> {
+    let path = stem.with_extension("lock");
+    let file = File::options().create(true).write(true).truncate(false).open(&path).map_err(|cause| Error::file("open", &path, cause))?;
+    match file.try_lock() {
+        Ok(()) => Ok(Some(file)),
+        Err(TryLockError::WouldBlock) => Ok(None),
+        Err(TryLockError::Error(cause)) => Err(Error::file("lock", &path, cause)),
+    }
+}
+
+/// The lock file stays: removing it would let two hosts lock two files of one name.
+fn remove_files(stem: &Path) {
+    for extension in ["json", "sock"] {
+        let _ = fs::remove_file(stem.with_extension(extension));
+    }
+}
+
+/// The profiles whose hosts died without tidying up.
+pub fn stale(home: &Home) -> Vec<String> {
+    let profiles = discovery::descriptors(home).into_iter().map(|host| host.profile).filter(|profile| is_profile_id(profile));
+    profiles.filter(|profile| matches!(try_lock(&home.run().join(profile)), Ok(Some(_)))).collect()
+}
+
+pub fn remove_stale(home: &Home) {
+    for stem in stale(home).iter().map(|profile| home.run().join(profile)) {
+        if let Ok(Some(_lock)) = try_lock(&stem) {
+            remove_files(&stem);
+        }
+    }
+}
+
+fn is_profile_id(id: &str) -> bool {
+    (1..=32).contains(&id.len()) && id.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+impl Endpoint {
+    /// `None` if a living host has this profile's id.
+    pub async fn claim(home: &Home, mut descriptor: Descriptor) -> Result<Option<Self>> {
+        if !is_profile_id(&descriptor.profile) {
+            return Err(Error::internal("the extension's profile id is malformed"));
+        }
+        descriptor.socket = transport::endpoint(home, &descriptor.profile)?;
+        let stem = home.private_dir("run")?.join(&descriptor.profile);
+        for _ in 0..HANDOVER.as_millis() / POLL.as_millis() {
+            if let Some(lock) = try_lock(&stem)? {
+                let listener = Listener::bind(&descriptor.socket).map_err(|cause| Error::file("listen on", &descriptor.socket, cause))?;
+                let endpoint = Self { listener, descriptor, stem, _lock: lock };
+                endpoint.publish()?;
+                remove_stale(home);
+                return Ok(Some(endpoint));
+            }
+            tokio::time::sleep(POLL).await;
+        }
+        Ok(None)
+    }
+
+    pub fn descriptor(&self) -> &Descriptor {
+        &self.descriptor
+    }
+
+    fn publish(&self) -> Result<()> {
+        home::write_whole(&self.stem.with_extension("json"), &serde_json::to_vec(&self.descriptor).map_err(Error::internal)?)
+    }
+}
+
+impl Drop for Endpoint {
+    fn drop(&mut self) {
+        remove_files(&self.stem);
+    }
+}
