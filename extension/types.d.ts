@@ -77,6 +77,9 @@ interface Doc {
   owner?: number;
   /** The permissions that work in it has relied on. */
   used: Set<Permission>;
+  /** Which frame each of its frame elements holds, and the last try at finding out. */
+  links?: Map<number, number>;
+  lastAttempt?: { of: string; at: number };
   tracked?: Promise<unknown>;
   dialog?: Dialog;
 }
@@ -93,7 +96,7 @@ interface PageAnswer {
   origin: string;
   result?: string;
   bulk?: string;
-  refusal?: { code: string; message: string; facts: Record<string, unknown> | any };
+  refusal?: { code: string; message: string; facts: Record<string, unknown> };
 }
 
 interface FrameElement {
@@ -165,10 +168,13 @@ interface Layout {
 }
 
 type Attributes = Record<string, string | undefined>;
+type Place = InstanceType<typeof Bridge.Place>;
 type Reading = InstanceType<typeof Bridge.Reading>;
 
 interface ReadOptions {
   hrefs?: boolean;
+  /** Say which nodes are in the viewport, which takes measuring. */
+  viewport?: boolean;
   /** For Markdown: report inline code. */
   prose?: boolean;
   /** Selectors of captcha widgets, and of the fields that hold a solved one's token. */
@@ -206,31 +212,6 @@ interface Opened {
   from: number;
   attributes: Attributes;
   names: boolean;
-}
-
-/** An element that the walk is inside of, with what its children inherit. */
-interface Place {
-  element: Element;
-  style: CSSStyleDeclaration | null;
-  display: string;
-  nodes: Node[];
-  next: number;
-  depth: number;
-  /** What the viewport and the clipping ancestors leave visible. */
-  bounds: Bounds;
-  clipped: boolean;
-  /** An ancestor that clips its content to nothing. */
-  collapsed: Element | null;
-  pointer: boolean;
-  inControl: boolean;
-  disabled: boolean;
-  verbatim: boolean;
-  faded: boolean;
-  visible: boolean;
-  legible: boolean | undefined;
-  rect: DOMRect | null;
-  generates: boolean;
-  opened: Opened | null;
 }
 
 interface Modifiers {

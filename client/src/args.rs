@@ -41,7 +41,10 @@ pub struct Global {
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
-    humantime::parse_duration(text).ok().filter(|duration| !duration.is_zero()).ok_or("give a time with its unit, such as 15s or 500ms".into())
+    humantime::parse_duration(text)
+        .ok()
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a time with its unit, such as 15s or 500ms".into())
 }
 
 #[derive(Debug, Args)]

@@ -20,7 +20,11 @@ pub fn pieces_for(request: &mut Request) -> Result<Vec<Request>> {
         let name = format!("{at}/{}", path.file_name().unwrap_or_default().to_string_lossy());
         let mime = mime_guess::from_path(path).first_raw().unwrap_or_default();
         let parts = contents.chunks(limits::UPLOAD_PIECE).chain(contents.is_empty().then_some(&[][..]));
-        pieces.extend(parts.map(|part| Request::Stage(Stage { name: name.clone(), mime: mime.into(), data: STANDARD.encode(part) })));
+        pieces.extend(
+            parts.map(|part| {
+                Request::Stage(Stage { name: name.clone(), mime: mime.into(), data: STANDARD.encode(part) })
+            }),
+        );
         *file = name;
     }
     Ok(pieces)
@@ -28,7 +32,9 @@ pub fn pieces_for(request: &mut Request) -> Result<Vec<Request>> {
 
 fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>> {
     let unreadable = |cause: std::io::Error| match cause.kind() {
-        std::io::ErrorKind::NotFound => Error::new(Code::NotFound, format!("there is no file {}", path.display()), "check the path"),
+        std::io::ErrorKind::NotFound => {
+            Error::new(Code::NotFound, format!("there is no file {}", path.display()), "check the path")
+        }
         _ => Error::file("read", path, cause),
     };
     let metadata = fs::metadata(path).map_err(unreadable)?;
@@ -37,9 +43,15 @@ fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>> {
     }
     let mut contents = Vec::new();
     if metadata.len() <= limit as u64 {
-        fs::File::open(path).and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut contents)).map_err(unreadable)?;
+        fs::File::open(path)
+            .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut contents))
+            .map_err(unreadable)?;
     }
-    if metadata.len() > limit as u64 || contents.len() > limit { Err(Error::too_large("the upload", limits::UPLOAD)) } else { Ok(contents) }
+    if metadata.len() > limit as u64 || contents.len() > limit {
+        Err(Error::too_large("the upload", limits::UPLOAD))
+    } else {
+        Ok(contents)
+    }
 }
 
 /// Moves a reply's picture into a file.

@@ -16,7 +16,10 @@ use self::{args::Cli, session::Session, task::Task};
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.into_string()).collect();
     let json = words.iter().flatten().take_while(|word| *word != "--").any(|word| word == "--json");
-    let words = words.into_iter().collect::<std::result::Result<Vec<_>, _>>().map_err(|_| Error::usage("an argument is not UTF-8"));
+    let words = words
+        .into_iter()
+        .collect::<std::result::Result<Vec<_>, _>>()
+        .map_err(|_| Error::usage("an argument is not UTF-8"));
     let outcome = words.and_then(|words| usage::parse(&words)).and_then(|cli| {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
         runtime.block_on(run(cli.unwrap_or_else(|help| help.exit())))

@@ -7,7 +7,10 @@ use std::{
     time::Duration,
 };
 
-use bridge_protocol::{Browser, Reply, Request, Result, Shot, connection::Connection, discovery::Dialer, home::Home, site::Permission, text::excerpt};
+use bridge_protocol::{
+    Browser, Reply, Request, Result, Shot, connection::Connection, discovery::Dialer, home::Home, site::Permission,
+    text::excerpt,
+};
 
 use crate::{args::Global, files, task::Task};
 
@@ -27,7 +30,12 @@ pub fn has_written() -> bool {
 impl Session {
     pub fn new(global: &Global) -> Result<Self> {
         let agent = global.agent.clone().or_else(|| std::env::var("BRIDGE_AGENT").ok().filter(|name| !name.is_empty()));
-        let dialer = Dialer { home: Home::locate()?, agent: agent.unwrap_or("default".into()), browser: global.browser.clone(), socket: global.socket.clone() };
+        let dialer = Dialer {
+            home: Home::locate()?,
+            agent: agent.unwrap_or("default".into()),
+            browser: global.browser.clone(),
+            socket: global.socket.clone(),
+        };
         Ok(Self { dialer, timeout: global.timeout, connections: HashMap::new() })
     }
 
@@ -63,7 +71,8 @@ impl Session {
         if let (Ok(reply), Some(shot)) = (&mut outcome, task.then_shoot.as_ref())
             && reply.verdict.is_none()
         {
-            let picture = connection.call(&Request::Shot(Shot { tab: reply.tab.clone(), ..shot.clone() }), patience).await?;
+            let picture =
+                connection.call(&Request::Shot(Shot { tab: reply.tab.clone(), ..shot.clone() }), patience).await?;
             if !reply.text.is_empty() {
                 reply.text += &format!("\n{}", picture.text);
             }
@@ -82,7 +91,14 @@ fn browser_line(browser: &Browser) -> String {
     let name = browser.name.as_ref().map(|name| format!(" {}", excerpt(name, 40))).unwrap_or_default();
     let marks = [(browser.default, " [default]"), (browser.stopped, " [stopped]"), (!browser.enabled, " [off]")];
     let marks: String = marks.iter().filter_map(|(applies, mark)| applies.then_some(*mark)).collect();
-    let grants: Vec<_> = browser.grants.iter().map(|grant| format!("{}={}", grant.site, Permission::list(&grant.permissions))).collect();
+    let grants: Vec<_> =
+        browser.grants.iter().map(|grant| format!("{}={}", grant.site, Permission::list(&grant.permissions))).collect();
     let grants = if grants.is_empty() { "nothing".into() } else { grants.join(" ") };
-    format!("{} {} {}{name}{marks}; can {}; granted {grants}", browser.profile, browser.browser, browser.version, browser.abilities.join(","))
+    format!(
+        "{} {} {}{name}{marks}; can {}; granted {grants}",
+        browser.profile,
+        browser.browser,
+        browser.version,
+        browser.abilities.join(",")
+    )
 }

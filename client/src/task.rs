@@ -5,7 +5,9 @@ use std::{
     path::PathBuf,
 };
 
-use bridge_protocol::{Action, Code, Error, Navigate, Observe, Open, Request, Result, Shot, Side, Step, Verdict, limits, text};
+use bridge_protocol::{
+    Action, Code, Error, Navigate, Observe, Open, Request, Result, Shot, Side, Step, Verdict, limits, text,
+};
 
 use crate::args::{Command, Entry, Judging, Narrowing, On};
 
@@ -26,7 +28,10 @@ impl From<Request> for Task {
 
 pub fn read_stdin(limit: usize) -> Result<String> {
     let mut bytes = Vec::new();
-    io::stdin().take(2 * limit as u64 + 8).read_to_end(&mut bytes).map_err(|cause| Error::file("read", "standard input".as_ref(), cause))?;
+    io::stdin()
+        .take(2 * limit as u64 + 8)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::file("read", "standard input".as_ref(), cause))?;
     if bytes.len() > 2 * limit + 4 {
         return Err(Error::too_large("standard input", limit));
     }
@@ -38,7 +43,10 @@ fn judged(request: Request, expect_verdict: Option<Verdict>) -> Task {
 }
 
 fn input(tab: String, step: Step, Narrowing { within, nth, judging }: Narrowing) -> Task {
-    judged(Request::Input { tab, step: Box::new(Step { within, nth, ..step }), options: judging.options }, judging.expect_verdict)
+    judged(
+        Request::Input { tab, step: Box::new(Step { within, nth, ..step }), options: judging.options },
+        judging.expect_verdict,
+    )
 }
 
 fn on(action: Action, On { tab, target, narrowing }: On, step: Step) -> Task {
@@ -48,7 +56,9 @@ fn on(action: Action, On { tab, target, narrowing }: On, step: Step) -> Task {
 fn entry(action: Action, Entry { tab, target, text, from_env, narrowing, .. }: Entry, html: bool) -> Result<Task> {
     let text = match (text, from_env) {
         (Some(text), _) => text,
-        (_, Some(name)) => std::env::var(&name).map_err(|_| Error::new(Code::BadValue, format!("the variable {} is not set", text::excerpt(&name, 60)), "set it"))?,
+        (_, Some(name)) => std::env::var(&name).map_err(|_| {
+            Error::new(Code::BadValue, format!("the variable {} is not set", text::excerpt(&name, 60)), "set it")
+        })?,
         (None, None) => {
             let text = read_stdin(limits::TEXT)?;
             text.strip_suffix('\n').unwrap_or(&text).to_owned()
@@ -60,15 +70,24 @@ fn entry(action: Action, Entry { tab, target, text, from_env, narrowing, .. }: E
 fn steps(json: &str) -> Result<Vec<Step>> {
     let json = if json == "-" { read_stdin(limits::REQUEST_LINE)? } else { json.to_owned() };
     // A comment cannot be inside a JSON string, which has no line breaks.
-    let lines = json.trim_start_matches('\u{feff}').lines().map(|line| if line.trim_start().starts_with('#') || line.trim_start().starts_with("//") { "" } else { line });
+    let lines = json
+        .trim_start_matches('\u{feff}')
+        .lines()
+        .map(|line| if line.trim_start().starts_with('#') || line.trim_start().starts_with("//") { "" } else { line });
     serde_json::from_str(&lines.collect::<Vec<_>>().join("\n")).map_err(|cause| {
-        let example = r#"write an array such as [{"action":"setText","ref":"@e2","text":"tea"},{"action":"press","ref":"@e5"}]"#;
-        Error::new(Code::Usage, format!("the steps are not understood: {}", text::printable(&cause.to_string())), example)
+        let example =
+            r#"write an array such as [{"action":"setText","ref":"@e2","text":"tea"},{"action":"press","ref":"@e5"}]"#;
+        Error::new(
+            Code::Usage,
+            format!("the steps are not understood: {}", text::printable(&cause.to_string())),
+            example,
+        )
     })
 }
 
 fn is_jpeg(file: &std::path::Path) -> bool {
-    file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jpg") || extension.eq_ignore_ascii_case("jpeg"))
+    file.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("jpg") || extension.eq_ignore_ascii_case("jpeg"))
 }
 
 impl Task {
@@ -77,8 +96,12 @@ impl Task {
         Ok(match command {
             Command::Browsers => Request::Status {}.into(),
             Command::Tabs => Request::Tabs {}.into(),
-            Command::Open { open, judging } => judged(Request::Open(Open { options: judging.options, ..open }), judging.expect_verdict),
-            Command::Navigate { navigate, judging } => judged(Request::Navigate(Navigate { options: judging.options, ..navigate }), judging.expect_verdict),
+            Command::Open { open, judging } => {
+                judged(Request::Open(Open { options: judging.options, ..open }), judging.expect_verdict)
+            }
+            Command::Navigate { navigate, judging } => {
+                judged(Request::Navigate(Navigate { options: judging.options, ..navigate }), judging.expect_verdict)
+            }
             Command::Activate { tab } => Request::Activate { tab }.into(),
             Command::Close { tab } => Request::Close { tab }.into(),
             Command::Release { tab } => Request::Release { tab }.into(),
@@ -92,7 +115,9 @@ impl Task {
                 let request = Request::Shot(Shot { tab: Some(tab), jpeg: is_jpeg(&file), ..shot });
                 Self { image_file: Some(file), ..request.into() }
             }
-            Command::Click { dbl, right, hold, times, on: target } => on(Action::Click, target, Step { dbl, right, hold, times, ..plain }),
+            Command::Click { dbl, right, hold, times, on: target } => {
+                on(Action::Click, target, Step { dbl, right, hold, times, ..plain })
+            }
             Command::Hover(target) => on(Action::Hover, target, plain),
             Command::Check(target) => on(Action::Check, target, plain),
             Command::Uncheck(target) => on(Action::Uncheck, target, plain),
@@ -103,14 +128,26 @@ impl Task {
             Command::Fill(text) => entry(Action::Fill, text, false)?,
             Command::Type(text) => entry(Action::Type, text, false)?,
             Command::Paste { html, entry: text } => entry(Action::Paste, text, html)?,
-            Command::Select { tab, target, choices, narrowing } => on(Action::Select, On { tab, target, narrowing }, Step { options: choices, ..plain }),
-            Command::Upload { tab, target, files, narrowing } => on(Action::Upload, On { tab, target, narrowing }, Step { files, ..plain }),
-            Command::Press { tab, key, target, times, narrowing } => input(tab, Step { action: Action::Press, key: Some(key), target, times, ..plain }, narrowing),
+            Command::Select { tab, target, choices, narrowing } => {
+                on(Action::Select, On { tab, target, narrowing }, Step { options: choices, ..plain })
+            }
+            Command::Upload { tab, target, files, narrowing } => {
+                on(Action::Upload, On { tab, target, narrowing }, Step { files, ..plain })
+            }
+            Command::Press { tab, key, target, times, narrowing } => {
+                input(tab, Step { action: Action::Press, key: Some(key), target, times, ..plain }, narrowing)
+            }
             Command::Scroll { tab, to, narrowing } => {
-                let (to, target) = if matches!(to.as_str(), "up" | "down" | "top" | "bottom") { (Some(to), None) } else { (None, Some(to)) };
+                let (to, target) = if matches!(to.as_str(), "up" | "down" | "top" | "bottom") {
+                    (Some(to), None)
+                } else {
+                    (None, Some(to))
+                };
                 input(tab, Step { action: Action::Scroll, to, target, ..plain }, narrowing)
             }
-            Command::Act { tab, steps: json, judging: Judging { options, expect_verdict } } => judged(Request::Act { tab, steps: steps(&json)?, options }, expect_verdict),
+            Command::Act { tab, steps: json, judging: Judging { options, expect_verdict } } => {
+                judged(Request::Act { tab, steps: steps(&json)?, options }, expect_verdict)
+            }
             Command::Wait(wait) => Request::Wait(wait).into(),
             Command::Request(ask) => Request::Request(ask).into(),
         })

@@ -5,7 +5,10 @@ use clap::{CommandFactory, Parser, error::ErrorKind};
 
 use crate::args::Cli;
 
-const WRITES: [&str; 16] = ["click", "hover", "drag", "fill", "type", "paste", "select", "check", "uncheck", "press", "upload", "scroll", "act", "navigate", "nav", "close"];
+const WRITES: [&str; 16] = [
+    "click", "hover", "drag", "fill", "type", "paste", "select", "check", "uncheck", "press", "upload", "scroll",
+    "act", "navigate", "nav", "close",
+];
 
 /// Where the command's name stands. Flags may come before it, even the command's own.
 fn command_at(words: &[String]) -> Option<usize> {
@@ -27,25 +30,41 @@ pub fn parse(words: &[String]) -> Result<std::result::Result<Cli, clap::Error>> 
     if let Some(at) = words.first().filter(|word| word.starts_with('-')).and_then(|_| command_at(&words)) {
         words[..=at].rotate_right(1);
     }
-    let attempt = |words: &[String]| Cli::try_parse_from(std::iter::once("bridge-client").chain(words.iter().map(String::as_str)));
+    let attempt = |words: &[String]| {
+        Cli::try_parse_from(std::iter::once("bridge-client").chain(words.iter().map(String::as_str)))
+    };
     let parsed = attempt(&words);
     let is_write = words.first().is_some_and(|verb| WRITES.contains(&verb.as_str()));
     let with_tab = || [&words[..1], &["TAB".to_owned()], &words[1..]].concat();
     let lacks_tab = match &parsed {
-        Err(cause) => is_write && cause.kind() == ErrorKind::MissingRequiredArgument && attempt(&with_tab()).is_ok() && !words.get(1).is_some_and(|word| looks_like_a_tab(word)),
-        Ok(_) => is_write && words.get(1).is_some_and(|word| word.starts_with('@') || matches!(word.parse(), Ok(Target::Named { .. } | Target::Css(_)))),
+        Err(cause) => {
+            is_write
+                && cause.kind() == ErrorKind::MissingRequiredArgument
+                && attempt(&with_tab()).is_ok()
+                && !words.get(1).is_some_and(|word| looks_like_a_tab(word))
+        }
+        Ok(_) => {
+            is_write
+                && words.get(1).is_some_and(|word| {
+                    word.starts_with('@') || matches!(word.parse(), Ok(Target::Named { .. } | Target::Css(_)))
+                })
+        }
     };
     if lacks_tab {
         return Err(Error::new(Code::Usage, "a write must name its tab", corrected(&with_tab())));
     }
     match parsed {
-        Err(cause) if cause.use_stderr() && cause.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => Err(describe(&cause, words.first())),
+        Err(cause) if cause.use_stderr() && cause.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
+            Err(describe(&cause, words.first()))
+        }
         parsed => Ok(parsed),
     }
 }
 
 fn looks_like_a_tab(word: &str) -> bool {
-    let is_id = word.len() > 4 && word.bytes().take(4).all(|byte| byte.is_ascii_lowercase()) && word.bytes().skip(4).all(|byte| byte.is_ascii_digit());
+    let is_id = word.len() > 4
+        && word.bytes().take(4).all(|byte| byte.is_ascii_lowercase())
+        && word.bytes().skip(4).all(|byte| byte.is_ascii_digit());
     is_id || word == "localhost"
 }
 
@@ -54,7 +73,15 @@ fn corrected(words: &[String]) -> String {
     let hides_text = matches!(words[0].as_str(), "fill" | "type" | "paste" | "act");
     let shown = words.iter().enumerate().map(|(at, word)| match word.as_str() {
         _ if words[0] == "act" && word.starts_with(['[', '{']) => "JSON".into(),
-        _ if hides_text && words[0] != "act" && at >= 3 && !word.starts_with("--") && !words[at - 1].starts_with("--") || (hides_text && at > 0 && words[at - 1] == "--") => "TEXT".into(),
+        _ if hides_text
+            && words[0] != "act"
+            && at >= 3
+            && !word.starts_with("--")
+            && !words[at - 1].starts_with("--")
+            || (hides_text && at > 0 && words[at - 1] == "--") =>
+        {
+            "TEXT".into()
+        }
         word if word.chars().all(|c| c.is_alphanumeric() || "@-_=.,/:+".contains(c)) => word.into(),
         word => shlex::try_quote(word).unwrap_or_default(),
     });
@@ -65,7 +92,10 @@ fn describe(cause: &clap::Error, verb: Option<&String>) -> Error {
     let said = cause.to_string();
     let message = said.split("\nUsage:").next().unwrap_or_default().split("\nFor more").next().unwrap_or_default();
     let message = message.trim_start_matches("error: ").split_whitespace().collect::<Vec<_>>().join(" ");
-    let verb = verb.filter(|verb| Cli::command().find_subcommand(verb).is_some()).map(|verb| format!("{verb} ")).unwrap_or_default();
+    let verb = verb
+        .filter(|verb| Cli::command().find_subcommand(verb).is_some())
+        .map(|verb| format!("{verb} "))
+        .unwrap_or_default();
     Error::new(Code::Usage, printable(&message), format!("bridge-client {verb}--help"))
 }
 

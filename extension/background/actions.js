@@ -55,7 +55,8 @@ export function endAction(tab, cancelled) {
  */
 async function admitOwn(tab, agent) {
   const described = await describe(tab);
-  const isOwn = tab.openedBy === agent && (!described.url || described.url === 'about:blank' || wasLed(tab, described.url));
+  const isOwn =
+    tab.openedBy === agent && (!described.url || described.url === 'about:blank' || wasLed(tab, described.url));
   return isOwn ? described : admit(tab, 'act');
 }
 
@@ -76,7 +77,11 @@ export const actions = {
     if (shot) {
       const [root, { scrollX, scrollY }] = await askRoot(tab, 'ping', {}, signal);
       if (root.id !== shot.doc || scrollX !== shot.scrollX || scrollY !== shot.scrollY) {
-        throw new Refusal('stale_state', 'the page has scrolled or navigated since the screenshot', `bridge-client shot ${id} FILE`);
+        throw new Refusal(
+          'stale_state',
+          'the page has scrolled or navigated since the screenshot',
+          `bridge-client shot ${id} FILE`,
+        );
       }
     }
     const found = await receiver(tab, point, signal);
@@ -148,7 +153,12 @@ export const actions = {
     const tab = await beforehand(async () => {
       const own = tabById(id);
       if (!/^(back|forward|reload)$/.test(to)) demand(to, 'act', true);
-      await rouse(own, await (/^(back|forward|reload)$/.test(to) ? admit(own, 'act') : admitOwn(own, job.agent)), wake, job);
+      await rouse(
+        own,
+        await (/^(back|forward|reload)$/.test(to) ? admit(own, 'act') : admitOwn(own, job.agent)),
+        wake,
+        job,
+      );
       job.signal.throwIfAborted();
       return own;
     });
@@ -168,7 +178,13 @@ export const actions = {
   async close({ tab: id }, { agent }) {
     const { id: tabId = -1 } = await beforehand(async () => admitOwn(tabById(id), agent));
     // A page that asks whether to leave keeps this from ever returning.
-    return { closed: await within(chrome.tabs.remove(tabId).then(() => true), 3000, false) };
+    return {
+      closed: await within(
+        chrome.tabs.remove(tabId).then(() => true),
+        3000,
+        false,
+      ),
+    };
   },
 };
 
@@ -177,9 +193,16 @@ export const actions = {
  * @type {(tab: Tab, way: string, signal: AbortSignal) => Promise<void>}
  */
 async function retrace(tab, way, signal) {
-  const none = new Refusal('not_found', `the tab has no page to go ${way} to`, `bridge-client observe ${tab.id}`, { untouched: true });
+  const none = new Refusal('not_found', `the tab has no page to go ${way} to`, `bridge-client observe ${tab.id}`, {
+    untouched: true,
+  });
   const root = await within(askRoot(tab, 'ping', {}, signal), 1000, null).catch(() => null);
-  if (!root) return (way === 'back' ? chrome.tabs.goBack(tab.tabId) : chrome.tabs.goForward(tab.tabId)).catch(() => Promise.reject(none));
-  const { alone } = await ask(root[0], 'retrace', { way }, 'act', signal).catch((error) => (asRefusal(error).facts.left ? {} : Promise.reject(error)));
+  if (!root)
+    return (way === 'back' ? chrome.tabs.goBack(tab.tabId) : chrome.tabs.goForward(tab.tabId)).catch(() =>
+      Promise.reject(none),
+    );
+  const { alone } = await ask(root[0], 'retrace', { way }, 'act', signal).catch((error) =>
+    asRefusal(error).facts.left ? {} : Promise.reject(error),
+  );
   if (alone) throw none;
 }

@@ -4,7 +4,8 @@ export const isFirefox = chrome.runtime.getURL('').startsWith('moz-');
 
 /** @type {() => Promise<{ browser: string, version: string }>} */
 export async function identify() {
-  if (isFirefox) return { browser: 'firefox', version: (await Reflect.get(chrome.runtime, 'getBrowserInfo')()).version };
+  if (isFirefox)
+    return { browser: 'firefox', version: (await Reflect.get(chrome.runtime, 'getBrowserInfo')()).version };
   /** @type {{ brand: string, version: string }[]} */
   const brands = Reflect.get(navigator, 'userAgentData')?.brands ?? [];
   const own = brands.find(({ brand }) => !/^(Chromium|Not.*Brand)$/.test(brand));

@@ -28,7 +28,9 @@ export async function captureFront(tab) {
   try {
     const { active, windowId } = await describe(tab);
     if (!active) return null;
-    const address = await within(chrome.tabs.captureVisibleTab(windowId, { format: 'png' }), 3000, null).catch(() => null);
+    const address = await within(chrome.tabs.captureVisibleTab(windowId, { format: 'png' }), 3000, null).catch(
+      () => null,
+    );
     const after = await describe(tab);
     return address && !switched && after.active && after.windowId === windowId ? decode(address) : null;
   } finally {
@@ -43,7 +45,11 @@ export async function captureFront(tab) {
 export async function holdCamera(tab, signal) {
   if (captureTab) return () => {};
   if (hasDebugger && allowsDebugger()) return hold(tab, signal);
-  throw new Refusal('not_granted', 'the debugger is forbidden, so only the viewport of a tab in front can be photographed', `bridge-client activate ${tab.id}`);
+  throw new Refusal(
+    'not_granted',
+    'the debugger is forbidden, so only the viewport of a tab in front can be photographed',
+    `bridge-client activate ${tab.id}`,
+  );
 }
 
 /**
@@ -54,8 +60,19 @@ export async function captureArea(tab, { left, top, right, bottom }, layout, sca
   const rect = { x: left + layout.scrollX, y: top + layout.scrollY, width: right - left, height: bottom - top };
   if (captureTab) return decode(await captureTab(tab.tabId, { format: 'png', rect, scale }));
   const zoom = await chrome.tabs.getZoom(tab.tabId);
-  const clip = { x: rect.x * zoom, y: rect.y * zoom, width: rect.width * zoom, height: rect.height * zoom, scale: scale / layout.ratio };
+  const clip = {
+    x: rect.x * zoom,
+    y: rect.y * zoom,
+    width: rect.width * zoom,
+    height: rect.height * zoom,
+    scale: scale / layout.ratio,
+  };
   const captureBeyondViewport = left < 0 || top < 0 || right > layout.width || bottom > layout.height;
-  const { data } = await command(tab, 'Page.captureScreenshot', { format: 'png', clip, captureBeyondViewport, optimizeForSpeed: true });
+  const { data } = await command(tab, 'Page.captureScreenshot', {
+    format: 'png',
+    clip,
+    captureBeyondViewport,
+    optimizeForSpeed: true,
+  });
   return decode(`data:image/png;base64,${data}`);
 }

@@ -35,7 +35,8 @@ export function listenToDebugger(onCancel) {
   });
   // A worker that died may have left it attached.
   chrome.debugger.getTargets().then((targets) => {
-    for (const { tabId, attached: isAttached } of targets) if (isAttached && tabId && !attached.has(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
+    for (const { tabId, attached: isAttached } of targets)
+      if (isAttached && tabId && !attached.has(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
   });
 }
 
@@ -82,11 +83,20 @@ async function attach(tab) {
   const isShown = attached.size > 0 || performance.now() - lastDetach < INFOBAR_MS;
   await chrome.debugger.attach({ tabId: tab.tabId }, '1.3').catch((error) => Promise.reject(conflict(error)));
   // Without focus emulation, input to a tab that was never shown is dropped in silence.
-  await Promise.all([command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true }), command(tab, 'Page.enable'), isShown || awaitInfobar(tab)]);
+  await Promise.all([
+    command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true }),
+    command(tab, 'Page.enable'),
+    isShown || awaitInfobar(tab),
+  ]);
 }
 
 export function requireDebugger() {
-  if (!hasDebugger) throw new Refusal('unsupported', 'this browser gives extensions no debugger', 'do without --trusted and --wake, or use a Chromium browser');
+  if (!hasDebugger)
+    throw new Refusal(
+      'unsupported',
+      'this browser gives extensions no debugger',
+      'do without --trusted and --wake, or use a Chromium browser',
+    );
   if (allowsDebugger()) return;
   const rule = managed().forbidden.includes('debugger') ? "the administrator's policy" : "the user's setting";
   throw new Refusal('not_granted', `${rule} forbids the debugger`, 'do without --trusted and --wake');
@@ -104,7 +114,8 @@ export async function hold(tab, signal) {
   entry.holders.add(holder);
   clearTimeout(entry.linger);
   const letGo = () => {
-    if (entry.holders.delete(holder) && !entry.holders.size && attached.get(tab.tabId) === entry) entry.linger = setTimeout(detach, LINGER_MS, tab.tabId);
+    if (entry.holders.delete(holder) && !entry.holders.size && attached.get(tab.tabId) === entry)
+      entry.linger = setTimeout(detach, LINGER_MS, tab.tabId);
   };
   try {
     await unless(entry.ready, signal);

@@ -36,16 +36,22 @@ async function loadPolicy() {
 }
 
 export async function openGate() {
-  const launch = fetch(chrome.runtime.getURL('launch.json')).then((response) => response.json(), () => null);
+  const launch = fetch(chrome.runtime.getURL('launch.json')).then(
+    (response) => response.json(),
+    () => null,
+  );
   [stored] = await Promise.all([load(), loadPolicy()]);
   token = (await launch)?.token;
   if (!session.launchRevoked) session.launchRevoked = [];
-  launchGrants = ((await launch)?.grants ?? []).filter((/** @type {Grant} */ grant) => !session.launchRevoked?.includes(grant.site));
+  launchGrants = ((await launch)?.grants ?? []).filter(
+    (/** @type {Grant} */ grant) => !session.launchRevoked?.includes(grant.site),
+  );
   chrome.storage.onChanged.addListener((_, area) => area === 'managed' && loadPolicy().then(announce));
 }
 
 /** @type {(grant: Grant) => boolean} */
-const isCurrent = ({ span, until = 0, run }) => span === 'always' || (span === 'hour' ? Date.now() < until : run === session.run);
+const isCurrent = ({ span, until = 0, run }) =>
+  span === 'always' || (span === 'hour' ? Date.now() < until : run === session.run);
 
 /** @type {() => Grant[]} */
 export const grants = () => [...stored.grants.filter(isCurrent), ...launchGrants];
@@ -55,8 +61,18 @@ export const managed = () => policy;
 export const launchToken = () => token;
 
 export function requireRunning() {
-  if (stored.stopped) throw new Refusal('stopped', 'the user stopped all agents', 'ask the user to press Resume in the Browser Bridge popup');
-  if (!stored.enabled) throw new Refusal('stopped', 'control of this browser is switched off', 'ask the user to switch it on in the Browser Bridge settings');
+  if (stored.stopped)
+    throw new Refusal(
+      'stopped',
+      'the user stopped all agents',
+      'ask the user to press Resume in the Browser Bridge popup',
+    );
+  if (!stored.enabled)
+    throw new Refusal(
+      'stopped',
+      'control of this browser is switched off',
+      'ask the user to switch it on in the Browser Bridge settings',
+    );
 }
 
 /**
@@ -64,7 +80,8 @@ export function requireRunning() {
  * @type {(origin: URL, permission: string) => { rule: string, entry?: string } | undefined}
  */
 export function prohibition(origin, permission) {
-  if (policy.forbidden.includes(permission)) return { rule: `the administrator's policy forbids the permission ${permission}` };
+  if (policy.forbidden.includes(permission))
+    return { rule: `the administrator's policy forbids the permission ${permission}` };
   const byPolicy = policy.denied.find((site) => denialCovers(site, origin));
   if (byPolicy) return { rule: "the administrator's policy denies", entry: byPolicy };
   const byUser = stored.denied.find((site) => denialCovers(site, origin));
@@ -98,7 +115,12 @@ export function demand(address, permission, known = false) {
     throw new Refusal('not_granted', 'no grant covers that page', next, facts);
   }
   const asked = permission === 'read' || permission === 'act' ? '' : ` --permission ${permission}`;
-  throw new Refusal('not_granted', `no grant gives ${permission} on ${site}`, `bridge-client request ${site}${asked} --reason "…"`, facts);
+  throw new Refusal(
+    'not_granted',
+    `no grant gives ${permission} on ${site}`,
+    `bridge-client request ${site}${asked} --reason "…"`,
+    facts,
+  );
 }
 
 export const allowsDebugger = () => stored.debugger && !policy.forbidden.includes('debugger');
@@ -107,7 +129,8 @@ export const allowsDebugger = () => stored.debugger && !policy.forbidden.include
 export const isGranted = (site, permissions) =>
   permissions.every(
     (permission) =>
-      !prohibition(sampleOf(site), permission) && grants().some((grant) => grant.permissions.includes(permission) && includes(grant.site, site)),
+      !prohibition(sampleOf(site), permission) &&
+      grants().some((grant) => grant.permissions.includes(permission) && includes(grant.site, site)),
   );
 
 /**
@@ -127,9 +150,13 @@ export async function update(changes) {
  */
 export function grant(site, permissions, span) {
   const same = stored.grants.find((other) => isCurrent(other) && other.site === site && other.span === span);
-  const all = PERMISSIONS.filter((permission) => permissions.includes(permission) || same?.permissions.includes(permission));
+  const all = PERMISSIONS.filter(
+    (permission) => permissions.includes(permission) || same?.permissions.includes(permission),
+  );
   const ends = span === 'hour' ? { until: Date.now() + HOUR } : span === 'session' ? { run: session.run } : {};
-  return update({ grants: [...stored.grants.filter((other) => other !== same), { site, permissions: all, span, ...ends }] });
+  return update({
+    grants: [...stored.grants.filter((other) => other !== same), { site, permissions: all, span, ...ends }],
+  });
 }
 
 /**
@@ -140,7 +167,11 @@ export function narrow(site, span, kept) {
   /** @type {(list: Grant[]) => Grant[]} */
   const narrowed = (list) =>
     list
-      .map((own) => (own.site === site && own.span === span ? { ...own, permissions: own.permissions.filter((one) => kept.includes(one)) } : own))
+      .map((own) =>
+        own.site === site && own.span === span
+          ? { ...own, permissions: own.permissions.filter((one) => kept.includes(one)) }
+          : own,
+      )
       .filter((own) => own.permissions.length);
   if (span === 'launch') session.launchRevoked?.push(site);
   launchGrants = narrowed(launchGrants);
@@ -152,8 +183,12 @@ export function narrow(site, span, kept) {
  * @type {(site: string) => Promise<{ removed: number, denied: boolean }>}
  */
 export async function revoke(site) {
-  const inside = grants().filter((own) => site === '*' || own.site === site || includes(site, own.site) || includes(`http://${site}`, own.site));
-  const denied = grants().some((own) => !inside.includes(own) && grantCovers(own.site, sampleOf(site))) && !stored.denied.includes(site);
+  const inside = grants().filter(
+    (own) => site === '*' || own.site === site || includes(site, own.site) || includes(`http://${site}`, own.site),
+  );
+  const denied =
+    grants().some((own) => !inside.includes(own) && grantCovers(own.site, sampleOf(site))) &&
+    !stored.denied.includes(site);
   const changes = inside.map((own) => narrow(own.site, own.span, []));
   await Promise.all([...changes, denied && update({ denied: [...stored.denied, site] })]);
   return { removed: inside.length, denied };

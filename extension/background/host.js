@@ -32,7 +32,8 @@ async function perform(operations, { id, operation, args, agent, timeoutMs }) {
   jobs.set(id, { abort, tab: args.tab, operation });
   const timer = setTimeout(() => abort.abort(new Refusal('timeout', 'the page did not answer in time')), timeoutMs);
   try {
-    if (!Object.hasOwn(operations, operation)) throw new Refusal('version_mismatch', `the extension cannot ${operation}`, 'bridge doctor --fix');
+    if (!Object.hasOwn(operations, operation))
+      throw new Refusal('version_mismatch', `the extension cannot ${operation}`, 'bridge doctor --fix');
     const job = { agent, signal: abort.signal, expires: Date.now() + timeoutMs };
     const result = await unless(operations[operation](args, job), abort.signal);
     if (asker === generation) transport.send({ id, result: result ?? {} });
@@ -56,11 +57,21 @@ export async function serveHost(operations, { changed, lost }) {
     opened() {
       const { profile, name } = settings();
       refusal = '';
-      notify('hello', { link: LINK_VERSION, version: chrome.runtime.getManifest().version, build: BUILD, launch: launchToken(), profile, name, browser, run: session.run });
+      notify('hello', {
+        link: LINK_VERSION,
+        version: chrome.runtime.getManifest().version,
+        build: BUILD,
+        launch: launchToken(),
+        profile,
+        name,
+        browser,
+        run: session.run,
+      });
     },
     received(message) {
       if ('operation' in message) return void perform(operations, message);
-      if ('cancel' in message) return jobs.get(message.cancel)?.abort.abort(new Refusal('cancelled', 'the request was withdrawn'));
+      if ('cancel' in message)
+        return jobs.get(message.cancel)?.abort.abort(new Refusal('cancelled', 'the request was withdrawn'));
       if ('reload' in message) return chrome.runtime.reload();
       if ('welcome' in message) {
         transport.markHealthy();
@@ -77,7 +88,9 @@ export async function serveHost(operations, { changed, lost }) {
       cancelJobs(() => true, new Refusal('cancelled', 'the host is gone'));
       jobs.clear();
       const isMissing = /not found|No such native|forbidden/i.test(reason);
-      const problem = isMissing ? 'The bridge program is not registered with this browser. Run “bridge install”.' : 'The bridge program stopped. Run “bridge doctor”.';
+      const problem = isMissing
+        ? 'The bridge program is not registered with this browser. Run “bridge install”.'
+        : 'The bridge program stopped. Run “bridge doctor”.';
       Object.assign(link, { connected: false, problem: refusal || problem });
       lost();
       changed();

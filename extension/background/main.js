@@ -70,4 +70,5 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 });
 
 // These wake the worker, which connects as it starts.
-for (const event of [chrome.runtime.onStartup, chrome.runtime.onInstalled, chrome.alarms.onAlarm]) event.addListener(() => ready.then(connect));
+for (const event of [chrome.runtime.onStartup, chrome.runtime.onInstalled, chrome.alarms.onAlarm])
+  event.addListener(() => ready.then(connect));

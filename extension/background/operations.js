@@ -27,7 +27,8 @@ export function release(tab) {
 /** @type {(typed: unknown) => string} */
 export function requireSite(typed) {
   const site = normalize(String(typed));
-  if (!site) throw new Refusal('bad_value', 'That is not a site. Write it as example.com, *.example.com or localhost:3000.');
+  if (!site)
+    throw new Refusal('bad_value', 'That is not a site. Write it as example.com, *.example.com or localhost:3000.');
   return site;
 }
 
@@ -91,7 +92,11 @@ export const operations = {
     if (first && !wasLed(tab, url)) await admit(tab, 'read');
     if (first) await chrome.tabs.update(tab.tabId, { active: true });
     if (first) await chrome.windows.update(windowId, { focused: true, drawAttention: true });
-    await within(askRoot(tab, 'label', { text: `Your turn: agent “${agent}” is waiting for you` }, signal), 500, null).catch(() => {});
+    await within(
+      askRoot(tab, 'label', { text: `Your turn: agent “${agent}” is waiting for you` }, signal),
+      500,
+      null,
+    ).catch(() => {});
   },
 
   async dismiss({ tab: id }) {

@@ -6,7 +6,7 @@ import { describe, wasLed } from './tabs.js';
 import { unless } from './time.js';
 
 const SCRIPTS =
-  'namespace dom tracker sheets secrets roles reading names states outline sight changes walk witness presence scroll aim focus pointer drag editing keys choices upload input frames photo calls'
+  'namespace dom tracker sheets secrets roles reading names states outline sight place changes walk witness presence scroll aim focus pointer drag editing keys choices upload input frames photo calls'
     .split(' ')
     .map((name) => `/page/${name}.js`);
 
@@ -22,7 +22,12 @@ const commits = new Map();
 /** The document went away while it was being asked. */
 const left = () => new Refusal('stale_ref', 'the page was left', 'observe it again', { left: true });
 /** The document went away before it could be asked. */
-const leftBefore = () => new Refusal('stale_ref', 'was on a page that has since been left', '', { untouched: true, fromPage: true, left: true });
+const leftBefore = () =>
+  new Refusal('stale_ref', 'was on a page that has since been left', '', {
+    untouched: true,
+    fromPage: true,
+    left: true,
+  });
 
 /** @type {(tab: Tab) => Doc[]} */
 export const docsOf = (tab) => [...docs.values()].filter((doc) => doc.tab === tab);
@@ -40,7 +45,8 @@ export function docById(tab, id) {
 /** @type {(tabId: number, frameId: number, reason: Refusal) => void} */
 function abandon(tabId, frameId, reason) {
   // A document that goes into the back-forward cache, or shows a dialog, never answers.
-  for (const call of underWay) if (call.tabId === tabId && (frameId === 0 || call.frameId === frameId)) call.abort.abort(reason);
+  for (const call of underWay)
+    if (call.tabId === tabId && (frameId === 0 || call.frameId === frameId)) call.abort.abort(reason);
 }
 
 /**
@@ -62,7 +68,8 @@ export function dropTab(tabId) {
 }
 
 /** @type {(dialog: Dialog) => Refusal} */
-const blockedBy = (dialog) => new Refusal('dialog_open', 'a dialog blocks the tab', 'ask the user to answer it', { dialog });
+const blockedBy = (dialog) =>
+  new Refusal('dialog_open', 'a dialog blocks the tab', 'ask the user to answer it', { dialog });
 
 /**
  * The one thing that a page script tells unasked: that its page is about to show, or has closed, a dialog.
@@ -71,7 +78,9 @@ const blockedBy = (dialog) => new Refusal('dialog_open', 'a dialog blocks the ta
 export function noteDialog({ tab, frameId }, id, dialog) {
   const doc = docs.get(id);
   if (!doc || doc.tab.tabId !== tab?.id || doc.frameId !== frameId) return;
-  doc.dialog = dialog ? { kind: String(dialog.kind).slice(0, 20), text: String(dialog.text).slice(0, 500).toWellFormed() } : undefined;
+  doc.dialog = dialog
+    ? { kind: String(dialog.kind).slice(0, 20), text: String(dialog.text).slice(0, 500).toWellFormed() }
+    : undefined;
   if (doc.dialog) abandon(doc.tab.tabId, doc.frameId, blockedBy({ ...doc.dialog, text: '' }));
 }
 
@@ -80,9 +89,18 @@ async function explain(tab, error) {
   if (error instanceof Refusal) return error;
   await describe(tab);
   const message = String(error);
-  if (/error page/i.test(message)) return new Refusal('unreadable', "the tab shows the browser's error page", `bridge-client navigate ${tab.id} reload`);
+  if (/error page/i.test(message))
+    return new Refusal(
+      'unreadable',
+      "the tab shows the browser's error page",
+      `bridge-client navigate ${tab.id} reload`,
+    );
   if (/removed|No frame|not found|unloaded|Invalid frame|destroyed/i.test(message)) return left();
-  return new Refusal('unreadable', 'the browser lets no extension into that page, or the page has crashed', `bridge-client navigate ${tab.id} reload`);
+  return new Refusal(
+    'unreadable',
+    'the browser lets no extension into that page, or the page has crashed',
+    `bridge-client navigate ${tab.id} reload`,
+  );
 }
 
 /**
@@ -97,7 +115,12 @@ export async function run(tab, frameId, func, args, signal) {
   underWay.add(call);
   if (!commits.has(tab.tabId)) commits.set(tab.tabId, 0);
   try {
-    const running = chrome.scripting.executeScript({ target: { tabId: tab.tabId, frameIds: [frameId] }, func, args, injectImmediately: true });
+    const running = chrome.scripting.executeScript({
+      target: { tabId: tab.tabId, frameIds: [frameId] },
+      func,
+      args,
+      injectImmediately: true,
+    });
     const [first] = await unless(unless(running, call.abort.signal), signal);
     return /** @type {Awaited<Result> | undefined} */ (first?.result ?? undefined);
   } catch (error) {
@@ -108,13 +131,15 @@ export async function run(tab, frameId, func, args, signal) {
 }
 
 /** @type {(name: string, json: string, doc: number | null) => Promise<PageAnswer> | false} */
-const enter = (name, json, doc) => typeof globalThis.Bridge?.call === 'function' && globalThis.Bridge.call(name, json, doc);
+const enter = (name, json, doc) =>
+  typeof globalThis.Bridge?.call === 'function' && globalThis.Bridge.call(name, json, doc);
 
 /** @type {(tab: Tab, frameId: number) => Promise<unknown>} */
 function inject(tab, frameId) {
   const key = `${tab.tabId}:${frameId}:${commitCount(tab)}`;
   const target = { tabId: tab.tabId, frameIds: [frameId] };
-  const injected = injecting.get(key) ?? chrome.scripting.executeScript({ target, files: SCRIPTS, injectImmediately: true });
+  const injected =
+    injecting.get(key) ?? chrome.scripting.executeScript({ target, files: SCRIPTS, injectImmediately: true });
   injecting.set(key, injected);
   return injected.catch(() => {}).finally(() => injecting.delete(key));
 }
@@ -192,5 +217,7 @@ export async function ask(doc, name, args, permission, signal) {
  */
 export function tidy(doc, name) {
   const target = { tabId: doc.tab.tabId, frameIds: [doc.frameId] };
-  chrome.scripting.executeScript({ target, func: enter, args: [name, '{}', doc.id], injectImmediately: true }).catch(() => {});
+  chrome.scripting
+    .executeScript({ target, func: enter, args: [name, '{}', doc.id], injectImmediately: true })
+    .catch(() => {});
 }

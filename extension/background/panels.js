@@ -10,7 +10,8 @@ import { connect } from './transport.js';
  * The browser fills in the sender, and a page script's is always its page's address.
  * @type {(sender: chrome.runtime.MessageSender) => boolean}
  */
-export const isPanel = ({ id, url = '', frameId }) => id === chrome.runtime.id && url.startsWith(chrome.runtime.getURL('ui/')) && !frameId;
+export const isPanel = ({ id, url = '', frameId }) =>
+  id === chrome.runtime.id && url.startsWith(chrome.runtime.getURL('ui/')) && !frameId;
 
 export function refreshPanels() {
   chrome.runtime.sendMessage({ refresh: true }).catch(() => {});
@@ -21,7 +22,10 @@ const requests = {
   view({ url }) {
     connect();
     const origin = webOrigin(url);
-    const here = origin && { site: siteOf(origin), permissions: gate.PERMISSIONS.filter((permission) => gate.allows(url, permission)) };
+    const here = origin && {
+      site: siteOf(origin),
+      permissions: gate.PERMISSIONS.filter((permission) => gate.allows(url, permission)),
+    };
     return { link, here };
   },
   grant: ({ site, permissions, span }) => gate.grant(requireSite(site), permissions, span),

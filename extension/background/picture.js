@@ -18,14 +18,20 @@ export async function draw({ bitmap, source, area, scale, blanks, marks, jpeg })
   const canvas = new OffscreenCanvas(size(area.right - area.left), size(area.bottom - area.top));
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (canvas.getContext('2d'));
   /** @type {(bounds: Bounds) => [number, number, number, number]} */
-  const placed = ({ left, top, right, bottom }) => [(left - area.left) * scale, (top - area.top) * scale, (right - left) * scale, (bottom - top) * scale];
+  const placed = ({ left, top, right, bottom }) => [
+    (left - area.left) * scale,
+    (top - area.top) * scale,
+    (right - left) * scale,
+    (bottom - top) * scale,
+  ];
   pen.imageSmoothingQuality = 'high';
   pen.drawImage(bitmap, ...placed(source));
   bitmap.close();
 
   pen.fillStyle = '#808080';
   for (const [x, y, width, height] of blanks.map(placed)) {
-    if (width > 0 && height > 0) pen.fillRect(Math.floor(x) - 1, Math.floor(y) - 1, Math.ceil(width) + 3, Math.ceil(height) + 3);
+    if (width > 0 && height > 0)
+      pen.fillRect(Math.floor(x) - 1, Math.floor(y) - 1, Math.ceil(width) + 3, Math.ceil(height) + 3);
   }
 
   Object.assign(pen, { font: 'bold 11px sans-serif', textBaseline: 'top', strokeStyle: '#d6006e' });

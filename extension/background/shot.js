@@ -12,7 +12,12 @@ import { asRefusal, Refusal } from './refusal.js';
 /** @typedef {{ doc: Doc, frames: string, children: Veiled[] }} Veiled */
 
 /** @type {(a: Bounds, b: Bounds) => Bounds} */
-const intersection = (a, b) => ({ left: Math.max(a.left, b.left), top: Math.max(a.top, b.top), right: Math.min(a.right, b.right), bottom: Math.min(a.bottom, b.bottom) });
+const intersection = (a, b) => ({
+  left: Math.max(a.left, b.left),
+  top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right),
+  bottom: Math.min(a.bottom, b.bottom),
+});
 
 /** @type {(frames: FrameElement[]) => string} */
 const census = (frames) => frames.map(({ id }) => id).join();
@@ -38,14 +43,32 @@ async function veil(doc, frames, touched, signal) {
 async function measure({ doc, children }, wanted, signal) {
   const own = wanted.filter((key) => key.doc === doc.id);
   /** @type {Layout} */
-  const layout = await ask(doc, 'measure', { ids: own.map(({ id }) => id), frames: children.map((child) => child.doc.owner) }, 'read', signal);
+  const layout = await ask(
+    doc,
+    'measure',
+    { ids: own.map(({ id }) => id), frames: children.map((child) => child.doc.owner) },
+    'read',
+    signal,
+  );
   const byId = new Map(layout.boxes);
-  const boxes = new Map(own.flatMap((key) => (byId.has(key.id) ? [[key, /** @type {Bounds} */ (byId.get(key.id))]] : [])));
+  const boxes = new Map(
+    own.flatMap((key) => (byId.has(key.id) ? [[key, /** @type {Bounds} */ (byId.get(key.id))]] : [])),
+  );
   const blanks = [...layout.blanks];
   for (const [id, { x, y, scale, bounds }] of layout.frames) {
-    const inner = await measure(/** @type {Veiled} */ (children.find((child) => child.doc.owner === id)), wanted, signal);
+    const inner = await measure(
+      /** @type {Veiled} */ (children.find((child) => child.doc.owner === id)),
+      wanted,
+      signal,
+    );
     /** @type {(box: Bounds) => Bounds} */
-    const outward = (box) => intersection(bounds, { left: x + box.left * scale, top: y + box.top * scale, right: x + box.right * scale, bottom: y + box.bottom * scale });
+    const outward = (box) =>
+      intersection(bounds, {
+        left: x + box.left * scale,
+        top: y + box.top * scale,
+        right: x + box.right * scale,
+        bottom: y + box.bottom * scale,
+      });
     blanks.push(...inner.blanks.map(outward));
     for (const [key, box] of inner.boxes) boxes.set(key, outward(box));
   }
@@ -55,12 +78,19 @@ async function measure({ doc, children }, wanted, signal) {
 /** @type {(veiled: Veiled, signal: AbortSignal) => Promise<boolean>} */
 async function hasSameFrames({ doc, frames, children }, signal) {
   const { frames: now } = await ask(doc, 'survey', {}, 'read', signal);
-  return census(now) === frames && (await Promise.all(children.map((child) => hasSameFrames(child, signal)))).every(Boolean);
+  return (
+    census(now) === frames && (await Promise.all(children.map((child) => hasSameFrames(child, signal)))).every(Boolean)
+  );
 }
 
 /** @type {(options: ShotOptions, layout: Layout, boxes: Map<NodeKey, Bounds>) => Bounds} */
 function areaOf({ full, target }, { width, height, pageWidth, pageHeight, scrollX, scrollY }, boxes) {
-  const page = { left: -scrollX, top: -scrollY, right: Math.max(pageWidth, width) - scrollX, bottom: Math.max(pageHeight, height) - scrollY };
+  const page = {
+    left: -scrollX,
+    top: -scrollY,
+    right: Math.max(pageWidth, width) - scrollX,
+    bottom: Math.max(pageHeight, height) - scrollY,
+  };
   if (!target) return full ? page : { left: 0, top: 0, right: width, bottom: height };
   const area = intersection(boxes.get(target) ?? { left: 0, top: 0, right: 0, bottom: 0 }, page);
   if (area.right - area.left >= 1 && area.bottom - area.top >= 1) return area;
@@ -85,13 +115,27 @@ async function attempt(tab, options, quick, touched, signal) {
 
   const bitmap = await (quick ? captureFront(tab) : captureArea(tab, area, layout, scale));
   const after = await measure(veiled, [], signal);
-  const isSteady = after.layout.height === layout.height && (await hasSameFrames(veiled, signal)) && commitCount(tab) === commits;
+  const isSteady =
+    after.layout.height === layout.height && (await hasSameFrames(veiled, signal)) && commitCount(tab) === commits;
   if (!bitmap || !isSteady) return null;
   /** @type {[string, Bounds][]} */
-  const marks = options.marks.flatMap((mark) => (boxes.has(mark) ? [[mark.label, /** @type {Bounds} */ (boxes.get(mark))]] : []));
-  const image = await draw({ bitmap, source: quick ? viewport : area, area, scale, blanks: [...blanks, ...after.blanks], marks, jpeg: options.jpeg });
+  const marks = options.marks.flatMap((mark) =>
+    boxes.has(mark) ? [[mark.label, /** @type {Bounds} */ (boxes.get(mark))]] : [],
+  );
+  const image = await draw({
+    bitmap,
+    source: quick ? viewport : area,
+    area,
+    scale,
+    blanks: [...blanks, ...after.blanks],
+    marks,
+    jpeg: options.jpeg,
+  });
   for (const doc of touched) demand(doc.origin, 'read');
-  return { image, frame: { doc: root.id, left: area.left, top: area.top, scale, scrollX: layout.scrollX, scrollY: layout.scrollY } };
+  return {
+    image,
+    frame: { doc: root.id, left: area.left, top: area.top, scale, scrollX: layout.scrollX, scrollY: layout.scrollY },
+  };
 }
 
 /** @type {(tab: Tab, options: ShotOptions, signal: AbortSignal) => Promise<object>} */

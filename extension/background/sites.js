@@ -14,7 +14,8 @@ const isLoopback = (host) => /^127\.\d+\.\d+\.\d+$|^\[::1\]$|(^|\.)localhost$/.t
  */
 function isPrivate(host) {
   if (host.startsWith('[')) return !/^\[[23][\da-f]{3}:/.test(host);
-  if (isAddress(host)) return /^(0|10|127|169\.254|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\./.test(host);
+  if (isAddress(host))
+    return /^(0|10|127|169\.254|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\./.test(host);
   return /^[^.]+\.?$|\.(localhost|local|internal|lan|home\.arpa)\.?$/.test(host);
 }
 
@@ -23,7 +24,11 @@ function isPrivate(host) {
  * @type {(typed: string) => string | null}
  */
 export function normalize(typed) {
-  const authority = typed.trim().toLowerCase().match(/^([a-z-]+:\/\/)?[^/?#\\]*/)?.[0] ?? '';
+  const authority =
+    typed
+      .trim()
+      .toLowerCase()
+      .match(/^([a-z-]+:\/\/)?[^/?#\\]*/)?.[0] ?? '';
   const [, scheme, wildcard = '', name = '', port] = authority.match(SITE) ?? [];
   const host = name === '*' && !wildcard ? name : URL.parse(`https://${name}`)?.hostname;
   if (!name || !host || Number(port) > 65535 || name.includes('/')) return null;

@@ -54,14 +54,19 @@ export async function admit(tab, permission) {
 
 export async function list() {
   requireRunning();
-  const [all, [front]] = await Promise.all([chrome.tabs.query({}), chrome.tabs.query({ active: true, lastFocusedWindow: true })]);
+  const [all, [front]] = await Promise.all([
+    chrome.tabs.query({}),
+    chrome.tabs.query({ active: true, lastFocusedWindow: true }),
+  ]);
   const readable = all.filter(({ url }) => allows(url, 'read'));
   const tabs = readable.map(({ id = -1, title = '', url }) => {
     const tab = register(id);
     return { tab: tab.id, name: tab.name, title: title.toWellFormed(), url, active: id === front?.id };
   });
   // An agent may still close, by its name, a tab of its own that has left the granted sites.
-  const names = Object.values(session.tabs).flatMap(({ id, name, namedBy }) => (name ? [{ tab: id, name, agent: namedBy }] : []));
+  const names = Object.values(session.tabs).flatMap(({ id, name, namedBy }) =>
+    name ? [{ tab: id, name, agent: namedBy }] : [],
+  );
   return { tabs, ungranted: all.length - readable.length, names };
 }
 
@@ -77,8 +82,12 @@ export function create(url) {
     const windowId = session.agentWindow;
     const existing = windowId !== null && (await chrome.windows.get(windowId).catch(() => null));
     if (existing) return (await chrome.tabs.create({ windowId, url, active: true })).id ?? -1;
-    const { width, height } = await chrome.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => ({ width: 1280, height: 800 }));
-    const opened = await chrome.windows.create({ url, focused: false, width, height }).catch(() => chrome.windows.create({ url, focused: false }));
+    const { width, height } = await chrome.windows
+      .getLastFocused({ windowTypes: ['normal'] })
+      .catch(() => ({ width: 1280, height: 800 }));
+    const opened = await chrome.windows
+      .create({ url, focused: false, width, height })
+      .catch(() => chrome.windows.create({ url, focused: false }));
     session.agentWindow = opened?.id ?? null;
     return opened?.tabs?.[0].id ?? -1;
   });
@@ -96,7 +105,8 @@ export async function surface({ id, active, windowId }) {
 
 /** @type {(tab: Tab, agent: string, name: string | null) => void} */
 export function adopt(tab, agent, name) {
-  for (const other of Object.values(session.tabs)) if (name && other.name === name && other.namedBy === agent) other.name = undefined;
+  for (const other of Object.values(session.tabs))
+    if (name && other.name === name && other.namedBy === agent) other.name = undefined;
   Object.assign(tab, { openedBy: agent, name: name ?? undefined, namedBy: agent });
   saveSession();
 }

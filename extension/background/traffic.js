@@ -37,7 +37,8 @@ function rest() {
 }
 
 export function keepListening() {
-  if (resting === undefined) for (const [at, [event, , ...extra]] of SOURCES.entries()) event.addListener(listeners[at], ...extra);
+  if (resting === undefined)
+    for (const [at, [event, , ...extra]] of SOURCES.entries()) event.addListener(listeners[at], ...extra);
   clearTimeout(resting);
   resting = setTimeout(rest, REST_MS);
 }

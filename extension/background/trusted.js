@@ -9,7 +9,8 @@ const DRAG_STEPS = 10;
 const DRAG_REST_STEPS = 6;
 
 /** @type {(modifiers?: Modifiers) => number} */
-const bits = ({ altKey, ctrlKey, metaKey, shiftKey } = {}) => (altKey ? 1 : 0) | (ctrlKey ? 2 : 0) | (metaKey ? 4 : 0) | (shiftKey ? 8 : 0);
+const bits = ({ altKey, ctrlKey, metaKey, shiftKey } = {}) =>
+  (altKey ? 1 : 0) | (ctrlKey ? 2 : 0) | (metaKey ? 4 : 0) | (shiftKey ? 8 : 0);
 
 class Sender {
   sent = false;
@@ -24,7 +25,8 @@ class Sender {
   /** @param {string} method @param {object} params @param {Point | null} point @param {boolean} [mustHit] */
   async send(method, params, point, mustHit = false) {
     const { doc, isTarget } = await receiver(this.doc.tab, point, this.signal);
-    if ((!this.sent && doc !== this.doc) || (mustHit && !isTarget)) throw new Refusal('covered', 'moved or was covered just before the input', '', { fromPage: true });
+    if ((!this.sent && doc !== this.doc) || (mustHit && !isTarget))
+      throw new Refusal('covered', 'moved or was covered just before the input', '', { fromPage: true });
     this.signal.throwIfAborted();
     if (Date.now() > this.input.expires) throw new Refusal('timeout', 'the time ran out');
     this.sent = true;
@@ -33,7 +35,12 @@ class Sender {
 
   /** @param {string} type @param {Point} point @param {object} [more] @param {boolean} [mustHit] */
   mouse(type, point, more = {}, mustHit = false) {
-    return this.send('Input.dispatchMouseEvent', { type, ...point, modifiers: bits(this.input.modifiers), ...more }, point, mustHit);
+    return this.send(
+      'Input.dispatchMouseEvent',
+      { type, ...point, modifiers: bits(this.input.modifiers), ...more },
+      point,
+      mustHit,
+    );
   }
 
   /** @param {Point} point */
@@ -65,7 +72,12 @@ class Sender {
         const share = Math.min(step / DRAG_STEPS, 1);
         const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
         const carried = data;
-        if (carried) await this.send('Input.dispatchDragEvent', { type: entered ? 'dragOver' : 'dragEnter', ...point, data }, point);
+        if (carried)
+          await this.send(
+            'Input.dispatchDragEvent',
+            { type: entered ? 'dragOver' : 'dragEnter', ...point, data },
+            point,
+          );
         else await this.mouse('mouseMoved', point, held);
         entered = !!carried;
         await sleep(16);
@@ -85,7 +97,11 @@ class Sender {
     const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bits(modifiers) };
     // On macOS these shortcuts belong to the menu, which the debugger's keys do not reach.
     const edit = modifiers.metaKey && { a: 'selectAll', z: modifiers.shiftKey ? 'redo' : 'undo' }[key.toLowerCase()];
-    await this.send('Input.dispatchKeyEvent', { ...event, type: text ? 'keyDown' : 'rawKeyDown', text, commands: edit ? [edit] : [] }, null);
+    await this.send(
+      'Input.dispatchKeyEvent',
+      { ...event, type: text ? 'keyDown' : 'rawKeyDown', text, commands: edit ? [edit] : [] },
+      null,
+    );
     await this.send('Input.dispatchKeyEvent', { ...event, type: 'keyUp' }, null);
   }
 
@@ -114,6 +130,9 @@ export async function sendTrusted(doc, input, signal) {
   } catch (error) {
     const { code, message, next, facts } = asRefusal(error);
     // For anything but the mouse, the page has already moved its focus.
-    throw new Refusal(code, message, next, { ...facts, untouched: !sender.sent && /^(click|check|hover|drag)$/.test(input.kind) });
+    throw new Refusal(code, message, next, {
+      ...facts,
+      untouched: !sender.sent && /^(click|check|hover|drag)$/.test(input.kind),
+    });
   }
 }

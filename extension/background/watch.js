@@ -70,7 +70,10 @@ export class Watch {
     this.agent = job.agent;
     this.options = options;
     const expiry = setTimeout(() => this.stop(), job.expires - Date.now() + 500);
-    this.#undo.push(subscribe((kind, details) => this.#hear(kind, details)), () => clearTimeout(expiry));
+    this.#undo.push(
+      subscribe((kind, details) => this.#hear(kind, details)),
+      () => clearTimeout(expiry),
+    );
   }
 
   /** @param {Tab} tab */
@@ -91,7 +94,15 @@ export class Watch {
       await track(doc);
       await ask(doc, 'arm', { ...this.options, expires, agent: this.agent, isRoot: !doc.parent }, 'act', signal);
     });
-    await Promise.all(arming.map((one) => within(one.catch(() => {}), FRAME_PATIENCE_MS, null)));
+    await Promise.all(
+      arming.map((one) =>
+        within(
+          one.catch(() => {}),
+          FRAME_PATIENCE_MS,
+          null,
+        ),
+      ),
+    );
     this.#began = performance.now();
     this.#requests.clear();
   }
@@ -131,19 +142,39 @@ export class Watch {
       const initiator = webOrigin(initiatorOf(details))?.origin;
       const isDocument = tabId === tab.tabId && frameId === tab.root && type.endsWith('_frame');
       // A service worker's requests belong to no tab.
-      const isOurs = tabId === -1 || tab.root ? docsOf(tab).some((doc) => doc.origin === initiator && (tabId === -1 || doc.frameId === frameId || type === 'sub_frame')) : tabId === tab.tabId;
+      const isOurs =
+        tabId === -1 || tab.root
+          ? docsOf(tab).some(
+              (doc) => doc.origin === initiator && (tabId === -1 || doc.frameId === frameId || type === 'sub_frame'),
+            )
+          : tabId === tab.tabId;
       if (!isDocument && !(isOurs && allows(initiator, 'read'))) return;
       const habitual = !!habits.get(tab)?.has(habitKey(details));
-      this.#requests.set(requestId, { method, url, finalUrl: url, initiator, kind: isDocument ? 'document' : type, atMs: this.#elapsed, habitual });
+      this.#requests.set(requestId, {
+        method,
+        url,
+        finalUrl: url,
+        initiator,
+        kind: isDocument ? 'document' : type,
+        atMs: this.#elapsed,
+        habitual,
+      });
       return;
     }
     request.finalUrl = url;
     if (kind === 'headers') {
       /** @type {(name: string) => string | undefined} */
-      const header = (name) => details.responseHeaders?.find((/** @type {{ name: string }} */ own) => own.name.toLowerCase() === name)?.value;
-      const challenged = header('cf-mitigated') === 'challenge' || /challenge|captcha/.test(header('x-amzn-waf-action') ?? '');
+      const header = (name) =>
+        details.responseHeaders?.find((/** @type {{ name: string }} */ own) => own.name.toLowerCase() === name)?.value;
+      const challenged =
+        header('cf-mitigated') === 'challenge' || /challenge|captcha/.test(header('x-amzn-waf-action') ?? '');
       const streams = /event-stream/.test(header('content-type') ?? '');
-      Object.assign(request, { status: details.statusCode, retryAfter: header('retry-after')?.slice(0, 60), challenged, streams });
+      Object.assign(request, {
+        status: details.statusCode,
+        retryAfter: header('retry-after')?.slice(0, 60),
+        challenged,
+        streams,
+      });
     }
     if (kind === 'auth' && !details.isProxy) request.asksPassword = true;
     if (kind === 'failed') Object.assign(request, { error: details.error, aborted: wasAborted(details.error) });
@@ -155,13 +186,21 @@ export class Watch {
   #hearNavigation(tab, kind, { url, error }) {
     if (url === 'about:blank' && this.options.opening) return;
     const navigation = this.#navigation ?? { atMs: this.#elapsed, pending: false, committed: false };
-    if (kind === 'leaving') Object.assign(navigation, { pending: true, error: undefined });
-    else if (kind === 'committed') Object.assign(navigation, { pending: false, committed: true, parsedMs: undefined, loaded: false });
+    if (kind === 'leaving') Object.assign(navigation, { pending: true });
+    else if (kind === 'committed')
+      Object.assign(navigation, {
+        pending: false,
+        committed: true,
+        error: undefined,
+        parsedMs: undefined,
+        loaded: false,
+      });
     else if (kind === 'moved') navigation.pending = false;
-    else if (!this.#navigation) return;
+    else if (!this.#navigation && kind !== 'unloadable') return;
     if (kind === 'parsed') navigation.parsedMs = this.#elapsed;
     if (kind === 'loaded') navigation.loaded = true;
-    if (kind === 'unloadable') Object.assign(navigation, wasAborted(error) ? { pending: false } : { pending: false, error });
+    if (kind === 'unloadable')
+      Object.assign(navigation, wasAborted(error) ? { pending: false } : { pending: false, error });
     if ((kind === 'committed' || kind === 'unloadable') && !this.retracing) {
       tab.ledTo = webOrigin(url)?.origin;
       saveSession();
@@ -218,14 +257,29 @@ export class Watch {
       this.#spawned.map(async ({ tab: other, url, atMs }) => {
         const now = await describe(other).catch(() => null);
         if (now?.url) other.ledTo = webOrigin(now.url)?.origin;
-        return now ? [{ tab: other.id, atMs, loading: now.status !== 'complete', ...disclose(webOrigin(now.url) ? now.url : url) }] : [];
+        return now
+          ? [
+              {
+                tab: other.id,
+                atMs,
+                loading: now.status !== 'complete',
+                ...disclose(webOrigin(now.url) ? now.url : url),
+              },
+            ]
+          : [];
       }),
     );
     const { url, status, pendingUrl } = await describe(tab);
     requireRunning();
-    const navigation = this.#navigation && { ...this.#navigation, loaded: this.#navigation.loaded || (status === 'complete' && !pendingUrl) };
+    const navigation = this.#navigation && {
+      ...this.#navigation,
+      loaded: this.#navigation.loaded || (status === 'complete' && !pendingUrl),
+    };
     if (!navigation && url && !this.options.opening) demand(url, 'read');
-    const requests = [...this.#requests.values()].filter(({ kind, url: first, finalUrl }) => !/document|sub_frame/.test(kind) || (allows(first, 'read') && allows(finalUrl, 'read')));
+    const requests = [...this.#requests.values()].filter(
+      ({ kind, url: first, finalUrl }) =>
+        !/document|sub_frame/.test(kind) || (allows(first, 'read') && allows(finalUrl, 'read')),
+    );
     return {
       elapsedMs: this.#elapsed,
       place: this.retracing && !allows(url, 'read') ? {} : disclose(url),

@@ -3,7 +3,13 @@ Bridge.aim = (() => {
   const { dom, sight, states } = Bridge;
   /** @type {ScrollLogicalPosition[]} Later ones get out from under a sticky header or footer. */
   const ALIGNMENTS = ['center', 'end', 'start'];
-  const SPOTS = [[0.5, 0.5], [0.2, 0.5], [0.8, 0.5], [0.5, 0.15], [0.5, 0.85]];
+  const SPOTS = [
+    [0.5, 0.5],
+    [0.2, 0.5],
+    [0.8, 0.5],
+    [0.5, 0.15],
+    [0.5, 0.85],
+  ];
   const CONTROL = 'a[href],button,input,select,textarea,[role=button],[role=link],[role=checkbox],[role=menuitem]';
 
   /**
@@ -16,11 +22,20 @@ Bridge.aim = (() => {
     let bounds = sight.viewport();
     const shown = (/** @type {Bounds} */ rect) => rect.right - rect.left >= 1 && rect.bottom - rect.top >= 1;
     // A long target in a scrolling pane shows only in part.
-    const pane = dom.lineage(dom.parent(node)).find((outer) => outer !== document.scrollingElement && Bridge.scroll.canScroll(outer));
-    if (pane && rects.some((rect) => shown(sight.intersection(rect, dom.box(pane))))) bounds = sight.intersection(bounds, dom.box(pane));
-    const parts = rects.slice(0, 8).map((rect) => sight.intersection(rect, bounds)).filter(shown);
+    const pane = dom
+      .lineage(dom.parent(node))
+      .find((outer) => outer !== document.scrollingElement && Bridge.scroll.canScroll(outer));
+    if (pane && rects.some((rect) => shown(sight.intersection(rect, dom.box(pane)))))
+      bounds = sight.intersection(bounds, dom.box(pane));
+    const parts = rects
+      .slice(0, 8)
+      .map((rect) => sight.intersection(rect, bounds))
+      .filter(shown);
     return SPOTS.flatMap(([across, down]) =>
-      parts.map(({ left, right, top, bottom }) => ({ x: left + (right - left) * across, y: top + (bottom - top) * down })),
+      parts.map(({ left, right, top, bottom }) => ({
+        x: left + (right - left) * across,
+        y: top + (bottom - top) * down,
+      })),
     );
   }
 
@@ -28,15 +43,25 @@ Bridge.aim = (() => {
   function reaches(element, hit) {
     if (dom.contains(element, hit)) return true;
     const label = dom.closest(hit, 'label');
-    if (label instanceof HTMLLabelElement && label.control === element) return !dom.contains(label, dom.closest(hit, CONTROL) ?? null);
+    if (label instanceof HTMLLabelElement && label.control === element)
+      return !dom.contains(label, dom.closest(hit, CONTROL) ?? null);
     const isPage = (/** @type {Element} */ outer) => outer === document.body || outer === document.documentElement;
-    if (!dom.matches(element, CONTROL)) return !isPage(hit) && dom.contains(hit, element) && getComputedStyle(element).pointerEvents === 'none';
+    if (!dom.matches(element, CONTROL))
+      return !isPage(hit) && dom.contains(hit, element) && getComputedStyle(element).pointerEvents === 'none';
     // A field often lies under its own placeholder or drawing, within one small wrapper.
     if (!dom.matches(element, 'input,select,textarea')) return false;
     const tallest = dom.box(element).height + 48;
-    const wrapper = dom.lineage(element).slice(1, 4).find((outer) => dom.contains(outer, hit));
+    const wrapper = dom
+      .lineage(element)
+      .slice(1, 4)
+      .find((outer) => dom.contains(outer, hit));
     const isOtherControl = !!wrapper && dom.contains(wrapper, dom.closest(hit, CONTROL) ?? null);
-    return !!wrapper && !isPage(wrapper) && !isOtherControl && Math.max(dom.box(wrapper).height, dom.box(hit).height) <= tallest;
+    return (
+      !!wrapper &&
+      !isPage(wrapper) &&
+      !isOtherControl &&
+      Math.max(dom.box(wrapper).height, dom.box(hit).height) <= tallest
+    );
   }
 
   /**
@@ -71,18 +96,29 @@ Bridge.aim = (() => {
     for (const { outer, left, top } of offsets) outer.scrollTo({ left, top, behavior: 'instant' });
     if (!element.isConnected) throw new dom.Refusal('stale_ref', 'is no longer on the page');
     if (!cover) throw new dom.Refusal('not_visible', 'cannot be brought into view');
-    const text = document.createTreeWalker(cover, NodeFilter.SHOW_TEXT, (node) => (/\S/.test(node.nodeValue ?? '') ? 1 : 3)).nextNode();
-    throw new dom.Refusal('covered', 'is covered', { cover: dom.lineage(cover).map(dom.idOf), text: text && dom.idOf(text) });
+    const text = document
+      .createTreeWalker(cover, NodeFilter.SHOW_TEXT, (node) => (/\S/.test(node.nodeValue ?? '') ? 1 : 3))
+      .nextNode();
+    throw new dom.Refusal('covered', 'is covered', {
+      cover: dom.lineage(cover).map(dom.idOf),
+      text: text && dom.idOf(text),
+    });
   }
 
   /** @type {(element: Element) => (() => void)[]} */
   const alignmentsOf = (element) =>
-    ALIGNMENTS.map((block) => () => Element.prototype.scrollIntoView.call(element, { block, inline: 'nearest', behavior: 'instant' }));
+    ALIGNMENTS.map(
+      (block) => () =>
+        Element.prototype.scrollIntoView.call(element, { block, inline: 'nearest', behavior: 'instant' }),
+    );
 
   /** @type {(node: Node) => Promise<Point & { scrolled: boolean }>} */
   function at(node) {
     const element = dom.elementOf(node);
-    const label = sight.isShown(element) && dom.box(element).width > 2 ? undefined : sight.standIn(element, Reflect.get(element, 'labels'));
+    const label =
+      sight.isShown(element) && dom.box(element).width > 2
+        ? undefined
+        : sight.standIn(element, Reflect.get(element, 'labels'));
     const style = getComputedStyle(element);
     const isRendered = style.display === 'contents' || element.checkVisibility({ visibilityProperty: true });
     if (!label && !isRendered) throw new dom.Refusal('not_visible', 'is not visible');
@@ -113,7 +149,8 @@ Bridge.aim = (() => {
       const { x, y, scale } = originOf(frame);
       return { x: x + inner.x * scale, y: y + inner.y * scale };
     };
-    const centre = () => Bridge.scroll.scrollerOf(dom.parent(frame)).scrollBy({ top: point().y - innerHeight / 2, behavior: 'instant' });
+    const centre = () =>
+      Bridge.scroll.scrollerOf(dom.parent(frame)).scrollBy({ top: point().y - innerHeight / 2, behavior: 'instant' });
     return reach(frame, () => [point()], [centre, ...alignmentsOf(frame)]);
   }
 

@@ -29,7 +29,10 @@ Bridge.call = (() => {
   function query(selector) {
     // A selector can test a value attribute letter by letter.
     const probesValue = /\[[^\]]*(value|\\)/i.test(selector);
-    if (probesValue && queryAll('input[value]').some((field) => Bridge.secrets.isSecret(field, dom.attribute(field, 'value') ?? ''))) {
+    if (
+      probesValue &&
+      queryAll('input[value]').some((field) => Bridge.secrets.isSecret(field, dom.attribute(field, 'value') ?? ''))
+    ) {
       throw new dom.Refusal('unsupported', 'tests values on a page that has secret fields');
     }
     /** @type {Element[]} */
@@ -66,7 +69,10 @@ Bridge.call = (() => {
   function frameOrTarget(element, point) {
     if (!dom.isFrame(element)) return { isTarget: !!element && input.isTarget(element) };
     const { x, y, scale } = Bridge.aim.originOf(element);
-    return { frame: Bridge.frames.describe(element), inner: point && { x: (point.x - x) / scale, y: (point.y - y) / scale } };
+    return {
+      frame: Bridge.frames.describe(element),
+      inner: point && { x: (point.x - x) / scale, y: (point.y - y) / scale },
+    };
   }
 
   /** @type {Record<string, (args: any) => unknown>} */
@@ -108,9 +114,13 @@ Bridge.call = (() => {
     label: ({ text }) => Bridge.presence.label(text),
     unlabel: Bridge.presence.clear,
     post: ({ nonces }) => Bridge.frames.post(nonces),
-    remember: ({ links }) => Bridge.frames.remember(links),
     survey: () => ({ frames: photo.sensitive().frames.map(Bridge.frames.describe) }),
-    veil: ({ ids }) => photo.veil([...photo.sensitive().fields, ...Bridge.walk({}).masked, ...ids.flatMap((/** @type {number} */ id) => dom.byId(id) ?? [])]),
+    veil: ({ ids }) =>
+      photo.veil([
+        ...photo.sensitive().fields,
+        ...Bridge.walk({}).masked,
+        ...ids.flatMap((/** @type {number} */ id) => dom.byId(id) ?? []),
+      ]),
     measure: ({ ids, frames }) => photo.measure(ids, frames),
     unveil: photo.unveil,
   };
@@ -119,14 +129,18 @@ Bridge.call = (() => {
   return async (name, json, doc) => {
     const answer = { doc: Bridge.tracker.doc, origin: originOfDocument() };
     try {
-      if (doc !== null && doc !== answer.doc) throw new dom.Refusal('stale_ref', 'was on a page that has since been left', { untouched: true });
+      if (doc !== null && doc !== answer.doc)
+        throw new dom.Refusal('stale_ref', 'was on a page that has since been left', { untouched: true });
       clearTimeout(idle);
       if (name !== 'release') idle = setTimeout(release, IDLE_MS);
       const { bulk, ...result } = /** @type {{ bulk?: string }} */ ((await operations[name](JSON.parse(json))) ?? {});
       return { ...answer, result: Bridge.Outline.json(result), bulk };
     } catch (error) {
       const { code = 'internal', message, facts = {} } = /** @type {InstanceType<typeof dom.Refusal>} */ (error);
-      return { ...answer, refusal: { code: typeof code === 'string' ? code : 'internal', message: String(message).toWellFormed(), facts } };
+      return {
+        ...answer,
+        refusal: { code: typeof code === 'string' ? code : 'internal', message: String(message).toWellFormed(), facts },
+      };
     }
   };
 })();

@@ -9,13 +9,21 @@
  */
 export function trackCauses(channel) {
   const page = /** @type {any} */ (window);
-  const { setTimeout: startTimer, clearTimeout: stopTimer, queueMicrotask: microtask, MessageChannel: Channel } = window;
+  const {
+    setTimeout: startTimer,
+    clearTimeout: stopTimer,
+    queueMicrotask: microtask,
+    MessageChannel: Channel,
+  } = window;
   const { parse, stringify } = JSON;
   const postToPort = MessagePort.prototype.postMessage;
   const now = performance.now.bind(performance);
   const FOLLOW_UPS =
     /^(transitionend|animationend|finish|hashchange|popstate|toggle|close|cancel|scrollend|select|selectionchange|success|complete|play|pause|fullscreenchange)$/;
-  const PRESSES = 'pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput input dragstart dragover drop dragend wheel'.split(' ');
+  const PRESSES =
+    'pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput input dragstart dragover drop dragend wheel'.split(
+      ' ',
+    );
   const MOVES = ['pointerover', 'pointerout', 'pointermove', 'mouseover', 'mouseout', 'mousemove'];
   const SHORT = 1000;
 
@@ -83,7 +91,8 @@ export function trackCauses(channel) {
   const noteLoads = (/** @type {PerformanceEntryList} */ entries) => {
     for (const { name, startTime, initiatorType } of /** @type {PerformanceResourceTiming[]} */ (entries)) {
       const isNew = run && !run.caused.includes(name) && !run.uncaused.includes(name);
-      if (run && isNew && Math.abs(startTime - run.lastCause) < 100 && /script|fetch|other/.test(initiatorType)) run.lastLoad = now();
+      if (run && isNew && Math.abs(startTime - run.lastCause) < 100 && /script|fetch|other/.test(initiatorType))
+        run.lastLoad = now();
     }
   };
 
@@ -132,7 +141,9 @@ export function trackCauses(channel) {
   function wrap(owner, name, around) {
     const original = owner?.[name];
     if (typeof original !== 'function') return () => {};
-    const wrapper = new Proxy(original, { apply: (target, self, args) => around((...given) => Reflect.apply(target, self, given), self, args) });
+    const wrapper = new Proxy(original, {
+      apply: (target, self, args) => around((...given) => Reflect.apply(target, self, given), self, args),
+    });
     owner[name] = wrapper;
     return () => {
       if (owner[name] === wrapper) owner[name] = original;
@@ -143,39 +154,57 @@ export function trackCauses(channel) {
   function wrapForRun(owner, names, around) {
     const current = run;
     for (const name of names.split(' ')) {
-      current?.undo.push(wrap(owner, name, (original, self, args) => (run === current ? around(original, self, args) : original(...args))));
+      current?.undo.push(
+        wrap(owner, name, (original, self, args) =>
+          run === current ? around(original, self, args) : original(...args),
+        ),
+      );
     }
   }
 
   /** @type {(state: NonNullable<typeof run>) => void} */
   function followTimers(state) {
     /** @type {(kind: string, isAwaited: (delay: number) => boolean) => Around} */
-    const scheduling = (kind, isAwaited) => (original, _, [callback, ...rest]) => {
-      if (kind === 'timer') state.timersMade++;
-      const inherited = traced();
-      if (typeof callback !== 'function' || inherited < 0) return original(callback, ...rest);
-      const id = original(
-        /** @this {unknown} @param {unknown[]} args */
-        function (...args) {
-          state.pending.delete(kind + id);
-          if (run === state) hold(inherited);
-          return callback.apply(this, args);
-        },
-        ...rest,
-      );
-      if (inherited >= 2 && isAwaited(Number(rest[0]) || 0)) state.pending.add(kind + id);
-      return id;
-    };
+    const scheduling =
+      (kind, isAwaited) =>
+      (original, _, [callback, ...rest]) => {
+        if (kind === 'timer') state.timersMade++;
+        const inherited = traced();
+        if (typeof callback !== 'function' || inherited < 0) return original(callback, ...rest);
+        const id = original(
+          /** @this {unknown} @param {unknown[]} args */
+          function (...args) {
+            state.pending.delete(kind + id);
+            if (run === state) hold(inherited);
+            return callback.apply(this, args);
+          },
+          ...rest,
+        );
+        if (inherited >= 2 && isAwaited(Number(rest[0]) || 0)) state.pending.add(kind + id);
+        return id;
+      };
     /** @type {(kind: string) => Around} */
     const cancelling = (kind) => (original, _, args) => {
       state.pending.delete(kind + args[0]);
       return original(...args);
     };
-    wrapForRun(window, 'setTimeout setInterval', scheduling('timer', (delay) => delay <= SHORT));
+    wrapForRun(
+      window,
+      'setTimeout setInterval',
+      scheduling('timer', (delay) => delay <= SHORT),
+    );
     wrapForRun(window, 'clearTimeout clearInterval', cancelling('timer'));
-    wrapForRun(window, 'requestAnimationFrame', scheduling('frame', () => !document.hidden));
+    wrapForRun(
+      window,
+      'requestAnimationFrame',
+      scheduling('frame', () => !document.hidden),
+    );
     wrapForRun(window, 'cancelAnimationFrame', cancelling('frame'));
-    wrapForRun(window, 'requestIdleCallback', scheduling('idle', () => false));
+    wrapForRun(
+      window,
+      'requestIdleCallback',
+      scheduling('idle', () => false),
+    );
   }
 
   /** @type {(state: NonNullable<typeof run>) => void} */
@@ -184,7 +213,8 @@ export function trackCauses(channel) {
     function noteRequest(address) {
       const list = [state.uncaused, [], state.caused, state.caused][grade()];
       try {
-        if (list.length < 200) list.push(new URL(address instanceof Request ? address.url : String(address), document.baseURI).href);
+        if (list.length < 200)
+          list.push(new URL(address instanceof Request ? address.url : String(address), document.baseURI).href);
       } catch {
         // The page's own call reports the bad address.
       }
@@ -204,10 +234,15 @@ export function trackCauses(channel) {
       noteRequest(args[0]);
       return continuing(original, self, args);
     });
-    for (const kind of [Response, Blob]) wrapForRun(kind.prototype, 'json text blob arrayBuffer bytes formData', continuing);
+    for (const kind of [Response, Blob])
+      wrapForRun(kind.prototype, 'json text blob arrayBuffer bytes formData', continuing);
     wrapForRun(ReadableStreamDefaultReader.prototype, 'read', continuing);
     wrapForRun(page.Clipboard?.prototype, 'write writeText', continuing);
-    wrapForRun(page.SubtleCrypto?.prototype, 'digest encrypt decrypt sign verify importKey deriveBits deriveKey', continuing);
+    wrapForRun(
+      page.SubtleCrypto?.prototype,
+      'digest encrypt decrypt sign verify importKey deriveBits deriveKey',
+      continuing,
+    );
     wrapForRun(page.Scheduler?.prototype, 'yield', continuing);
     wrapForRun(XMLHttpRequest.prototype, 'open', (original, _, args) => {
       noteRequest(args[1]);
@@ -271,7 +306,9 @@ export function trackCauses(channel) {
     });
     if (state.options.picks) {
       wrapForRun(HTMLInputElement.prototype, 'click showPicker', (original, field, args) =>
-        field.type === 'file' ? void line.dispatchEvent(new FocusEvent('picker', { relatedTarget: field })) : original(...args),
+        field.type === 'file'
+          ? void line.dispatchEvent(new FocusEvent('picker', { relatedTarget: field }))
+          : original(...args),
       );
     }
     if (state.options.trusted) return;
@@ -339,7 +376,15 @@ export function trackCauses(channel) {
     report() {
       if (!run) return undefined;
       const { pending, caused, uncaused, dialogs, popups, ownHistory, lastCause } = run;
-      return { timers: pending.size, caused, uncaused, dialogs, popups, ownHistory, quietMs: Math.min(now() - lastCause, 1e6) };
+      return {
+        timers: pending.size,
+        caused,
+        uncaused,
+        dialogs,
+        popups,
+        ownHistory,
+        quietMs: Math.min(now() - lastCause, 1e6),
+      };
     },
   };
   line.addEventListener('ask', (event) => {

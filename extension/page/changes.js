@@ -28,11 +28,13 @@ Bridge.changes = (() => {
   /** @type {(site: Node, weight?: number) => void} */
   function noteUnprompted(site, weight = 1) {
     const old = unprompted.get(site);
-    if (document.readyState === 'complete' && old?.at !== clock) unprompted.set(site, { count: (old?.count ?? 0) + weight, at: clock });
+    if (document.readyState === 'complete' && old?.at !== clock)
+      unprompted.set(site, { count: (old?.count ?? 0) + weight, at: clock });
   }
 
   /** @type {(node: Node) => boolean} */
-  const bearsText = (node) => (node instanceof Element ? node.hasChildNodes() || dom.tag(node) === 'img' : /\S/.test(node.nodeValue ?? ''));
+  const bearsText = (node) =>
+    node instanceof Element ? node.hasChildNodes() || dom.tag(node) === 'img' : /\S/.test(node.nodeValue ?? '');
 
   /** @type {(records: MutationRecord[]) => void} */
   function note(records) {
@@ -47,7 +49,8 @@ Bridge.changes = (() => {
       for (const node of nodes) put(marks, node, mark);
       if (attributeName && grade === 0) lastSelfRestyle = clock;
       const renames = attributeName ? /^(aria-label|alt|title|role|value)$/.test(attributeName) : nodes.some(bearsText);
-      for (let at = renames ? target : null; at && within.get(at)?.at !== clock; at = dom.parent(at)) put(within, at, mark);
+      for (let at = renames ? target : null; at && within.get(at)?.at !== clock; at = dom.parent(at))
+        put(within, at, mark);
     }
   }
 
@@ -111,7 +114,8 @@ Bridge.changes = (() => {
     sampleValues(0);
     actionFrom = ++clock;
     for (const animation of document.getAnimations()) {
-      const target = animation.effect instanceof KeyframeEffect && animation.playState === 'running' && animation.effect.target;
+      const target =
+        animation.effect instanceof KeyframeEffect && animation.playState === 'running' && animation.effect.target;
       if (target) marks.set(target, { grade: 0, at: clock, site: target });
     }
   }
@@ -129,7 +133,9 @@ Bridge.changes = (() => {
     /** @type {(part: Node) => Mark | undefined} */
     const nearest = (part) => [part, ...dom.lineage(part)].map((at) => recent(marks.get(at))).find(Boolean);
     const parts = Bridge.Outline.joined.get(node) ?? [node];
-    const direct = inside ? [recent(within.get(node))] : parts.map((part) => (part instanceof Text ? recent(marks.get(part)) : undefined));
+    const direct = inside
+      ? [recent(within.get(node))]
+      : parts.map((part) => (part instanceof Text ? recent(marks.get(part)) : undefined));
     const found = (direct.some(Boolean) ? direct : parts.map(nearest)).flatMap((mark) => mark ?? []);
     const [mark] = found.sort((a, b) => b.grade - a.grade);
     // No mutation on the way up: a selector elsewhere, such as a checked box's sibling, did it.

@@ -27,7 +27,8 @@ Bridge.choices = (() => {
   /** @type {(element: Element, picks: [number, string][], hand: Hand) => Promise<void>} */
   async function select(element, picks, hand) {
     const list = selectOf(element);
-    if (picks.some(([index, value]) => list.options[index]?.value !== value)) throw new dom.Refusal('stale_ref', 'has other options now');
+    if (picks.some(([index, value]) => list.options[index]?.value !== value))
+      throw new dom.Refusal('stale_ref', 'has other options now');
     await hand.step(() => Bridge.focus.moveTo(list));
     await hand.step(() =>
       Bridge.editing.assign(list, () => {
@@ -39,9 +40,13 @@ Bridge.choices = (() => {
 
   /** @type {(element: Element) => Element} */
   function checkableOf(element) {
-    const selector = 'input:is([type=checkbox],[type=radio]),[aria-checked],[aria-pressed],[role=checkbox],[role=switch],[role=radio]';
+    const selector =
+      'input:is([type=checkbox],[type=radio]),[aria-checked],[aria-pressed],[role=checkbox],[role=switch],[role=radio]';
     const inner = (dom.shadow(element) ?? element).querySelectorAll(selector);
-    const found = dom.closest(element, selector) ?? Reflect.get(dom.closest(element, 'label') ?? {}, 'control') ?? (inner.length === 1 ? inner[0] : null);
+    const found =
+      dom.closest(element, selector) ??
+      Reflect.get(dom.closest(element, 'label') ?? {}, 'control') ??
+      (inner.length === 1 ? inner[0] : null);
     if (found && dom.matches(found, selector)) return found;
     throw new dom.Refusal('wrong_target', 'is not a checkbox, radio button or switch');
   }
@@ -51,7 +56,8 @@ Bridge.choices = (() => {
    * @type {(box: Element) => boolean | null}
    */
   function isChecked(box) {
-    if (box instanceof HTMLInputElement && /^(checkbox|radio)$/.test(box.type)) return box.indeterminate ? null : box.checked;
+    if (box instanceof HTMLInputElement && /^(checkbox|radio)$/.test(box.type))
+      return box.indeterminate ? null : box.checked;
     const state = dom.attribute(box, 'aria-checked') ?? dom.attribute(box, 'aria-pressed');
     return state === 'mixed' ? null : state === 'true';
   }

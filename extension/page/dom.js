@@ -19,11 +19,14 @@ Bridge.dom = (() => {
   const attributeNames = unshadowed(Element.prototype, 'getAttributeNames');
   /** @type {(element: Element) => DOMRect} */
   const box = unshadowed(Element.prototype, 'getBoundingClientRect');
+  /** @type {(node: Node) => number} */
+  const nodeType = unshadowed(Node.prototype, 'nodeType');
+  /** @type {(node: Node) => Node | null} */
   const firstChild = unshadowed(Node.prototype, 'firstChild');
+  /** @type {(node: Node) => Node | null} */
   const nextSibling = unshadowed(Node.prototype, 'nextSibling');
   const parentNode = unshadowed(Node.prototype, 'parentNode');
   const assignedSlot = unshadowed(Element.prototype, 'assignedSlot');
-  const openShadow = unshadowed(Element.prototype, 'shadowRoot');
 
   const SHADOW_HOSTS = new Set(
     'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
@@ -33,7 +36,7 @@ Bridge.dom = (() => {
   /** @type {(element: Element, name?: string) => ShadowRoot | null} */
   function shadow(element, name = tag(element)) {
     if (!(SHADOW_HOSTS.has(name) || name.includes('-')) || !(element instanceof HTMLElement)) return null;
-    return closedShadow ? (openShadow(element) ?? closedShadow(element)) : element.openOrClosedShadowRoot;
+    return closedShadow ? closedShadow(element) : element.openOrClosedShadowRoot;
   }
 
   /** @type {(node: Node) => Node[]} */
@@ -95,6 +98,21 @@ Bridge.dom = (() => {
       found = inner;
     }
     return found;
+  }
+
+  /**
+   * Slotted text is reported as its host, but events on it start at its slot.
+   * @type {(x: number, y: number) => Element | null}
+   */
+  function hit(x, y) {
+    const found = innermost((root) => root.elementFromPoint(x, y));
+    const isUnder = (/** @type {Node} */ node) =>
+      node instanceof Text &&
+      [...rangeOf(node).getClientRects()].some(
+        (rect) => x >= rect.left && x <= rect.right && y >= rect.top && y <= rect.bottom,
+      );
+    const slots = [...((found && shadow(found))?.querySelectorAll('slot') ?? [])];
+    return slots.find((slot) => slot.assignedNodes().some(isUnder)) ?? found;
   }
 
   /** @type {WeakMap<Node, number>} */
@@ -173,6 +191,9 @@ Bridge.dom = (() => {
 
   return {
     tag,
+    nodeType,
+    firstChild,
+    nextSibling,
     attribute,
     attributeNames,
     box,
@@ -194,8 +215,7 @@ Bridge.dom = (() => {
     Refusal,
     /** @type {() => Element | null} */
     focused: () => innermost((root) => root.activeElement),
-    /** @type {(x: number, y: number) => Element | null} */
-    hit: (x, y) => innermost((root) => root.elementFromPoint(x, y)),
+    hit,
     /** @type {(element: Element | null) => element is HTMLIFrameElement} */
     isFrame: (element) => !!element && ['iframe', 'frame', 'object', 'embed', 'fencedframe'].includes(tag(element)),
     /** @type {WeakSet<Node>} Elements that the extension itself put on the page. */

@@ -7,7 +7,12 @@ Bridge.drag = (() => {
 
   /** @type {(target: Element, type: string, point: Point, dataTransfer: DataTransfer) => boolean} */
   const sendDrag = (target, type, point, dataTransfer) =>
-    target.dispatchEvent(new DragEvent(type, { ...pointer.initAt(point, { buttons: /^(drop|dragend)$/.test(type) ? 0 : 1 }), dataTransfer }));
+    target.dispatchEvent(
+      new DragEvent(type, {
+        ...pointer.initAt(point, { buttons: /^(drop|dragend)$/.test(type) ? 0 : 1 }),
+        dataTransfer,
+      }),
+    );
 
   /** A drag and drop under way. */
   class Carry {
@@ -42,7 +47,9 @@ Bridge.drag = (() => {
   function landing(node, side) {
     const element = dom.elementOf(node);
     const own = dom.box(element);
-    const item = side ? dom.lineage(element).find((outer) => outer.nextElementSibling ?? outer.previousElementSibling) : null;
+    const item = side
+      ? dom.lineage(element).find((outer) => outer.nextElementSibling ?? outer.previousElementSibling)
+      : null;
     const neighbour = item?.nextElementSibling ?? item?.previousElementSibling;
     const isRow = !!item && !!neighbour && Math.abs(dom.box(neighbour).top - dom.box(item).top) < 4;
     const share = side === 'before' ? 0.15 : side === 'after' ? 0.85 : 0.5;
@@ -62,7 +69,8 @@ Bridge.drag = (() => {
     let to = destination(from, how);
     const held = (/** @type {Point} */ point) => pointer.initAt(point, { buttons: 1 });
     const under = (/** @type {Point} */ { x, y }) => dom.hit(x, y) ?? document.documentElement;
-    const receiver = (/** @type {Point} */ point) => (Bridge.tracker.ask('captured') && grabbed.isConnected ? grabbed : under(point));
+    const receiver = (/** @type {Point} */ point) =>
+      Bridge.tracker.ask('captured') && grabbed.isConnected ? grabbed : under(point);
     await hand.step(() => pointer.moveOver(grabbed, pointer.initAt(from)), 0);
     const mouse = await pointer.press(grabbed, from, { ...held(from), detail: 1 }, hand);
 

@@ -11,7 +11,8 @@ Bridge.editing = (() => {
     ['range', 'a number such as 12.5'],
     ['color', '#rrggbb'],
   ]);
-  const FIELD = 'input:not([type=hidden],[type=checkbox],[type=radio],[type=button],[type=submit],[type=file]),textarea,[contenteditable]';
+  const FIELD =
+    'input:not([type=hidden],[type=checkbox],[type=radio],[type=button],[type=submit],[type=file]),textarea,[contenteditable]';
   /** @type {WeakSet<Element>} Fields that were typed in since their last `change`. */
   const edited = new WeakSet();
 
@@ -22,19 +23,26 @@ Bridge.editing = (() => {
   function fieldOf(element) {
     if (states.isTextField(element)) return element;
     const line = dom.lineage(element);
-    if (states.isEditor(element)) return /** @type {HTMLElement} */ (line.find((_, at) => !states.isEditor(line[at + 1])));
+    if (states.isEditor(element))
+      return /** @type {HTMLElement} */ (line.find((_, at) => !states.isEditor(line[at + 1])));
     const labelled = Reflect.get(dom.closest(element, 'label') ?? {}, 'control');
     if (labelled && states.isTextField(labelled)) return labelled;
-    const inner = [...(dom.shadow(element) ?? element).querySelectorAll(FIELD)].filter((field) => field.checkVisibility());
+    const inner = [...(dom.shadow(element) ?? element).querySelectorAll(FIELD)].filter((field) =>
+      field.checkVisibility(),
+    );
     return inner.length === 1 && element !== document.body ? /** @type {HTMLElement} */ (inner[0]) : undefined;
   }
 
   /** @type {(field: Element, text: string | null) => void} */
   function requireWritable(field, text) {
     Bridge.aim.requireEnabled(field);
-    if (Reflect.get(field, 'readOnly') === true || dom.attribute(field, 'aria-readonly') === 'true') throw new dom.Refusal('read_only', 'is read-only');
+    if (Reflect.get(field, 'readOnly') === true || dom.attribute(field, 'aria-readonly') === 'true')
+      throw new dom.Refusal('read_only', 'is read-only');
     if (!text || !(field instanceof HTMLInputElement) || !FORMATS.has(field.type)) return;
-    const probe = Object.assign(document.createElement('input'), { type: field.type === 'range' ? 'number' : field.type, value: text });
+    const probe = Object.assign(document.createElement('input'), {
+      type: field.type === 'range' ? 'number' : field.type,
+      value: text,
+    });
     if (field.type === 'color' ? !/^#[\da-f]{6}$/i.test(text) : probe.value === '') {
       throw new dom.Refusal('bad_value', `takes ${FORMATS.get(field.type)}`);
     }
@@ -42,7 +50,9 @@ Bridge.editing = (() => {
 
   /** @type {(field: Element, type: string, inputType: string, data: string | null) => boolean} */
   const sendInput = (field, type, inputType, data) =>
-    field.dispatchEvent(new InputEvent(type, { bubbles: true, composed: true, cancelable: type === 'beforeinput', inputType, data }));
+    field.dispatchEvent(
+      new InputEvent(type, { bubbles: true, composed: true, cancelable: type === 'beforeinput', inputType, data }),
+    );
 
   /**
    * An edit as the keyboard makes it: editors that cancel `beforeinput` apply it themselves.
@@ -115,7 +125,10 @@ Bridge.editing = (() => {
    * @type {(field: HTMLElement, hand: Hand) => Promise<void>}
    */
   async function finish(field, hand) {
-    const suggests = dom.matches(field, '[role=combobox],[role=searchbox],[type=search],[list],[aria-autocomplete]:not([aria-autocomplete=none])');
+    const suggests = dom.matches(
+      field,
+      '[role=combobox],[role=searchbox],[type=search],[list],[aria-autocomplete]:not([aria-autocomplete=none])',
+    );
     await hand.step(() => {
       commit(field);
       if (!suggests) Bridge.focus.leave(field);
@@ -145,11 +158,17 @@ Bridge.editing = (() => {
   async function paste(target, text, isHtml, hand) {
     const plain = isHtml ? plainText(text) : text;
     await hand.step(() => {
-      const event = new ClipboardEvent('paste', { bubbles: true, cancelable: true, composed: true, clipboardData: new DataTransfer() });
+      const event = new ClipboardEvent('paste', {
+        bubbles: true,
+        cancelable: true,
+        composed: true,
+        clipboardData: new DataTransfer(),
+      });
       event.clipboardData?.setData('text/plain', plain);
       if (isHtml) event.clipboardData?.setData('text/html', text);
       if (!target.dispatchEvent(event)) return;
-      if (isHtml && states.isEditor(target)) edit(target, 'insertFromPaste', 'insertHTML', inertHtml(text).body.innerHTML);
+      if (isHtml && states.isEditor(target))
+        edit(target, 'insertFromPaste', 'insertHTML', inertHtml(text).body.innerHTML);
       else if (fieldOf(target) === target) edit(target, 'insertFromPaste', 'insertText', plain);
     });
   }
@@ -160,13 +179,18 @@ Bridge.editing = (() => {
    */
   function inertHtml(html) {
     const inert = new DOMParser().parseFromString(html, 'text/html');
-    const kept = /^(a|b|blockquote|br|code|del|div|em|h[1-6]|hr|i|li|ol|p|pre|s|span|strong|sub|sup|table|tbody|td|th|thead|tr|u|ul)$/;
+    const kept =
+      /^(a|b|blockquote|br|code|del|div|em|h[1-6]|hr|i|li|ol|p|pre|s|span|strong|sub|sup|table|tbody|td|th|thead|tr|u|ul)$/;
     for (const element of inert.body.querySelectorAll('*')) {
       const tag = dom.tag(element);
-      if (!(element instanceof HTMLElement) || /^(script|style|template|noscript|form)$/.test(tag)) Element.prototype.remove.call(element);
+      if (!(element instanceof HTMLElement) || /^(script|style|template|noscript|form)$/.test(tag))
+        Element.prototype.remove.call(element);
       else if (!kept.test(tag)) element.replaceWith(...element.childNodes);
       for (const name of dom.attributeNames(element)) {
-        const isSafe = name === 'href' ? /^(https?|mailto):/i.test(dom.attribute(element, name) ?? '') : /^(colspan|rowspan)$/.test(name);
+        const isSafe =
+          name === 'href'
+            ? /^(https?|mailto):/i.test(dom.attribute(element, name) ?? '')
+            : /^(colspan|rowspan)$/.test(name);
         if (!isSafe) Element.prototype.removeAttribute.call(element, name);
       }
     }
@@ -180,5 +204,19 @@ Bridge.editing = (() => {
     return (body.textContent ?? '').trim();
   }
 
-  return { fieldOf, requireWritable, edit, commit, assign, selectAll, enter, selectContents, finish, fill, paste, plainText, inertHtml };
+  return {
+    fieldOf,
+    requireWritable,
+    edit,
+    commit,
+    assign,
+    selectAll,
+    enter,
+    selectContents,
+    finish,
+    fill,
+    paste,
+    plainText,
+    inertHtml,
+  };
 })();

@@ -12,7 +12,9 @@ Bridge.focus = (() => {
   /** @type {(element: Element, types: string[], relatedTarget: Element | null) => void} */
   function announce(element, types, relatedTarget) {
     for (const type of types) {
-      element.dispatchEvent(new FocusEvent(type, { bubbles: type.length > 5, composed: true, relatedTarget, view: window }));
+      element.dispatchEvent(
+        new FocusEvent(type, { bubbles: type.length > 5, composed: true, relatedTarget, view: window }),
+      );
     }
   }
 
@@ -51,7 +53,8 @@ Bridge.focus = (() => {
   }
 
   /** @type {(inner: Element) => Element | null} */
-  const focusableAround = (inner) => dom.lineage(inner).find((outer) => dom.matches(outer, FOCUSABLE) && !dom.matches(outer, ':disabled')) ?? null;
+  const focusableAround = (inner) =>
+    dom.lineage(inner).find((outer) => dom.matches(outer, FOCUSABLE) && !dom.matches(outer, ':disabled')) ?? null;
 
   /** @type {(backwards: boolean) => void} */
   function tab(backwards) {
@@ -62,15 +65,28 @@ Bridge.focus = (() => {
     const stack = [dom.closest(from, 'dialog:modal') ?? document.documentElement];
     for (let node = stack.pop(); node; node = stack.pop()) {
       if (!(node instanceof HTMLElement) || node.inert === true) continue;
-      const isSkippedRadio = node instanceof HTMLInputElement && node.type === 'radio' && !node.checked && Bridge.keys.radiosOf(node).some((radio) => radio.checked);
-      const isStop = dom.matches(node, FOCUSABLE) && (node.tabIndex >= 0 || (node.isContentEditable && !node.hasAttribute('tabindex')));
-      if (node === from || (isStop && !isSkippedRadio && !dom.matches(node, ':disabled') && node.checkVisibility({ visibilityProperty: true }))) stops.push(node);
+      const isSkippedRadio =
+        node instanceof HTMLInputElement &&
+        node.type === 'radio' &&
+        !node.checked &&
+        Bridge.keys.radiosOf(node).some((radio) => radio.checked);
+      const isStop =
+        dom.matches(node, FOCUSABLE) &&
+        (node.tabIndex >= 0 || (node.isContentEditable && !node.hasAttribute('tabindex')));
+      if (
+        node === from ||
+        (isStop &&
+          !isSkippedRadio &&
+          !dom.matches(node, ':disabled') &&
+          node.checkVisibility({ visibilityProperty: true }))
+      )
+        stops.push(node);
       for (const child of dom.children(node, dom.tag(node), () => {}).reverse()) stack.push(child);
     }
     const rank = (/** @type {HTMLElement} */ stop) => (stop.tabIndex > 0 ? stop.tabIndex : 2 ** 31);
     const order = stops.filter((stop) => !isNothing(stop)).sort((a, b) => rank(a) - rank(b));
     if (backwards) order.reverse();
-    const next = order[(order.findIndex((stop) => stop === from) + 1) % order.length];
+    const next = order[(order.indexOf(/** @type {HTMLElement} */ (from)) + 1) % order.length];
     if (!next) return;
     moveTo(next, {});
     if (next instanceof HTMLInputElement && dom.focused() === next) next.select();

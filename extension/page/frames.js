@@ -1,13 +1,14 @@
 // Which frame a frame element holds.
 Bridge.frames = (() => {
-  /** @type {WeakMap<Element, number>} */
-  const known = new WeakMap();
-
   /** @type {(element: Element) => FrameElement} */
   function describe(element) {
-    const frameId = known.get(element) ?? chrome.runtime.getFrameId?.(element);
+    const frameId = chrome.runtime.getFrameId?.(element);
     const address = Reflect.get(element, 'src') ?? Reflect.get(element, 'data') ?? '';
-    return { id: Bridge.dom.idOf(element), frameId: frameId !== undefined && frameId > 0 ? frameId : undefined, src: String(address).slice(0, 300) };
+    return {
+      id: Bridge.dom.idOf(element),
+      frameId: frameId !== undefined && frameId > 0 ? frameId : undefined,
+      src: String(address).slice(0, 300),
+    };
   }
 
   /**
@@ -15,16 +16,9 @@ Bridge.frames = (() => {
    * @type {(nonces: [number, string][]) => void}
    */
   function post(nonces) {
-    for (const [id, nonce] of nonces) /** @type {HTMLIFrameElement | undefined} */ (Bridge.dom.byId(id))?.contentWindow?.postMessage(nonce, '*');
+    /** @type {HTMLIFrameElement | undefined} */ for (const [id, nonce] of nonces)
+      (Bridge.dom.byId(id))?.contentWindow?.postMessage(nonce, '*');
   }
 
-  /** @type {(links: [number, number][]) => void} */
-  function remember(links) {
-    for (const [id, frameId] of links) {
-      const element = Bridge.dom.byId(id);
-      if (element instanceof Element) known.set(element, frameId);
-    }
-  }
-
-  return { describe, post, remember };
+  return { describe, post };
 })();

@@ -48,7 +48,8 @@ Bridge.input = (() => {
       case 'scroll':
         return node;
       default:
-        if (input.kind === 'click' && dom.closest(element, 'select:not([multiple],[size])')) throw new dom.Refusal('wrong_target', 'opens a native list; use select');
+        if (input.kind === 'click' && dom.closest(element, 'select:not([multiple],[size])'))
+          throw new dom.Refusal('wrong_target', 'opens a native list; use select');
         if (input.id || input.point) Bridge.aim.requireEnabled(element);
         return node;
     }
@@ -56,7 +57,13 @@ Bridge.input = (() => {
 
   /** @type {(input: Input, node: Node) => boolean} */
   const needsPoint = (input, node) =>
-    !!input.id && input.kind !== 'scroll' && !(input.kind === 'upload' && !Bridge.sight.isShown(dom.elementOf(node)) && Bridge.upload.inputOf(dom.elementOf(node)));
+    !!input.id &&
+    input.kind !== 'scroll' &&
+    !(
+      input.kind === 'upload' &&
+      !Bridge.sight.isShown(dom.elementOf(node)) &&
+      Bridge.upload.inputOf(dom.elementOf(node))
+    );
 
   /**
    * What the field holds. A secret is compared here, since it may not leave.
@@ -66,12 +73,18 @@ Bridge.input = (() => {
     if (!element?.isConnected) return undefined;
     if (element instanceof HTMLSelectElement) return choices.describe(element);
     const value = states.isTextField(element) || states.isEditor(element) ? states.rawValue(element) : undefined;
-    if (value === undefined) return { checked: choices.isChecked(element), radio: dom.matches(element, '[type=radio],[role=radio]') };
+    if (value === undefined)
+      return { checked: choices.isChecked(element), radio: dom.matches(element, '[type=radio],[role=radio]') };
     const wanted = text ?? '';
     if (!Bridge.secrets.isSecret(element, value) && Bridge.secrets.scrub(value) === value) return { value };
     const bare = (/** @type {string} */ digits) => (/^[\d -]+$/.test(digits) ? digits.replace(/\D/g, '') : digits);
     // A code's boxes hold one character each.
-    const boxes = Reflect.get(element, 'maxLength') === 1 && dom.lineage(element).map((outer) => [...outer.querySelectorAll('input[maxlength="1"]')]).find((all) => all.length > 1);
+    const boxes =
+      Reflect.get(element, 'maxLength') === 1 &&
+      dom
+        .lineage(element)
+        .map((outer) => [...outer.querySelectorAll('input[maxlength="1"]')])
+        .find((all) => all.length > 1);
     const held = boxes ? boxes.map(states.rawValue).join('') : value;
     return { secret: { equals: bare(held) === bare(wanted), endsWith: bare(held).endsWith(bare(wanted)) } };
   }
@@ -82,12 +95,19 @@ Bridge.input = (() => {
    */
   async function prepare(input) {
     const node = subjectOf(input);
-    const place = needsPoint(input, node) ? await Bridge.aim.at(node) : input.point && { ...input.point, scrolled: false };
+    const place = needsPoint(input, node)
+      ? await Bridge.aim.at(node)
+      : input.point && { ...input.point, scrolled: false };
     const holds = ['fill', 'type', 'paste', 'select', 'check'].includes(input.kind) && node instanceof Element;
     const isField = holds && (input.kind === 'select' || input.kind === 'check' || editing.fieldOf(node) === node);
     // Comparing a secret with text that was not entered would let an agent guess it.
     const before = isField ? contents(node, undefined) : undefined;
-    return { place, before, plain: input.html ? editing.plainText(input.text) : undefined, canvas: dom.tag(dom.elementOf(node)) === 'canvas' };
+    return {
+      place,
+      before,
+      plain: input.html ? editing.plainText(input.text) : undefined,
+      canvas: dom.tag(dom.elementOf(node)) === 'canvas',
+    };
   }
 
   /** Paces the events of one input, and stops it for good once it is late or cancelled. */
@@ -104,7 +124,8 @@ Bridge.input = (() => {
     /** @template T @param {() => T} events @param {number} [grade] @returns {Promise<T>} */
     async step(events, grade = 3) {
       if (this.cancelled) throw new dom.Refusal('cancelled', 'was not reached before the action was cancelled');
-      if (Date.now() > (this.began ? this.expires : this.startBy)) throw new dom.Refusal('timeout', 'was not reached in time');
+      if (Date.now() > (this.began ? this.expires : this.startBy))
+        throw new dom.Refusal('timeout', 'was not reached in time');
       this.began = true;
       Bridge.tracker.ask('input', grade);
       const result = events();
@@ -118,7 +139,8 @@ Bridge.input = (() => {
   async function focusOn(element, hand) {
     const field = editing.fieldOf(element);
     if (field === element) await editing.enter(field, hand);
-    else if (!Bridge.focus.isNothing(element)) await hand.step(() => Bridge.focus.moveTo(Bridge.focus.focusableAround(element)));
+    else if (!Bridge.focus.isNothing(element))
+      await hand.step(() => Bridge.focus.moveTo(Bridge.focus.focusableAround(element)));
   }
 
   /** @type {(input: Input, node: Node, point: Point, hand: Hand) => Promise<object | void>} */
@@ -182,7 +204,11 @@ Bridge.input = (() => {
       if (altered) throw new dom.Refusal('stale_ref', 'has just changed', { again: true });
       written = dom.elementOf(node);
       Bridge.witness.current()?.aimAt(written);
-      if (input.text && Bridge.states.isTextField(written) && /password|card|code/.test(Bridge.secrets.purpose(written) ?? '')) {
+      if (
+        input.text &&
+        Bridge.states.isTextField(written) &&
+        /password|card|code/.test(Bridge.secrets.purpose(written) ?? '')
+      ) {
         Bridge.secrets.remember(written, input.text);
       }
       if (input.id || input.point) Bridge.presence.mark(point);

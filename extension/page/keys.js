@@ -18,7 +18,17 @@ Bridge.keys = (() => {
     ['Home', ['backward', 'lineboundary']],
     ['End', ['forward', 'lineboundary']],
   ]);
-  const SCROLLS = new Map(Object.entries({ ArrowUp: -40, ArrowDown: 40, PageUp: 'up', PageDown: 'down', Home: 'top', End: 'bottom', ' ': 'down' }));
+  const SCROLLS = new Map(
+    Object.entries({
+      ArrowUp: -40,
+      ArrowDown: 40,
+      PageUp: 'up',
+      PageDown: 'down',
+      Home: 'top',
+      End: 'bottom',
+      ' ': 'down',
+    }),
+  );
   const BUTTON = 'button,summary,input:is([type=button],[type=submit],[type=reset],[type=image])';
 
   /** @type {(element: Element) => boolean} */
@@ -29,13 +39,31 @@ Bridge.keys = (() => {
   function send(type, { key, code, keyCode, modifiers }) {
     const charCode = type !== 'keypress' ? 0 : key === 'Enter' ? 13 : (key.codePointAt(0) ?? 0);
     const legacy = { charCode, keyCode: charCode || keyCode, which: charCode || keyCode };
-    return target().dispatchEvent(new KeyboardEvent(type, { bubbles: true, cancelable: true, composed: true, view: window, key, code, ...legacy, ...modifiers }));
+    return target().dispatchEvent(
+      new KeyboardEvent(type, {
+        bubbles: true,
+        cancelable: true,
+        composed: true,
+        view: window,
+        key,
+        code,
+        ...legacy,
+        ...modifiers,
+      }),
+    );
   }
 
   /** @type {(radio: HTMLInputElement) => HTMLInputElement[]} */
   function radiosOf(radio) {
     const all = /** @type {Document} */ (radio.getRootNode()).querySelectorAll('input');
-    return [...all].filter((other) => other.type === 'radio' && !!radio.name && other.name === radio.name && other.form === radio.form && !other.disabled);
+    return [...all].filter(
+      (other) =>
+        other.type === 'radio' &&
+        !!radio.name &&
+        other.name === radio.name &&
+        other.form === radio.form &&
+        !other.disabled,
+    );
   }
 
   /**
@@ -50,7 +78,9 @@ Bridge.keys = (() => {
     const controls = /** @type {HTMLInputElement[]} */ ([...all]).filter((control) => control.form === form);
     const submitter = controls.find(({ type }) => type === 'submit' || type === 'image');
     if (submitter) submitter.click();
-    else if (controls.filter((control) => control instanceof HTMLInputElement && states.isTextField(control)).length <= 1) {
+    else if (
+      controls.filter((control) => control instanceof HTMLInputElement && states.isTextField(control)).length <= 1
+    ) {
       HTMLFormElement.prototype.requestSubmit.call(form);
     }
   }
@@ -95,7 +125,8 @@ Bridge.keys = (() => {
       return true;
     }
     const steps = element.type === 'range' || (element.type === 'number' && /Up|Down/.test(key));
-    if (steps && !element.readOnly && element.step !== 'any') editing.assign(element, () => element.stepUp(/Up|Right/.test(key) ? 1 : -1));
+    if (steps && !element.readOnly && element.step !== 'any')
+      editing.assign(element, () => element.stepUp(/Up|Right/.test(key) ? 1 : -1));
     return steps;
   }
 
@@ -105,7 +136,13 @@ Bridge.keys = (() => {
     if (!takesText(element)) return;
     if (key === 'y' || (key === 'z' && shift)) editing.edit(element, 'historyRedo', 'redo');
     else if (key === 'z') editing.edit(element, 'historyUndo', 'undo');
-    const format = states.isEditor(element) && new Map([['b', 'Bold'], ['i', 'Italic'], ['u', 'Underline']]).get(key);
+    const format =
+      states.isEditor(element) &&
+      new Map([
+        ['b', 'Bold'],
+        ['i', 'Italic'],
+        ['u', 'Underline'],
+      ]).get(key);
     if (format) editing.edit(element, `format${format}`, format.toLowerCase());
   }
 
@@ -126,7 +163,11 @@ Bridge.keys = (() => {
     if (key.startsWith('Arrow') && step(element, key)) return;
     if (!takesText(element)) {
       const way = SCROLLS.get(key);
-      if (way) Bridge.scroll.move(Bridge.focus.isNothing(element) ? Bridge.scroll.main() : Bridge.scroll.scrollerOf(element), way);
+      if (way)
+        Bridge.scroll.move(
+          Bridge.focus.isNothing(element) ? Bridge.scroll.main() : Bridge.scroll.scrollerOf(element),
+          way,
+        );
       return;
     }
     if (key === 'Backspace') editing.edit(element, 'deleteContentBackward', 'delete');
@@ -139,7 +180,12 @@ Bridge.keys = (() => {
   /** @type {(stroke: Stroke, hand: Hand) => Promise<void>} */
   async function stroke(stroke, hand) {
     const { modifiers = {} } = stroke;
-    const held = MODIFIER_KEYS.filter(([flag]) => modifiers[flag]).map(([, key, keyCode]) => ({ key, code: `${key}Left`, keyCode, modifiers }));
+    const held = MODIFIER_KEYS.filter(([flag]) => modifiers[flag]).map(([, key, keyCode]) => ({
+      key,
+      code: `${key}Left`,
+      keyCode,
+      modifiers,
+    }));
     const allowed = await hand.step(() => {
       for (const modifier of held) send('keydown', modifier);
       return send('keydown', stroke);

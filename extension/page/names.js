@@ -20,7 +20,7 @@ Bridge.names = (() => {
   function isIllegible(style, element) {
     if (Number.parseFloat(style.fontSize) < 2) return true;
     const fill = element instanceof SVGElement ? '' : style.webkitTextFillColor;
-    if (!/^rgba\(.*, 0(\.0[0-4]\d*)?\)$|\/ 0(\.0[0-4]\d*)?\)$/.test(fill)) return false;
+    if (fill.startsWith('rgb(') || !/^rgba\(.*, 0(\.0[0-4]\d*)?\)$|\/ 0(\.0[0-4]\d*)?\)$/.test(fill)) return false;
     // Gradient lettering is transparent text over a clipped background.
     return !Bridge.dom.lineage(element).some((outer) => getComputedStyle(outer).backgroundClip.includes('text'));
   }
@@ -33,9 +33,11 @@ Bridge.names = (() => {
     const tag = tagOf(element);
     if (depth > DEEPEST || NOT_TEXT.has(tag) || (element === subject && depth > 0)) return '';
     const style = getComputedStyle(element);
-    const hidden = style.display === 'none' || attribute(element, 'aria-hidden') === 'true' || (depth > 0 && style.opacity === '0');
+    const hidden =
+      style.display === 'none' || attribute(element, 'aria-hidden') === 'true' || (depth > 0 && style.opacity === '0');
     if (hidden && !evenHidden && tag !== 'title') return '';
-    if (element instanceof HTMLSelectElement) return element === subject ? '' : ` ${element.selectedOptions[0]?.label ?? ''} `;
+    if (element instanceof HTMLSelectElement)
+      return element === subject ? '' : ` ${element.selectedOptions[0]?.label ?? ''} `;
     if (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) {
       const told = element !== subject && !/^(checkbox|radio|hidden|file)$/.test(element.type);
       if (told && !Bridge.secrets.isSecret(element, element.value)) return ` ${element.value} `;
@@ -50,7 +52,8 @@ Bridge.names = (() => {
       else if (child instanceof Text && legible) text += child.data.slice(0, 2000);
     }
     if (reading.sheets.mayGenerate(element)) {
-      text = reading.sheets.generatedText(element, '::before') + text + reading.sheets.generatedText(element, '::after');
+      text =
+        reading.sheets.generatedText(element, '::before') + text + reading.sheets.generatedText(element, '::after');
     }
     if (!text.trim()) text = attribute(element, 'title') ?? text;
     return style.display === 'inline' && tag !== 'br' ? text : ` ${text} `;
@@ -70,7 +73,9 @@ Bridge.names = (() => {
       if (type === 'submit' || type === 'reset') return attributes.value ?? (type === 'submit' ? 'Submit' : 'Reset');
     }
     const captionTag = CAPTIONS.get(tag);
-    const caption = captionTag && Bridge.dom.childNodes(element).find((node) => node instanceof Element && tagOf(node) === captionTag);
+    const caption =
+      captionTag &&
+      Bridge.dom.childNodes(element).find((node) => node instanceof Element && tagOf(node) === captionTag);
     return caption ? textOf(/** @type {Element} */ (caption), element, reading, tag === 'svg') : '';
   }
 
@@ -92,7 +97,8 @@ Bridge.names = (() => {
   }
 
   /** @type {(attributes: Attributes) => string} */
-  const lastResort = (attributes) => tidy(attributes.title || attributes.placeholder || attributes['aria-placeholder'] || '');
+  const lastResort = (attributes) =>
+    tidy(attributes.title || attributes.placeholder || attributes['aria-placeholder'] || '');
 
   /**
    * Raw material for a nameless control's hint: its own and its icon's classes, ids and file names.
@@ -101,8 +107,16 @@ Bridge.names = (() => {
   function clues(element) {
     const inner = [...Element.prototype.querySelectorAll.call(element, '*')].slice(0, 6);
     const found = [...inner, element].flatMap((part) => {
-      const address = attribute(part, 'src') ?? (tagOf(part) === 'use' ? (attribute(part, 'href') ?? attribute(part, 'xlink:href')) : '');
-      const file = address?.startsWith('data:') ? '' : address?.replace(/\?[^#]*/, '').split(/[/#]/).pop()?.replace(/\.\w+$/, '');
+      const address =
+        attribute(part, 'src') ??
+        (tagOf(part) === 'use' ? (attribute(part, 'href') ?? attribute(part, 'xlink:href')) : '');
+      const file = address?.startsWith('data:')
+        ? ''
+        : address
+            ?.replace(/\?[^#]*/, '')
+            .split(/[/#]/)
+            .pop()
+            ?.replace(/\.\w+$/, '');
       return [file, ...['data-icon', 'data-testid', 'name', 'class', 'id'].map((name) => attribute(part, name))];
     });
     return found.filter(Boolean).join(' ').slice(0, 300);

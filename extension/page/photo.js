@@ -8,7 +8,8 @@ Bridge.photo = (() => {
 
   /** @type {(node: Node) => Bounds} */
   function boundsOf(node) {
-    const { left, top, right, bottom } = node instanceof Element ? dom.box(node) : dom.rangeOf(node).getBoundingClientRect();
+    const { left, top, right, bottom } =
+      node instanceof Element ? dom.box(node) : dom.rangeOf(node).getBoundingClientRect();
     return { left, top, right, bottom };
   }
 
@@ -77,7 +78,8 @@ Bridge.photo = (() => {
         const inner = dom.shadow(element);
         if (inner) roots.push(inner);
         if (dom.isFrame(element)) frames.push(element);
-        else if (Bridge.states.isTextField(element) && element.value && Bridge.secrets.isSecret(element, element.value)) fields.push(element);
+        else if (Bridge.states.isTextField(element) && element.value && Bridge.secrets.isSecret(element, element.value))
+          fields.push(element);
       }
     }
     return { frames: frames.filter((frame) => frame.checkVisibility()), fields };

@@ -29,7 +29,10 @@ Bridge.pointer = (() => {
   function send(target, type, init) {
     const isPointer = type.startsWith('pointer') || /^(click|auxclick|contextmenu)$/.test(type);
     const pressure = init.buttons ? 0.5 : 0;
-    return EventTarget.prototype.dispatchEvent.call(target, isPointer ? new PointerEvent(type, { ...init, pressure }) : new MouseEvent(type, init));
+    return EventTarget.prototype.dispatchEvent.call(
+      target,
+      isPointer ? new PointerEvent(type, { ...init, pressure }) : new MouseEvent(type, init),
+    );
   }
 
   /** @type {(next: Element, init: PointerEventInit) => void} */
@@ -42,7 +45,8 @@ Bridge.pointer = (() => {
       if (previous) send(previous, `${kind}out`, { ...init, relatedTarget: next });
       for (const outer of from) if (!to.includes(outer)) send(outer, `${kind}leave`, { ...quiet, relatedTarget: next });
       send(next, `${kind}over`, { ...init, relatedTarget: previous });
-      for (const outer of to.toReversed()) if (!from.includes(outer)) send(outer, `${kind}enter`, { ...quiet, relatedTarget: previous });
+      for (const outer of to.toReversed())
+        if (!from.includes(outer)) send(outer, `${kind}enter`, { ...quiet, relatedTarget: previous });
     }
     send(next, 'pointermove', { ...init, button: -1 });
     send(next, 'mousemove', init);
@@ -97,7 +101,8 @@ Bridge.pointer = (() => {
   }
 
   /** @type {(element: Element, point: Point, hand: Hand) => Promise<void>} */
-  const hover = (element, point, hand) => hand.step(() => moveOver(dom.hit(point.x, point.y) ?? element, initAt(point)));
+  const hover = (element, point, hand) =>
+    hand.step(() => moveOver(dom.hit(point.x, point.y) ?? element, initAt(point)));
 
   return { click, hover, press, moveOver, send, initAt };
 })();

@@ -19,7 +19,9 @@ Bridge.presence = (() => {
   /** @type {(name: string, style: string) => HTMLElement} */
   function part(name, style) {
     if (!host || !root) {
-      host = /** @type {HTMLElement} */ (document.createElementNS('http://www.w3.org/1999/xhtml', 'browser-bridge-presence'));
+      host = /** @type {HTMLElement} */ (
+        document.createElementNS('http://www.w3.org/1999/xhtml', 'browser-bridge-presence')
+      );
       host.style.cssText = RESET;
       host.ariaHidden = 'true';
       root = host.attachShadow({ mode: 'closed' });
@@ -28,14 +30,16 @@ Bridge.presence = (() => {
     if (!host.isConnected) document.documentElement.append(host);
     clearTimeout(expiry);
     expiry = setTimeout(clear, LINGER_MS);
-    const element = root.getElementById(name) ?? root.appendChild(Object.assign(document.createElement('div'), { id: name }));
+    const element =
+      root.getElementById(name) ?? root.appendChild(Object.assign(document.createElement('div'), { id: name }));
     element.style.cssText = RESET + style;
     return element;
   }
 
   /** @type {(text: string) => void} */
   function label(text) {
-    const look = 'font:600 12px/1 system-ui,sans-serif;color:#fff;background:#4338ca;padding:6px 10px;border-radius:99px;box-shadow:0 0 0 1px #fff';
+    const look =
+      'font:600 12px/1 system-ui,sans-serif;color:#fff;background:#4338ca;padding:6px 10px;border-radius:99px;box-shadow:0 0 0 1px #fff';
     part('label', `right:12px;bottom:12px;${look}`).textContent = text;
   }
 

@@ -8,6 +8,7 @@ Bridge.Reading = class {
   /** @type {Set<Document | ShadowRoot>} */
   roots = new Set();
   focused = Bridge.dom.focused();
+  hasActive = !!this.focused && !!Bridge.dom.attribute(this.focused, 'aria-activedescendant');
 
   /** @param {Document | ShadowRoot} root */
   enter = (root) => {

@@ -74,7 +74,7 @@ Bridge.roles = (() => {
   }
 
   /**
-   * The attributes that bear on roles, names and states, read in one go.
+   * The attributes that bear on roles, names and states, read in one go. `stateful` is set if any may give a state.
    * @type {(element: Element) => Attributes}
    */
   function attributesOf(element) {
@@ -82,6 +82,7 @@ Bridge.roles = (() => {
     const attributes = {};
     for (const name of Bridge.dom.attributeNames(element)) {
       if (name === 'class' || name === 'style' || name === 'id' || name === 'src' || name.startsWith('data-')) continue;
+      if (name.startsWith('aria-') || name === 'draggable') attributes.stateful = '';
       attributes[name] = name === 'href' ? '' : (attribute(element, name) ?? '');
     }
     return attributes;

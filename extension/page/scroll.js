@@ -6,7 +6,10 @@ Bridge.scroll = (() => {
   /** @type {(element: Element) => boolean} */
   function canScroll(element) {
     if (element.scrollHeight <= element.clientHeight + 1) return false;
-    if (element !== page()) return element !== document.body || !isPageOverflow() ? /auto|scroll/.test(getComputedStyle(element).overflowY) : false;
+    if (element !== page())
+      return element !== document.body || !isPageOverflow()
+        ? /auto|scroll/.test(getComputedStyle(element).overflowY)
+        : false;
     const source = isPageOverflow() ? document.body : document.documentElement;
     return !source || !/hidden|clip/.test(getComputedStyle(source).overflowY);
   }
@@ -29,7 +32,12 @@ Bridge.scroll = (() => {
       if (scroller) votes.set(scroller, (votes.get(scroller) ?? 0) + 1);
     }
     const [best] = [...votes].sort((a, b) => b[1] - a[1]);
-    return best?.[0] ?? (canScroll(page()) ? page() : ([...document.querySelectorAll('*')].find((any) => canScroll(any) && Bridge.sight.isShown(any)) ?? page()));
+    return (
+      best?.[0] ??
+      (canScroll(page())
+        ? page()
+        : ([...document.querySelectorAll('*')].find((any) => canScroll(any) && Bridge.sight.isShown(any)) ?? page()))
+    );
   }
 
   /** @type {(scroller: Element, way: string | number) => void} */
@@ -47,11 +55,19 @@ Bridge.scroll = (() => {
       if (way !== null) move(scroller, way);
       else if (node) dom.elementOf(node).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
       // A hidden tab is sent no scroll events, and lists that draw only their visible rows need one.
-      if (document.hidden) (scroller === page() ? document : scroller).dispatchEvent(new Event('scroll', { bubbles: scroller === page() }));
+      if (document.hidden)
+        (scroller === page() ? document : scroller).dispatchEvent(
+          new Event('scroll', { bubbles: scroller === page() }),
+        );
     });
     await dom.nextFrame();
     const range = scroller.scrollHeight - scroller.clientHeight;
-    return { scroll: { top: Math.round(Math.abs(scroller.scrollTop)), range } };
+    const isInView =
+      !!node &&
+      way === null &&
+      Bridge.sight.isShown(dom.elementOf(node)) &&
+      Bridge.sight.overlaps(dom.box(dom.elementOf(node)), Bridge.sight.viewport());
+    return { isInView, scroll: { top: Math.round(Math.abs(scroller.scrollTop)), range } };
   }
 
   return { canScroll, scrollerOf, main, move, scroll };

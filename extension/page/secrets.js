@@ -4,12 +4,15 @@ Bridge.secrets = (() => {
   const MASK = '[secret]';
   /** @type {WeakSet<Element>} Fields that were once of type password, whatever a toggle has made of them. */
   const passwords = new WeakSet();
-  /** @type {Map<Element, string>} What secret fields last held, to know it again in a replacement or an echo. */
+  /** @type {Map<string, Element>} What secret fields have held, to know it again in a replacement or an echo. */
   const values = new Map();
 
   /** @type {[string, RegExp][]} */
   const NAMED = [
-    ['password', /\b(pass ?(word|wd|phrase|code)|pwd|pin( code)?$)\b|passwort|contraseña|mot de passe|пароль|密码|パスワード/],
+    [
+      'password',
+      /\b(pass ?(word|wd|phrase|code)|pwd|pin( code)?$)\b|passwort|contraseña|mot de passe|пароль|密码|パスワード/,
+    ],
     ['card', /\b((credit |debit )?card ?(number|num|no|code)|cc ?(number|num)|credit ?card$|cvv2?|cvc2?|csc)\b/],
     ['code', /\b(t?otp|2 ?fa|mfa|one ?time|(verification|authentication|auth|sms|login|recovery) code)\b|验证码/],
     ['card', /\bsecurity code\b/],
@@ -19,7 +22,10 @@ Bridge.secrets = (() => {
   /** @type {(input: HTMLInputElement) => boolean} */
   function isOneOfCodeBoxes(input) {
     if (input.maxLength !== 1) return false;
-    const counts = Bridge.dom.lineage(input).slice(1, 4).map((box) => box.querySelectorAll('input[maxlength="1"]').length);
+    const counts = Bridge.dom
+      .lineage(input)
+      .slice(1, 4)
+      .map((box) => box.querySelectorAll('input[maxlength="1"]').length);
     const count = counts.find((boxes) => boxes > 1) ?? 0;
     return count >= 4 && count <= 8;
   }
@@ -38,7 +44,11 @@ Bridge.secrets = (() => {
     if (tokens.includes('current-password')) return 'password';
     const label = name ?? attribute(field, 'aria-label') ?? field.labels?.[0]?.textContent ?? '';
     const labels = [field.name, field.id, label.length < 40 ? label : ''].map((words) =>
-      words.replace(/([a-z])([A-Z])/g, '$1 $2').replace(/[_\-.:*[\]]+/g, ' ').trim().toLowerCase(),
+      words
+        .replace(/([a-z])([A-Z])/g, '$1 $2')
+        .replace(/[_\-.:*[\]]+/g, ' ')
+        .trim()
+        .toLowerCase(),
     );
     const mayBeNamed = field.type !== 'email' && field.type !== 'search';
     const named = mayBeNamed && NAMED.find(([, pattern]) => labels.some((words) => pattern.test(words)))?.[0];
@@ -51,7 +61,8 @@ Bridge.secrets = (() => {
   /** @type {(text: string) => boolean} */
   function isCardNumber(text) {
     const digits = text.replace(/\D/g, '');
-    if (!/^(4\d{15}(\d{3})?|(5[1-5]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[068]\d{12}|62\d{17})$/.test(digits)) return false;
+    if (!/^(4\d{15}(\d{3})?|(5[1-5]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[068]\d{12}|62\d{17})$/.test(digits))
+      return false;
     const luhn = [...digits].reverse().map((digit, place) => Number(digit) * (1 + (place % 2)));
     return luhn.reduce((sum, term) => sum + (term > 9 ? term - 9 : term), 0) % 10 === 0;
   }
@@ -59,9 +70,9 @@ Bridge.secrets = (() => {
   /** @type {(field: Element, value: string) => void} */
   function remember(field, value) {
     if (value.length < 6) return;
-    values.delete(field);
-    values.set(field, value);
-    if (values.size > 32) values.delete(values.keys().next().value ?? field);
+    values.delete(value);
+    values.set(value, field);
+    if (values.size > 64) values.delete(values.keys().next().value ?? value);
   }
 
   /** @type {(field: Element, value: string, kind?: string) => boolean} */
@@ -71,7 +82,7 @@ Bridge.secrets = (() => {
       return true;
     }
     // A toggle may swap the field for a plain one.
-    if ([...values].some(([source, known]) => known === value && !source.checkVisibility())) passwords.add(field);
+    if (values.get(value)?.checkVisibility() === false) passwords.add(field);
     return passwords.has(field) || (/^[\d -]{13,23}$/.test(value) && isCardNumber(value));
   }
 
@@ -79,7 +90,8 @@ Bridge.secrets = (() => {
   function scrub(text) {
     if (text.length < 6) return text;
     let clean = text;
-    for (const known of values.values()) {
+    // The newest first, since an older one may be how it began.
+    for (const known of values.size ? [...values.keys()].reverse() : []) {
       if (!clean.includes(known)) continue;
       // Masking a plain word wherever it stands would only point it out.
       if (!/^\p{Ll}+$/u.test(known) || clean.trim() === known) clean = clean.replaceAll(known, MASK);

@@ -72,7 +72,8 @@ Bridge.sheets = (() => {
    */
   function digestOf(sheet) {
     const known = digests.get(sheet);
-    if (known?.lists.every(([rules, length, last]) => rules.length === length && rules[length - 1] === last)) return known;
+    if (known?.lists.every(([rules, length, last]) => rules.length === length && rules[length - 1] === last))
+      return known;
     /** @type {Digest} */
     const digest = {
       generatingClasses: new Set(),

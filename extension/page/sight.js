@@ -38,19 +38,21 @@ Bridge.sight = (() => {
   function isUsableWhileFaded(element, style, reading) {
     if (reading.sheets.revealed.has(element)) return true;
     if (style.pointerEvents === 'none') return false;
-    if (reading.sheets.opaque && /opacity|all/.test(style.transitionProperty) && style.transitionDuration !== '0s') return true;
+    if (reading.sheets.opaque && /opacity|all/.test(style.transitionProperty) && style.transitionDuration !== '0s')
+      return true;
     return /^(input|select|textarea)$/.test(tagOf(element)) && (box(element).width > 0 || element === reading.focused);
   }
 
   /**
-   * Narrows `place` by the element's own clipping. Returns whether the element can be scrolled.
-   * @type {(element: Element, style: CSSStyleDeclaration, place: Place) => boolean}
+   * Narrows a place by its element's own clipping. Returns whether the element can be scrolled.
+   * @type {(place: Place) => boolean}
    */
-  function clip(element, style, place) {
+  function clip(place) {
+    const { element, style } = place;
     const { overflow } = style;
     if (overflow === 'visible' || element === document.documentElement) return false;
     if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
-    const rect = box(element);
+    const rect = place.box();
     if ((rect.width === 0 && style.overflowX !== 'visible') || (rect.height === 0 && style.overflowY !== 'visible')) {
       place.collapsed = element;
     }
@@ -61,15 +63,58 @@ Bridge.sight = (() => {
   }
 
   /**
-   * Positioned elements can leave the box that clips their parent.
-   * @type {(element: Element, style: CSSStyleDeclaration, place: Place) => void}
+   * Positioned elements can leave the box that clips their parent, or be in view when their parent is not.
+   * @type {(place: Place, measures: boolean) => void}
    */
-  function escapeClip(element, style, place) {
-    const { position } = style;
-    if (position === 'fixed') Object.assign(place, { bounds: viewport(), collapsed: null, clipped: false });
-    if (position !== 'absolute' || !place.collapsed || !(element instanceof HTMLElement)) return;
-    if (!Bridge.dom.contains(place.collapsed, element.offsetParent)) Object.assign(place, { bounds: viewport(), collapsed: null });
+  function leaveParent(place, measures) {
+    const { element, collapsed } = place;
+    const { position } = place.style;
+    if (position !== 'fixed' && position !== 'absolute') return;
+    place.onScreen = measures;
+    const isOutside =
+      collapsed && element instanceof HTMLElement && !Bridge.dom.contains(collapsed, element.offsetParent);
+    if (position === 'fixed' || isOutside)
+      Object.assign(place, { bounds: viewport(), collapsed: null, clipped: false });
   }
 
-  return { viewport, overlaps, intersection, isShown, standIn, isUsableWhileFaded, clip, escapeClip };
+  /**
+   * Spares measuring what is inside a block that lies out of view. Content can overflow downwards, so a block above
+   * counts only if it does not.
+   * @type {(place: Place, bounds: Bounds) => void}
+   */
+  function noteOffScreen(place, bounds) {
+    const { top, bottom, height } = place.box();
+    const isAbove =
+      bottom < bounds.top && height > 0 && (place.clipped || top + place.element.scrollHeight < bounds.top);
+    if (top > bounds.bottom + innerHeight || isAbove) place.onScreen = false;
+  }
+
+  /** @type {(node: Node, place: Place) => boolean} */
+  function isTextInView(node, place) {
+    const rect = place.box();
+    const isVague = rect.height === 0 || (rect.height > innerHeight / 2 && overlaps(rect, place.bounds));
+    return overlaps(isVague ? Bridge.dom.rangeOf(node).getBoundingClientRect() : rect, place.bounds);
+  }
+
+  /** @type {(style: CSSStyleDeclaration) => boolean} */
+  function isScaledToNothing({ transform, scale }) {
+    return (
+      (transform !== 'none' && /^matrix\((0, 0,|[^,]*, [^,]*, 0, 0,)/.test(transform)) ||
+      (scale !== 'none' && /(^| )0( |$)/.test(scale))
+    );
+  }
+
+  return {
+    viewport,
+    overlaps,
+    intersection,
+    isShown,
+    standIn,
+    isUsableWhileFaded,
+    clip,
+    leaveParent,
+    noteOffScreen,
+    isTextInView,
+    isScaledToNothing,
+  };
 })();

@@ -3,13 +3,17 @@ Bridge.states = (() => {
   const { attribute, matches } = Bridge.dom;
   const LONGEST_VALUE = 1 << 20;
   /** ARIA attribute, and the state that its value `true` stands for. */
-  const FLAGS = ['checked', 'pressed', 'selected', 'required', 'readonly', 'busy'].map((state) => [`aria-${state}`, state]);
+  const FLAGS = ['checked', 'pressed', 'selected', 'required', 'readonly', 'busy'].map((state) => [
+    `aria-${state}`,
+    state,
+  ]);
   const RANGES = new Set(['slider', 'spinbutton', 'progressbar', 'meter']);
 
   /** @type {(element: Element) => element is HTMLInputElement | HTMLTextAreaElement} */
   const isTextField = (element) =>
     element instanceof HTMLTextAreaElement ||
-    (element instanceof HTMLInputElement && !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test(element.type));
+    (element instanceof HTMLInputElement &&
+      !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test(element.type));
 
   /** @type {(element: Element) => boolean} */
   const isEditor = (element) => element instanceof HTMLElement && element.isContentEditable === true;
@@ -20,13 +24,16 @@ Bridge.states = (() => {
    */
   function rawValue(element) {
     if (isTextField(element)) return element.value;
-    if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(', ');
-    if (element instanceof HTMLInputElement) return element.files ? [...element.files].map((file) => file.name).join(', ') : undefined;
-    return isEditor(element) ? /** @type {HTMLElement} */ (element).innerText.replace(/\n+$/, '') : undefined;
+    if (element instanceof HTMLSelectElement)
+      return [...element.selectedOptions].map((option) => option.label).join(', ');
+    if (element instanceof HTMLInputElement)
+      return element.files ? [...element.files].map((file) => file.name).join(', ') : undefined;
+    return isEditor(element) ? /** @type {HTMLElement} */ (element).textContent.replace(/\n+$/, '') : undefined;
   }
 
   /** @type {(element: Element) => boolean} */
-  const isDisabled = (element) => matches(element, ':disabled') || !!Bridge.dom.closest(element, '[aria-disabled=true]');
+  const isDisabled = (element) =>
+    matches(element, ':disabled') || !!Bridge.dom.closest(element, '[aria-disabled=true]');
 
   /** @type {(element: Element, tag: string, attributes: Attributes, states: string[]) => void} */
   function addNative(element, tag, attributes, states) {
@@ -37,7 +44,8 @@ Bridge.states = (() => {
     if (tag === 'input' || tag === 'textarea' || tag === 'select') {
       if ('required' in attributes) states.push('required');
       if ('readonly' in attributes) states.push('readonly');
-      if (/^(date|time|datetime-local|month|week|color|file)$/.test(attributes.type ?? '')) states.push(attributes.type ?? '');
+      if (/^(date|time|datetime-local|month|week|color|file)$/.test(attributes.type ?? ''))
+        states.push(attributes.type ?? '');
     }
     if (tag === 'summary') states.push(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
     if (tag === 'dialog' && matches(element, ':modal')) states.push('modal');
@@ -49,7 +57,7 @@ Bridge.states = (() => {
     /** @type {string[]} */
     const states = [];
     if (tag !== 'a') addNative(element, tag, attributes, states);
-    if (Object.keys(attributes).some((name) => name.startsWith('aria-'))) {
+    if (attributes.stateful !== undefined) {
       for (const [name, state] of FLAGS) {
         const isNative = state === 'checked' && tag === 'input';
         if (attributes[name] === 'true' && !isNative && !states.includes(state)) states.push(state);
@@ -58,12 +66,14 @@ Bridge.states = (() => {
       if (attributes['aria-modal'] === 'true' && !states.includes('modal')) states.push('modal');
       const expanded = tag === 'summary' ? undefined : attributes['aria-expanded'];
       if (expanded === 'true' || expanded === 'false') states.push(expanded === 'true' ? 'expanded' : 'collapsed');
-      for (const state of ['invalid', 'current']) if (!/^(false|)$/.test(attributes[`aria-${state}`] ?? '')) states.push(state);
+      for (const state of ['invalid', 'current'])
+        if (!/^(false|)$/.test(attributes[`aria-${state}`] ?? '')) states.push(state);
       if (/^(a|de)scending$/.test(attributes['aria-sort'] ?? '')) states.push(attributes['aria-sort'] ?? '');
     }
     if (attributes.draggable === 'true') states.push('draggable');
     if (element === reading.focused) states.push('focused');
-    else if (reading.focused && element.id && attribute(reading.focused, 'aria-activedescendant') === element.id) states.push('active');
+    else if (reading.focused && reading.hasActive && attribute(reading.focused, 'aria-activedescendant') === element.id)
+      states.push('active');
     return states;
   }
 
@@ -84,12 +94,15 @@ Bridge.states = (() => {
   function addValue(element, role, name, attributes, extra) {
     let value = role === 'button' && attributes.type !== 'file' ? undefined : rawValue(element);
     if (RANGES.has(role)) {
-      const native = element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? attributes.value : value;
+      const native =
+        element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? attributes.value : value;
       value = attributes['aria-valuetext'] ?? native ?? attributes['aria-valuenow'];
     }
     if (value === undefined) return;
     const purpose = Bridge.secrets.purpose(element, name);
     if (purpose) Object.assign(extra, { purpose, floating: isFloating(element) });
+    if (purpose?.endsWith('password') && attributes.type !== 'password')
+      extra.states = [...(extra.states ?? []), 'revealed'];
     if (!value) return;
     if (Bridge.secrets.isSecret(element, value, purpose ?? '')) extra.secret = true;
     else extra.value = Bridge.secrets.scrub(value.slice(0, LONGEST_VALUE));

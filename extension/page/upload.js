@@ -16,7 +16,11 @@ Bridge.upload = (() => {
   /** @type {(element: Element) => HTMLInputElement | undefined} */
   function inputOf(element) {
     const inner = (dom.shadow(element) ?? element).querySelectorAll('input[type=file]');
-    const candidates = [element, Reflect.get(dom.closest(element, 'label') ?? {}, 'control'), inner.length === 1 && inner[0]];
+    const candidates = [
+      element,
+      Reflect.get(dom.closest(element, 'label') ?? {}, 'control'),
+      inner.length === 1 && inner[0],
+    ];
     return candidates.find((candidate) => candidate instanceof HTMLInputElement && candidate.type === 'file');
   }
 
@@ -61,7 +65,8 @@ Bridge.upload = (() => {
   /** @type {(element: Element, point: Point, files: { name: string, mime: string }[], hand: Hand) => Promise<object>} */
   async function upload(element, point, files, hand) {
     const data = new DataTransfer();
-    for (const [index, { name, mime }] of files.entries()) data.items.add(new File(staged.get(index) ?? [], name, { type: mime }));
+    for (const [index, { name, mime }] of files.entries())
+      data.items.add(new File(staged.get(index) ?? [], name, { type: mime }));
     staged.clear();
     let input = inputOf(element);
     const isButton = !!dom.closest(element, 'button,a,[role=button],[role=menuitem]');

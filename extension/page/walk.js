@@ -1,25 +1,33 @@
 // One pass over the flat tree that reports what is there. The host decides what to show of it.
 Bridge.walk = (() => {
-  const { dom, names, roles, sight, states, Outline } = Bridge;
+  const { dom, names, roles, sight, states, Outline, Place } = Bridge;
   const DEEPEST = 60;
   const LONGEST_NAME = 1000;
   const LONGEST_CLICKABLE_NAME = 80;
-  const SKIPPED = new Set('script style noscript template head title defs desc metadata option optgroup datalist symbol'.split(' '));
-  const LEAVES = new Set('input textarea select img iframe frame embed fencedframe video audio progress meter'.split(' '));
+  const SKIPPED = new Set(
+    'script style noscript template head title defs desc metadata option optgroup datalist symbol'.split(' '),
+  );
+  const LEAVES = new Set(
+    'input textarea select img iframe frame embed fencedframe video audio progress meter'.split(' '),
+  );
   /** What is inside these does not belong to the name of the item that holds them. */
   const SUBMENUS = new Set(['group', 'menu', 'listbox', 'dialog', 'tooltip']);
+  /** Their roles say whether they are rows, or they only group or wrap. */
+  const NEVER_ROWS = new Set('form tbody li tr td th ul ol h1 h2 h3 h4 h5 h6'.split(' '));
   const UNNAMED = new Set(['row', 'cell', 'gridcell', 'columnheader', 'rowheader', 'listitem', 'code']);
 
-  /** @type {(element: Element, other: Element | null) => boolean} */
-  const isAlike = (element, other) =>
-    !!other && dom.tag(other) === dom.tag(element) && other.classList[0] === element.classList[0] && other.childElementCount > 0;
+  /** @type {(element: Element) => string | undefined} */
+  const firstClass = (element) => dom.attribute(element, 'class')?.split(' ', 1)[0];
+
+  /** @type {(element: Element, tag: string, other: Element | null) => boolean} */
+  const isAlike = (element, tag, other) =>
+    other !== null && dom.tag(other) === tag && firstClass(other) === firstClass(element);
 
   /** @type {(element: Element, tag: string) => boolean} */
   const isRepeated = (element, tag) =>
-    tag !== 'form' &&
-    tag !== 'tbody' &&
-    element.childElementCount > 0 &&
-    (isAlike(element, element.nextElementSibling) || isAlike(element, element.previousElementSibling));
+    !NEVER_ROWS.has(tag) &&
+    element.firstElementChild !== null &&
+    (isAlike(element, tag, element.nextElementSibling) || isAlike(element, tag, element.previousElementSibling));
 
   class Walk {
     outline = new Outline();
@@ -37,70 +45,39 @@ Bridge.walk = (() => {
       this.reading.enter(document);
       const top = document.documentElement;
       if (!top) return;
-      /** @type {Place[]} */
-      const stack = [this.#inside(null, top)];
-      stack[0].nodes = [top];
-      while (stack.length) {
-        const place = stack[stack.length - 1];
-        const node = this.outline.full ? undefined : place.nodes[place.next++];
-        if (node === undefined) this.#leave(/** @type {Place} */ (stack.pop()));
-        else if (node instanceof Text) this.#text(node, node.data, place);
-        else if (node instanceof Element) {
-          const inner = this.#enter(node, place);
-          if (inner) stack.push(inner);
+      /** @type {Place | null} */
+      let place = new Place(null, top, getComputedStyle(top), 'inline');
+      place.listed = [top];
+      place.onScreen = !!this.options.viewport;
+      while (place) {
+        const node = place.next();
+        if (node === null || this.outline.full) {
+          this.#leave(place);
+          place = /** @type {Place | null} */ (place.outer);
+          continue;
         }
+        const type = dom.nodeType(node);
+        if (type === 1) place = this.#enter(/** @type {Element} */ (node), place) ?? place;
+        else if (type === 3 || type === 4) this.#text(node, /** @type {Text} */ (node).data, place);
       }
-    }
-
-    /** @type {(outer: Place | null, element: Element) => Place} */
-    #inside(outer, element) {
-      return {
-        element,
-        style: null,
-        nodes: [],
-        next: 0,
-        depth: outer?.depth ?? 0,
-        bounds: outer?.bounds ?? sight.viewport(),
-        clipped: outer?.clipped ?? false,
-        collapsed: outer?.collapsed ?? null,
-        pointer: outer?.pointer ?? false,
-        inControl: outer?.inControl ?? false,
-        disabled: outer?.disabled ?? false,
-        verbatim: outer?.verbatim ?? false,
-        faded: outer?.faded ?? false,
-        visible: true,
-        legible: undefined,
-        rect: null,
-        display: 'inline',
-        generates: false,
-        opened: null,
-      };
     }
 
     /** @type {(node: Node, text: string, place: Place) => void} */
     #text(node, text, place) {
-      if (!place.visible || place.collapsed || !place.style) return;
+      if (!place.visible || place.collapsed) return;
       if (!place.verbatim && !/\S/.test(text)) {
         if (text) this.outline.space();
         return;
       }
       if (place.faded && !place.inControl) return;
       // A control that shows an icon in place of its text is still named by that text.
-      place.legible ??= (place.inControl && this.outline.naming > 0 && this.#isWholeContent(place)) || !names.isIllegible(place.style, place.element);
+      place.legible ??=
+        (place.inControl && place.opened !== null && place.element.childElementCount === 0) ||
+        !names.isIllegible(place.style, place.element);
       if (!place.legible) return;
-      place.rect ??= dom.box(place.element);
-      let { rect } = place;
-      const flat = rect.width === 0 || rect.height === 0;
-      if (flat || (rect.height > innerHeight / 2 && sight.overlaps(rect, place.bounds))) {
-        rect = dom.rangeOf(node).getBoundingClientRect();
-        if (flat && node instanceof Text && rect.height === 0) return;
-      }
-      this.outline.text(node, text, place.depth, sight.overlaps(rect, place.bounds), place.verbatim);
-    }
-
-    /** @type {(place: Place) => boolean} */
-    #isWholeContent(place) {
-      return place.nodes.length === 1 && place.opened !== null;
+      // Text that ends up in a name needs no place of its own.
+      const inView = place.onScreen && (this.outline.naming ? place.inView : sight.isTextInView(node, place));
+      this.outline.text(node, text, place.depth, inView, place.verbatim);
     }
 
     /** @type {(element: Element, outer: Place) => Place | null} */
@@ -121,19 +98,23 @@ Bridge.walk = (() => {
       const attributes = roles.attributesOf(element);
       if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
 
-      const place = this.#inside(outer, element);
-      Object.assign(place, { style, display });
-      if (Number(style.opacity) < 0.05 && !standIn) {
+      const place = new Place(outer, element, style, display);
+      const { opacity } = style;
+      if (opacity !== '1' && Number(opacity) < 0.05 && !standIn) {
         if (!sight.isUsableWhileFaded(element, style, reading)) return null;
         place.faded = true;
       }
       place.visible = style.visibility === 'visible' || !!standIn;
-      if (place.clipped) sight.escapeClip(element, style, place);
+      const hasBox = display !== 'inline' && display !== 'contents';
+      const isBlock = hasBox && !display.startsWith('inline') && !display.startsWith('ruby');
+      if (hasBox && sight.isScaledToNothing(style)) return null;
+      if (hasBox && (place.clipped || (this.options.viewport && !place.onScreen)))
+        sight.leaveParent(place, !!this.options.viewport);
       const { bounds } = place;
-      const isBlock = !display.startsWith('inline') && display !== 'contents' && !display.startsWith('ruby');
-      const scrolls = display !== 'inline' && display !== 'contents' && !LEAVES.has(tag) && sight.clip(element, style, place);
+      const scrolls = hasBox && !LEAVES.has(tag) && sight.clip(place);
+      if (isBlock && place.onScreen) sight.noteOffScreen(place, bounds);
       if (isBlock && !place.verbatim) outline.endBlock();
-      else if (display !== 'inline' && display !== 'contents' && !place.verbatim) outline.space();
+      else if (hasBox && !place.verbatim) outline.space();
       if (tag === 'pre') place.verbatim = true;
       if (attributes['aria-disabled'] === 'true') place.disabled = true;
 
@@ -141,21 +122,25 @@ Bridge.walk = (() => {
       const isControl = roles.CONTROLS.has(role);
       const clickable = !isControl && this.#isClickable(element, tag, attributes, place, scrolls);
       const repeated = isBlock && !place.inControl && !isControl && isRepeated(element, tag);
-      if (!role) role = this.#unspecified(tag, attributes, { clickable, scrolls, repeated }, place);
+      if (!role) role = clickable ? 'clickable' : this.#unspecified(tag, attributes, scrolls, repeated, place);
       if (role && place.visible && (!place.collapsed || standIn)) {
-        place.rect = dom.box(standIn ?? element);
+        place.inView = place.onScreen && sight.overlaps(standIn ? dom.box(standIn) : place.box(), bounds);
         const flags =
-          (sight.overlaps(place.rect, bounds) ? Outline.IN_VIEW : 0) | (repeated ? Outline.REPEATED : 0) | (clickable ? Outline.CLICKABLE : 0);
+          (place.inView ? Outline.IN_VIEW : 0) |
+          (repeated ? Outline.REPEATED : 0) |
+          (clickable ? Outline.CLICKABLE : 0);
         this.#open(element, tag, attributes, place, role, flags, scrolls);
       }
       if (isControl) place.inControl = true;
 
       const hasValue = isControl && role !== 'link' && states.isEditor(element) && 'contenteditable' in attributes;
       if (!LEAVES.has(tag) && role !== 'iframe' && !hasValue && !(isBlock && style.contentVisibility === 'hidden')) {
-        place.nodes = dom.children(element, tag, reading.enter);
+        place.open(tag, reading.enter);
         if (attributes['aria-owns']) {
-          const owned = reading.referenced(element, 'aria-owns').filter((other) => reading.owners.get(other) === element);
-          place.nodes = [...new Set([...place.nodes, ...owned.filter((other) => other.checkVisibility())])];
+          const owned = reading
+            .referenced(element, 'aria-owns')
+            .filter((other) => reading.owners.get(other) === element && other.checkVisibility());
+          place.listed = [...new Set([...dom.children(element, tag, reading.enter), ...owned])];
         }
         place.generates = reading.sheets.mayGenerate(element);
         if (place.generates) this.#text(element, reading.sheets.generatedText(element, '::before'), place);
@@ -167,7 +152,7 @@ Bridge.walk = (() => {
     #isClickable(element, tag, attributes, place, scrolls) {
       if (place.inControl || tag === 'body' || tag === 'html') return false;
       const inherited = place.pointer;
-      place.pointer = /pointer$|^(grab|move)$/.test(place.style?.cursor ?? '');
+      place.pointer = /pointer$|^(grab|move)$/.test(place.style.cursor);
       if (element instanceof HTMLLabelElement && element.control) return false;
       if ('onclick' in attributes || 'ondblclick' in attributes || 'onmousedown' in attributes) return true;
       if (attributes.draggable === 'true' || this.reading.sheets.hoverPointer.has(element)) return true;
@@ -177,16 +162,16 @@ Bridge.walk = (() => {
 
     /**
      * The role under which an element with none of its own is reported, if it is reported.
-     * @type {(tag: string, attributes: Attributes, is: Record<string, boolean>, place: Place) => string}
+     * @type {(tag: string, attributes: Attributes, scrolls: boolean, repeated: boolean, place: Place) => string}
      */
-    #unspecified(tag, attributes, is, place) {
-      if (is.clickable) return 'clickable';
-      if (is.scrolls && !place.verbatim) return 'group';
-      if (tag === 'svg' || (this.outline.naming && (attributes['aria-label'] || attributes['aria-labelledby']))) return 'img';
-      if (/^(polite|assertive)$/.test(attributes['aria-live'] ?? '')) return 'status';
+    #unspecified(tag, attributes, scrolls, repeated, place) {
+      if (scrolls && !place.verbatim) return 'group';
+      if (tag === 'svg' || (this.outline.naming && (attributes['aria-label'] || attributes['aria-labelledby'])))
+        return 'img';
+      if (attributes['aria-live'] === 'polite' || attributes['aria-live'] === 'assertive') return 'status';
       if (attributes['aria-busy'] === 'true') return 'group';
       if (this.options.prose && tag === 'code' && !place.verbatim) return 'code';
-      return is.repeated && !place.verbatim ? 'generic' : '';
+      return repeated && !place.verbatim ? 'generic' : '';
     }
 
     /** @type {(element: Element, tag: string, attributes: Attributes, place: Place, role: string, flags: number, scrolls: boolean) => void} */
@@ -196,22 +181,45 @@ Bridge.walk = (() => {
       const name = isPlain ? '' : names.given(element, tag, attributes, reading).slice(0, LONGEST_NAME);
       if (tag === 'svg' && role === 'img' && !name) return;
       const row = outline.element(element, place.depth, role, name, flags);
-      place.opened = { row, index: outline.rows.length, from: outline.spoken.length, attributes, names: roles.NAMED_BY_CONTENT.has(role) };
+      place.opened = {
+        row,
+        index: outline.rows.length,
+        from: outline.spoken.length,
+        attributes,
+        names: roles.NAMED_BY_CONTENT.has(role),
+      };
       if (place.opened.names) outline.naming++;
       place.depth = Math.min(place.depth + 1, DEEPEST);
       if (role === 'generic') return;
+      // Most nodes are plain links and list items, with nothing more to report.
+      const isOrdinary =
+        (tag === 'a' && role === 'link' && !this.options.hrefs) || tag === 'li' || tag === 'td' || tag === 'tr';
+      if (
+        isOrdinary &&
+        attributes.stateful === undefined &&
+        !scrolls &&
+        !place.disabled &&
+        element !== reading.focused &&
+        !reading.hasActive
+      )
+        return;
 
       /** @type {Extra} */
       const extra = {};
       const found = states.statesOf(element, tag, attributes, reading);
       const isControl = roles.CONTROLS.has(role);
-      if ((isControl || flags & Outline.CLICKABLE) && (place.disabled || (tag !== 'a' && dom.matches(element, ':disabled')))) found.push('disabled');
+      if (
+        (isControl || flags & Outline.CLICKABLE) &&
+        (place.disabled || (tag !== 'a' && dom.matches(element, ':disabled')))
+      )
+        found.push('disabled');
       if (scrolls) found.push('scrollable');
       if (found.length) extra.states = found;
       if ((isControl && role !== 'link') || states.RANGES.has(role)) {
         states.addValue(element, role, name || names.lastResort(attributes), attributes, extra);
       }
-      if (role === 'heading') extra.level = Math.min(Math.max(Number.parseInt(attributes['aria-level'] ?? tag[1], 10) || 2, 1), 6);
+      if (role === 'heading')
+        extra.level = Math.min(Math.max(Number.parseInt(attributes['aria-level'] ?? tag[1], 10) || 2, 1), 6);
       if (role === 'link' && this.options.hrefs && element instanceof HTMLAnchorElement) {
         extra.href = Bridge.secrets.scrub(element.href.slice(0, 2000));
       }
@@ -233,7 +241,8 @@ Bridge.walk = (() => {
     /** @type {(place: Place) => void} */
     #leave(place) {
       const { outline } = this;
-      if (place.generates) this.#text(place.element, this.reading.sheets.generatedText(place.element, '::after'), place);
+      if (place.generates)
+        this.#text(place.element, this.reading.sheets.generatedText(place.element, '::after'), place);
       if (place.opened) this.#close(place.element, place.opened);
       const { display } = place;
       if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return;
@@ -253,18 +262,37 @@ Bridge.walk = (() => {
       const wasGiven = row.name !== '';
       if (namesByContent) {
         outline.naming--;
+        const only = outline.rows.length === index + 1 && outline.naming === 0 && !wasGiven && outline.rows[index];
+        if (only && only.role === '' && only.name.length <= LONGEST_CLICKABLE_NAME && only.name.trim()) {
+          // The usual case: a control around one short text. The name is masked with all others.
+          row.name = only.extra ? names.tidy(only.name) : only.name.trim();
+          outline.rows.length = index;
+          outline.spoken.length = 0;
+          return;
+        }
         const longest = row.role === 'clickable' ? LONGEST_CLICKABLE_NAME : LONGEST_NAME;
         const content = wasGiven ? '' : Bridge.secrets.scrub(names.tidy(outline.spoken.slice(from).join('')));
         const inner = outline.rows.slice(index, index + 40);
         const fits = content.length <= longest && inner.length < 40;
-        if (content) row.name = fits ? content : names.tidy(inner.find((other) => other.name.trim())?.name ?? content).slice(0, longest);
-        const isSaid = (/** @type {Row} */ other) => (other.role === '' || other.role === 'img') && !(other.flags & Outline.CLICKABLE);
+        if (content)
+          row.name = fits
+            ? content
+            : names.tidy(inner.find((other) => other.name.trim())?.name ?? content).slice(0, longest);
+        const isSaid = (/** @type {Row} */ other) =>
+          (other.role === '' || other.role === 'img') && !(other.flags & Outline.CLICKABLE);
         if (!wasGiven && fits && !content.includes('[secret]') && inner.every(isSaid)) outline.rows.length = index;
       }
       if (!row.name && row.role !== 'generic' && !UNNAMED.has(row.role)) {
         row.name = names.lastResort(attributes).slice(0, LONGEST_NAME);
         const needsHint = roles.CONTROLS.has(row.role) || row.flags & Outline.CLICKABLE;
-        if (!row.name && needsHint) row.extra = { ...row.extra, clues: names.clues(element) };
+        // An empty link to itself is only a place to jump to.
+        const isAnchor =
+          !row.name &&
+          row.role === 'link' &&
+          !element.childElementCount &&
+          dom.attribute(element, 'href') === `#${element.id || attributes.name}`;
+        if (isAnchor) outline.rows.length = index - 1;
+        else if (!row.name && needsHint) row.extra = { ...row.extra, clues: names.clues(element) };
       }
       const speaksItsName = row.name && (wasGiven || outline.spoken.length === from);
       if (!outline.naming || speaksItsName || SUBMENUS.has(row.role)) outline.spoken.length = outline.naming ? from : 0;
@@ -278,6 +306,12 @@ Bridge.walk = (() => {
     walk.run();
     /** @type {Set<Node>} */
     const masked = new Set();
-    return { rows: walk.outline.serialize(masked), cut: walk.outline.cut, frames: walk.frames, masked, roots: walk.reading.roots };
+    return {
+      rows: walk.outline.serialize(masked),
+      cut: walk.outline.cut,
+      frames: walk.frames,
+      masked,
+      roots: walk.reading.roots,
+    };
   };
 })();

@@ -1,7 +1,8 @@
 // What one document sees of an action besides changes to its tree.
 Bridge.witness = (() => {
   const { dom, changes, tracker } = Bridge;
-  const COSMETIC = /^(color|background.*|border.*Color|.*Shadow|outline.*|fill|stroke|filter|offset|computedOffset|easing|composite|textDecoration.*)$/;
+  const COSMETIC =
+    /^(color|background.*|border.*Color|.*Shadow|outline.*|fill|stroke|filter|offset|computedOffset|easing|composite|textDecoration.*)$/;
 
   /** @type {(element: Element) => string} */
   const looks = (element) =>
@@ -38,7 +39,8 @@ Bridge.witness = (() => {
     /** @param {CauseOptions} options @param {Iterable<Document | ShadowRoot>} roots */
     constructor(options, roots) {
       /** @type {(target: EventTarget | undefined, type: string, listener: (event: any) => void) => void} */
-      const on = (target, type, listener) => target?.addEventListener(type, listener, { capture: true, signal: this.stop.signal });
+      const on = (target, type, listener) =>
+        target?.addEventListener(type, listener, { capture: true, signal: this.stop.signal });
       for (const root of roots) {
         on(root, 'invalid', ({ target }) => this.invalid.push(target));
         on(root, 'submit', () => {
@@ -48,7 +50,8 @@ Bridge.witness = (() => {
       on(window, 'scroll', ({ target }) => {
         const isPrompt = (tracker.ask('report')?.quietMs ?? 0) < 150;
         if (!isPrompt && !this.scrolled) return;
-        if (changes.scrollsItself(target) || this.offsets.has(target === document ? document.scrollingElement : target)) return;
+        if (changes.scrollsItself(target) || this.offsets.has(target === document ? document.scrollingElement : target))
+          return;
         Object.assign(this, { scrolled: true, lastScroll: performance.now() });
       });
       on(Reflect.get(window, 'navigation'), 'navigate', ({ downloadRequest, destination }) => {
@@ -62,7 +65,8 @@ Bridge.witness = (() => {
 
     /** Scroll events never come in a hidden tab, so the likely scrollers are compared as well. @param {Element | null} inner */
     watchScroll(inner) {
-      for (const element of dom.lineage(inner)) if (!this.offsets.has(element)) this.offsets.set(element, offset(element));
+      for (const element of dom.lineage(inner))
+        if (!this.offsets.has(element)) this.offsets.set(element, offset(element));
     }
 
     /** @param {Element} element */
@@ -74,21 +78,28 @@ Bridge.witness = (() => {
     #animations() {
       return document.getAnimations().filter((animation) => {
         const { effect, playState } = animation;
-        if (playState !== 'running' || this.earlierAnimations.has(animation) || !(effect instanceof KeyframeEffect)) return false;
+        if (playState !== 'running' || this.earlierAnimations.has(animation) || !(effect instanceof KeyframeEffect))
+          return false;
         const isShort = Number(effect.getComputedTiming().endTime) <= 1000;
-        return isShort && effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !COSMETIC.test(name)));
+        return (
+          isShort && effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !COSMETIC.test(name)))
+        );
       }).length;
     }
 
     /** A script may check validity at any time. Only a form that was kept from being sent counts. */
     #validation() {
       const submitter = dom.closest(this.target?.element ?? null, 'button,input');
-      const tried = this.invalid.includes(/** @type {Element} */ (dom.focused())) || Reflect.get(submitter ?? {}, 'type') === 'submit';
+      const tried =
+        this.invalid.includes(/** @type {Element} */ (dom.focused())) ||
+        Reflect.get(submitter ?? {}, 'type') === 'submit';
       const stopped = tried && (!this.submitted || this.invalid.some((field) => field === dom.focused()));
       return (stopped ? [...new Set(this.invalid)].slice(0, 5) : []).map((field) => ({
         id: dom.idOf(field),
         // The browser's message can quote the value.
-        message: Bridge.secrets.isSecret(field, Reflect.get(field, 'value') ?? '') ? 'not accepted' : Reflect.get(field, 'validationMessage'),
+        message: Bridge.secrets.isSecret(field, Reflect.get(field, 'value') ?? '')
+          ? 'not accepted'
+          : Reflect.get(field, 'validationMessage'),
       }));
     }
 
@@ -103,7 +114,10 @@ Bridge.witness = (() => {
         if (this.scrolled || (report?.quietMs ?? 0) < 300) Object.assign(this, { scrolled: true, lastScroll: now });
       }
       const focus = dom.focused();
-      const dialogs = report?.dialogs?.map((/** @type {{ text: string }} */ dialog) => ({ ...dialog, text: Bridge.secrets.scrub(dialog.text) }));
+      const dialogs = report?.dialogs?.map((/** @type {{ text: string }} */ dialog) => ({
+        ...dialog,
+        text: Bridge.secrets.scrub(dialog.text),
+      }));
       return {
         ...report,
         dialogs,
@@ -117,7 +131,11 @@ Bridge.witness = (() => {
         validation: this.#validation(),
         focusMoved: focus !== this.focus,
         caretMoved: caret() !== this.caret,
-        fieldFocused: !!focus && (Bridge.states.isTextField(focus) || Bridge.states.isEditor(focus)) && !!this.target && this.#isTargetOf(focus),
+        fieldFocused:
+          !!focus &&
+          (Bridge.states.isTextField(focus) || Bridge.states.isEditor(focus)) &&
+          !!this.target &&
+          this.#isTargetOf(focus),
         restyled: !!this.target && looks(this.target.element) !== this.target.looks,
       };
     }

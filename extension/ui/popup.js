@@ -4,7 +4,12 @@ const [status, allow] = document.querySelectorAll('p, button');
 status.textContent = result.link.connected ? 'Connected' : result.link.problem;
 if (result.here) Object.assign(allow, { hidden: false, textContent: `Allow ${result.here.site}` });
 allow.addEventListener('click', async () => {
-  await chrome.runtime.sendMessage({ request: 'grant', site: result.here.site, permissions: ['read', 'act'], span: 'session' });
+  await chrome.runtime.sendMessage({
+    request: 'grant',
+    site: result.here.site,
+    permissions: ['read', 'act'],
+    span: 'session',
+  });
   status.textContent = 'Allowed until the browser closes';
 });
 

@@ -70,11 +70,15 @@ mod tests {
     fn writing_keeps_what_the_user_wrote() {
         let dir = tempfile::tempdir().unwrap();
         let home = Home::at(dir.path());
-        let saved: Vec<u8> = "\u{feff}# mine\r\nversion = 1\r\nlater = true\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let saved: Vec<u8> =
+            "\u{feff}# mine\r\nversion = 1\r\nlater = true\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
         fs::write(home.join(FILE), saved).unwrap();
         Config::set_default_browser(&home, Some("chrome")).unwrap();
         assert_eq!(Config::load(&home).unwrap().default_browser.as_deref(), Some("chrome"));
-        assert_eq!(fs::read_to_string(home.join(FILE)).unwrap(), "# mine\nversion = 1\nlater = true\ndefault_browser = \"chrome\"\n");
+        assert_eq!(
+            fs::read_to_string(home.join(FILE)).unwrap(),
+            "# mine\nversion = 1\nlater = true\ndefault_browser = \"chrome\"\n"
+        );
     }
 
     #[test]

@@ -22,7 +22,8 @@ impl Connection {
     pub async fn open(socket: &Path, agent: &str, patience: Duration) -> Result<Self> {
         transport::check_length(socket)?;
         let connecting = timeout(patience, transport::connect(socket)).await;
-        let stream = connecting.unwrap_or(Err(io::ErrorKind::TimedOut.into())).map_err(|cause| unreachable(socket, &cause))?;
+        let stream =
+            connecting.unwrap_or(Err(io::ErrorKind::TimedOut.into())).map_err(|cause| unreachable(socket, &cause))?;
         let mut connection = Self { stream: BufReader::new(stream), calls: 0, broken: false };
         connection.call(&Request::Hello { protocol: PROTOCOL, agent: Some(agent.into()) }, patience).await?;
         Ok(connection)

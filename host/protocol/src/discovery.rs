@@ -36,7 +36,10 @@ pub struct Descriptor {
 impl Descriptor {
     pub fn answers_to(&self, choice: &str) -> bool {
         let choice = choice.trim().to_lowercase();
-        [Some(&self.profile), Some(&self.browser), self.name.as_ref()].iter().flatten().any(|own| own.to_lowercase() == choice)
+        [Some(&self.profile), Some(&self.browser), self.name.as_ref()]
+            .iter()
+            .flatten()
+            .any(|own| own.to_lowercase() == choice)
     }
 
     fn owns(&self, tab: &str) -> bool {
@@ -95,7 +98,8 @@ impl Dialer {
             (Some(choice), _) => Some(choice.clone()),
             (None, None) => Config::load(&self.home)?.default_browser,
         };
-        let chosen: Vec<_> = all.iter().filter(|host| choice.as_ref().is_none_or(|choice| host.answers_to(choice))).cloned().collect();
+        let chosen: Vec<_> =
+            all.iter().filter(|host| choice.as_ref().is_none_or(|choice| host.answers_to(choice))).cloned().collect();
         match choice {
             _ if !chosen.is_empty() => Ok(chosen),
             Some(choice) if !all.is_empty() => {
@@ -115,7 +119,11 @@ impl Dialer {
         match fs::read_dir(self.home.run()) {
             Err(cause) if cause.kind() == std::io::ErrorKind::PermissionDenied => {
                 let message = format!("cannot look into {}: {cause}", self.home.run().display());
-                Error::new(Code::NotConnected, message, "run as the browser's user, and let any sandbox reach this folder")
+                Error::new(
+                    Code::NotConnected,
+                    message,
+                    "run as the browser's user, and let any sandbox reach this folder",
+                )
             }
             _ => Error::new(
                 Code::NotConnected,
@@ -153,11 +161,19 @@ impl Dialer {
 
     /// Every host that `--browser` or `--socket` leaves, whatever the default.
     pub fn everyone(&self) -> Result<Vec<Descriptor>> {
-        if self.browser.is_some() || self.socket.is_some() { self.candidates(None) } else { Ok(descriptors(&self.home)) }
+        if self.browser.is_some() || self.socket.is_some() {
+            self.candidates(None)
+        } else {
+            Ok(descriptors(&self.home))
+        }
     }
 
     /// Sends one request to each host that is alive. It fails only if none is.
-    pub async fn broadcast(&self, request: &Request, patience: Duration) -> Result<Vec<(Descriptor, Result<crate::Reply>)>> {
+    pub async fn broadcast(
+        &self,
+        request: &Request,
+        patience: Duration,
+    ) -> Result<Vec<(Descriptor, Result<crate::Reply>)>> {
         let give_up = Instant::now() + RESTART_GAP.min(patience);
         let (mut answers, mut failure) = (Vec::new(), None);
         let mut waiting = self.everyone()?;

@@ -59,7 +59,8 @@ pub fn make_private(dir: &Path) -> Result<()> {
             let message = format!("{} is a shared folder", dir.display());
             return Err(Error::new(Code::Io, message, "set BRIDGE_HOME to a folder of its own"));
         }
-        fs::set_permissions(dir, fs::Permissions::from_mode(0o700)).map_err(|cause| Error::file("protect", dir, cause))?;
+        fs::set_permissions(dir, fs::Permissions::from_mode(0o700))
+            .map_err(|cause| Error::file("protect", dir, cause))?;
     }
     Ok(())
 }

@@ -28,11 +28,17 @@ pub enum Request {
     Open(Open),
     Navigate(Navigate),
     /// Bring a tab to the front.
-    Activate { tab: String },
+    Activate {
+        tab: String,
+    },
     /// Close a tab.
-    Close { tab: String },
+    Close {
+        tab: String,
+    },
     /// Hand a tab back to the user and other agents.
-    Release { tab: String },
+    Release {
+        tab: String,
+    },
     Observe(Observe),
     Read(Read),
     Shot(Shot),
@@ -54,7 +60,9 @@ pub enum Request {
     Wait(Wait),
     Request(Ask),
     /// Remove every grant for a site.
-    Revoke { site: String },
+    Revoke {
+        site: String,
+    },
     /// Stop all agents until the user resumes them in the browser.
     Stop {},
 }

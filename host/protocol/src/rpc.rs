@@ -49,7 +49,11 @@ fn checked_call(method: &str, mut params: Value) -> Result<Call> {
     };
     let request = Request::deserialize(json!({ "method": method, "params": params })).map_err(|cause| {
         if cause.to_string().starts_with(&format!("unknown variant `{method}`, expected one of `hello`")) {
-            Error::new(Code::UnknownMethod, format!("there is no method {}", crate::text::excerpt(method, 40)), SEE_DOCS)
+            Error::new(
+                Code::UnknownMethod,
+                format!("there is no method {}", crate::text::excerpt(method, 40)),
+                SEE_DOCS,
+            )
         } else {
             malformed(format!("bad params: {}", crate::text::shorten(&cause.to_string(), 400)))
         }

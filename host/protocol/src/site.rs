@@ -58,7 +58,8 @@ pub fn normalize(typed: &str) -> Result<String> {
         (host.to_owned(), false)
     } else {
         let parsed = Host::parse(host).map_err(|_| bad())?;
-        let is_label = |label: &str| !label.is_empty() && label.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
+        let is_label =
+            |label: &str| !label.is_empty() && label.bytes().all(|b| b.is_ascii_alphanumeric() || b"-_".contains(&b));
         let valid = match &parsed {
             Host::Domain(name) => name.strip_suffix('.').unwrap_or(name).split('.').all(is_label),
             _ => wildcard.is_empty(),
@@ -69,7 +70,8 @@ pub fn normalize(typed: &str) -> Result<String> {
         (parsed.to_string(), is_loopback(&parsed))
     };
     // Away from loopback no scheme already means HTTPS.
-    let scheme = if scheme == "http" || (scheme == "https" && loopback) { format!("{scheme}://") } else { String::new() };
+    let scheme =
+        if scheme == "http" || (scheme == "https" && loopback) { format!("{scheme}://") } else { String::new() };
     Ok(format!("{scheme}{wildcard}{host}{port}"))
 }
 
@@ -87,7 +89,9 @@ pub fn address(typed: &str) -> Result<Url> {
     let names_scheme = typed.split_once(':').is_some_and(|(scheme, rest)| {
         let port = rest.split(['/', '?', '#']).next().unwrap_or_default();
         let is_port = !port.is_empty() && port.bytes().all(|byte| byte.is_ascii_digit()) && scheme != "javascript";
-        !is_port && !scheme.is_empty() && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte))
+        !is_port
+            && !scheme.is_empty()
+            && scheme.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-".contains(&byte))
     });
     let example = "give an address such as https://example.com/";
     let bad = |cause| Error::new(Code::BadValue, format!("that is not an address: {cause}"), example);

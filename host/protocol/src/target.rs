@@ -7,7 +7,10 @@ use crate::{Code, Error, Result, text::excerpt};
 #[derive(Debug, Clone, PartialEq)]
 pub enum Target {
     Ref(u32),
-    Named { role: String, name: String },
+    Named {
+        role: String,
+        name: String,
+    },
     Text(String),
     /// Unquoted words: a role, or text whose quotes the shell ate.
     Bare(String),
@@ -30,7 +33,9 @@ impl FromStr for Target {
         if let Some(selector) = raw.strip_prefix("css=") {
             return if selector.trim().is_empty() { Err(bad()) } else { Ok(Self::Css(selector.into())) };
         }
-        if let Some((Ok(x), Ok(y))) = raw.split_once(',').map(|(x, y)| (x.trim().parse::<f64>(), y.trim().parse::<f64>())) {
+        if let Some((Ok(x), Ok(y))) =
+            raw.split_once(',').map(|(x, y)| (x.trim().parse::<f64>(), y.trim().parse::<f64>()))
+        {
             return if x.is_finite() && y.is_finite() { Ok(Self::Point(x, y)) } else { Err(bad()) };
         }
         let Some(quote) = raw.find('"') else {

@@ -92,13 +92,18 @@ impl Plan {
             ..Self::default()
         };
         if !(1..=limits::TIMES).contains(&plan.times) {
-            return Err(Error::new(Code::TooLarge, format!("times is from 1 to the limit of {}", limits::TIMES), "repeat less"));
+            return Err(Error::new(
+                Code::TooLarge,
+                format!("times is from 1 to the limit of {}", limits::TIMES),
+                "repeat less",
+            ));
         }
         let input = &mut plan.input;
         input.kind = if action == Action::Uncheck { Action::Check } else { action };
         // The debugger has no way to do these that a page could tell from ours.
         input.trusted = trusted && !matches!(action, Action::Select | Action::Upload | Action::Scroll) && !step.html;
-        (input.html, input.right, input.double, input.side, input.by) = (step.html, step.right, step.dbl, step.side, step.by);
+        (input.html, input.right, input.double, input.side, input.by) =
+            (step.html, step.right, step.dbl, step.side, step.by);
         match action {
             Action::Click => input.modifiers = Modifiers::parse(step.hold.as_deref().unwrap_or_default())?,
             Action::Fill => input.text = text.ok_or_else(|| needs("\"text\""))?,
@@ -110,7 +115,9 @@ impl Plan {
             }
             Action::Press => input.strokes = vec![Stroke::parse(step.key.as_deref().unwrap_or_default())?],
             Action::Select => plan.options = step.options.iter().cloned().chain(text).collect(),
-            Action::Drag if step.to.is_some() == step.by.is_some() => return Err(needs("either a destination or a distance")),
+            Action::Drag if step.to.is_some() == step.by.is_some() => {
+                return Err(needs("either a destination or a distance"));
+            }
             Action::Drag => plan.destination = Aim::parse(step.to.as_ref())?,
             Action::Scroll => {
                 input.way = match (step.to.as_deref(), step.scroll_y) {
@@ -141,17 +148,32 @@ impl Plan {
             Action::Click if self.input.right => format!("right-clicked{}", at("")),
             Action::Click => format!("clicked{}", at("")),
             Action::Hover => format!("hovered{}", at("over ")),
-            Action::Drag => format!("dragged{}{}", at(""), destination.map(|to| format!(" to {to}")).unwrap_or_default()),
+            Action::Drag => {
+                format!("dragged{}{}", at(""), destination.map(|to| format!(" to {to}")).unwrap_or_default())
+            }
             Action::Scroll if self.input.way.is_null() => format!("scrolled{}", at("to ")),
             Action::Scroll => format!("scrolled{}", at("")),
             Action::Fill => format!("filled{}", at("")),
             Action::Type => format!("typed{}", at("in ")),
             Action::Paste => format!("pasted{}", at("in ")),
-            Action::Select => format!("selected {}{}", self.options.iter().map(|option| excerpt(option, 40)).collect::<Vec<_>>().join(", "), at("in ")),
+            Action::Select => format!(
+                "selected {}{}",
+                self.options.iter().map(|option| excerpt(option, 40)).collect::<Vec<_>>().join(", "),
+                at("in ")
+            ),
             Action::Check => format!("checked{}", at("")),
             Action::Uncheck => format!("unchecked{}", at("")),
-            Action::Press => format!("pressed {}{}", bridge_protocol::text::printable(self.key.as_deref().unwrap_or_default()), at("in ")),
-            Action::Upload => format!("uploaded {} file{}{}", self.files.len(), if self.files.len() == 1 { "" } else { "s" }, at("to ")),
+            Action::Press => format!(
+                "pressed {}{}",
+                bridge_protocol::text::printable(self.key.as_deref().unwrap_or_default()),
+                at("in ")
+            ),
+            Action::Upload => format!(
+                "uploaded {} file{}{}",
+                self.files.len(),
+                if self.files.len() == 1 { "" } else { "s" },
+                at("to ")
+            ),
         };
         if self.times > 1 { format!("{deed} {} times", self.times) } else { deed }
     }

@@ -72,7 +72,13 @@ impl Modifiers {
                 "mod" | "controlormeta" if cfg!(target_os = "macos") => &mut modifiers.meta_key,
                 "mod" | "controlormeta" => &mut modifiers.ctrl_key,
                 "shift" => &mut modifiers.shift_key,
-                _ => return Err(Error::new(Code::BadValue, format!("{} cannot be held", excerpt(name, 30)), "use Control, Shift, Alt or Meta")),
+                _ => {
+                    return Err(Error::new(
+                        Code::BadValue,
+                        format!("{} cannot be held", excerpt(name, 30)),
+                        "use Control, Shift, Alt or Meta",
+                    ));
+                }
             } = true;
         }
         Ok(modifiers)
@@ -81,7 +87,12 @@ impl Modifiers {
 
 impl Stroke {
     fn new(key: impl Into<String>, code: impl Into<String>, key_code: u8, shift_key: bool) -> Self {
-        Self { key: key.into(), code: code.into(), key_code, modifiers: Modifiers { shift_key, ..Modifiers::default() } }
+        Self {
+            key: key.into(),
+            code: code.into(),
+            key_code,
+            modifiers: Modifiers { shift_key, ..Modifiers::default() },
+        }
     }
 
     pub fn of_char(c: char) -> Self {
@@ -104,7 +115,9 @@ impl Stroke {
         if let Some(number @ 1..=12) = lower.strip_prefix('f').and_then(|number| number.parse::<u8>().ok()) {
             return Some(Self::new(format!("F{number}"), format!("F{number}"), 111 + number, false));
         }
-        let (name, key_code, _) = NAMED.iter().find(|(name, _, alias)| name.to_lowercase() == lower || (*alias == lower && !alias.is_empty()))?;
+        let (name, key_code, _) = NAMED
+            .iter()
+            .find(|(name, _, alias)| name.to_lowercase() == lower || (*alias == lower && !alias.is_empty()))?;
         Some(Self::new(if *name == "Space" { " " } else { name }, *name, *key_code, false))
     }
 
@@ -121,13 +134,21 @@ impl Stroke {
             (Some(c), None) => Self::of_char(c),
             _ => Self::of_name(name).ok_or_else(|| {
                 let names = NAMED.map(|(name, ..)| name).join(", ");
-                Error::new(Code::BadValue, format!("{} is not a key", excerpt(name, 30)), format!("use one character, F1 to F12, or {names}; as in Control+a"))
+                Error::new(
+                    Code::BadValue,
+                    format!("{} is not a key", excerpt(name, 30)),
+                    format!("use one character, F1 to F12, or {names}; as in Control+a"),
+                )
             })?,
         };
         modifiers.shift_key |= stroke.modifiers.shift_key;
         stroke.modifiers = modifiers;
         if stroke.reads_clipboard() {
-            return Err(Error::new(Code::Unsupported, "that chord would read the user's clipboard", "use paste with the text"));
+            return Err(Error::new(
+                Code::Unsupported,
+                "that chord would read the user's clipboard",
+                "use paste with the text",
+            ));
         }
         Ok(stroke)
     }

@@ -158,9 +158,16 @@ impl Request {
     pub fn is_analytics(&self) -> bool {
         let Ok(url) = Url::parse(&self.url) else { return false };
         let words = format!("{}{}", url.host_str().unwrap_or_default(), url.path()).to_lowercase();
-        let is_measuring = |word| matches!(word, "analytics" | "telemetry" | "beacon" | "collect" | "metrics" | "pixel" | "rum" | "tracking" | "track");
+        let is_measuring = |word| {
+            matches!(
+                word,
+                "analytics" | "telemetry" | "beacon" | "collect" | "metrics" | "pixel" | "rum" | "tracking" | "track"
+            )
+        };
         let mut parts = words.split(['/', '.']).filter(|part| !part.is_empty());
-        !self.is_document() && (parts.clone().any(|part| matches!(part, "analytics" | "telemetry")) || parts.next_back().is_some_and(is_measuring))
+        !self.is_document()
+            && (parts.clone().any(|part| matches!(part, "analytics" | "telemetry"))
+                || parts.next_back().is_some_and(is_measuring))
     }
 
     pub fn is_open(&self) -> bool {
@@ -168,7 +175,8 @@ impl Request {
     }
 
     pub fn has_failed(&self) -> bool {
-        self.status.is_some_and(|status| status >= 400) || (self.error.is_some() && !self.aborted && self.status.is_none())
+        self.status.is_some_and(|status| status >= 400)
+            || (self.error.is_some() && !self.aborted && self.status.is_none())
     }
 
     /// `POST /coupon`, without a query: it may hold secrets.
@@ -192,8 +200,12 @@ pub enum Pending {
 impl Pulse {
     /// Restarts the clock where the input ended, since typing or dragging can itself take seconds.
     pub fn count_from(&mut self, began_ms: u64) {
-        let requests = self.requests.iter_mut().flat_map(|request| [Some(&mut request.at_ms), request.ended_ms.as_mut()]);
-        let navigation = self.navigation.iter_mut().flat_map(|navigation| [Some(&mut navigation.at_ms), navigation.parsed_ms.as_mut()]);
+        let requests =
+            self.requests.iter_mut().flat_map(|request| [Some(&mut request.at_ms), request.ended_ms.as_mut()]);
+        let navigation = self
+            .navigation
+            .iter_mut()
+            .flat_map(|navigation| [Some(&mut navigation.at_ms), navigation.parsed_ms.as_mut()]);
         let spawned = self.spawned.iter_mut().map(|tab| &mut tab.at_ms);
         for moment in requests.chain(navigation).flatten().chain(spawned).chain([&mut self.elapsed_ms]) {
             *moment = moment.saturating_sub(began_ms);
@@ -215,10 +227,15 @@ impl Pulse {
     /// The requests of this action: not the page's polling, and not those that a new page makes as it loads.
     pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
         let new_page = self.requests.iter().position(Request::is_document).filter(|_| self.has_committed());
-        let old_page = self.requests.iter().enumerate().filter(move |(at, request)| request.is_document() || new_page.is_none_or(|first| *at < first));
+        let old_page = self
+            .requests
+            .iter()
+            .enumerate()
+            .filter(move |(at, request)| request.is_document() || new_page.is_none_or(|first| *at < first));
         old_page.map(|(_, request)| request).filter(|request| {
             let is_in = |list: &[String]| list.iter().any(|url| url.split('#').next() == Some(&request.url));
-            let is_own = self.any_doc(|doc| is_in(&doc.caused)) || !(request.habitual || self.any_doc(|doc| is_in(&doc.uncaused)));
+            let is_own = self.any_doc(|doc| is_in(&doc.caused))
+                || !(request.habitual || self.any_doc(|doc| is_in(&doc.uncaused)));
             request.is_document() || (is_own && request.at_ms <= LAST_START_MS && !request.is_analytics())
         })
     }
@@ -235,7 +252,9 @@ impl Pulse {
 
     /// The same-site request that is still open, if any.
     pub fn open_request(&self) -> Option<&Request> {
-        self.own_requests().find(|request| request.is_open() && request.is_same_site() && !request.is_document() && !self.has_committed())
+        self.own_requests().find(|request| {
+            request.is_open() && request.is_same_site() && !request.is_document() && !self.has_committed()
+        })
     }
 
     pub fn pending(&self) -> Option<Pending> {
@@ -249,13 +268,22 @@ impl Pulse {
             return Some(Pending::Briefly);
         }
         let now = self.elapsed_ms;
-        if self.own_requests().any(|request| request.is_open() && request.is_same_site() && !request.is_document() && !self.has_committed() && (request.is_write() || now < SLOW_READ_MS)) {
+        if self.own_requests().any(|request| {
+            request.is_open()
+                && request.is_same_site()
+                && !request.is_document()
+                && !self.has_committed()
+                && (request.is_write() || now < SLOW_READ_MS)
+        }) {
             return Some(Pending::Briefly);
         }
         let last_answer = self.own_requests().filter_map(|request| request.ended_ms).max().unwrap_or(0);
-        let is_recent = now < last_answer.saturating_add(if self.any_doc(|doc| doc.hidden) { THROTTLED_MS } else { SHORT_MS });
+        let is_recent =
+            now < last_answer.saturating_add(if self.any_doc(|doc| doc.hidden) { THROTTLED_MS } else { SHORT_MS });
         // A navigation that ends with no new page is a download, which is announced a moment later.
-        let may_download = self.navigation.as_ref().is_some_and(|navigation| !navigation.committed) && self.requests.iter().any(Request::is_document);
+        let may_download =
+            self.navigation.as_ref().is_some_and(|navigation| !navigation.committed && navigation.error.is_none())
+                && self.requests.iter().any(Request::is_document);
         let is_stirring = self.any_doc(|doc| doc.timers > 0 || doc.animations > 0)
             || (self.any_doc(|doc| doc.leaving) && self.navigation.is_none())
             || ((may_download || self.any_doc(|doc| doc.downloading)) && self.downloads.is_empty())

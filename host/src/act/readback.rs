@@ -42,7 +42,10 @@ pub enum Expected {
     Nothing,
     Value(String),
     /// Text added to what was there.
-    Addition { text: String, to: Option<String> },
+    Addition {
+        text: String,
+        to: Option<String>,
+    },
     Checked(bool),
     Selected(Vec<usize>),
 }
@@ -64,20 +67,25 @@ impl Expected {
             (Self::Addition { text, to }, Some(held), _) => {
                 let old = to.as_deref().unwrap_or_default();
                 let bare = |text: &str| fold(text).replace(' ', "");
-                let is_added = bare(held).contains(&bare(text)) || is_same_but_for_formatting(&format!("{old}{text}"), held);
+                let is_added =
+                    bare(held).contains(&bare(text)) || is_same_but_for_formatting(&format!("{old}{text}"), held);
                 is_added && (held != old || bare(held) == bare(text))
             }
             (Self::Checked(wanted), ..) => contents.checked == Some(*wanted),
-            (Self::Selected(wanted), ..) => contents.options.iter().enumerate().all(|(at, option)| option.selected == wanted.contains(&at)),
+            (Self::Selected(wanted), ..) => {
+                contents.options.iter().enumerate().all(|(at, option)| option.selected == wanted.contains(&at))
+            }
             _ => return None,
         })
     }
 }
 
 fn number(text: &str) -> Option<f64> {
-    let digits = text.trim_matches(|c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c)).replace([',', ' ', '\u{a0}'], "");
+    let digits =
+        text.trim_matches(|c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c)).replace([',', ' ', '\u{a0}'], "");
     // A leading zero belongs to a code, not to an amount.
-    let is_amount = digits.len() <= 15 && !(digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit()));
+    let is_amount =
+        digits.len() <= 15 && !(digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit()));
     digits.parse().ok().filter(|value: &f64| is_amount && value.is_finite() && !digits.contains(char::is_alphabetic))
 }
 
@@ -87,9 +95,11 @@ pub fn is_same_but_for_formatting(wanted: &str, held: &str) -> bool {
         return wanted == held;
     }
     let has_letters = wanted.contains(char::is_alphabetic);
-    let is_layout = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') || (!has_letters && "-()/".contains(c));
+    let is_layout =
+        |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') || (!has_letters && "-()/".contains(c));
     let mut rest = wanted.chars().filter(|&c| !is_layout(c)).flat_map(char::to_lowercase).peekable();
-    let adds_content = held.chars().flat_map(char::to_lowercase).any(|c| rest.next_if_eq(&c).is_none() && c.is_alphanumeric());
+    let adds_content =
+        held.chars().flat_map(char::to_lowercase).any(|c| rest.next_if_eq(&c).is_none() && c.is_alphanumeric());
     !adds_content && rest.next().is_none() && (held.trim().is_empty() || !wanted.is_empty())
 }
 
@@ -99,12 +109,15 @@ pub fn no_such_option<'a>(wanted: &str, labels: impl Iterator<Item = &'a str>) -
     labels.sort_by_cached_key(|label| !fold(label).contains(&fold(wanted)));
     let mut listed: Vec<_> = labels.iter().take(OPTIONS_LISTED).map(|label| excerpt(label, 80)).collect();
     listed.extend((total > OPTIONS_LISTED).then(|| format!("… and {} more", total - OPTIONS_LISTED)));
-    Error::new(Code::NoSuchOption, format!("there is no option {}", excerpt(wanted, 80)), "choose one of these").with_candidates(listed)
+    Error::new(Code::NoSuchOption, format!("there is no option {}", excerpt(wanted, 80)), "choose one of these")
+        .with_candidates(listed)
 }
 
 /// The place of the one option that a word means. `label=` and `value=` settle a word that is both.
 pub fn pick(options: &[Choice], wanted: &str) -> Result<usize> {
-    let positions = |test: &dyn Fn(&Choice) -> bool| options.iter().enumerate().filter(|(_, option)| test(option)).map(|(at, _)| at).collect::<Vec<_>>();
+    let positions = |test: &dyn Fn(&Choice) -> bool| {
+        options.iter().enumerate().filter(|(_, option)| test(option)).map(|(at, _)| at).collect::<Vec<_>>()
+    };
     let mut found = positions(&|option| option.label == wanted || option.value == wanted);
     if found.is_empty() {
         found = match wanted.split_once('=') {
@@ -114,16 +127,24 @@ pub fn pick(options: &[Choice], wanted: &str) -> Result<usize> {
         };
     }
     match found[..] {
-        [] => Err(no_such_option(wanted, options.iter().filter(|option| !option.disabled).map(|option| option.label.as_str()))),
+        [] => Err(no_such_option(
+            wanted,
+            options.iter().filter(|option| !option.disabled).map(|option| option.label.as_str()),
+        )),
         // Lists often repeat a few popular options at the top.
         [first, ..] if found.iter().all(|&at| options[at].value == options[first].value) => {
             let usable = found.iter().copied().find(|&at| !options[at].disabled);
-            usable.ok_or_else(|| Error::new(Code::Disabled, format!("the option {} is disabled", excerpt(wanted, 80)), "choose another"))
+            usable.ok_or_else(|| {
+                Error::new(Code::Disabled, format!("the option {} is disabled", excerpt(wanted, 80)), "choose another")
+            })
         }
         _ => {
-            let listed = found.iter().map(|&at| format!("{} with value {}", excerpt(&options[at].label, 80), excerpt(&options[at].value, 80)));
+            let listed = found.iter().map(|&at| {
+                format!("{} with value {}", excerpt(&options[at].label, 80), excerpt(&options[at].value, 80))
+            });
             let message = format!("{} means several options", excerpt(wanted, 80));
-            Err(Error::new(Code::Ambiguous, message, "write label=… or value=…").with_candidates(listed.take(OPTIONS_LISTED).collect()))
+            Err(Error::new(Code::Ambiguous, message, "write label=… or value=…")
+                .with_candidates(listed.take(OPTIONS_LISTED).collect()))
         }
     }
 }
@@ -134,21 +155,41 @@ mod tests {
 
     #[test]
     fn formatting_may_be_added() {
-        for (wanted, held) in [("25", "25.00"), ("1234.5", "$1,234.50"), ("5551234567", "(555) 123-4567"), ("555-123", "555 123"), ("sw1a1aa", "SW1A 1AA"), ("a\nb", "a\n\nb"), ("", "")] {
+        for (wanted, held) in [
+            ("25", "25.00"),
+            ("1234.5", "$1,234.50"),
+            ("5551234567", "(555) 123-4567"),
+            ("555-123", "555 123"),
+            ("sw1a1aa", "SW1A 1AA"),
+            ("a\nb", "a\n\nb"),
+            ("", ""),
+        ] {
             assert!(is_same_but_for_formatting(wanted, held), "{wanted} as {held}");
         }
     }
 
     #[test]
     fn content_may_not_be_added_or_lost() {
-        for (wanted, held) in [("25", "10"), ("1250", "12.50"), ("12.5", "125"), ("-5", "5"), ("007", "7"), ("a@b.c", "abc"), ("hello", "hell"), ("new", "oldnew"), ("", "x"), ("👍", "")] {
+        for (wanted, held) in [
+            ("25", "10"),
+            ("1250", "12.50"),
+            ("12.5", "125"),
+            ("-5", "5"),
+            ("007", "7"),
+            ("a@b.c", "abc"),
+            ("hello", "hell"),
+            ("new", "oldnew"),
+            ("", "x"),
+            ("👍", ""),
+        ] {
             assert!(!is_same_but_for_formatting(wanted, held), "{wanted} as {held}");
         }
     }
 
     #[test]
     fn a_label_that_is_anothers_value_is_refused() {
-        let option = |label: &str, value: &str| Choice { label: label.into(), value: value.into(), ..Choice::default() };
+        let option =
+            |label: &str, value: &str| Choice { label: label.into(), value: value.into(), ..Choice::default() };
         let options = [option("1", "0"), option("2", "1"), option("Japan", "jp"), option("Japan", "jp")];
         assert_eq!(pick(&options, "1").unwrap_err().code, Code::Ambiguous);
         assert_eq!((pick(&options, "label=1"), pick(&options, "value=1")), (Ok(0), Ok(1)));

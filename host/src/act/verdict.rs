@@ -41,8 +41,10 @@ pub struct Deed {
 
 /// What the page said of the input itself.
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Outcome {
+    /// The target of a scroll is in the viewport now.
+    pub is_in_view: bool,
     pub scroll: Option<ScrollPosition>,
     /// `held` by an input, `taken` from it, `dropped` on a zone, or `refused`.
     pub files: Option<String>,
@@ -112,7 +114,10 @@ fn place_name(place: &Place) -> String {
 
 impl<'a> Evidence<'a> {
     fn caused(self) -> impl Iterator<Item = &'a Change<'a>> {
-        self.changes.iter().filter(|blamed| blamed.is_caused() && blamed.change.kind != Kind::Replaced).map(|blamed| &blamed.change)
+        self.changes
+            .iter()
+            .filter(|blamed| blamed.is_caused() && blamed.change.kind != Kind::Replaced)
+            .map(|blamed| &blamed.change)
     }
 
     fn is_prompt(self, at_ms: u64) -> bool {
@@ -132,7 +137,10 @@ impl<'a> Evidence<'a> {
     }
 
     fn document(self) -> Option<&'a Request> {
-        self.pulse.requests.iter().rfind(|request| request.is_document() && (request.status.is_some() || request.asks_password))
+        self.pulse
+            .requests
+            .iter()
+            .rfind(|request| request.is_document() && (request.status.is_some() || request.asks_password))
     }
 
     fn same_site_requests(self) -> impl Iterator<Item = &'a Request> {
@@ -146,11 +154,15 @@ impl<'a> Evidence<'a> {
     fn wall(self) -> Option<String> {
         let document = self.document();
         let is_challenged = document.into_iter().chain(self.same_site_requests()).any(|request| request.challenged);
-        let asks_password = document.is_some_and(|request| request.status == Some(401) || (request.asks_password && request.is_open()));
+        let asks_password =
+            document.is_some_and(|request| request.status == Some(401) || (request.asks_password && request.is_open()));
         // Going to an address is asking for what is there, so a wall that was there before counts again.
         let before = self.before.filter(|_| self.deed.action.is_some());
         let on_page = self.after.and_then(|after| walls::raised(before, after));
-        let wall = is_challenged.then_some(walls::Wall::Captcha).or(on_page).or(asks_password.then_some(walls::Wall::SignIn))?;
+        let wall = is_challenged
+            .then_some(walls::Wall::Captcha)
+            .or(on_page)
+            .or(asks_password.then_some(walls::Wall::SignIn))?;
         Some(format!("the page asks for {wall}; hand over to the user with wait --human"))
     }
 
@@ -183,8 +195,16 @@ impl<'a> Evidence<'a> {
     /// The text that was entered has turned up elsewhere, as a tag or a line of a terminal does.
     fn is_echoed(self) -> bool {
         let Some(text) = self.deed.expected.text().map(fold).filter(|text| !text.is_empty()) else { return false };
-        let shows = |node: &Node| fold(&node.name).contains(&text) || node.details().value.as_ref().is_some_and(|value| fold(value).contains(&text));
-        self.caused().any(|change| change.kind != Kind::Removed && !change.node.is_announcement() && shows(change.node) && !change.old.is_some_and(shows))
+        let shows = |node: &Node| {
+            fold(&node.name).contains(&text)
+                || node.details().value.as_ref().is_some_and(|value| fold(value).contains(&text))
+        };
+        self.caused().any(|change| {
+            change.kind != Kind::Removed
+                && !change.node.is_announcement()
+                && shows(change.node)
+                && !change.old.is_some_and(shows)
+        })
     }
 
     fn value_trouble(self) -> Option<String> {
@@ -192,9 +212,11 @@ impl<'a> Evidence<'a> {
         if self.deed.expected.is_met_by(contents) != Some(false) {
             return None;
         }
-        let is_consumed = contents.value.as_ref().is_some_and(|value| value.trim().is_empty()) || self.deed.action == Some(Action::Type);
+        let is_consumed = contents.value.as_ref().is_some_and(|value| value.trim().is_empty())
+            || self.deed.action == Some(Action::Type);
         // Enter or Tab in typed text sends it or moves on, so the field need not hold it.
-        let has_keys = self.deed.action == Some(Action::Type) && self.deed.expected.text().is_some_and(|text| text.contains(['\n', '\t']));
+        let has_keys = self.deed.action == Some(Action::Type)
+            && self.deed.expected.text().is_some_and(|text| text.contains(['\n', '\t']));
         if (is_consumed && self.is_echoed()) || (has_keys && self.caused().any(|change| !change.node.is_field())) {
             return None;
         }
@@ -208,34 +230,87 @@ impl<'a> Evidence<'a> {
 
     fn validation_trouble(self) -> Option<String> {
         let submits = matches!(self.deed.action, Some(Action::Click | Action::Press | Action::Type));
-        let stopped = self.pulse.docs.iter().filter(|_| submits).flat_map(|doc| doc.validation.iter().map(|field| (Key { doc: doc.doc, id: field.id }, &field.message)));
+        let stopped =
+            self.pulse.docs.iter().filter(|_| submits).flat_map(|doc| {
+                doc.validation.iter().map(|field| (Key { doc: doc.doc, id: field.id }, &field.message))
+            });
         let mut fields: Vec<_> = stopped
-            .map(|(key, message)| format!("{}: {}", self.after.and_then(|page| page.get(key)).map_or("a field".into(), |node| line::mention(node, None)), excerpt(message, 120)))
+            .map(|(key, message)| {
+                format!(
+                    "{}: {}",
+                    self.after
+                        .and_then(|page| page.get(key))
+                        .map_or("a field".into(), |node| line::mention(node, None)),
+                    excerpt(message, 120)
+                )
+            })
             .collect();
         if !fields.is_empty() {
             return Some(format!("validation stopped the form at {}", fields.join(", ")));
         }
         // A page that the server drew again has new elements, so fields are known by their names.
-        let was = |node: &Node| self.before.and_then(|page| page.get(node.key).or_else(|| page.all().find(|old| old.role == node.role && old.name == node.name)));
+        let was = |node: &Node| {
+            self.before.and_then(|page| {
+                page.get(node.key).or_else(|| page.all().find(|old| old.role == node.role && old.name == node.name))
+            })
+        };
         let invalid = self.after.iter().flat_map(|page| page.all()).filter(|node| node.has_state("invalid")).take(20);
-        fields.extend(invalid.filter(|node| was(node).is_some_and(|old| !old.has_state("invalid"))).take(5).map(|node| line::mention(node, None)));
+        fields.extend(
+            invalid
+                .filter(|node| was(node).is_some_and(|old| !old.has_state("invalid")))
+                .take(5)
+                .map(|node| line::mention(node, None)),
+        );
         (!fields.is_empty() && self.deed.action.is_some()).then(|| format!("marked invalid: {}", fields.join(", ")))
     }
 
     fn spinner(self) -> Option<&'a Node> {
-        let spins = |node: &Node| node.has_state("busy") || (node.role == "progressbar" && node.details().value.is_none());
-        self.caused().find(|change| change.kind != Kind::Removed && spins(change.node) && !change.old.is_some_and(spins)).map(|change| change.node)
+        let spins =
+            |node: &Node| node.has_state("busy") || (node.role == "progressbar" && node.details().value.is_none());
+        self.caused()
+            .find(|change| change.kind != Kind::Removed && spins(change.node) && !change.old.is_some_and(spins))
+            .map(|change| change.node)
     }
 
     /// Something went wrong, and until when it may come right.
     fn trouble(self) -> Option<(String, u64)> {
-        let dismissed = || self.pulse.all_dialogs().find(|dialog| !dialog.accepted && dialog.caused).map(|_| "repeat with --dialog accept to go ahead".into());
-        let popup = || self.pulse.any_doc(|doc| !doc.popups.is_empty()).then(|| "the browser blocked a popup; repeat with --trusted".into());
-        let failed = || self.same_site_requests().any(|request| request.is_write() && request.has_failed()).then(|| "a request failed".into());
-        let download = || self.pulse.downloads.iter().find_map(|download| Some(format!("the download failed ({})", printable(download.error.as_ref()?))));
-        let open = || self.pulse.open_request().map(|request| format!("the page is still busy with {}", request.label()));
-        let refused = || (self.deed.outcome.files.as_deref() == Some("refused")).then(|| "it neither opened a file picker nor took a drop".into());
-        let settled = self.navigation_trouble().or_else(dismissed).or_else(popup).or_else(|| self.validation_trouble()).or_else(failed).or_else(download).or_else(open).or_else(refused);
+        let dismissed = || {
+            self.pulse
+                .all_dialogs()
+                .find(|dialog| !dialog.accepted && dialog.caused)
+                .map(|_| "repeat with --dialog accept to go ahead".into())
+        };
+        let popup = || {
+            self.pulse
+                .any_doc(|doc| !doc.popups.is_empty())
+                .then(|| "the browser blocked a popup; repeat with --trusted".into())
+        };
+        let failed = || {
+            self.same_site_requests()
+                .any(|request| request.is_write() && request.has_failed())
+                .then(|| "a request failed".into())
+        };
+        let download = || {
+            self.pulse
+                .downloads
+                .iter()
+                .find_map(|download| Some(format!("the download failed ({})", printable(download.error.as_ref()?))))
+        };
+        let open =
+            || self.pulse.open_request().map(|request| format!("the page is still busy with {}", request.label()));
+        let refused = || {
+            (self.deed.outcome.files.as_deref() == Some("refused"))
+                .then(|| "it neither opened a file picker nor took a drop".into())
+        };
+        let settled = self
+            .navigation_trouble()
+            .or_else(dismissed)
+            .or_else(popup)
+            .or_else(|| self.validation_trouble())
+            .or_else(failed)
+            .or_else(download)
+            .or_else(open)
+            .or_else(refused);
         if let Some(trouble) = settled {
             return Some((trouble, 0));
         }
@@ -255,11 +330,17 @@ impl<'a> Evidence<'a> {
         let (deed, pulse) = (self.deed, self.pulse);
         let scrolled = pulse.any_doc(|doc| doc.scrolled);
         if deed.action == Some(Action::Scroll) && !scrolled {
-            return false;
+            return deed.outcome.is_in_view;
         }
         // A tooltip answers the pointer's arrival, not the click.
-        let tooltips: Vec<_> = self.caused().filter(|change| change.node.role == "tooltip").flat_map(|change| change.node.all()).map(|node| node.key).collect();
-        let changed = self.caused().any(|change| deed.action == Some(Action::Hover) || !tooltips.contains(&change.node.key));
+        let tooltips: Vec<_> = self
+            .caused()
+            .filter(|change| change.node.role == "tooltip")
+            .flat_map(|change| change.node.all())
+            .map(|node| node.key)
+            .collect();
+        let changed =
+            self.caused().any(|change| deed.action == Some(Action::Hover) || !tooltips.contains(&change.node.key));
         let reads_back = self.contents().and_then(|contents| deed.expected.is_met_by(contents)) == Some(true);
         let moved_focus = (deed.navigates && pulse.any_doc(|doc| doc.focus_moved || doc.caret_moved))
             || (deed.action == Some(Action::Click) && pulse.any_doc(|doc| doc.field_focused));
@@ -279,22 +360,37 @@ impl<'a> Evidence<'a> {
     fn facts(self) -> Vec<String> {
         let (pulse, mut facts) = (self.pulse, Vec::new());
         for dialog in pulse.all_dialogs().take(3) {
-            let answer = if dialog.kind == "alert" { "" } else if dialog.accepted { " accepted" } else { " dismissed" };
+            let answer = if dialog.kind == "alert" {
+                ""
+            } else if dialog.accepted {
+                " accepted"
+            } else {
+                " dismissed"
+            };
             facts.push(format!("{} {}{answer}", printable(&dialog.kind), excerpt(&dialog.text, 200)));
         }
         let announced: Vec<&Node> = match self.after.filter(|_| self.is_new_document()) {
             Some(page) => page.all().filter(|node| node.role == "alert").collect(),
-            None => self.caused().filter(|change| change.kind != Kind::Removed && change.node.is_announcement()).map(|change| change.node).collect(),
+            None => self
+                .caused()
+                .filter(|change| change.kind != Kind::Removed && change.node.is_announcement())
+                .map(|change| change.node)
+                .collect(),
         };
         for node in announced.into_iter().take(3) {
-            let words: Vec<_> = node.all().take(8).map(|inner| inner.name.as_str()).filter(|name| !name.is_empty()).collect();
+            let words: Vec<_> =
+                node.all().take(8).map(|inner| inner.name.as_str()).filter(|name| !name.is_empty()).collect();
             facts.push(format!("{} {}", node.role, excerpt(&words.join(" "), 200)));
         }
         if self.deed.action.is_some() && self.navigated() {
             facts.push("navigated".into());
         }
         if self.deed.navigates && pulse.any_doc(|doc| doc.focus_moved) {
-            facts.extend(self.after.and_then(|page| page.all().filter(|node| node.has_state("focused")).last()).map(|node| format!("focus on {}", line::mention(node, None))));
+            facts.extend(
+                self.after
+                    .and_then(|page| page.all().filter(|node| node.has_state("focused")).last())
+                    .map(|node| format!("focus on {}", line::mention(node, None))),
+            );
         }
         if let Some(ScrollPosition { top, range }) = self.deed.outcome.scroll {
             facts.push(match top {
@@ -304,27 +400,50 @@ impl<'a> Evidence<'a> {
                 _ => format!("{:.0}% down", 100.0 * top / range),
             });
         }
-        facts.extend(pulse.spawned.iter().filter(|tab| tab.place.site.is_none()).map(|tab| format!("new tab {} {}", tab.tab, tab.place.url.as_ref().map_or("(blank)".into(), |_| place_name(&tab.place)))));
-        facts.extend(pulse.downloads.iter().filter(|download| download.error.is_none()).map(|download| match download.state.as_str() {
-            "complete" => format!("downloaded {}", excerpt(&download.path, 400)),
-            _ => "a download began and has not finished".into(),
+        facts.extend(pulse.spawned.iter().filter(|tab| tab.place.site.is_none()).map(|tab| {
+            format!(
+                "new tab {} {}",
+                tab.tab,
+                tab.place.url.as_ref().map_or("(blank)".into(), |_| place_name(&tab.place))
+            )
         }));
-        let mut told: Vec<_> = pulse.own_requests().filter(|request| !request.is_open() && request.kind != "script" && (request.is_write() || (request.has_failed() && !request.is_document()))).collect();
+        facts.extend(pulse.downloads.iter().filter(|download| download.error.is_none()).map(|download| {
+            match download.state.as_str() {
+                "complete" => format!("downloaded {}", excerpt(&download.path, 400)),
+                _ => "a download began and has not finished".into(),
+            }
+        }));
+        let mut told: Vec<_> = pulse
+            .own_requests()
+            .filter(|request| {
+                !request.is_open()
+                    && request.kind != "script"
+                    && (request.is_write() || (request.has_failed() && !request.is_document()))
+            })
+            .collect();
         told.sort_by_key(|request| !request.has_failed());
-        facts.extend(told.iter().take(3).map(|request| format!("{} {}", request.label(), request.status.map_or("failed".into(), |status| status.to_string()))));
+        facts.extend(told.iter().take(3).map(|request| {
+            format!("{} {}", request.label(), request.status.map_or("failed".into(), |status| status.to_string()))
+        }));
         facts
     }
 
     fn advice(self) -> String {
         let (deed, pulse) = (self.deed, self.pulse);
-        let untraced = self.changes.iter().any(|blamed| !blamed.is_caused() && !blamed.restless && !blamed.change.is_numeric && blamed.change.kind != Kind::Replaced);
+        let untraced = self.changes.iter().any(|blamed| {
+            !blamed.is_caused() && !blamed.restless && !blamed.change.is_numeric && blamed.change.kind != Kind::Replaced
+        });
         match deed.action {
             None => "no page was loaded",
             Some(Action::Scroll) => "nothing moved",
             _ if self.is_new_document() => "the page navigated later, perhaps by itself",
             _ if untraced => "the page changed, but not traceably from this input; see observe --diff before repeating",
-            _ if pulse.any_doc(|doc| doc.restyled) => "only the target's class or image changed; it may be a toggle that repeating would undo",
-            _ if pulse.own_requests().any(Request::is_write) => "nothing changed on the page, though a request went out; check before repeating",
+            _ if pulse.any_doc(|doc| doc.restyled) => {
+                "only the target's class or image changed; it may be a toggle that repeating would undo"
+            }
+            _ if pulse.own_requests().any(Request::is_write) => {
+                "nothing changed on the page, though a request went out; check before repeating"
+            }
             _ if deed.on_canvas => "no effect seen outside the canvas; take a screenshot",
             _ if pulse.any_doc(|doc| doc.hidden) => "no effect seen; the tab is hidden, so try --wake",
             _ if deed.trusted => "no effect seen; take a screenshot, or try another target",
@@ -339,7 +458,8 @@ impl<'a> Evidence<'a> {
             (Verdict::NeedsHuman, Some(wall), 0)
         } else if let Some(request) = self.block() {
             retry_after.clone_from(&request.retry_after);
-            let retry = retry_after.as_ref().map(|after| format!(", Retry-After {}", excerpt(after, 40))).unwrap_or_default();
+            let retry =
+                retry_after.as_ref().map(|after| format!(", Retry-After {}", excerpt(after, 40))).unwrap_or_default();
             (Verdict::Blocked, Some(format!("the site answered {}{retry}", request.status.unwrap_or_default())), 0)
         } else if let Some((trouble, until)) = self.trouble() {
             (Verdict::Uncertain, Some(trouble), until)
@@ -359,9 +479,15 @@ impl<'a> Evidence<'a> {
 
     /// An app's shell has loaded and is fetching its content, which is what the agent came for.
     fn blank_page_wait(self) -> u64 {
-        let is_blank = self.after.is_some_and(|page| page.all().nth(3).is_none() && !page.all().any(Node::is_control) || page.all().any(|node| node.has_state("busy")));
+        let is_blank = self.after.is_some_and(|page| {
+            page.all().nth(3).is_none() && !page.all().any(Node::is_control)
+                || page.all().any(|node| node.has_state("busy"))
+        });
         let parsed = self.pulse.navigation.as_ref().and_then(|navigation| navigation.parsed_ms).filter(|_| is_blank);
-        let is_fetching = self.pulse.requests.iter().any(|request| !request.is_document() && request.ended_ms.is_none_or(|ended| ended.saturating_add(100) > self.pulse.elapsed_ms));
+        let is_fetching = self.pulse.requests.iter().any(|request| {
+            !request.is_document()
+                && request.ended_ms.is_none_or(|ended| ended.saturating_add(100) > self.pulse.elapsed_ms)
+        });
         parsed.filter(|_| is_fetching).map_or(0, |parsed| parsed.saturating_add(2000))
     }
 }

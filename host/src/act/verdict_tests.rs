@@ -1,0 +1,86 @@
+use serde_json::{Value, json};
+
+use super::*;
+use crate::page::{diff, sketch::page};
+
+const FORM: &str = "1 button Save\n2 - 12:00";
+const SAVED: &str = "1 button Save\n2 - 12:00\n3 - Saved";
+const SIGN_IN: &str = "1 button Save\n4 textbox Password;purpose=password";
+
+fn post(url: &str, status: u16) -> Value {
+    json!({ "method": "POST", "url": url, "initiator": "https://www.shop.co.uk", "kind": "xmlhttprequest", "status": status, "endedMs": 9 })
+}
+
+fn verdict(before: &str, after: &str, pulse: Value, (grade, restless, watched_ms): (u8, bool, u64)) -> Verdict {
+    let (before, after, pulse) = (page(before), page(after), serde_json::from_value(pulse).unwrap());
+    let changes: Vec<_> = diff::between(&before.nodes, &after.nodes)
+        .into_iter()
+        .map(|change| Blamed { change, grade, restless, watched_ms })
+        .collect();
+    let deed = Deed { action: Some(Action::Click), ..Deed::default() };
+    let evidence = Evidence {
+        deed: &deed,
+        pulse: &pulse,
+        before: Some(&before),
+        after: Some(&after),
+        unreadable: None,
+        changes: &changes,
+        active_until_ms: 0,
+        expect_text: None,
+    };
+    evidence.judge().verdict
+}
+
+#[test]
+fn the_first_rule_that_fits_wins() {
+    let with = |after, status| {
+        verdict(FORM, after, json!({ "requests": [post("https://api.shop.co.uk/save", status)] }), (3, false, 0))
+    };
+    assert_eq!(with(SIGN_IN, 429), Verdict::NeedsHuman);
+    assert_eq!(with(SAVED, 429), Verdict::Blocked);
+    assert_eq!(with(SAVED, 500), Verdict::Uncertain);
+    assert_eq!(with(SAVED, 200), Verdict::Succeeded);
+    assert_eq!(with(FORM, 200), Verdict::Uncertain);
+}
+
+#[test]
+fn only_the_sites_own_requests_block() {
+    for url in ["https://other.co.uk/save", "https://analytics.shop.co.uk/v1", "https://www.shop.co.uk/g/collect"] {
+        assert_eq!(
+            verdict(FORM, SAVED, json!({ "requests": [post(url, 429)] }), (3, false, 0)),
+            Verdict::Succeeded,
+            "{url}"
+        );
+    }
+}
+
+#[test]
+fn a_wall_that_was_there_is_not_raised_again() {
+    assert_eq!(verdict(SIGN_IN, &format!("{SIGN_IN}\n5 alert Wrong"), json!({}), (3, false, 0)), Verdict::Succeeded);
+}
+
+#[test]
+fn weaker_links_need_more_against_a_clock() {
+    let ticked = "1 button Save\n2 - 12:01";
+    for (after, blame, succeeds) in [
+        (ticked, (3, false, 0), true),
+        (ticked, (3, true, 9000), false),
+        (ticked, (2, false, 0), false),
+        (ticked, (1, false, 9000), false),
+        (SAVED, (3, true, 0), true),
+        (SAVED, (2, true, 9000), false),
+        (SAVED, (1, false, 0), false),
+        (SAVED, (1, false, 9000), true),
+        (SAVED, (0, false, 9000), false),
+    ] {
+        assert_eq!(verdict(FORM, after, json!({}), blame) == Verdict::Succeeded, succeeds, "{after} {blame:?}");
+    }
+}
+
+#[test]
+fn focus_and_a_late_navigation_are_no_evidence() {
+    let late = json!({ "place": { "url": "https://shop.example/" }, "navigation": { "atMs": 900, "committed": true, "loaded": true } });
+    for pulse in [json!({ "docs": [{ "focusMoved": true, "restyled": true }] }), late] {
+        assert_eq!(verdict(FORM, "1 button Save;focused\n2 - 12:00", pulse, (3, false, 0)), Verdict::Uncertain);
+    }
+}

@@ -61,10 +61,12 @@ pub struct Wanted {
     pub hrefs: bool,
     pub prose: bool,
     pub walls: bool,
+    /// Which nodes are in view. Only a budgeted view needs to know.
+    pub viewport: bool,
 }
 
 impl Wanted {
-    pub const WALLS: Self = Self { hrefs: false, prose: false, walls: true };
+    pub const WALLS: Self = Self { hrefs: false, prose: false, walls: true, viewport: true };
 }
 
 /// A tab's turn for writing. However the request ends, the extension is told to tidy up.
@@ -93,7 +95,8 @@ impl Drop for Turn<'_> {
 
 impl Job {
     pub fn new(host: Arc<Host>, client: Arc<Client>, timeout: Duration) -> Self {
-        let (tab, withdrawals, sent, progress) = (OnceLock::new(), watch::Sender::new(None), AtomicBool::new(false), Mutex::default());
+        let (tab, withdrawals, sent, progress) =
+            (OnceLock::new(), watch::Sender::new(None), AtomicBool::new(false), Mutex::default());
         Self { host, client, deadline: Instant::now() + timeout, timeout, tab, withdrawals, sent, progress }
     }
 
@@ -149,7 +152,8 @@ impl Job {
                     error.next = "ask the user to look at the tab, or try a longer --timeout".into();
                 }
                 (Code::Unreadable, _) if fault.facts.from_page => {
-                    (error.message, error.next) = (format!("the tab {}", error.message), "fetch its address by other means".into());
+                    (error.message, error.next) =
+                        (format!("the tab {}", error.message), "fetch its address by other means".into());
                 }
                 _ => {}
             }
@@ -177,7 +181,8 @@ impl Job {
 
     pub async fn tab(&self, named: Option<&str>) -> Result<Arc<Tab>> {
         let named = named.map(str::trim).map(str::to_owned).or_else(|| self.host.tabs.last_of(self.agent()));
-        let is_id = |name: &&str| name.strip_prefix(&self.host.tab_prefix).is_some_and(|number| number.parse::<u32>().is_ok());
+        let is_id =
+            |name: &&str| name.strip_prefix(&self.host.tab_prefix).is_some_and(|number| number.parse::<u32>().is_ok());
         Ok(self.bind(&match named.as_deref().filter(is_id) {
             Some(id) => id.to_owned(),
             None => choose_tab(&self.call("tabs", json!({})).await?, named.as_deref(), self.agent())?,
@@ -192,8 +197,8 @@ impl Job {
     }
 
     /// Reads a tab afresh, unpruned. No reading is ever reused.
-    pub async fn read(&self, tab: &Tab, Wanted { hrefs, prose, walls }: Wanted) -> Result<Page> {
-        let options = json!({ "hrefs": hrefs, "prose": prose, "widgets": walls.then_some(walls::WIDGETS), "solved": walls.then_some(walls::SOLVED) });
+    pub async fn read(&self, tab: &Tab, Wanted { hrefs, prose, walls, viewport }: Wanted) -> Result<Page> {
+        let options = json!({ "hrefs": hrefs, "prose": prose, "viewport": viewport, "widgets": walls.then_some(walls::WIDGETS), "solved": walls.then_some(walls::SOLVED) });
         let reports: Vec<DocReport> = self.call("read", json!({ "tab": tab.id, "options": options })).await?;
         let mut page = Page::assemble(&reports)?;
         if hrefs {
@@ -202,7 +207,8 @@ impl Job {
         let nodes = page.all().count();
         let shortfall = tab.memory().shortfall(nodes);
         if let Some(count) = shortfall {
-            let from: Numbers = self.call("reserve", json!({ "tab": tab.id, "refs": count.refs, "states": count.states })).await?;
+            let from: Numbers =
+                self.call("reserve", json!({ "tab": tab.id, "refs": count.refs, "states": count.states })).await?;
             tab.memory().reserve(from, count);
         }
         tab.memory().arrive(&page, nodes);
@@ -217,7 +223,13 @@ impl Job {
 
 pub fn tab_line(tab: &bridge_protocol::Tab) -> String {
     let name = tab.name.as_ref().map(|name| format!(" as {}", printable(name))).unwrap_or_default();
-    format!("{}{name} {} {}{}", tab.tab, excerpt(&tab.title, 80), address::shown(&tab.url), if tab.active { " [active]" } else { "" })
+    format!(
+        "{}{name} {} {}{}",
+        tab.tab,
+        excerpt(&tab.title, 80),
+        address::shown(&tab.url),
+        if tab.active { " [active]" } else { "" }
+    )
 }
 
 /// By the agent's own name for it, by another's, by its address; or, unnamed, the one in front.
@@ -225,22 +237,36 @@ fn choose_tab(listing: &Listing, named: Option<&str>, agent: &str) -> Result<Str
     let Some(named) = named else {
         let next = "bridge-client tabs, or bridge-client request SITE, or ask the user to allow the site in the Browser Bridge popup";
         let active = listing.tabs.iter().find(|tab| tab.active);
-        return active.map(|tab| tab.tab.clone()).ok_or_else(|| Error::new(Code::NotGranted, "no grant covers the active tab", next));
+        return active
+            .map(|tab| tab.tab.clone())
+            .ok_or_else(|| Error::new(Code::NotGranted, "no grant covers the active tab", next));
     };
     let namings = || listing.names.iter().filter(|naming| naming.name == named);
     if let Some(own) = namings().find(|naming| naming.agent.as_deref() == Some(agent)) {
         return Ok(own.tab.clone());
     }
-    let is_named = |tab: &&bridge_protocol::Tab| namings().any(|naming| naming.tab == tab.tab) || address::names_tab(named, &tab.url);
+    let is_named = |tab: &&bridge_protocol::Tab| {
+        namings().any(|naming| naming.tab == tab.tab) || address::names_tab(named, &tab.url)
+    };
     match &listing.tabs.iter().filter(is_named).collect::<Vec<_>>()[..] {
         [only] => Ok(only.tab.clone()),
         // The same answer whether or not such a tab is open, since that is not the agent's to know.
-        [] if listing.tabs.is_empty() && (named.contains(['.', ':']) || named == "localhost") => {
-            Err(Error::new(Code::NotGranted, format!("no granted tab matches {}", excerpt(named, 80)), "bridge-client request SITE, or bridge-client open URL"))
-        }
-        [] => Err(Error::new(Code::NoSuchTab, format!("no granted tab matches {}", excerpt(named, 80)), "bridge-client tabs, or bridge-client open URL")),
+        [] if listing.tabs.is_empty() && (named.contains(['.', ':']) || named == "localhost") => Err(Error::new(
+            Code::NotGranted,
+            format!("no granted tab matches {}", excerpt(named, 80)),
+            "bridge-client request SITE, or bridge-client open URL",
+        )),
+        [] => Err(Error::new(
+            Code::NoSuchTab,
+            format!("no granted tab matches {}", excerpt(named, 80)),
+            "bridge-client tabs, or bridge-client open URL",
+        )),
         several => {
-            let error = Error::new(Code::Ambiguous, format!("{} matches {} tabs", excerpt(named, 80), several.len()), "use one of these ids");
+            let error = Error::new(
+                Code::Ambiguous,
+                format!("{} matches {} tabs", excerpt(named, 80), several.len()),
+                "use one of these ids",
+            );
             Err(error.with_candidates(several.iter().take(20).map(|tab| tab_line(tab)).collect()))
         }
     }

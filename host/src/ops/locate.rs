@@ -51,25 +51,51 @@ impl<'a> Locator<'a> {
     /// The nodes that `--in` opens.
     pub fn scope(&self, located: &Located) -> Result<&'a [Node]> {
         let nodes = &self.page.nodes;
-        let hidden = || Error::new(Code::NotFound, format!("{} has no lines in the observation now", located.mention), "observe the tab again");
+        let hidden = || {
+            Error::new(
+                Code::NotFound,
+                format!("{} has no lines in the observation now", located.mention),
+                "observe the tab again",
+            )
+        };
         match filter::scope(nodes, located.anchor) {
-            Some([only]) if matches!(located.anchor, Anchor::Node(_)) => Ok(std::slice::from_ref(resolve::widen_to_row(nodes, only))),
+            Some([only]) if matches!(located.anchor, Anchor::Node(_)) => {
+                Ok(std::slice::from_ref(resolve::widen_to_row(nodes, only)))
+            }
             Some(scope) => Ok(scope),
             None => Err(located.missing.map_or_else(hidden, |number| resolve::stale(number, "is gone or hidden"))),
         }
     }
 
     fn located(&self, node: &Node) -> Located {
-        let number = node.has_ref().then(|| self.tab.memory().namer(self.job.agent()).show(Anchor::Node(node.key), node));
-        Located { anchor: Anchor::Node(node.key), node: node.bare(), mention: line::mention(node, number), point: None, missing: None }
+        let number =
+            node.has_ref().then(|| self.tab.memory().namer(self.job.agent()).show(Anchor::Node(node.key), node));
+        Located {
+            anchor: Anchor::Node(node.key),
+            node: node.bare(),
+            mention: line::mention(node, number),
+            point: None,
+            missing: None,
+        }
     }
 
-    async fn find_among(&self, nodes: &[Node], container: Option<&Located>, aim: &Aim, nth: Option<usize>) -> Result<Located> {
-        let choose = |found: &[&Node]| resolve::choose(found, &aim.raw, nth, &mut self.tab.memory().namer(self.job.agent())).map(Node::bare);
+    async fn find_among(
+        &self,
+        nodes: &[Node],
+        container: Option<&Located>,
+        aim: &Aim,
+        nth: Option<usize>,
+    ) -> Result<Located> {
+        let choose = |found: &[&Node]| {
+            resolve::choose(found, &aim.raw, nth, &mut self.tab.memory().namer(self.job.agent())).map(Node::bare)
+        };
         match &aim.target {
             Target::Ref(number) => self.by_ref(*number),
             Target::Point(x, y) => self.by_point(*x, *y).await,
-            Target::Css(selector) => Ok(self.located(&choose(&self.by_selector(selector, nodes, container).await?.iter().collect::<Vec<_>>())?)),
+            Target::Css(selector) => {
+                Ok(self
+                    .located(&choose(&self.by_selector(selector, nodes, container).await?.iter().collect::<Vec<_>>())?))
+            }
             named => Ok(self.located(&choose(&resolve::matching(nodes, named))?)),
         }
     }
@@ -77,7 +103,10 @@ impl<'a> Locator<'a> {
     pub fn by_ref(&self, number: u32) -> Result<Located> {
         let (sighting, node) = resolve::by_ref(self.page, &self.tab.memory().viewer(self.job.agent()).seen, number)?;
         let missing = (node.is_none() && sighting.role != UNLISTED).then_some(number);
-        let node = node.map_or_else(|| Node::new(sighting.anchor.key(), &sighting.role, sighting.name, Flags::empty()), Node::bare);
+        let node = node.map_or_else(
+            || Node::new(sighting.anchor.key(), &sighting.role, sighting.name, Flags::empty()),
+            Node::bare,
+        );
         Ok(Located { anchor: sighting.anchor, mention: line::mention(&node, Some(number)), node, point: None, missing })
     }
 
@@ -93,11 +122,18 @@ impl<'a> Locator<'a> {
         let mut found = Vec::new();
         for doc in docs {
             let asked = self.job.call("query", json!({ "tab": self.tab.id, "doc": doc, "selector": selector })).await;
-            let Found { matches } = asked.map_err(|fault| self.explain(fault, &format!("the selector {}", excerpt(selector, 60)), doc))?;
+            let Found { matches } =
+                asked.map_err(|fault| self.explain(fault, &format!("the selector {}", excerpt(selector, 60)), doc))?;
             for lineage in matches {
                 let mut keys = lineage.iter().map(|&id| Key { doc, id });
-                let Some(key) = keys.clone().next().filter(|_| container.is_none() || keys.any(|key| listed.contains_key(&key))) else { continue };
-                found.push(listed.get(&key).map_or_else(|| Node::new(key, UNLISTED, "", Flags::OPENS), |node| node.bare()));
+                let Some(key) =
+                    keys.clone().next().filter(|_| container.is_none() || keys.any(|key| listed.contains_key(&key)))
+                else {
+                    continue;
+                };
+                found.push(
+                    listed.get(&key).map_or_else(|| Node::new(key, UNLISTED, "", Flags::OPENS), |node| node.bare()),
+                );
             }
         }
         Ok(found)
@@ -106,7 +142,9 @@ impl<'a> Locator<'a> {
     async fn by_point(&self, x: f64, y: f64) -> Result<Located> {
         let shot = self.tab.memory().viewer(self.job.agent()).shot;
         let next = format!("bridge-client shot {} FILE", self.tab.id);
-        let shot = shot.ok_or_else(|| Error::new(Code::StaleState, "X,Y refers to a screenshot of this page, and there is none", next))?;
+        let shot = shot.ok_or_else(|| {
+            Error::new(Code::StaleState, "X,Y refers to a screenshot of this page, and there is none", next)
+        })?;
         let point = Point { x: shot.left + x / shot.scale, y: shot.top + y / shot.scale };
         let located = self.receiver(json!({ "tab": self.tab.id, "point": point, "shot": shot })).await?;
         Ok(Located { mention: format!("{x},{y}"), ..located })
@@ -125,7 +163,13 @@ impl<'a> Locator<'a> {
         }
         let Receiver { doc, point } = self.job.call("locate", args).await?;
         let key = Key { doc, id: 0 };
-        Ok(Located { anchor: Anchor::Node(key), node: Node::new(key, UNLISTED, "", Flags::empty()), mention: "the focused element".into(), point, missing: None })
+        Ok(Located {
+            anchor: Anchor::Node(key),
+            node: Node::new(key, UNLISTED, "", Flags::empty()),
+            mention: "the focused element".into(),
+            point,
+            missing: None,
+        })
     }
 
     /// Words a page's refusal: names the target, and whatever covers it.
@@ -148,7 +192,12 @@ impl<'a> Locator<'a> {
             let is_layer = |node: &&Node| !matches!(&*node.role, "main" | "form" | "region") && !node.is_text();
             let dialog = || self.page.all().filter(|node| node.is_dialog()).last();
             let cover = facts.cover.iter().filter_map(listed).find(is_layer).or_else(dialog);
-            let backdrop = Node::new(Key { doc, id }, UNLISTED, facts.text.as_ref().and_then(listed).map_or("", |text| &text.name), Flags::empty());
+            let backdrop = Node::new(
+                Key { doc, id },
+                UNLISTED,
+                facts.text.as_ref().and_then(listed).map_or("", |text| &text.name),
+                Flags::empty(),
+            );
             let cover = cover.unwrap_or(&backdrop);
             let number = self.tab.memory().namer(self.job.agent()).show(Anchor::Node(cover.key), cover);
             error.message += &format!(" by {}", line::mention(cover, Some(number)));

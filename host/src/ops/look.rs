@@ -21,7 +21,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         return Err(Error::usage("--find needs some text"));
     }
     let tab = job.tab(observe.tab.as_deref()).await?;
-    let page = job.look(&tab, Wanted { hrefs: observe.href, ..Wanted::default() }).await?;
+    let page = job.look(&tab, Wanted { hrefs: observe.href, viewport: budget.is_some(), ..Wanted::default() }).await?;
     let locator = Locator { job, tab: &tab, page: &page };
     let part = match &within {
         Some(within) => Some(locator.find(within, None, observe.nth).await?),
@@ -41,7 +41,13 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
             draft.name(|namer| diff::render(&diff::between(&old, &nodes), draft.budget, namer)).0
         }
         None => {
-            let priority = if is_narrowed { Priority::InOrder } else if observe.interactive { Priority::Nearby } else { Priority::Overview };
+            let priority = if is_narrowed {
+                Priority::InOrder
+            } else if observe.interactive {
+                Priority::Nearby
+            } else {
+                Priority::Overview
+            };
             let offset = match part.as_ref().map(|part| part.anchor) {
                 Some(Anchor::Rest(_, offset)) if matches!(nodes, Cow::Borrowed(_)) => offset,
                 _ => 0,
@@ -71,20 +77,29 @@ pub async fn read(job: &Job, read: &Read) -> Result<Reply> {
     let budget = report::budget(read.all, read.budget)?;
     let within = Aim::parse(read.within.as_ref())?;
     let tab = job.tab(read.tab.as_deref()).await?;
-    let page = job.read(&tab, Wanted { hrefs: true, prose: true, walls: false }).await?;
+    let page = job.read(&tab, Wanted { hrefs: true, prose: true, ..Wanted::default() }).await?;
     let anchor = match &within {
         // A cut in Markdown may be at a node that pruning would remove.
         Some(Aim { target: Target::Ref(number), .. }) => {
             let sighting = tab.memory().viewer(job.agent()).seen.get(number).cloned();
-            Some(sighting.ok_or_else(|| resolve::stale(*number, "was never shown to this agent, or is from a page that is gone"))?.anchor)
+            Some(
+                sighting
+                    .ok_or_else(|| {
+                        resolve::stale(*number, "was never shown to this agent, or is from a page that is gone")
+                    })?
+                    .anchor,
+            )
         }
         Some(within) => {
-            let pruned = Page { nodes: page.nodes.clone(), clocks: page.clocks.clone(), doc: page.doc, ..Page::default() }.pruned();
+            let pruned =
+                Page { nodes: page.nodes.clone(), clocks: page.clocks.clone(), doc: page.doc, ..Page::default() }
+                    .pruned();
             Some(Locator { job, tab: &tab, page: &pruned }.find(within, None, None).await?.anchor)
         }
         None => None,
     };
-    let gone = || Error::new(Code::StaleRef, "that part of the page is gone, or has no text of its own", "read the tab again");
+    let gone =
+        || Error::new(Code::StaleRef, "that part of the page is gone, or has no text of its own", "read the tab again");
     let (nodes, from) = match anchor {
         Some(Anchor::Rest(key, offset)) => (&page.nodes[..], Some((key, offset))),
         Some(anchor) => (filter::scope(&page.nodes, anchor).ok_or_else(gone)?, None),

@@ -14,8 +14,16 @@ use crate::page::address;
 
 pub async fn status(job: &Job) -> Result<Reply> {
     let mut browser: Browser = job.call("status", json!({})).await?;
-    let own = Descriptor { profile: browser.profile.clone(), browser: browser.browser.clone(), name: browser.name.clone(), ..Descriptor::default() };
-    browser.default = Config::load(&job.host.home).ok().and_then(|config| config.default_browser).is_some_and(|choice| own.answers_to(&choice));
+    let own = Descriptor {
+        profile: browser.profile.clone(),
+        browser: browser.browser.clone(),
+        name: browser.name.clone(),
+        ..Descriptor::default()
+    };
+    browser.default = Config::load(&job.host.home)
+        .ok()
+        .and_then(|config| config.default_browser)
+        .is_some_and(|choice| own.answers_to(&choice));
     Ok(Reply { browsers: Some(vec![browser]), ..Reply::default() })
 }
 
@@ -24,7 +32,8 @@ pub async fn tabs(job: &Job) -> Result<Reply> {
     tabs.iter_mut().for_each(|tab| tab.url = address::without_secrets(&tab.url));
     let mut lines: Vec<_> = tabs.iter().map(tab_line).collect();
     match (tabs.len(), ungranted) {
-        (0, _) => lines.push(format!("no granted tabs, {ungranted} not granted; next: bridge-client open URL, or request SITE")),
+        (0, _) => lines
+            .push(format!("no granted tabs, {ungranted} not granted; next: bridge-client open URL, or request SITE")),
         (_, 0) => {}
         _ => lines.push(format!("{ungranted} more not granted")),
     }
@@ -32,7 +41,13 @@ pub async fn tabs(job: &Job) -> Result<Reply> {
 }
 
 fn concluded(verdict: Verdict, tab: &str, evidence: String) -> Reply {
-    Reply { verdict: Some(verdict), tab: Some(tab.into()), text: format!("{verdict}: {evidence}"), evidence: vec![evidence], ..Reply::default() }
+    Reply {
+        verdict: Some(verdict),
+        tab: Some(tab.into()),
+        text: format!("{verdict}: {evidence}"),
+        evidence: vec![evidence],
+        ..Reply::default()
+    }
 }
 
 pub async fn activate(job: &Job, tab: &str) -> Result<Reply> {
@@ -52,7 +67,11 @@ pub async fn close(job: &Job, tab: &str) -> Result<Reply> {
     let id = &turn.tab.id;
     Ok(match job.send("close", json!({ "tab": id })).await? {
         Closing { closed: true } => concluded(Verdict::Succeeded, id, format!("closed tab {id}")),
-        Closing { closed: false } => concluded(Verdict::NeedsHuman, id, format!("tab {id} is still open: the page asks the user whether to leave")),
+        Closing { closed: false } => concluded(
+            Verdict::NeedsHuman,
+            id,
+            format!("tab {id} is still open: the page asks the user whether to leave"),
+        ),
     })
 }
 
@@ -73,12 +92,19 @@ pub async fn request(job: &Job, ask: &Ask) -> Result<Reply> {
     // No other permission is of use without these.
     let implied = [(true, Permission::Read), (permissions.contains(&Permission::Upload), Permission::Act)];
     permissions.extend(implied.into_iter().filter_map(|(applies, permission)| applies.then_some(permission)));
-    let reason = bridge_protocol::text::printable(&bridge_protocol::text::shorten(ask.reason.as_deref().unwrap_or_default(), 400));
+    let reason = bridge_protocol::text::printable(&bridge_protocol::text::shorten(
+        ask.reason.as_deref().unwrap_or_default(),
+        400,
+    ));
     match job.call("request", json!({ "site": site, "permissions": permissions, "reason": reason })).await {
-        Ok(Answer { permissions }) => Ok(Reply::saying(format!("granted {} on {site}", Permission::list(&permissions)))),
-        Err(fault) if fault.error.code == Code::Timeout => {
-            Err(Error::new(Code::Timeout, "the user did not answer in time", "tell the user to expect the prompt, then ask again"))
+        Ok(Answer { permissions }) => {
+            Ok(Reply::saying(format!("granted {} on {site}", Permission::list(&permissions))))
         }
+        Err(fault) if fault.error.code == Code::Timeout => Err(Error::new(
+            Code::Timeout,
+            "the user did not answer in time",
+            "tell the user to expect the prompt, then ask again",
+        )),
         Err(fault) => Err(fault.error),
     }
 }

@@ -78,13 +78,15 @@ impl Memory {
     pub fn shortfall(&self, nodes: usize) -> Option<Numbers> {
         let wanted = u32::try_from(nodes).unwrap_or(u32::MAX).saturating_add(100);
         let Numbers { refs, states } = self.reserved.unwrap_or_default();
-        let is_short = refs.saturating_sub(self.refs.last) < wanted.saturating_mul(2) || states.saturating_sub(self.last_state) < 200;
+        let is_short = refs.saturating_sub(self.refs.last) < wanted.saturating_mul(2)
+            || states.saturating_sub(self.last_state) < 200;
         is_short.then_some(Numbers { refs: wanted.saturating_mul(3), states: 500 })
     }
 
     /// `from` is where earlier reservations ended, which at first are those of earlier hosts.
     pub fn reserve(&mut self, from: Numbers, count: Numbers) {
-        let end = Numbers { refs: from.refs.saturating_add(count.refs), states: from.states.saturating_add(count.states) };
+        let end =
+            Numbers { refs: from.refs.saturating_add(count.refs), states: from.states.saturating_add(count.states) };
         if self.reserved.is_none() {
             (self.refs.last, self.last_state, self.spent) = (from.refs, from.states, from.states);
         }
@@ -103,7 +105,9 @@ impl Memory {
         if self.refs.len() > nodes + SPARE_REFS {
             let alive: HashSet<_> = page.all().map(|node| node.key).collect();
             self.refs.retain(|key| alive.contains(&key));
-            self.viewers.values_mut().for_each(|viewer| viewer.seen.retain(|_, sighting| alive.contains(&sighting.anchor.key())));
+            self.viewers
+                .values_mut()
+                .for_each(|viewer| viewer.seen.retain(|_, sighting| alive.contains(&sighting.anchor.key())));
         }
     }
 
@@ -133,8 +137,13 @@ impl Memory {
     pub fn check_lease(&self, agent: &str, tab: &str) -> Result<()> {
         match &self.lease {
             Some((holder, since)) if holder != agent && since.elapsed() < LEASE => {
-                let message = format!("the agent {} wrote to this tab {} s ago", excerpt(holder, 64), since.elapsed().as_secs());
-                Err(Error::new(Code::Busy, message, format!("open a tab of your own, or wait a minute or until it runs: bridge-client release {tab}")))
+                let message =
+                    format!("the agent {} wrote to this tab {} s ago", excerpt(holder, 64), since.elapsed().as_secs());
+                Err(Error::new(
+                    Code::Busy,
+                    message,
+                    format!("open a tab of your own, or wait a minute or until it runs: bridge-client release {tab}"),
+                ))
             }
             _ => Ok(()),
         }
@@ -185,7 +194,14 @@ pub struct Tabs {
 
 impl Tabs {
     pub(super) fn get(&self, id: &str) -> Arc<Tab> {
-        let fresh = || Arc::new(Tab { id: id.into(), turn: Arc::default(), withdrawals: watch::Sender::new(None), memory: Mutex::default() });
+        let fresh = || {
+            Arc::new(Tab {
+                id: id.into(),
+                turn: Arc::default(),
+                withdrawals: watch::Sender::new(None),
+                memory: Mutex::default(),
+            })
+        };
         Arc::clone(lock(&self.tabs).entry(id.into()).or_insert_with(fresh))
     }
 

@@ -17,7 +17,9 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use bridge_protocol::{Code, Error, Reply, Request, Result, Stage, Verdict, discovery::Descriptor, home::Home, limits, rpc::Call};
+use bridge_protocol::{
+    Code, Error, Reply, Request, Result, Stage, Verdict, discovery::Descriptor, home::Home, limits, rpc::Call,
+};
 use tokio::time::{Duration, timeout_at};
 
 use self::{job::Job, memory::Tabs};
@@ -59,12 +61,17 @@ impl Client {
 
     pub fn stage(&self, Stage { name, mime, data }: Stage) -> Result<()> {
         let bytes = |piece: &String| piece.trim_end_matches('=').len() * 3 / 4;
-        if data.len() % 4 != 0 || !data.trim_end_matches('=').bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte)) {
+        if data.len() % 4 != 0
+            || !data.trim_end_matches('=').bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
+        {
             return Err(Error::usage("a staged piece must be whole base64"));
         }
         let mut staged = lock(&self.staged);
         let pieces = staged.values().flat_map(|file| &file.pieces);
-        if pieces.clone().map(bytes).sum::<usize>() + bytes(&data) > limits::UPLOAD || pieces.count() > 10_000 || name.len() + mime.len() > 8192 {
+        if pieces.clone().map(bytes).sum::<usize>() + bytes(&data) > limits::UPLOAD
+            || pieces.count() > 10_000
+            || name.len() + mime.len() > 8192
+        {
             staged.clear();
             return Err(Error::too_large("the upload", limits::UPLOAD));
         }
@@ -85,13 +92,24 @@ pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }
             outcome = dispatch(&job, &request) => outcome,
         }
     };
-    let late = || Error::new(Code::Timeout, format!("not done within {}", humantime::format_duration(timeout)), "try a longer --timeout");
+    let late = || {
+        Error::new(
+            Code::Timeout,
+            format!("not done within {}", humantime::format_duration(timeout)),
+            "try a longer --timeout",
+        )
+    };
     let outcome = timeout_at(job.deadline + Duration::from_millis(100), work).await.unwrap_or_else(|_| Err(late()));
     match outcome {
         Err(error) if error.code == Code::DialogOpen => {
             let evidence = format!("{}; hand over to the user with wait --human", error.message);
             let text = format!("needs_human: {evidence}");
-            Ok(Reply { verdict: Some(Verdict::NeedsHuman), evidence: vec![evidence], tab: job.tab_id(), ..Reply::saying(text) })
+            Ok(Reply {
+                verdict: Some(Verdict::NeedsHuman),
+                evidence: vec![evidence],
+                tab: job.tab_id(),
+                ..Reply::saying(text)
+            })
         }
         Err(error) if job.has_sent() => Ok(job.cut_short(error)),
         Err(error) => {

@@ -2,7 +2,10 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use bridge_protocol::{Action, Code, DialogAnswer, Error, Options, Reply, Result, Step, StepReport, Verdict, limits, target::Target, text::excerpt};
+use bridge_protocol::{
+    Action, Code, DialogAnswer, Error, Options, Reply, Result, Step, StepReport, Verdict, limits, target::Target,
+    text::excerpt,
+};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 use tokio::time::{Instant, sleep};
@@ -35,12 +38,19 @@ pub async fn input(job: &Job, tab: &str, step: &Step, options: &Options) -> Resu
 
 pub async fn act(job: &Job, tab: &str, steps: &[Step], options: &Options) -> Result<Reply> {
     if steps.len() > limits::STEPS {
-        return Err(Error::new(Code::TooLarge, format!("act has {} steps; the limit is {}", steps.len(), limits::STEPS), "split it"));
+        return Err(Error::new(
+            Code::TooLarge,
+            format!("act has {} steps; the limit is {}", steps.len(), limits::STEPS),
+            "split it",
+        ));
     }
     if steps.is_empty() || options.state.is_none() {
         return Err(Error::usage("act needs at least one step, and the state id of the observation that they rest on"));
     }
-    let plans = steps.iter().enumerate().map(|(at, step)| Plan::check(step, options.trusted).map_err(|error| in_step(at, error)));
+    let plans = steps
+        .iter()
+        .enumerate()
+        .map(|(at, step)| Plan::check(step, options.trusted).map_err(|error| in_step(at, error)));
     perform(job, tab, &plans.collect::<Result<Vec<_>>>()?, options, true).await
 }
 
@@ -49,9 +59,17 @@ fn in_step(at: usize, error: Error) -> Error {
 }
 
 async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_series: bool) -> Result<Reply> {
-    let staged = if plans.iter().any(|plan| !plan.files.is_empty()) { std::mem::take(&mut *lock(&job.client.staged)) } else { Default::default() };
+    let staged = if plans.iter().any(|plan| !plan.files.is_empty()) {
+        std::mem::take(&mut *lock(&job.client.staged))
+    } else {
+        Default::default()
+    };
     if let Some(name) = plans.iter().flat_map(|plan| &plan.files).find(|name| !staged.contains_key(*name)) {
-        return Err(Error::new(Code::BadValue, format!("the file {} was not staged", excerpt(name, 80)), "send its contents with stage first"));
+        return Err(Error::new(
+            Code::BadValue,
+            format!("the file {} was not staged", excerpt(name, 80)),
+            "send its contents with stage first",
+        ));
     }
     let budget = report::budget(false, options.budget)?;
     let turn = job.take_turn(job.tab(Some(tab)).await?).await?;
@@ -61,7 +79,8 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     if let Some(state) = &options.state {
         tab.memory().check_state(state)?;
     }
-    let mut performer = Performer { job, tab, options, staged, page: Arc::clone(&first), baseline: None, unprompted: HashSet::new() };
+    let mut performer =
+        Performer { job, tab, options, staged, page: Arc::clone(&first), baseline: None, unprompted: HashSet::new() };
     if is_series {
         performer.check_refs(plans)?;
         lock(&job.progress).1 = plans.len();
@@ -70,9 +89,12 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     let (mut last, mut refusal) = (None, None);
     let (mut new_tabs, mut downloads) = (Vec::new(), Vec::new());
     for (at, plan) in plans.iter().enumerate() {
-        let settled = match performer.step(plan, options.expect_text.as_deref().filter(|_| at + 1 == plans.len())).await {
+        let settled = match performer.step(plan, options.expect_text.as_deref().filter(|_| at + 1 == plans.len())).await
+        {
             Ok(settled) => settled,
-            Err(error) if last.is_none() || !is_refusal(&error) => return Err(if is_series { in_step(at, error) } else { error }),
+            Err(error) if last.is_none() || !is_refusal(&error) => {
+                return Err(if is_series { in_step(at, error) } else { error });
+            }
             Err(error) => {
                 refusal = Some(error);
                 break;
@@ -95,14 +117,24 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
         reply = summarize(reply, std::mem::take(&mut lock(&job.progress).0), plans.len(), refusal);
     }
     settled.unprompted = performer.unprompted;
-    let reply = report::conclude(job, tab, reply, Some(performer.baseline.as_ref().unwrap_or(&first)), &settled, budget);
+    let reply =
+        report::conclude(job, tab, reply, Some(performer.baseline.as_ref().unwrap_or(&first)), &settled, budget);
     turn.finish();
     Ok(reply)
 }
 
 /// Whether the tab can still be shown after this error.
 fn is_refusal(error: &Error) -> bool {
-    !matches!(error.code, Code::NotGranted | Code::Stopped | Code::Timeout | Code::NoSuchTab | Code::DialogOpen | Code::Cancelled | Code::Internal)
+    !matches!(
+        error.code,
+        Code::NotGranted
+            | Code::Stopped
+            | Code::Timeout
+            | Code::NoSuchTab
+            | Code::DialogOpen
+            | Code::Cancelled
+            | Code::Internal
+    )
 }
 
 fn summarize(reply: Reply, mut steps: Vec<StepReport>, total: usize, refusal: Option<Error>) -> Reply {
@@ -170,27 +202,43 @@ impl Performer<'_> {
 
     async fn step(&mut self, plan: &Plan, expect_text: Option<&str>) -> Result<Settled> {
         match self.single(plan, expect_text).await {
-            Err(error) if error.code == Code::WrongTarget && plan.action == Action::Select => self.select_by_clicking(plan, expect_text, error).await,
+            Err(error) if error.code == Code::WrongTarget && plan.action == Action::Select => {
+                self.select_by_clicking(plan, expect_text, error).await
+            }
             outcome => outcome,
         }
     }
 
     /// A list that the page draws itself is used as a person would: open it, then click the option.
     async fn select_by_clicking(&mut self, plan: &Plan, expect_text: Option<&str>, refusal: Error) -> Result<Settled> {
-        let click = |aim| Plan { action: Action::Click, aim, times: 1, input: Input { trusted: self.options.trusted, ..Input::default() }, ..Plan::default() };
+        let click = |aim| Plan {
+            action: Action::Click,
+            aim,
+            times: 1,
+            input: Input { trusted: self.options.trusted, ..Input::default() },
+            ..Plan::default()
+        };
         let Some(aim) = &plan.aim else { return Err(refusal) };
         let list = self.locator().find(aim, plan.within.as_ref(), plan.nth).await?;
         let is_open = list.node.role == "listbox" || list.node.has_state("expanded");
         if !is_open && list.node.role != "combobox" && !list.node.has_state("collapsed") {
             return Err(refusal);
         }
-        let (opener, chooser) = (Plan { within: plan.within.clone(), nth: plan.nth, ..click(plan.aim.clone()) }, click(None));
+        let (opener, chooser) =
+            (Plan { within: plan.within.clone(), nth: plan.nth, ..click(plan.aim.clone()) }, click(None));
         let known: HashSet<_> = self.page.all().map(|node| node.key).filter(|_| !is_open).collect();
         let mut settled = if is_open { None } else { Some(self.single(&opener, None).await?) };
         for (at, wanted) in plan.options.iter().enumerate() {
             let page = Arc::clone(&self.page);
-            let scope = page.get(list.node.key).filter(|node| node.role == "listbox").map_or(&page.nodes, |node| &node.children);
-            let is_option = |node: &&tree::Node| node.is_control() && (node.role == "option" || node.role.starts_with("menuitem")) && !known.contains(&node.key);
+            let scope = page
+                .get(list.node.key)
+                .filter(|node| node.role == "listbox")
+                .map_or(&page.nodes, |node| &node.children);
+            let is_option = |node: &&tree::Node| {
+                node.is_control()
+                    && (node.role == "option" || node.role.starts_with("menuitem"))
+                    && !known.contains(&node.key)
+            };
             let options: Vec<_> = tree::descend(scope).filter(is_option).collect();
             let found: Vec<_> = options.iter().copied().filter(|option| fold(&option.name) == fold(wanted)).collect();
             if found.is_empty() {
@@ -203,7 +251,9 @@ impl Performer<'_> {
                 namer.show(Anchor::Node(option.key), option)
             };
             let aim = Some(Aim { target: Target::Ref(number), raw: wanted.clone() });
-            let mut chosen = self.single(&Plan { aim, ..chooser.clone() }, expect_text.filter(|_| at + 1 == plan.options.len())).await?;
+            let mut chosen = self
+                .single(&Plan { aim, ..chooser.clone() }, expect_text.filter(|_| at + 1 == plan.options.len()))
+                .await?;
             chosen.judgement.reasons[0] = plan.describe(Some(&list.mention), None);
             let has_failed = chosen.judgement.verdict != Verdict::Succeeded;
             settled = Some(chosen);
@@ -221,12 +271,22 @@ impl Performer<'_> {
             (None, Some(pane)) if plan.action == Action::Scroll => locator.find(pane, None, plan.nth).await?,
             (None, _) if plan.action == Action::Scroll => {
                 let key = tree::Key { doc: self.page.doc, id: 0 };
-                Located { anchor: Anchor::Node(key), node: tree::Node::default(), mention: "the page".into(), point: None, missing: None }
+                Located {
+                    anchor: Anchor::Node(key),
+                    node: tree::Node::default(),
+                    mention: "the page".into(),
+                    point: None,
+                    missing: None,
+                }
             }
             (None, _) => locator.focus().await?,
         };
         if matches!(located.anchor, Anchor::Rest(..)) && plan.action != Action::Scroll {
-            return Err(Error::new(Code::WrongTarget, "that ref stands for a cut, not for an element", "open it with observe --in"));
+            return Err(Error::new(
+                Code::WrongTarget,
+                "that ref stands for a cut, not for an element",
+                "open it with observe --in",
+            ));
         }
         Ok(located)
     }
@@ -238,23 +298,40 @@ impl Performer<'_> {
         loop {
             let located = self.locate(plan).await?;
             let key = located.anchor.key();
-            let mut input = Input { id: Some(key.id).filter(|&id| id != 0), point: located.point, ..plan.input.clone() };
+            let mut input =
+                Input { id: Some(key.id).filter(|&id| id != 0), point: located.point, ..plan.input.clone() };
             input.files = plan.files.iter().map(|name| self.file_name(name)).collect();
             let destination = match &plan.destination {
                 Some(aim) => Some(self.drag_end(aim, &located, &mut input).await?),
                 None => None,
             };
             let light = Input { strokes: Vec::new(), ..input.clone() };
-            match self.job.call::<Prepared>("prepare", json!({ "tab": self.tab.id, "doc": key.doc, "input": light })).await {
-                Err(fault) if fault.error.code == Code::Covered && Instant::now() < give_up && self.job.has_time() => sleep(Duration::from_millis(60)).await,
+            match self
+                .job
+                .call::<Prepared>("prepare", json!({ "tab": self.tab.id, "doc": key.doc, "input": light }))
+                .await
+            {
+                Err(fault) if fault.error.code == Code::Covered && Instant::now() < give_up && self.job.has_time() => {
+                    sleep(Duration::from_millis(60)).await
+                }
                 Err(fault) => return Err(self.locator().explain(fault, &located.mention, key.doc)),
-                Ok(_) if located.missing.is_some() => return Err(resolve::stale(located.missing.unwrap_or_default(), "is no longer shown")),
+                Ok(_) if located.missing.is_some() => {
+                    return Err(resolve::stale(located.missing.unwrap_or_default(), "is no longer shown"));
+                }
                 Ok(prepared) if prepared.scrolled && scrolls < 2 => scrolls += 1,
                 Ok(prepared) => {
                     let is_named = plan.aim.is_some() || plan.within.is_some();
                     let description = plan.describe(is_named.then_some(&located.mention), destination.as_deref());
-                    let navigates = plan.action == Action::Press && input.strokes.iter().all(|stroke| stroke.navigates());
-                    let deed = Deed { action: Some(plan.action), description, navigates, trusted: input.trusted, on_canvas: prepared.canvas, ..Deed::default() };
+                    let navigates =
+                        plan.action == Action::Press && input.strokes.iter().all(|stroke| stroke.navigates());
+                    let deed = Deed {
+                        action: Some(plan.action),
+                        description,
+                        navigates,
+                        trusted: input.trusted,
+                        on_canvas: prepared.canvas,
+                        ..Deed::default()
+                    };
                     return expect(plan, Aimed { located, input, deed, is_already_so: false }, prepared);
                 }
             }
@@ -273,7 +350,13 @@ impl Performer<'_> {
             return Err(resolve::stale(number, "is gone or hidden"));
         }
         match (end.anchor.key(), start.point, end.point) {
-            (key, ..) if key.doc != start.anchor.key().doc => return Err(Error::new(Code::Unsupported, "a drag cannot leave its frame", "use --trusted with --by DX,DY")),
+            (key, ..) if key.doc != start.anchor.key().doc => {
+                return Err(Error::new(
+                    Code::Unsupported,
+                    "a drag cannot leave its frame",
+                    "use --trusted with --by DX,DY",
+                ));
+            }
             (_, Some(from), Some(to)) => input.by = Some([(to.x - from.x) as i32, (to.y - from.y) as i32]),
             (_, None, Some(_)) => return Err(Error::usage("a drag to X,Y must start at X,Y too")),
             (key, _, None) => input.to = Some(key.id),
@@ -283,7 +366,11 @@ impl Performer<'_> {
 
     async fn stage(&self, plan: &Plan, doc: u64) -> Result<()> {
         let files = plan.files.iter().filter_map(|name| self.staged.get(name)).enumerate();
-        for (count, (index, data)) in files.flat_map(|(index, file)| file.pieces.iter().map(move |data| (index, data))).enumerate().collect::<Vec<_>>() {
+        for (count, (index, data)) in files
+            .flat_map(|(index, file)| file.pieces.iter().map(move |data| (index, data)))
+            .enumerate()
+            .collect::<Vec<_>>()
+        {
             let piece = json!({ "index": index, "data": data, "first": count == 0 });
             self.job.call::<IgnoredAny>("stage", json!({ "tab": self.tab.id, "doc": doc, "piece": piece })).await?;
         }
@@ -315,7 +402,11 @@ impl Performer<'_> {
             self.stage(plan, doc).await?;
             // A target that never holds still is taken as last read.
             if rounds < 2 && !input.trusted {
-                input.unchanged = input.id.into_iter().chain(located.node.row.as_ref().filter(|row| row.key.doc == doc).map(|row| row.key.id)).collect();
+                input.unchanged = input
+                    .id
+                    .into_iter()
+                    .chain(located.node.row.as_ref().filter(|row| row.key.doc == doc).map(|row| row.key.id))
+                    .collect();
                 input.since = self.page.clocks.get(&doc).copied().unwrap_or(0);
             }
             let moves = if matches!(plan.action, Action::Hover | Action::Drag) { 3 } else { 0 };
@@ -335,7 +426,10 @@ impl Performer<'_> {
         };
         let before = Arc::clone(&self.page);
         self.baseline.get_or_insert_with(|| Arc::clone(&before));
-        let settled = Scene { job: self.job, tab: self.tab, deed: &deed, before: Some(&before), target: Some(doc), expect_text }.settle().await?;
+        let settled =
+            Scene { job: self.job, tab: self.tab, deed: &deed, before: Some(&before), target: Some(doc), expect_text }
+                .settle()
+                .await?;
         self.unprompted.extend(&settled.unprompted);
         self.page = settled.after.clone().unwrap_or(before);
         Ok(settled)
@@ -345,7 +439,9 @@ impl Performer<'_> {
     async fn repeat(&self, times: u32, located: &Located, input: Input, deed: &Deed) -> Result<()> {
         let doc = located.anchor.key().doc;
         for done in 1..times {
-            Scene { job: self.job, tab: self.tab, deed, before: None, target: Some(doc), expect_text: None }.pulse(true).await?;
+            Scene { job: self.job, tab: self.tab, deed, before: None, target: Some(doc), expect_text: None }
+                .pulse(true)
+                .await?;
             self.send(doc, &input).await.map_err(|fault| {
                 let error = self.locator().explain(fault, &located.mention, doc);
                 Error { message: format!("after {done} of {times} times, {}", error.message), ..error }
@@ -361,7 +457,13 @@ impl Performer<'_> {
         }
         let reasons = vec![deed.description, "it was already so, and nothing changed".into()];
         let judgement = Judgement { verdict: Verdict::Succeeded, reasons, retry_after: None, wait_until_ms: 0 };
-        Ok(Settled { judgement, pulse: Pulse::default(), after: Some(Arc::clone(&self.page)), unprompted: HashSet::new(), shows_viewport: false })
+        Ok(Settled {
+            judgement,
+            pulse: Pulse::default(),
+            after: Some(Arc::clone(&self.page)),
+            unprompted: HashSet::new(),
+            shows_viewport: false,
+        })
     }
 }
 
@@ -371,16 +473,26 @@ fn expect(plan: &Plan, mut aimed: Aimed, Prepared { before, plain, .. }: Prepare
     let before = before.unwrap_or_default();
     deed.expected = match plan.action {
         Action::Fill => Expected::Value(input.text.clone()),
-        Action::Type | Action::Paste => Expected::Addition { text: plain.unwrap_or(input.text.clone()), to: before.value.clone() },
+        Action::Type | Action::Paste => {
+            Expected::Addition { text: plain.unwrap_or(input.text.clone()), to: before.value.clone() }
+        }
         Action::Uncheck if before.radio && before.checked == Some(true) => {
-            return Err(Error::new(Code::WrongTarget, format!("{} cannot be unchecked", located.mention), "check another of its group"));
+            return Err(Error::new(
+                Code::WrongTarget,
+                format!("{} cannot be unchecked", located.mention),
+                "check another of its group",
+            ));
         }
         Action::Check | Action::Uncheck => Expected::Checked(plan.action == Action::Check),
         Action::Select if plan.options.len() > 1 && !before.multiple => {
             return Err(Error::new(Code::BadValue, format!("{} takes one option only", located.mention), "name one"));
         }
         Action::Select => {
-            let picks = plan.options.iter().map(|wanted| readback::pick(&before.options, wanted)).collect::<Result<Vec<_>>>()?;
+            let picks = plan
+                .options
+                .iter()
+                .map(|wanted| readback::pick(&before.options, wanted))
+                .collect::<Result<Vec<_>>>()?;
             input.picks = picks.iter().map(|&at| (at, before.options[at].value.clone())).collect();
             Expected::Selected(picks)
         }

@@ -15,9 +15,11 @@ use crate::page::{
 /// `None` stands for no limit.
 pub fn budget(all: bool, asked: Option<usize>) -> Result<Option<usize>> {
     match asked {
-        Some(bytes) if bytes < limits::LEAST_BUDGET => {
-            Err(Error::new(Code::Usage, format!("the least budget is {} bytes", limits::LEAST_BUDGET), "raise --budget"))
-        }
+        Some(bytes) if bytes < limits::LEAST_BUDGET => Err(Error::new(
+            Code::Usage,
+            format!("the least budget is {} bytes", limits::LEAST_BUDGET),
+            "raise --budget",
+        )),
         None if all => Ok(None),
         _ => Ok(Some(asked.unwrap_or(limits::BUDGET))),
     }
@@ -33,12 +35,23 @@ pub struct Draft<'a> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn new(job: &'a Job, tab: &'a Tab, page: &Page, mut reply: Reply, names_page: bool, budget: Option<usize>) -> Self {
+    pub fn new(
+        job: &'a Job,
+        tab: &'a Tab,
+        page: &Page,
+        mut reply: Reply,
+        names_page: bool,
+        budget: Option<usize>,
+    ) -> Self {
         let state = tab.memory().new_state();
         let mut head = format!("tab {} state {state}", tab.id);
         if names_page {
             let room = budget.map_or(200, |budget| (budget / 12).min(200));
-            head += &format!(" {} {}", excerpt(&page.title, room / 2), bridge_protocol::text::shorten(&address::shown(&page.url), room));
+            head += &format!(
+                " {} {}",
+                excerpt(&page.title, room / 2),
+                bridge_protocol::text::shorten(&address::shown(&page.url), room)
+            );
         }
         head.extend(page.notes.iter().map(|note| format!(" ({note})")));
         reply.text = if reply.text.is_empty() { head } else { format!("{}\n{head}", reply.text) };
@@ -68,10 +81,13 @@ impl<'a> Draft<'a> {
             let count = changes.len();
             changes.retain(|change| !unprompted.contains(&change.node.key));
             let added = changes.iter().filter(|change| change.kind == diff::Kind::Added).count();
-            let is_new_view = (before.url != after.url || added > 150) && added * 2 > after.all().count() && self.budget.is_some();
+            let is_new_view =
+                (before.url != after.url || added > 150) && added * 2 > after.all().count() && self.budget.is_some();
             let (lines, fit) = (!is_new_view).then(|| self.name(|namer| diff::render(&changes, self.budget, namer)))?;
             let last = self.tab.memory().viewer(self.job.agent()).last.clone();
-            let was_current = last.is_none_or(|last| std::ptr::eq(&*last, before) || diff::between(&last.nodes, &before.nodes).is_empty());
+            let was_current = last.is_none_or(|last| {
+                std::ptr::eq(&*last, before) || diff::between(&last.nodes, &before.nodes).is_empty()
+            });
             is_whole_story = fit && was_current && changes.len() == count;
             Some(lines)
         });
@@ -103,20 +119,37 @@ pub fn verdict(tab: &Tab, settled: &Settled) -> Reply {
         retry_after: judgement.retry_after.clone(),
         tab: Some(tab.id.clone()),
         new_tabs: pulse.spawned.iter().map(|spawned| spawned.tab.clone()).collect(),
-        downloads: pulse.downloads.iter().filter(|download| download.state == "complete").map(|download| download.path.clone()).collect(),
+        downloads: pulse
+            .downloads
+            .iter()
+            .filter(|download| download.state == "complete")
+            .map(|download| download.path.clone())
+            .collect(),
         ..Reply::saying(format!("{}: {}", judgement.verdict, judgement.reasons.join("; ")))
     }
 }
 
 /// Adds to a verdict what the action made of the page.
-pub fn conclude(job: &Job, tab: &Tab, mut reply: Reply, before: Option<&Page>, settled: &Settled, budget: Option<usize>) -> Reply {
+pub fn conclude(
+    job: &Job,
+    tab: &Tab,
+    mut reply: Reply,
+    before: Option<&Page>,
+    settled: &Settled,
+    budget: Option<usize>,
+) -> Reply {
     tab.memory().wrote(job.agent());
     let Some(after) = &settled.after else {
         reply.text += &format!("\ntab {}", tab.id);
         return reply;
     };
-    let is_elsewhere = before.is_none_or(|before| (before.doc, &before.url, &before.title) != (after.doc, &after.url, &after.title));
+    let is_elsewhere =
+        before.is_none_or(|before| (before.doc, &before.url, &before.title) != (after.doc, &after.url, &after.title));
     let draft = Draft::new(job, tab, after, reply, is_elsewhere, budget);
-    let lines = if settled.shows_viewport { draft.view(&after.nodes, Priority::Viewport, 0) } else { draft.changes(before, after, &settled.unprompted) };
+    let lines = if settled.shows_viewport {
+        draft.view(&after.nodes, Priority::Viewport, 0)
+    } else {
+        draft.changes(before, after, &settled.unprompted)
+    };
     draft.with_lines(&lines)
 }

@@ -65,18 +65,28 @@ impl Scene<'_> {
             let began_ms = *began_ms.get_or_insert(pulse.elapsed_ms);
             pulse.count_from(began_ms);
             let now = pulse.elapsed_ms;
-            let last_ran = pulse.docs.iter().filter_map(|doc| doc.quiet_ms).map(|quiet| now.saturating_sub(quiet as u64)).max();
-            let last_answer = pulse.own_requests().filter(|request| !request.is_document()).filter_map(|request| request.ended_ms).max();
+            let last_ran =
+                pulse.docs.iter().filter_map(|doc| doc.quiet_ms).map(|quiet| now.saturating_sub(quiet as u64)).max();
+            let last_answer = pulse
+                .own_requests()
+                .filter(|request| !request.is_document())
+                .filter_map(|request| request.ended_ms)
+                .max();
             active_until_ms = active_until_ms.max(last_ran.max(last_answer).unwrap_or(0));
 
             let has_not_begun = self.deed.action.is_none() && pulse.navigation.is_none() && now < 1000;
             let activity = activity(&pulse);
-            let is_unchanged = judged.as_ref().is_some_and(|(seen, at, until)| *seen == activity && now < (*until).min(at + REREAD_MS));
+            let is_unchanged = judged
+                .as_ref()
+                .is_some_and(|(seen, at, until)| *seen == activity && now < (*until).min(at + REREAD_MS));
             if !self.job.has_time() || !(pulse.pending().is_some() || has_not_begun || is_unchanged) {
                 let settled = self.judge(pulse, active_until_ms).await?;
                 // The page may have begun to leave just after the pulse.
-                let is_behind = settled.after.as_ref().zip(self.before).is_some_and(|(after, before)| after.doc != before.doc) && !settled.pulse.has_committed();
-                if !self.job.has_time() || (now >= settled.judgement.wait_until_ms && !(is_behind && judged.is_none())) {
+                let is_behind =
+                    settled.after.as_ref().zip(self.before).is_some_and(|(after, before)| after.doc != before.doc)
+                        && !settled.pulse.has_committed();
+                if !self.job.has_time() || (now >= settled.judgement.wait_until_ms && !(is_behind && judged.is_none()))
+                {
                     return Ok(settled);
                 }
                 judged = Some((activity, now, settled.judgement.wait_until_ms));
@@ -86,23 +96,42 @@ impl Scene<'_> {
     }
 
     async fn judge(&self, pulse: Pulse, active_until_ms: u64) -> Result<Settled> {
-        let is_unanswered = pulse.navigation.as_ref().is_none_or(|navigation| !navigation.committed) && self.deed.action.is_none() && self.before.is_none();
+        let is_unanswered = pulse.navigation.as_ref().is_none_or(|navigation| !navigation.committed)
+            && self.deed.action.is_none()
+            && self.before.is_none();
         let is_away = pulse.has_committed() && pulse.place.url.is_none();
-        let (after, unreadable) = match if is_unanswered || is_away { None } else { Some(self.job.look(self.tab, Wanted::WALLS).await) } {
-            Some(Ok(page)) => (Some(page), None),
-            Some(Err(error)) if matches!(error.code, Code::Unreadable | Code::NotGranted) => (None, Some(error.message)),
-            Some(Err(error)) => return Err(error),
-            None => (None, None),
-        };
+        let (after, unreadable) =
+            match if is_unanswered || is_away { None } else { Some(self.job.look(self.tab, Wanted::WALLS).await) } {
+                Some(Ok(page)) => (Some(page), None),
+                Some(Err(error)) if matches!(error.code, Code::Unreadable | Code::NotGranted) => {
+                    (None, Some(error.message))
+                }
+                Some(Err(error)) => return Err(error),
+                None => (None, None),
+            };
         let changes = match (self.before, &after) {
-            (Some(before), Some(after)) if before.doc == after.doc => self.blame(diff::between(&before.nodes, &after.nodes), before, &pulse).await,
+            (Some(before), Some(after)) if before.doc == after.doc => {
+                self.blame(diff::between(&before.nodes, &after.nodes), before, &pulse).await
+            }
             _ => Vec::new(),
         };
         let Self { deed, before, expect_text, .. } = *self;
-        let evidence = Evidence { deed, pulse: &pulse, before, after: after.as_deref(), unreadable: unreadable.as_deref(), changes: &changes, active_until_ms, expect_text };
+        let evidence = Evidence {
+            deed,
+            pulse: &pulse,
+            before,
+            after: after.as_deref(),
+            unreadable: unreadable.as_deref(),
+            changes: &changes,
+            active_until_ms,
+            expect_text,
+        };
         let judgement = evidence.judge();
-        let is_shown = |blamed: &Blamed| blamed.is_caused() || expect_text.is_some_and(|text| blamed.change.node.name.contains(text));
-        let unprompted = changes.iter().filter(|blamed| !is_shown(blamed)).map(|blamed| blamed.change.node.key).collect();
+        let is_shown = |blamed: &Blamed| {
+            blamed.is_caused() || expect_text.is_some_and(|text| blamed.change.node.name.contains(text))
+        };
+        let unprompted =
+            changes.iter().filter(|blamed| !is_shown(blamed)).map(|blamed| blamed.change.node.key).collect();
         let shows_viewport = deed.action == Some(Action::Scroll) && pulse.any_doc(|doc| doc.scrolled);
         drop(changes);
         Ok(Settled { judgement, pulse, after, unprompted, shows_viewport })
@@ -122,12 +151,19 @@ impl Scene<'_> {
         let loads_frame = pulse.own_requests().any(|request| request.kind == "sub_frame" && request.at_ms < 300);
         let is_navigation = self.deed.action.is_none();
         let grade = if is_navigation || loads_frame || changes.len() > MOST_BLAMED { 3 } else { 0 };
-        let mut blamed: Vec<_> = changes.into_iter().map(|change| Blamed { change, grade, restless: false, watched_ms: 0 }).collect();
+        let mut blamed: Vec<_> =
+            changes.into_iter().map(|change| Blamed { change, grade, restless: false, watched_ms: 0 }).collect();
         for (doc, places) in by_doc {
-            let (Some(account), Some(since)) = (pulse.docs.iter().find(|account| account.doc == doc), before.clocks.get(&doc)) else { continue };
+            let (Some(account), Some(since)) =
+                (pulse.docs.iter().find(|account| account.doc == doc), before.clocks.get(&doc))
+            else {
+                continue;
+            };
             let describe = |&at: &usize| {
                 let Change { node, old, .. } = blamed[at].change;
-                let is_reworded = old.is_some_and(|old| old.key == node.key && (old.name != node.name || old.details().value != node.details().value));
+                let is_reworded = old.is_some_and(|old| {
+                    old.key == node.key && (old.name != node.name || old.details().value != node.details().value)
+                });
                 (node.key.id, is_reworded && !node.is_text())
             };
             let args = json!({ "tab": self.tab.id, "doc": doc, "since": since, "nodes": places.iter().map(describe).collect::<Vec<_>>() });
@@ -138,7 +174,12 @@ impl Scene<'_> {
             }
         }
         // What a new frame shows is the doing of whatever added the frame.
-        let in_new_frames: HashSet<_> = blamed.iter().filter(|one| one.change.node.role == "iframe" && one.is_caused()).flat_map(|one| one.change.node.all()).map(|node| node.key).collect();
+        let in_new_frames: HashSet<_> = blamed
+            .iter()
+            .filter(|one| one.change.node.role == "iframe" && one.is_caused())
+            .flat_map(|one| one.change.node.all())
+            .map(|node| node.key)
+            .collect();
         blamed.iter_mut().filter(|one| in_new_frames.contains(&one.change.node.key)).for_each(|one| one.grade = 3);
         blamed
     }
@@ -146,7 +187,12 @@ impl Scene<'_> {
 
 /// Equal for two pulses between which nothing happened.
 fn activity(pulse: &Pulse) -> Vec<u64> {
-    let counts = [pulse.requests.iter().filter(|request| !request.is_open()).count(), pulse.spawned.len(), pulse.downloads.len(), pulse.all_dialogs().count()];
+    let counts = [
+        pulse.requests.iter().filter(|request| !request.is_open()).count(),
+        pulse.spawned.len(),
+        pulse.downloads.len(),
+        pulse.all_dialogs().count(),
+    ];
     let flags = [pulse.navigation.is_some(), pulse.has_committed(), pulse.any_doc(|doc| doc.scrolled)];
     pulse.docs.iter().map(|doc| doc.clock).chain(counts.map(|count| count as u64)).chain(flags.map(u64::from)).collect()
 }

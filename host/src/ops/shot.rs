@@ -30,7 +30,7 @@ pub async fn take(job: &Job, shot: &Shot) -> Result<Reply> {
     }
     let within = Aim::parse(shot.within.as_ref())?;
     let tab = job.tab(shot.tab.as_deref()).await?;
-    let page = job.look(&tab, Wanted::default()).await?;
+    let page = job.look(&tab, Wanted { viewport: shot.marks, ..Wanted::default() }).await?;
     let target = match &within {
         Some(within) => Some(Locator { job, tab: &tab, page: &page }.find(within, None, None).await?.anchor.key()),
         None => None,

@@ -19,7 +19,8 @@ const WALL_GAP: Duration = Duration::from_millis(600);
 const REMINDER: Duration = Duration::from_secs(3);
 
 fn goal(wait: &Wait) -> Result<String> {
-    let quoted = |text: &Option<String>| text.as_deref().filter(|text| !text.trim().is_empty()).map(|text| excerpt(text, 80));
+    let quoted =
+        |text: &Option<String>| text.as_deref().filter(|text| !text.trim().is_empty()).map(|text| excerpt(text, 80));
     let goals = [
         quoted(&wait.text).map(|text| format!("{text} is on the page")),
         quoted(&wait.gone).map(|text| format!("{text} is gone")),
@@ -32,7 +33,11 @@ fn goal(wait: &Wait) -> Result<String> {
 
 fn holds(wait: &Wait, page: &Page, first_walls: &[walls::Wall]) -> bool {
     let is_loading = page.notes.iter().any(|note| note.contains("loading"));
-    let is_walled = || is_loading || walls::standing(page).is_some() || walls::present(page).iter().any(|wall| *wall != walls::Wall::SignIn && first_walls.contains(wall));
+    let is_walled = || {
+        is_loading
+            || walls::standing(page).is_some()
+            || walls::present(page).iter().any(|wall| *wall != walls::Wall::SignIn && first_walls.contains(wall))
+    };
     wait.text.as_ref().is_none_or(|text| page.count_text(text) > 0)
         && wait.gone.as_ref().is_none_or(|text| page.count_text(text) == 0 && !is_loading)
         && wait.url.as_ref().is_none_or(|pattern| address::contains(&address::without_secrets(&page.url), pattern))
@@ -51,7 +56,14 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
             Ok(page) if holds(wait, &page, first_walls.get_or_insert_with(|| walls::present(&page))) => {
                 if summoned.is_none() || clear_since.get_or_insert(began).elapsed() >= WALL_GAP {
                     let is_elsewhere = last.as_ref().is_none_or(|last| (last.doc, &last.url) != (page.doc, &page.url));
-                    let draft = Draft::new(job, &tab, &page, Reply::saying(format!("done: {goal}")), is_elsewhere, Some(limits::BUDGET));
+                    let draft = Draft::new(
+                        job,
+                        &tab,
+                        &page,
+                        Reply::saying(format!("done: {goal}")),
+                        is_elsewhere,
+                        Some(limits::BUDGET),
+                    );
                     let lines = draft.changes(last.as_deref(), &page, &HashSet::new());
                     if summoned.is_some() {
                         job.host.link.post("dismiss", json!({ "tab": tab.id }));
@@ -61,7 +73,12 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
             }
             Ok(_) => clear_since = None,
             // The way to the goal may lead through a dialog, an error page or another site.
-            Err(error) if matches!(error.code, Code::Unreadable | Code::DialogOpen | Code::NotGranted) && (wait.human || !is_first) => clear_since = None,
+            Err(error)
+                if matches!(error.code, Code::Unreadable | Code::DialogOpen | Code::NotGranted)
+                    && (wait.human || !is_first) =>
+            {
+                clear_since = None
+            }
             Err(error) if error.code == Code::Timeout && !is_first => {}
             Err(error) => return Err(error),
         }
@@ -73,7 +90,11 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
         // A heavy page is left most of its time.
         let next = Instant::now() + (began.elapsed() * 2).clamp(Duration::from_millis(50), Duration::from_secs(1));
         if next >= job.deadline {
-            return Err(Error::new(Code::Timeout, format!("gave up waiting until {goal}"), "observe the tab, or wait again with a longer --timeout"));
+            return Err(Error::new(
+                Code::Timeout,
+                format!("gave up waiting until {goal}"),
+                "observe the tab, or wait again with a longer --timeout",
+            ));
         }
         sleep_until(next).await;
     }

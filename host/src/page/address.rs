@@ -11,7 +11,8 @@ pub const MASK: &str = "REDACTED";
 fn names_a_secret(name: &str) -> bool {
     let name = name.to_lowercase();
     let is_word = |word| matches!(word, "pass" | "pw" | "pwd" | "pin" | "otp" | "cvv" | "cvc" | "jwt");
-    ["password", "passwd", "secret", "token", "apikey", "api_key", "api-key"].iter().any(|part| name.contains(part)) || name.split(['_', '-', '.']).any(is_word)
+    ["password", "passwd", "secret", "token", "apikey", "api_key", "api-key"].iter().any(|part| name.contains(part))
+        || name.split(['_', '-', '.']).any(is_word)
 }
 
 /// Drops the userinfo, and masks the parameters in the query and the fragment that `is_secret` picks.
@@ -21,11 +22,14 @@ pub fn redact(address: &str, is_secret: impl Fn(&str, &str) -> bool) -> String {
     let mask = |pair: &str| {
         let (body, delimiter) = pair.split_at(pair.trim_end_matches(['&', '#', '?', ';']).len());
         match body.split_once('=') {
-            Some((name, value)) if !value.is_empty() && (names_a_secret(name) || is_secret(name, value)) => format!("{name}={MASK}{delimiter}"),
+            Some((name, value)) if !value.is_empty() && (names_a_secret(name) || is_secret(name, value)) => {
+                format!("{name}={MASK}{delimiter}")
+            }
             _ => pair.to_owned(),
         }
     };
-    url[..Position::AfterPath].to_owned() + &url[Position::AfterPath..].split_inclusive(['&', '#', '?', ';']).map(mask).collect::<String>()
+    url[..Position::AfterPath].to_owned()
+        + &url[Position::AfterPath..].split_inclusive(['&', '#', '?', ';']).map(mask).collect::<String>()
 }
 
 pub fn without_secrets(address: &str) -> String {
@@ -58,7 +62,8 @@ pub fn names_tab(typed: &str, address: &str) -> bool {
     let bare = Url::parse(&format!("tab://{}", typed.split_once("://").map_or(typed, |(_, rest)| rest)));
     let (Ok(wanted), Ok(url)) = (bare, Url::parse(address)) else { return false };
     let (Some(Ok(host)), Some(own)) = (wanted.host_str().map(Host::parse), url.host()) else { return false };
-    let is_host = host == own.to_owned() || matches!((&host, own), (Host::Domain(host), Host::Domain(own)) if own.ends_with(&format!(".{host}")));
+    let is_host = host == own.to_owned()
+        || matches!((&host, own), (Host::Domain(host), Host::Domain(own)) if own.ends_with(&format!(".{host}")));
     let rest = url.path().strip_prefix(wanted.path().trim_end_matches('/'));
     is_host
         && wanted.username().is_empty()
@@ -79,16 +84,34 @@ mod tests {
     #[test]
     fn tabs_are_named_by_host_port_and_path_alone() {
         let address = "https://shop.bücher.example/admin/users?next=evil.test#evil.test";
-        for typed in ["Bücher.example", "shop.xn--bcher-kva.example:443", "https://shop.bücher.example/admin/", "bücher.example/admin/users"] {
+        for typed in [
+            "Bücher.example",
+            "shop.xn--bcher-kva.example:443",
+            "https://shop.bücher.example/admin/",
+            "bücher.example/admin/users",
+        ] {
             assert!(names_tab(typed, address), "{typed}");
         }
-        for typed in ["evil.test", "cher.example", "shop", "bücher.example:80", "bücher.example/adm", "http://bücher.example", "x@bücher.example", "bücher.example.", ""] {
+        for typed in [
+            "evil.test",
+            "cher.example",
+            "shop",
+            "bücher.example:80",
+            "bücher.example/adm",
+            "http://bücher.example",
+            "x@bücher.example",
+            "bücher.example.",
+            "",
+        ] {
             assert!(!names_tab(typed, address), "{typed}");
         }
     }
 
     #[test]
     fn secrets_are_taken_out_of_addresses() {
-        assert_eq!(shown("https://u:p@a.test/x?q=tea&Password=b#access_token=c&page=2"), "https://a.test/x?q=tea&Password=REDACTED#access_token=REDACTED&page=2");
+        assert_eq!(
+            shown("https://u:p@a.test/x?q=tea&Password=b#access_token=c&page=2"),
+            "https://a.test/x?q=tea&Password=REDACTED#access_token=REDACTED&page=2"
+        );
     }
 }

@@ -57,8 +57,13 @@ fn flatten<'a>(nodes: &'a [Node], parent: Option<usize>, entries: &mut Vec<Entry
 fn fingerprint(node: &Node, normal: impl Fn(&str) -> std::borrow::Cow<str>) -> u64 {
     let details = node.details();
     let mut hasher = DefaultHasher::new();
-    (&node.role, normal(&node.name), details.value.as_deref().map(&normal), details.secret, &details.note).hash(&mut hasher);
-    details.states.iter().filter(|state| !matches!(state.as_str(), "focused" | "scrollable")).for_each(|state| state.hash(&mut hasher));
+    (&node.role, normal(&node.name), details.value.as_deref().map(&normal), details.secret, &details.note)
+        .hash(&mut hasher);
+    details
+        .states
+        .iter()
+        .filter(|state| !matches!(state.as_str(), "focused" | "scrollable"))
+        .for_each(|state| state.hash(&mut hasher));
     hasher.finish()
 }
 
@@ -77,12 +82,28 @@ pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
     let (mut old, mut new) = (Vec::new(), Vec::new());
     flatten(before, None, &mut old);
     flatten(after, None, &mut new);
-    let index = |entries: &[Entry]| entries.iter().enumerate().map(|(at, entry)| (entry.node.key, at)).collect::<HashMap<_, _>>();
+    let index = |entries: &[Entry]| {
+        entries.iter().enumerate().map(|(at, entry)| (entry.node.key, at)).collect::<HashMap<_, _>>()
+    };
     let (old_at, new_at) = (index(&old), index(&new));
     let tokens = |entries: &[Entry], other: &HashMap<Key, usize>| -> Vec<Token> {
-        entries.iter().map(|entry| if other.contains_key(&entry.node.key) { Token::Same(entry.node.key) } else { Token::Content(entry.content) }).collect()
+        entries
+            .iter()
+            .map(|entry| {
+                if other.contains_key(&entry.node.key) {
+                    Token::Same(entry.node.key)
+                } else {
+                    Token::Content(entry.content)
+                }
+            })
+            .collect()
     };
-    let operations = capture_diff_slices_deadline(Algorithm::Myers, &tokens(&old, &new_at), &tokens(&new, &old_at), Some(Instant::now() + PATIENCE));
+    let operations = capture_diff_slices_deadline(
+        Algorithm::Myers,
+        &tokens(&old, &new_at),
+        &tokens(&new, &old_at),
+        Some(Instant::now() + PATIENCE),
+    );
 
     let mut changes = Vec::new();
     let (mut old_depths, mut new_depths) = (HashMap::new(), HashMap::new());
@@ -97,18 +118,36 @@ pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
                 if was.content != is.content {
                     changes.extend(altered(was.node, is.node));
                 } else if was.node.key != is.node.key && is.node.has_ref() {
-                    changes.push(Change { kind: Kind::Replaced, node: is.node, old: Some(was.node), depth: 0, is_numeric: false });
+                    changes.push(Change {
+                        kind: Kind::Replaced,
+                        node: is.node,
+                        old: Some(was.node),
+                        depth: 0,
+                        is_numeric: false,
+                    });
                 }
             }
             continue;
         }
         for at in operation.old_range().filter(|&at| !new_at.contains_key(&old[at].node.key)) {
-            changes.push(Change { kind: Kind::Removed, node: old[at].node, old: None, depth: nest(&mut old_depths, &old, at), is_numeric: false });
+            changes.push(Change {
+                kind: Kind::Removed,
+                node: old[at].node,
+                old: None,
+                depth: nest(&mut old_depths, &old, at),
+                is_numeric: false,
+            });
         }
         for at in operation.new_range() {
             let was = old_at.get(&new[at].node.key).map(|&at| old[at].node);
             let kind = if was.is_some() { Kind::Moved } else { Kind::Added };
-            changes.push(Change { kind, node: new[at].node, old: was, depth: nest(&mut new_depths, &new, at), is_numeric: false });
+            changes.push(Change {
+                kind,
+                node: new[at].node,
+                old: was,
+                depth: nest(&mut new_depths, &new, at),
+                is_numeric: false,
+            });
         }
     }
     mark_numeric(&mut changes);
@@ -118,15 +157,27 @@ pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
 /// Without a ref, a changed line could not be told from a new one, so it goes and comes.
 fn altered<'a>(was: &'a Node, is: &'a Node) -> Vec<Change<'a>> {
     let change = |kind, node, old| Change { kind, node, old, depth: 0, is_numeric: false };
-    if is.has_ref() { vec![change(Kind::Changed, is, Some(was))] } else { vec![change(Kind::Removed, was, Some(is)), change(Kind::Added, is, Some(was))] }
+    if is.has_ref() {
+        vec![change(Kind::Changed, is, Some(was))]
+    } else {
+        vec![change(Kind::Removed, was, Some(is)), change(Kind::Added, is, Some(was))]
+    }
 }
 
 fn mark_numeric(changes: &mut [Change]) {
-    let shapes = |kind| changes.iter().filter(|change| change.kind == kind).map(|change| without_numbers(change.node)).collect::<HashSet<_>>();
+    let shapes = |kind| {
+        changes
+            .iter()
+            .filter(|change| change.kind == kind)
+            .map(|change| without_numbers(change.node))
+            .collect::<HashSet<_>>()
+    };
     let (gone, come) = (shapes(Kind::Removed), shapes(Kind::Added));
     for change in changes {
         let shape = without_numbers(change.node);
-        let is_bare_number = change.node.is_text() && !change.node.name.contains(char::is_alphabetic) && change.node.name.contains(char::is_numeric);
+        let is_bare_number = change.node.is_text()
+            && !change.node.name.contains(char::is_alphabetic)
+            && change.node.name.contains(char::is_numeric);
         change.is_numeric = match change.kind {
             Kind::Added => is_bare_number || (gone.contains(&shape) && change.node.name.contains(char::is_numeric)),
             Kind::Removed => is_bare_number || (come.contains(&shape) && change.node.name.contains(char::is_numeric)),
@@ -159,15 +210,11 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
     let widest = namer.widest(changes.len());
     let (mut lines, mut removals, mut skipped) = (Vec::<Line>::new(), 0, 0);
     let mut cut: Option<(&Node, usize)> = None;
-    let mut predecessor: Option<&Node> = None;
     for change in changes {
         let is_removal = change.kind == Kind::Removed;
         let is_unknown = change.kind == Kind::Replaced && change.old.is_none_or(|old| namer.known(old.key).is_none());
         // What was inside a removed line went with it, and the options of a long list are in the list.
-        let is_implied = (is_removal && change.depth > 0) || (change.node.details().native && change.depth > 0 && predecessor.is_some_and(|list| list.children.len() > 12));
-        if !change.node.details().native {
-            predecessor = Some(change.node);
-        }
+        let is_implied = (is_removal && change.depth > 0) || (change.node.is_long_list() && change.depth > 0);
         if is_unknown || is_implied {
             continue;
         }
@@ -179,7 +226,11 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
             cut.get_or_insert((change.node, 0)).1 += 1;
         } else {
             allowance -= cost;
-            let number = if is_removal { namer.known(change.node.key) } else { change.node.has_ref().then(|| namer.show(Anchor::Node(change.node.key), change.node)) };
+            let number = if is_removal {
+                namer.known(change.node.key)
+            } else {
+                change.node.has_ref().then(|| namer.show(Anchor::Node(change.node.key), change.node))
+            };
             lines.push(change.line(number));
         }
     }
@@ -187,7 +238,10 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
         lines.push(Line { change: Some('-'), ..line::cut(0, None, skipped) });
     }
     if let Some((first, count)) = cut {
-        lines.push(Line { change: Some('+'), ..line::cut(0, Some(namer.show(Anchor::Rest(first.key, 0), first)), count) });
+        lines.push(Line {
+            change: Some('+'),
+            ..line::cut(0, Some(namer.show(Anchor::Rest(first.key, 0), first)), count)
+        });
     }
     (lines, cut.is_none())
 }

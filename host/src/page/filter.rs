@@ -9,12 +9,14 @@ use super::{
     tree::{self, Flags, Key, Node},
 };
 
-const OPTIONS_SHOWN: usize = 12;
+/// A match with no more nodes than this is shown whole.
+const SMALL: usize = 12;
 const CONTEXT: usize = 160;
 
 /// A node and the siblings that follow it.
 fn from_node(nodes: &[Node], key: Key) -> Option<&[Node]> {
-    let mut siblings = std::iter::once(nodes).chain(tree::descend(nodes).flat_map(|node| [&node.children[..], &node.details().folded]));
+    let mut siblings = std::iter::once(nodes)
+        .chain(tree::descend(nodes).flat_map(|node| [&node.children[..], &node.details().folded]));
     siblings.find_map(|list| Some(&list[list.iter().position(|node| node.key == key)?..]))
 }
 
@@ -23,7 +25,9 @@ pub fn scope(nodes: &[Node], anchor: Anchor) -> Option<&[Node]> {
     let rest = from_node(nodes, anchor.key())?;
     let length = match (anchor, rest[0].heading_level()) {
         (Anchor::Rest(..), _) => rest.len(),
-        (_, Some(level)) => 1 + rest[1..].iter().take_while(|node| node.heading_level().is_none_or(|own| own > level)).count(),
+        (_, Some(level)) => {
+            1 + rest[1..].iter().take_while(|node| node.heading_level().is_none_or(|own| own > level)).count()
+        }
         (_, None) => 1,
     };
     Some(&rest[..length])
@@ -42,27 +46,36 @@ pub fn interactive(nodes: &[Node]) -> Vec<Node> {
 
 fn keep_controls(nodes: &[Node], counts: &HashMap<(&str, &str), usize>, kept: &mut Vec<Node>) {
     for (at, node) in nodes.iter().enumerate() {
-        let is_frame = matches!(&*node.role, "canvas" | "video" | "audio") || (node.role == "iframe" && node.details().note.is_some());
+        let is_frame = matches!(&*node.role, "canvas" | "video" | "audio")
+            || (node.role == "iframe" && node.details().note.is_some());
         let is_told_by_row = node.flags.contains(Flags::ROW) && needs_its_row(node);
-        if !(node.is_control() || node.is_dialog() || is_frame || is_told_by_row || node.role == "alert" || node.has_state("scrollable")) {
+        if !(node.is_control()
+            || node.is_dialog()
+            || is_frame
+            || is_told_by_row
+            || node.role == "alert"
+            || node.has_state("scrollable"))
+        {
             keep_controls(&node.children, counts, kept);
             continue;
         }
         let is_twin = node.name.is_empty() || counts.get(&(&*node.role, &*node.name)).is_some_and(|&count| count > 1);
-        let label = at.checked_sub(1).map(|before| &nodes[before]).filter(|before| before.is_text() || before.role == "heading");
-        if let Some(label) = label.filter(|_| is_twin && node.is_control() && node.row.is_none() && node.details().hint.is_none()) {
+        let label = at
+            .checked_sub(1)
+            .map(|before| &nodes[before])
+            .filter(|before| before.is_text() || before.role == "heading");
+        if let Some(label) =
+            label.filter(|_| is_twin && node.is_control() && node.row.is_none() && node.details().hint.is_none())
+        {
             kept.push(Node::new(label.key, &label.role, shorten(&label.name, 60), label.flags));
         }
         let mut copy = node.bare();
         copy.flags.set(Flags::OPENS, node.has_ref());
         copy.details_mut().level = None;
-        if node.children.first().is_some_and(|option| option.details().native) {
-            match node.children.len() {
-                ..=OPTIONS_SHOWN => copy.children.clone_from(&node.children),
-                count => copy.details_mut().omitted = count,
-            }
-        } else {
-            keep_controls(&node.children, counts, &mut copy.children);
+        match node.children.first() {
+            Some(options) if options.is_long_list() => copy.details_mut().omitted = options.name.split(" | ").count(),
+            Some(option) if option.details().native => copy.children.clone_from(&node.children),
+            _ => keep_controls(&node.children, counts, &mut copy.children),
         }
         if let Some(mark) = node.row.as_ref().filter(|_| is_told_by_row && node.name.is_empty()) {
             copy.name = shorten(&mark.label, 60).into_owned();
@@ -74,7 +87,9 @@ fn keep_controls(nodes: &[Node], counts: &HashMap<(&str, &str), usize>, kept: &m
 
 /// A row whose label is itself a control reads well enough as a flat list.
 fn needs_its_row(row: &Node) -> bool {
-    row.row.as_ref().is_some_and(|mark| !row.children.iter().any(|child| child.is_control() && child.name == mark.label))
+    row.row
+        .as_ref()
+        .is_some_and(|mark| !row.children.iter().any(|child| child.is_control() && child.name == mark.label))
 }
 
 /// Matches, each with its whole row or with its neighbours, inside the containers that hold them.
@@ -89,12 +104,18 @@ pub fn fold(text: &str) -> String {
 
 fn says(node: &Node, wanted: &str) -> bool {
     let details = node.details();
-    [Some(&node.name), details.value.as_ref(), details.hint.as_ref()].into_iter().flatten().any(|text| fold(text).contains(wanted))
+    [Some(&node.name), details.value.as_ref(), details.hint.as_ref()]
+        .into_iter()
+        .flatten()
+        .any(|text| fold(text).contains(wanted))
 }
 
 /// A phrase can run through links: marks each run of inline siblings that says it together.
 fn mark_phrases(nodes: &[Node], wanted: &str, hits: &mut [bool]) {
-    let squeezed: Vec<_> = nodes.iter().map(|node| if matches!(&*node.role, "" | "link") { fold(&node.name).replace(' ', "") } else { "\n".into() }).collect();
+    let squeezed: Vec<_> = nodes
+        .iter()
+        .map(|node| if matches!(&*node.role, "" | "link") { fold(&node.name).replace(' ', "") } else { "\n".into() })
+        .collect();
     let (joined, wanted) = (squeezed.concat(), wanted.replace(' ', ""));
     let mut found = joined.match_indices(&wanted).map(|(at, _)| at..at + wanted.len()).peekable();
     let mut start = 0;
@@ -107,16 +128,23 @@ fn mark_phrases(nodes: &[Node], wanted: &str, hits: &mut [bool]) {
 
 fn matches_among(nodes: &[Node], wanted: &str) -> Vec<Node> {
     let is_whole = |node: &Node| node.flags.contains(Flags::ROW) || node.role == "row";
-    let mut hits: Vec<_> = nodes.iter().map(|node| if is_whole(node) { node.all().any(|inner| says(inner, wanted)) } else { says(node, wanted) }).collect();
+    let mut hits: Vec<_> = nodes
+        .iter()
+        .map(|node| if is_whole(node) { node.all().any(|inner| says(inner, wanted)) } else { says(node, wanted) })
+        .collect();
     if wanted.contains(' ') {
         mark_phrases(nodes, wanted, &mut hits);
     }
-    let is_small = |node: &Node| node.all().nth(OPTIONS_SHOWN).is_none();
+    let is_small = |node: &Node| node.all().nth(SMALL).is_none();
     let gives_context = |at: usize| hits.get(at) == Some(&true) && !is_whole(&nodes[at]) && !nodes[at].details().native;
     let mut kept = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         let is_beside = gives_context(at + 1) || (at > 0 && gives_context(at - 1));
-        let inner = if hits[at] && (is_whole(node) || is_small(node)) { node.children.clone() } else { matches_among(&node.children, wanted) };
+        let inner = if hits[at] && (is_whole(node) || is_small(node)) {
+            node.children.clone()
+        } else {
+            matches_among(&node.children, wanted)
+        };
         if !hits[at] && inner.is_empty() && !(is_beside && node.children.is_empty()) {
             continue;
         }

@@ -17,7 +17,9 @@ pub fn from_clues(clues: &str) -> Option<String> {
     }
     let mut words: Vec<String> = Vec::new();
     for word in spaced.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase) {
-        let is_word = word.len() >= 3 && word.bytes().all(|byte| byte.is_ascii_lowercase()) && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+        let is_word = word.len() >= 3
+            && word.bytes().all(|byte| byte.is_ascii_lowercase())
+            && word.contains(['a', 'e', 'i', 'o', 'u', 'y']);
         if (is_word || word == "up") && !NOISE.split(' ').any(|noise| noise == word) && !words.contains(&word) {
             words.push(word);
         }

@@ -31,7 +31,8 @@ struct Writer<'a> {
 fn escape(text: &str) -> String {
     let mut out = String::with_capacity(text.len());
     for c in printable(text).chars() {
-        let is_special = matches!(c, '\\' | '`' | '*' | '[' | ']' | '<' | '|' | '~') || (c == '_' && !out.ends_with(char::is_alphanumeric));
+        let is_special = matches!(c, '\\' | '`' | '*' | '[' | ']' | '<' | '|' | '~')
+            || (c == '_' && !out.ends_with(char::is_alphanumeric));
         out.extend(is_special.then_some('\\'));
         out.push(c);
     }
@@ -42,10 +43,14 @@ fn escape_start(text: &str) -> String {
     let text = text.trim_start();
     let digits = text.bytes().take_while(u8::is_ascii_digit).count();
     match text[digits..].chars().next() {
-        Some('.' | ')') if digits > 0 && text[digits + 1..].starts_with(' ') => format!("{}\\{}", &text[..digits], &text[digits..]),
+        Some('.' | ')') if digits > 0 && text[digits + 1..].starts_with(' ') => {
+            format!("{}\\{}", &text[..digits], &text[digits..])
+        }
         Some('#' | '>' | '-' | '+' | '=') if digits == 0 => format!("\\{text}"),
         // These would pass for lines of ours.
-        _ if text.starts_with("more @e") || text.starts_with("tab ") && text.contains(" state s") => format!("\u{200b}{text}"),
+        _ if text.starts_with("more @e") || text.starts_with("tab ") && text.contains(" state s") => {
+            format!("\u{200b}{text}")
+        }
         _ => text.into(),
     }
 }
@@ -60,15 +65,28 @@ fn plain(node: &Node) -> String {
 
 fn inline(node: &Node) -> String {
     let details = node.details();
-    let content = || match &node.children[..] {
-        [] => escape(&node.name),
-        children => children.iter().map(|child| if child.flags.contains(Flags::STARTS_BLOCK) { format!(" {}", inline(child)) } else { inline(child) }).collect(),
-    };
+    let content =
+        || match &node.children[..] {
+            [] => escape(&node.name),
+            children => children
+                .iter()
+                .map(|child| {
+                    if child.flags.contains(Flags::STARTS_BLOCK) {
+                        format!(" {}", inline(child))
+                    } else {
+                        inline(child)
+                    }
+                })
+                .collect(),
+        };
     match (&*node.role, &details.href) {
         ("", _) => escape(&node.name),
-        ("link", Some(href)) if href.starts_with("http") || href.starts_with(['/', '#']) || href.starts_with("mailto:") => {
+        ("link", Some(href))
+            if href.starts_with("http") || href.starts_with(['/', '#']) || href.starts_with("mailto:") =>
+        {
             let label = if node.name.is_empty() { content() } else { escape(&node.name) };
-            let address = printable(href).replace(' ', "%20").replace('(', "%28").replace(')', "%29").replace('<', "%3C");
+            let address =
+                printable(href).replace(' ', "%20").replace('(', "%28").replace(')', "%29").replace('<', "%3C");
             if label.trim().is_empty() { String::new() } else { format!("[{}]({address})", label.trim()) }
         }
         ("code", _) => {
@@ -79,7 +97,9 @@ fn inline(node: &Node) -> String {
         ("img", _) if !node.name.is_empty() => format!("![{}]", escape(&node.name)),
         ("checkbox" | "radio" | "switch", _) => format!("[{}] ", if node.has_state("checked") { 'x' } else { ' ' }),
         _ if details.secret => " [secret] ".into(),
-        _ if node.is_field() || node.role == "listbox" => details.value.as_ref().map(|value| format!(" {} ", escape(value))).unwrap_or_default(),
+        _ if node.is_field() || node.role == "listbox" => {
+            details.value.as_ref().map(|value| format!(" {} ", escape(value))).unwrap_or_default()
+        }
         ("button", _) => format!(" {} ", content()),
         _ => content(),
     }
@@ -92,7 +112,12 @@ fn squeeze(text: &str) -> String {
 impl<'a> Writer<'a> {
     fn push(&mut self, first: &'a Node, text: &str, is_tight: bool) {
         let marker = self.marker.take();
-        let is_tight = is_tight || (self.indent > 0 && self.blocks.last().is_some_and(|last| last.text.starts_with([' ', '-']) || last.text.starts_with(char::is_numeric)));
+        let is_tight = is_tight
+            || (self.indent > 0
+                && self
+                    .blocks
+                    .last()
+                    .is_some_and(|last| last.text.starts_with([' ', '-']) || last.text.starts_with(char::is_numeric)));
         let lead = marker.map_or(" ".repeat(self.indent), |marker| format!("{marker:>0$}", self.indent));
         self.blocks.push(Block { first, text: lead + text, is_tight });
         self.is_open = false;
@@ -145,10 +170,20 @@ impl<'a> Writer<'a> {
     }
 
     fn code_block(&mut self, node: &'a Node, previous: Option<&Node>) {
-        let code = node.name.trim_end().lines().map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t")).collect::<Vec<_>>().join("\n");
+        let code = node
+            .name
+            .trim_end()
+            .lines()
+            .map(|line| line.split('\t').map(printable).collect::<Vec<_>>().join("\t"))
+            .collect::<Vec<_>>()
+            .join("\n");
         if !code.trim().is_empty() {
             let ticks = fence(&code, 3);
-            self.push(node, &format!("{ticks}\n{}\n{ticks}", code.trim_start_matches('\n')), previous.is_some_and(Node::is_control));
+            self.push(
+                node,
+                &format!("{ticks}\n{}\n{ticks}", code.trim_start_matches('\n')),
+                previous.is_some_and(Node::is_control),
+            );
         }
     }
 
@@ -169,7 +204,9 @@ impl<'a> Writer<'a> {
     fn table(&mut self, table: &'a Node) {
         let mut is_first = true;
         let width = table.all().filter(|node| node.role == "row").map(|row| row.children.len()).max().unwrap_or(0);
-        for node in table.children.iter().flat_map(|child| if matches!(&*child.role, "generic" | "group") { &child.children[..] } else { std::slice::from_ref(child) }) {
+        for node in table.children.iter().flat_map(|child| {
+            if matches!(&*child.role, "generic" | "group") { &child.children[..] } else { std::slice::from_ref(child) }
+        }) {
             if node.role != "row" {
                 self.write(node, None);
                 continue;
@@ -189,7 +226,10 @@ impl<'a> Writer<'a> {
 /// A table that lays out a page holds headings or other tables, or has a single column.
 fn is_data_table(table: &Node) -> bool {
     let is_structure = |node: &Node| matches!(&*node.role, "table" | "heading" | "form") || node.details().verbatim;
-    !table.all().skip(1).any(is_structure) && table.all().any(|node| node.role == "row" && node.children.iter().filter(|cell| rows::is_cell(cell)).count() > 1)
+    !table.all().skip(1).any(is_structure)
+        && table
+            .all()
+            .any(|node| node.role == "row" && node.children.iter().filter(|cell| rows::is_cell(cell)).count() > 1)
 }
 
 /// From a cut, if one is given, up to the budget; then a line with the ref to go on from.
@@ -205,14 +245,24 @@ pub fn render(nodes: &[Node], from: Option<(Key, usize)>, budget: Option<usize>,
     let mut out = String::new();
     for (at, block) in blocks.iter().enumerate().skip(first) {
         let start = out.len();
-        out += if start == 0 { "" } else if block.is_tight { "\n" } else { "\n\n" };
+        out += if start == 0 {
+            ""
+        } else if block.is_tight {
+            "\n"
+        } else {
+            "\n\n"
+        };
         let text = block.text.trim_end();
         // A block is split only if it would not fit a reply of its own.
         let must_wait = start > 0 && text.len() <= allowance && out.len() + text.len() > allowance;
         for span in view::pieces(text, std::mem::take(&mut offset)) {
             if must_wait || (!out.is_empty() && out.len() + span.len() > allowance) {
                 let number = namer.show(Anchor::Rest(block.first.key, span.start), block.first);
-                return Some(format!("{}\n\n{}", out.trim_end(), line::text(&line::cut(0, Some(number), blocks.len() - at))));
+                return Some(format!(
+                    "{}\n\n{}",
+                    out.trim_end(),
+                    line::text(&line::cut(0, Some(number), blocks.len() - at))
+                ));
             }
             out += &text[span];
         }

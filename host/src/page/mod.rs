@@ -12,6 +12,8 @@ pub mod resolve;
 mod rows;
 #[cfg(test)]
 pub mod sketch;
+#[cfg(test)]
+mod tests;
 pub mod tree;
 pub mod view;
 pub mod walls;
@@ -41,18 +43,28 @@ impl Page {
     /// The page as reported, with every wrapper and space. The first report is of the top document.
     pub fn assemble(reports: &[DocReport]) -> Result<Self> {
         let top = reports.first().ok_or_else(|| Error::internal("the extension reported no document"))?;
-        let mut notes: Vec<_> = reports.iter().filter_map(|report| report.cut.as_ref()).take(1).map(|limit| format!("cut at the limit of {}", bridge_protocol::text::printable(limit))).collect();
+        let mut notes: Vec<_> = reports
+            .iter()
+            .filter_map(|report| report.cut.as_ref())
+            .take(1)
+            .map(|limit| format!("cut at the limit of {}", bridge_protocol::text::printable(limit)))
+            .collect();
         if top.loading {
             notes.push("still loading".into());
         }
-        let shows_widget = |report: &DocReport| report.widgets.iter().any(|&(width, height)| width >= 60 && height >= 15);
+        let shows_widget =
+            |report: &DocReport| report.widgets.iter().any(|&(width, height)| width >= 60 && height >= 15);
         Ok(Self {
             doc: top.doc,
             url: top.url.clone(),
             title: top.title.clone(),
             notes,
             nodes: tree::build(top, reports)?,
-            clocks: reports.iter().filter(|report| report.refused.is_none()).map(|report| (report.doc, report.clock)).collect(),
+            clocks: reports
+                .iter()
+                .filter(|report| report.refused.is_none())
+                .map(|report| (report.doc, report.clock))
+                .collect(),
             captcha: reports.iter().any(shows_widget) && !reports.iter().any(|report| report.solved),
         })
     }

@@ -11,6 +11,7 @@ use super::{
 
 /// A longer value becomes text inside its field, where the budget can page through it.
 const LONGEST_VALUE: usize = 300;
+const OPTIONS_AS_LINES: usize = 12;
 const LONGEST_ANNOUNCEMENT: usize = 400;
 
 pub fn prune(nodes: Vec<Node>) -> Vec<Node> {
@@ -42,6 +43,8 @@ fn simplify(mut node: Node, kept: &mut Vec<Node>) {
         node.children = rows::without_cells(mem::take(&mut node.children));
     }
     drop_children_in_name(&mut node);
+    drop_permalink(&mut node);
+    join_options(&mut node);
     annotate(&mut node);
     let has_states = node.details().states.iter().any(|state| state != "focused");
     match &*node.role {
@@ -54,19 +57,35 @@ fn simplify(mut node: Node, kept: &mut Vec<Node>) {
                 control
             }));
         }
+        // What is left in a heading, such as its edit link, belongs to its section.
+        "heading" if !node.is_control() && !node.children.is_empty() => {
+            let children = mem::take(&mut node.children);
+            kept.extend((!node.name.is_empty()).then_some(node).into_iter().chain(children));
+        }
         _ if node.is_control() => kept.push(named_by_its_text(node)),
-        "iframe" | "canvas" | "video" | "audio" | "progressbar" | "meter" | "dialog" | "alertdialog" | "option" => kept.push(node),
-        _ if node.children.is_empty() && !has_states && (node.name.is_empty() || matches!(&*node.role, "status" | "alert")) => {}
+        "iframe" | "canvas" | "video" | "audio" | "progressbar" | "meter" | "dialog" | "alertdialog" | "option" => {
+            kept.push(node)
+        }
+        _ if node.children.is_empty()
+            && !has_states
+            && (node.name.is_empty() || matches!(&*node.role, "status" | "alert")) => {}
         "status" | "alert" | "timer" | "marquee" => kept.push(named_by_its_text(node)),
-        "table" | "grid" if node.name.is_empty() && !has_states && !node.children.iter().any(|child| child.role == "row") => {
+        "table" | "grid"
+            if node.name.is_empty() && !has_states && !node.children.iter().any(|child| child.role == "row") =>
+        {
             kept.extend(node.children);
         }
-        "list" | "group" | "figure" | "application" | "math" | "img" if node.name.is_empty() && !has_states => kept.extend(node.children),
+        "list" | "group" | "figure" | "application" | "math" | "img" if node.name.is_empty() && !has_states => {
+            kept.extend(node.children)
+        }
         _ => kept.push(node),
     }
 }
 
 fn keep_text(mut text: Node, kept: &mut Vec<Node>) {
+    if text.details().verbatim {
+        text.name = without_padding(&text.name);
+    }
     let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}');
     text.name.truncate(text.name.trim_end_matches(is_blank).len());
     text.name.drain(..text.name.len() - text.name.trim_start_matches(is_blank).len());
@@ -75,8 +94,39 @@ fn keep_text(mut text: Node, kept: &mut Vec<Node>) {
     }
 }
 
+/// Preformatted text keeps its lines and their relative indentation; `read` keeps every space.
+fn without_padding(text: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let lines = || text.lines().filter(|line| !line.trim().is_empty());
+    let common = lines().skip(1).map(indent).min().unwrap_or(0);
+    let squeezed = |line: &str| {
+        line[common.min(indent(line))..indent(line)].to_owned() + &line.split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let mut out = String::new();
+    let mut previous: Option<&str> = None;
+    for line in lines() {
+        // Prose that was wrapped at a margin reads as well unwrapped.
+        let is_wrapped = previous.is_some_and(|last| {
+            last.len() > 55
+                && last.ends_with(|c: char| c.is_alphabetic() || ",.".contains(c))
+                && line.trim_start().starts_with(char::is_alphabetic)
+        });
+        out += &match previous {
+            _ if is_wrapped => format!(" {}", squeezed(line).trim_start()),
+            // The space keeps the escape from running into the next word.
+            Some(_) => format!("\n {}", squeezed(line)),
+            None => squeezed(line),
+        };
+        previous = Some(line);
+    }
+    out
+}
+
 fn is_plain(node: &Node) -> bool {
-    matches!(&*node.role, "" | "img" | "heading") && node.children.is_empty() && !node.is_control()
+    matches!(&*node.role, "" | "img" | "heading")
+        && !node.details().native
+        && node.children.is_empty()
+        && !node.is_control()
 }
 
 /// A caption, a legend or a control's own text would otherwise be said twice.
@@ -97,8 +147,31 @@ fn drop_children_in_name(node: &mut Node) {
     });
 }
 
+fn drop_permalink(heading: &mut Node) {
+    let is_mark = |name: &str| matches!(name, "¶" | "#" | "§" | "🔗");
+    if heading.role == "heading"
+        && heading.children.last().is_some_and(|link| link.role == "link" && is_mark(&link.name))
+    {
+        let mark = heading.children.pop().unwrap_or_default().name;
+        heading.name = heading.name.trim_end_matches(&mark).trim_end().into();
+    }
+}
+
+/// A long native list is one text, with bars between its options.
+fn join_options(list: &mut Node) {
+    if list.children.len() > OPTIONS_AS_LINES && list.children.iter().all(|option| option.details().native) {
+        let labels =
+            list.children.iter().filter(|option| !option.has_state("disabled")).map(|option| option.name.as_str());
+        let mut joined =
+            Node::new(list.children[0].key, "", labels.collect::<Vec<_>>().join(" | "), list.flags & Flags::IN_VIEW);
+        joined.details_mut().native = true;
+        list.children = vec![joined];
+    }
+}
+
 fn is_wrapper_of_one_control(node: &Node) -> bool {
-    matches!(&node.children[..], [only] if only.is_control() && (only.name == node.name || node.name.is_empty())) && !node.has_state("draggable")
+    matches!(&node.children[..], [only] if only.is_control() && (only.name == node.name || node.name.is_empty()))
+        && !node.has_state("draggable")
 }
 
 fn annotate(node: &mut Node) {
@@ -110,7 +183,12 @@ fn annotate(node: &mut Node) {
     }
     if let Some(value) = node.details().value.clone().filter(|value| value.chars().nth(LONGEST_VALUE).is_some()) {
         node.details_mut().value = Some(shorten(&value, 40).into_owned());
-        node.children.push(Node::new(super::tree::Key { id: !node.key.id, ..node.key }, "", value, node.flags & Flags::IN_VIEW));
+        node.children.push(Node::new(
+            super::tree::Key { id: !node.key.id, ..node.key },
+            "",
+            value,
+            node.flags & Flags::IN_VIEW,
+        ));
     }
 }
 

@@ -22,7 +22,9 @@ pub fn stale(number: u32, why: impl std::fmt::Display) -> Error {
 
 /// What the agent saw under a ref, and the node if the reading has it. An element can be hidden and still exist.
 pub fn by_ref<'a>(page: &'a Page, seen: &Seen, number: u32) -> Result<(Sighting, Option<&'a Node>)> {
-    let sighting = seen.get(&number).ok_or_else(|| stale(number, "was never shown to this agent, or is from a page that is gone"))?;
+    let sighting = seen
+        .get(&number)
+        .ok_or_else(|| stale(number, "was never shown to this agent, or is from a page that is gone"))?;
     let key = sighting.anchor.key();
     if !page.clocks.contains_key(&key.doc) {
         return Err(stale(number, "was on a page that has since been left"));
@@ -38,7 +40,10 @@ pub fn by_ref<'a>(page: &'a Page, seen: &Seen, number: u32) -> Result<(Sighting,
         // A list that is down to one row no longer marks it.
         let row = page.get(mark.key).map_or(&page.nodes[..], std::slice::from_ref);
         if !with_folded(row).any(|node| node.name == mark.label) {
-            return Err(stale(number, format!("was in the row of {}, which has become another", excerpt(&mark.label, 60))));
+            return Err(stale(
+                number,
+                format!("was in the row of {}, which has become another", excerpt(&mark.label, 60)),
+            ));
         }
     }
     Ok((sighting.clone(), Some(node)))
@@ -61,13 +66,30 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let tests: [&dyn Fn(&Node) -> bool; 4] = [
         &|node| node.name == *name || (is_bare && node.role == *name),
         &|node| fold(&node.name) == folded || prefix.is_some_and(|prefix| node.name.starts_with(prefix)),
-        &|node| node.flags.contains(tree::Flags::ROW) && node.row.as_ref().is_some_and(|row| row.key == node.key && shorten(&row.label, 60) == *name) && role.is_some(),
-        &|node| role.is_none() && !folded.is_empty() && node.details().folded.is_empty() && fold(&node.name).contains(&folded),
+        &|node| {
+            node.flags.contains(tree::Flags::ROW)
+                && node.row.as_ref().is_some_and(|row| row.key == node.key && shorten(&row.label, 60) == *name)
+                && role.is_some()
+        },
+        &|node| {
+            role.is_none()
+                && !folded.is_empty()
+                && node.details().folded.is_empty()
+                && fold(&node.name).contains(&folded)
+        },
     ];
-    let of_role = || with_folded(nodes).filter(|node| role.is_none_or(|role| node.role == role) && !node.details().native);
-    let mut found = tests.iter().map(|test| of_role().filter(|node| test(node)).collect::<Vec<_>>()).find(|found| !found.is_empty()).unwrap_or_default();
+    let of_role =
+        || with_folded(nodes).filter(|node| role.is_none_or(|role| node.role == role) && !node.details().native);
+    let mut found = tests
+        .iter()
+        .map(|test| of_role().filter(|node| test(node)).collect::<Vec<_>>())
+        .find(|found| !found.is_empty())
+        .unwrap_or_default();
     // A text that names a control means the control, not a heading or label that says the same.
-    if role.is_none() && found.iter().any(|node| node.is_control()) && !(is_bare && found.iter().any(|node| node.role == *name)) {
+    if role.is_none()
+        && found.iter().any(|node| node.is_control())
+        && !(is_bare && found.iter().any(|node| node.role == *name))
+    {
         found.retain(|node| node.is_control());
     }
     let wrapped: Vec<_> = found.iter().flat_map(|node| &node.details().folded).map(|node| node.key).collect();
@@ -80,15 +102,25 @@ pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut
     let raw = bridge_protocol::text::printable(&shorten(raw, 80));
     match (found, nth) {
         (_, Some(0)) => Err(Error::usage("--nth counts from 1")),
-        ([], _) => Err(Error::new(Code::NotFound, format!("nothing matches {raw}"), "observe the tab, with --find if it is long")),
-        (_, Some(nth)) => found.get(nth - 1).copied().ok_or_else(|| Error::new(Code::NotFound, format!("{raw} has only {} matches", found.len()), "use a lower --nth")),
+        ([], _) => Err(Error::new(
+            Code::NotFound,
+            format!("nothing matches {raw}"),
+            "observe the tab, with --find if it is long",
+        )),
+        (_, Some(nth)) => found.get(nth - 1).copied().ok_or_else(|| {
+            Error::new(Code::NotFound, format!("{raw} has only {} matches", found.len()), "use a lower --nth")
+        }),
         ([only], None) => Ok(only),
         _ => {
             let describe = |node: &&Node| {
                 let row = node.row.as_ref().map(|row| format!(" in {}", excerpt(&row.label, 60))).unwrap_or_default();
                 line::mention(node, Some(namer.show(Anchor::Node(node.key), node))) + &row
             };
-            let error = Error::new(Code::Ambiguous, format!("{raw} has {} matches", found.len()), "use one of these refs, or add --in or --nth");
+            let error = Error::new(
+                Code::Ambiguous,
+                format!("{raw} has {} matches", found.len()),
+                "use one of these refs, or add --in or --nth",
+            );
             Err(error.with_candidates(found.iter().take(CANDIDATES_SHOWN).map(describe).collect()))
         }
     }

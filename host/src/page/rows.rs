@@ -18,7 +18,9 @@ pub fn is_cell(node: &Node) -> bool {
 /// A cell stays a line only if it can be used or has something of its own to say.
 fn is_telling(cell: &Node) -> bool {
     let holds_control = matches!(&cell.children[..], [only] if only.is_control());
-    (cell.is_control() && !holds_control) || !cell.name.is_empty() || cell.details().states.iter().any(|state| state != "focused")
+    (cell.is_control() && !holds_control)
+        || !cell.name.is_empty()
+        || cell.details().states.iter().any(|state| state != "focused")
 }
 
 pub fn without_cells(nodes: Vec<Node>) -> Vec<Node> {
@@ -48,7 +50,12 @@ pub fn simplify_table_row(mut row: Node, kept: &mut Vec<Node>) {
             row.details_mut().folded = inside;
             kept.push(row);
         }
-        _ if !row.is_control() && row.name.is_empty() && (is_layout || inside.len() < 2 || inside.len() > LARGEST_ROW) => kept.extend(inside),
+        _ if !row.is_control()
+            && row.name.is_empty()
+            && (is_layout || inside.len() < 2 || inside.len() > LARGEST_ROW) =>
+        {
+            kept.extend(inside)
+        }
         _ => kept.push(Node { children: inside, ..row }),
     }
 }
@@ -56,7 +63,10 @@ pub fn simplify_table_row(mut row: Node, kept: &mut Vec<Node>) {
 /// A wrapper that is worth a line only as a row.
 fn is_optional(node: &Node) -> bool {
     let is_wrapper = matches!(&*node.role, "generic" | "listitem" | "article" | "region");
-    is_wrapper && node.name.is_empty() && !node.is_control() && node.details().states.iter().all(|state| state == "focused")
+    is_wrapper
+        && node.name.is_empty()
+        && !node.is_control()
+        && node.details().states.iter().all(|state| state == "focused")
 }
 
 fn may_be_row(node: &Node) -> bool {
@@ -85,7 +95,8 @@ fn label_of(own: &[&Node], counts: &HashMap<&str, usize>) -> Option<String> {
 
 /// For each sibling that is a row with controls, its label if it has one.
 fn find_rows(siblings: &[Node]) -> Vec<Option<Option<String>>> {
-    let owns: Vec<_> = siblings.iter().map(|node| if may_be_row(node) { own_nodes(node) } else { Vec::new() }).collect();
+    let owns: Vec<_> =
+        siblings.iter().map(|node| if may_be_row(node) { own_nodes(node) } else { Vec::new() }).collect();
     let mut names: HashMap<&str, usize> = HashMap::new();
     let mut controls: HashMap<(&str, &str), usize> = HashMap::new();
     for own in &owns {
@@ -93,17 +104,24 @@ fn find_rows(siblings: &[Node]) -> Vec<Option<Option<String>>> {
         said.sort_unstable();
         said.dedup();
         said.into_iter().for_each(|name| *names.entry(name).or_default() += 1);
-        let mut usable: Vec<_> = own.iter().skip(1).filter(|node| node.is_control()).map(|node| (&*node.role, &*node.name)).collect();
+        let mut usable: Vec<_> =
+            own.iter().skip(1).filter(|node| node.is_control()).map(|node| (&*node.role, &*node.name)).collect();
         usable.sort_unstable();
         usable.dedup();
         usable.into_iter().for_each(|control| *controls.entry(control).or_default() += 1);
     }
+    let candidates = owns.iter().filter(|own| !own.is_empty()).count();
     let judge = |(row, own): (&Node, &Vec<&Node>)| {
         let mut inner = own.iter().skip(1).filter(|node| node.is_control());
         let is_shared = |node: &&Node| controls.get(&(&*node.role, &*node.name)).is_some_and(|&rows| rows > 1);
         let is_item = row.role == "listitem" || row.role == "row";
-        // In running text the same link recurs by chance; a row's own link has others beside it in most rows.
-        let recurs = |node: &&Node| node.role != "link" || controls.get(&(&*node.role, &*node.name)).is_some_and(|&rows| rows * 2 > owns.len().min(8));
+        // In running text the same link recurs by chance; a row's own link is in most rows.
+        let recurs = |node: &&Node| {
+            node.role != "link"
+                || controls
+                    .get(&(&*node.role, &*node.name))
+                    .is_some_and(|&rows| rows * 2 > candidates && own.len() <= 30)
+        };
         let is_row = inner.any(|node| (is_shared(node) && recurs(node)) || (is_item && node.role != "link"));
         (is_row && (own.len() > 2 || !row.name.is_empty())).then(|| label_of(own, &names))
     };

@@ -101,11 +101,24 @@ impl Node {
     /// A copy without children.
     pub fn bare(&self) -> Self {
         let Self { key, role, name, flags, details, row, children: _ } = self;
-        Self { key: *key, role: role.clone(), name: name.clone(), flags: *flags, details: details.clone(), row: row.clone(), children: Vec::new() }
+        Self {
+            key: *key,
+            role: role.clone(),
+            name: name.clone(),
+            flags: *flags,
+            details: details.clone(),
+            row: row.clone(),
+            children: Vec::new(),
+        }
     }
 
     pub fn is_text(&self) -> bool {
         self.role.is_empty()
+    }
+
+    /// The options of a long native list, joined into one text.
+    pub fn is_long_list(&self) -> bool {
+        self.is_text() && self.details().native
     }
 
     pub fn has_state(&self, state: &str) -> bool {
@@ -118,7 +131,8 @@ impl Node {
 
     pub fn is_control(&self) -> bool {
         match &*self.role {
-            "button" | "checkbox" | "link" | "listbox" | "menuitem" | "menuitemcheckbox" | "menuitemradio" | "radio" => true,
+            "button" | "checkbox" | "link" | "listbox" | "menuitem" | "menuitemcheckbox" | "menuitemradio"
+            | "radio" => true,
             "slider" | "switch" | "tab" | "treeitem" => true,
             "option" => !self.details().native,
             _ => self.is_field() || self.flags.contains(Flags::CLICKABLE),
@@ -146,7 +160,8 @@ impl Node {
         self.is_control()
             || self.flags.intersects(Flags::OPENS | Flags::ROW)
             || matches!(&*self.role, "iframe" | "canvas" | "video" | "audio")
-            || (!self.children.is_empty() && self.role != "heading")
+            || (!self.children.is_empty()
+                && (self.role != "row" || self.children.iter().any(|cell| cell.is_control() && cell.role != "link")))
     }
 
     /// This node and all inside it, in order.
@@ -201,7 +216,8 @@ pub fn build(top: &DocReport, reports: &[DocReport]) -> Result<Vec<Node>> {
 }
 
 fn build_doc(report: &DocReport, unused: &mut Vec<&DocReport>, base: usize, in_view: bool) -> Result<Vec<Node>> {
-    let rows: Vec<Row> = serde_json::from_str(&report.rows).map_err(|cause| Error::internal(format!("a page's rows are malformed at column {}", cause.column())))?;
+    let rows: Vec<Row> = serde_json::from_str(&report.rows)
+        .map_err(|cause| Error::internal(format!("a page's rows are malformed at column {}", cause.column())))?;
     let mut open = vec![Node::default()];
     for Row(depth, id, mut role, name, flags, details) in rows {
         close_down_to(&mut open, depth.min(DEEPEST.saturating_sub(base)) + 1);
@@ -232,7 +248,8 @@ fn close_down_to(open: &mut Vec<Node>, length: usize) {
 }
 
 fn fill_frame(frame: &mut Node, unused: &mut Vec<&DocReport>, depth: usize) -> Result<()> {
-    let at = unused.iter().position(|report| report.parent == Some(frame.key.doc) && report.owner == Some(frame.key.id));
+    let at =
+        unused.iter().position(|report| report.parent == Some(frame.key.doc) && report.owner == Some(frame.key.id));
     let note = match at.map(|at| unused.swap_remove(at)) {
         Some(report) if report.refused.is_none() && depth < 2 * DEEPEST => {
             frame.children = build_doc(report, unused, depth, frame.flags.contains(Flags::IN_VIEW))?;

@@ -13,7 +13,6 @@ use super::{
 /// Long texts are budgeted in pieces of about this many bytes.
 const PIECE: usize = 240;
 const LONGEST_NAME: usize = 200;
-const OPTIONS_SHOWN: usize = 12;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Priority {
@@ -57,7 +56,11 @@ pub fn pieces(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
     std::iter::from_fn(move || {
         let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
         let limit = (0..=PIECE.min(rest.len())).rfind(|&at| rest.is_char_boundary(at))?;
-        let length = if limit == rest.len() { limit } else { rest[..limit].rfind([' ', '\n']).filter(|&at| at > PIECE / 2).map_or(limit, |at| at + 1) };
+        let length = if limit == rest.len() {
+            limit
+        } else {
+            rest[..limit].rfind([' ', '\n']).filter(|&at| at > PIECE / 2).map_or(limit, |at| at + 1)
+        };
         start += length;
         Some(start - length..start)
     })
@@ -87,7 +90,10 @@ impl<'a> Layout<'a> {
 
     fn push_all(&mut self, nodes: &'a [Node], parent: Option<usize>, depth: usize, offset: usize) {
         for (at, node) in nodes.iter().enumerate() {
-            if !self.hoisted.iter().any(|dialog| std::ptr::eq(*dialog, node)) {
+            if node.role == "main" && !self.is_budgeted {
+                // In a whole page, indenting nearly every line would say nothing.
+                self.push_all(&node.children, parent, depth, 0);
+            } else if !self.hoisted.iter().any(|dialog| std::ptr::eq(*dialog, node)) {
                 self.push(node, parent, depth, if at == 0 { offset } else { 0 });
             }
         }
@@ -97,23 +103,24 @@ impl<'a> Layout<'a> {
         let at = self.items.len();
         if node.is_text() && (offset > 0 || (self.is_budgeted && node.name.len() > PIECE)) {
             let spans = pieces(&node.name, offset).enumerate();
-            return self.items.extend(spans.map(|(count, span)| Item { node, span, parent, depth, end: at + count + 1 }));
+            return self.items.extend(spans.map(|(count, span)| Item {
+                node,
+                span,
+                parent,
+                depth,
+                end: at + count + 1,
+            }));
         }
         self.items.push(Item { node, span: 0..node.name.len(), parent, depth, end: at + 1 });
         self.push_all(&node.children, Some(at), depth + 1, 0);
         self.items[at].end = self.items.len();
     }
 
-    fn is_long_list_option(&self, at: usize) -> bool {
-        let item = &self.items[at];
-        item.node.details().native && item.parent.is_some_and(|parent| self.items[parent].node.children.len() > OPTIONS_SHOWN)
-    }
-
     /// The items worth showing, most wanted first.
     fn ranked(&self, priority: Priority, budget: usize) -> Vec<usize> {
         let items = &self.items;
-        let is_sole_list = |at: usize| items[at].parent == Some(0) && items[0].end == items.len();
-        let every = || (0..items.len()).filter(|&at| is_sole_list(at) || !self.is_long_list_option(at));
+        let is_sole_list = |at: usize| items[at].parent.is_none_or(|list| list == 0 && items[0].end == items.len());
+        let every = || (0..items.len()).filter(|&at| is_sole_list(at) || !items[at].node.is_long_list());
         let cost = |list: &[usize]| list.iter().map(|&at| items[at].cost()).sum::<usize>();
         if priority == Priority::InOrder {
             return every().collect();
@@ -126,26 +133,37 @@ impl<'a> Layout<'a> {
         let page = || every().skip_while(|&at| at < dialogs_end);
         ranked.extend(page().filter(is_urgent).take(5));
         // A container counts as in view when any part is, so it comes with whichever children do.
-        let visible: Vec<_> = page().filter(|at| in_view(at) && (items[*at].end == at + 1 || items[*at].node.is_control())).collect();
+        let visible: Vec<_> =
+            page().filter(|at| in_view(at) && (items[*at].end == at + 1 || items[*at].node.is_control())).collect();
         ranked.extend(&visible);
         if priority == Priority::Viewport {
             return ranked;
         }
-        let mut outline: Vec<_> = page().filter(|&at| !in_view(&at) && outline_rank(items[at].node).is_some()).collect();
+        let mut outline: Vec<_> =
+            page().filter(|&at| !in_view(&at) && outline_rank(items[at].node).is_some()).collect();
         outline.sort_by_key(|&at| outline_rank(items[at].node));
         // An entry of the outline also pays for the count of what it hides.
         ranked.extend(self.affordable(outline.into_iter(), budget / 4, 28));
 
         let next = visible.get(visible.len() / 2).copied().unwrap_or(0);
         let whole: Vec<_> = page().collect();
-        let allowance = if priority == Priority::Nearby || cost(&whole) <= budget { usize::MAX } else { (budget * 5 / 8).saturating_sub(cost(&ranked)) };
+        let allowance = if priority == Priority::Nearby || cost(&whole) <= budget {
+            usize::MAX
+        } else {
+            (budget * 5 / 8).saturating_sub(cost(&ranked))
+        };
         let (before, after) = whole.split_at(whole.partition_point(|&at| at < next));
         let rest = after.iter().chain(before.iter().rev()).copied().filter(|at| visible.binary_search(at).is_err());
         ranked.extend(self.affordable(rest, allowance, 0));
         ranked
     }
 
-    fn affordable(&self, wanted: impl Iterator<Item = usize>, mut allowance: usize, surcharge: usize) -> impl Iterator<Item = usize> {
+    fn affordable(
+        &self,
+        wanted: impl Iterator<Item = usize>,
+        mut allowance: usize,
+        surcharge: usize,
+    ) -> impl Iterator<Item = usize> {
         wanted.take_while(move |&at| {
             let left = allowance.checked_sub(self.items[at].cost() + surcharge);
             allowance = left.unwrap_or(0);
@@ -167,12 +185,15 @@ impl<'a> Layout<'a> {
 
     /// Whether the line just before a cut can stand for it: its container's, or its heading's.
     fn owns_cut(&self, cut: &Range<usize>) -> bool {
-        let (Some(before), first) = (cut.start.checked_sub(1).map(|at| &self.items[at]), &self.items[cut.start]) else { return false };
+        let (Some(before), first) = (cut.start.checked_sub(1).map(|at| &self.items[at]), &self.items[cut.start]) else {
+            return false;
+        };
         if first.parent == Some(cut.start - 1) {
             return before.end == cut.end && cut.start > 1;
         }
         let Some(level) = before.node.heading_level().filter(|_| before.parent == first.parent) else { return false };
-        let ends_section = |item: &Item| item.parent == first.parent && item.node.heading_level().is_some_and(|own| own <= level);
+        let ends_section =
+            |item: &Item| item.parent == first.parent && item.node.heading_level().is_some_and(|own| own <= level);
         !self.items[cut.clone()].iter().any(ends_section)
     }
 
@@ -184,7 +205,11 @@ impl<'a> Layout<'a> {
                 let continues = at > 0 && shown[at - 1] && std::ptr::eq(self.items[at - 1].node, node);
                 match lines.last_mut().filter(|_| continues) {
                     Some(last) => last.name.push_str(&node.name[item.span.clone()]),
-                    None => lines.push(self.line(item, node.has_ref().then(|| number(Anchor::Node(node.key), node)), at == 0)),
+                    None => lines.push(self.line(
+                        item,
+                        node.has_ref().then(|| number(Anchor::Node(node.key), node)),
+                        at == 0,
+                    )),
                 }
                 at += 1;
                 continue;
@@ -199,7 +224,11 @@ impl<'a> Layout<'a> {
                     owner.more += cut.len();
                     owner.reference = Some(format!("@e{}", number(Anchor::Node(node.key), node)));
                 }
-                None => lines.push(line::cut(item.depth, Some(number(Anchor::Rest(node.key, item.span.start), node)), cut.len())),
+                None => lines.push(line::cut(
+                    item.depth,
+                    Some(number(Anchor::Rest(node.key, item.span.start), node)),
+                    cut.len(),
+                )),
             }
             at = cut.end;
         }
@@ -233,9 +262,12 @@ pub fn render(nodes: &[Node], plan: Plan, namer: &mut Namer) -> Vec<Line> {
             let mut ranked = layout.ranked(plan.priority, budget);
             ranked.truncate(budget / 2);
             let widest = namer.widest(budget / 4);
-            let fits = |count: usize| line::join(&layout.lines(&layout.with_ancestors(&ranked[..count]), |_, _| widest)).len() <= budget;
+            let fits = |count: usize| {
+                line::join(&layout.lines(&layout.with_ancestors(&ranked[..count]), |_, _| widest)).len() <= budget
+            };
             // Showing one item even if it does not fit lets paging always move on.
-            let (mut fitting, mut too_many) = (usize::from(plan.priority == Priority::InOrder).min(ranked.len()), ranked.len());
+            let (mut fitting, mut too_many) =
+                (usize::from(plan.priority == Priority::InOrder).min(ranked.len()), ranked.len());
             if fits(too_many) {
                 fitting = too_many;
             }

@@ -63,7 +63,8 @@ impl<'a> Content<'a> {
 }
 
 fn form_kind(fields: &[&Node]) -> Option<Wall> {
-    let count = |purpose: &str| fields.iter().filter(|field| field.details().purpose.as_deref() == Some(purpose)).count();
+    let count =
+        |purpose: &str| fields.iter().filter(|field| field.details().purpose.as_deref() == Some(purpose)).count();
     if count("code") > 0 && fields.len() - count("code") <= 2 {
         return Some(Wall::Code);
     }
@@ -74,7 +75,8 @@ fn form_kind(fields: &[&Node]) -> Option<Wall> {
 
 fn is_sign_in_address(url: &str) -> bool {
     let path = url::Url::parse(url).map(|url| url.path().to_lowercase().replace(['-', '_'], "")).unwrap_or_default();
-    path.split(['/', '.']).any(|part| matches!(part, "login" | "signin" | "logon" | "auth" | "sso" | "authorize" | "2fa" | "mfa"))
+    path.split(['/', '.'])
+        .any(|part| matches!(part, "login" | "signin" | "logon" | "auth" | "sso" | "authorize" | "2fa" | "mfa"))
 }
 
 /// Each wall on the page, and whether it is what the page is about.
@@ -82,7 +84,10 @@ fn survey(page: &Page) -> Vec<(Wall, bool)> {
     let mut content = Content::default();
     content.gather(&page.nodes, false, false);
     let is_sparse = content.characters < SPARSE || is_sign_in_address(&page.url);
-    let has_focus = content.fields.iter().any(|field| field.details().purpose.is_some() && field.has_state("focused") && !field.details().secret);
+    let has_focus = content
+        .fields
+        .iter()
+        .any(|field| field.details().purpose.is_some() && field.has_state("focused") && !field.details().secret);
     let mut walls = Vec::new();
     walls.extend(page.captcha.then_some((Wall::Captcha, is_sparse)));
     walls.extend(form_kind(&content.raised).map(|wall| (wall, true)));
@@ -108,7 +113,11 @@ pub fn raised(before: Option<&Page>, after: &Page) -> Option<Wall> {
         let stood = old.iter().any(|&(other, dominated)| other == wall && dominated);
         let showed = old.iter().any(|&(other, _)| other == wall);
         // Clicking into a sign-in box that was already there raises nothing.
-        if is_same_doc && showed { dominates && !stood && is_raised(after) } else { !stood && (dominates || (is_same_doc && wall != Wall::SignIn)) }
+        if is_same_doc && showed {
+            dominates && !stood && is_raised(after)
+        } else {
+            !stood && (dominates || (is_same_doc && wall != Wall::SignIn))
+        }
     };
     survey(after).into_iter().find(is_new).map(|(wall, _)| wall)
 }

@@ -51,7 +51,11 @@ async fn skip_line(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<()> {
 fn greet(protocol: u32, agent: Option<String>) -> Result<(Client, Reply)> {
     if protocol != PROTOCOL {
         let message = format!("the client speaks protocol {protocol}, and this host ({VERSION}) speaks {PROTOCOL}");
-        return Err(Error::new(Code::VersionMismatch, message, "install bridge and bridge-client together, then restart the browser"));
+        return Err(Error::new(
+            Code::VersionMismatch,
+            message,
+            "install bridge and bridge-client together, then restart the browser",
+        ));
     }
     let agent = agent.unwrap_or_else(|| "default".into());
     let is_plain = |c: char| c.is_alphanumeric() || " -_.@/".contains(c);
@@ -81,7 +85,11 @@ pub async fn serve(host: Arc<Host>, stream: Stream) {
     };
 }
 
-async fn read_requests(host: &Arc<Host>, mut input: impl AsyncBufRead + Unpin, replies: mpsc::Sender<Vec<u8>>) -> io::Result<()> {
+async fn read_requests(
+    host: &Arc<Host>,
+    mut input: impl AsyncBufRead + Unpin,
+    replies: mpsc::Sender<Vec<u8>>,
+) -> io::Result<()> {
     let mut client: Option<Arc<Client>> = None;
     let mut running = JoinSet::new();
     let slots = Arc::new(Semaphore::new(REQUESTS_AT_ONCE));
@@ -95,13 +103,19 @@ async fn read_requests(host: &Arc<Host>, mut input: impl AsyncBufRead + Unpin, r
         let Some(id) = id else { continue };
         let outcome = match (call, &client) {
             (Err(error), _) => Err(error),
-            (Ok(Call { request: Request::Hello { protocol, agent }, .. }), _) => greet(protocol, agent).map(|(greeted, reply)| {
-                client = Some(Arc::new(greeted));
-                reply
-            }),
-            (Ok(_), None) => Err(Error::new(Code::Usage, "the first request must be hello", r#"send hello with {"protocol": 1}"#)),
+            (Ok(Call { request: Request::Hello { protocol, agent }, .. }), _) => {
+                greet(protocol, agent).map(|(greeted, reply)| {
+                    client = Some(Arc::new(greeted));
+                    reply
+                })
+            }
+            (Ok(_), None) => {
+                Err(Error::new(Code::Usage, "the first request must be hello", r#"send hello with {"protocol": 1}"#))
+            }
             // Pieces of a file must be kept in the order in which they came.
-            (Ok(Call { request: Request::Stage(piece), .. }), Some(client)) => client.stage(piece).map(|()| Reply::default()),
+            (Ok(Call { request: Request::Stage(piece), .. }), Some(client)) => {
+                client.stage(piece).map(|()| Reply::default())
+            }
             (Ok(call), Some(client)) => {
                 let slot = Arc::clone(&slots).acquire_owned().await;
                 let (host, client, replies) = (Arc::clone(host), Arc::clone(client), replies.clone());

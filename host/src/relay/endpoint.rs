@@ -27,7 +27,12 @@ pub struct Endpoint {
 
 fn try_lock(stem: &Path) -> Result<Option<File>> {
     let path = stem.with_extension("lock");
-    let file = File::options().create(true).write(true).truncate(false).open(&path).map_err(|cause| Error::file("open", &path, cause))?;
+    let file = File::options()
+        .create(true)
+        .write(true)
+        .truncate(false)
+        .open(&path)
+        .map_err(|cause| Error::file("open", &path, cause))?;
     match file.try_lock() {
         Ok(()) => Ok(Some(file)),
         Err(TryLockError::WouldBlock) => Ok(None),
@@ -44,7 +49,8 @@ fn remove_files(stem: &Path) {
 
 /// The profiles whose hosts died without tidying up.
 pub fn stale(home: &Home) -> Vec<String> {
-    let profiles = discovery::descriptors(home).into_iter().map(|host| host.profile).filter(|profile| is_profile_id(profile));
+    let profiles =
+        discovery::descriptors(home).into_iter().map(|host| host.profile).filter(|profile| is_profile_id(profile));
     profiles.filter(|profile| matches!(try_lock(&home.run().join(profile)), Ok(Some(_)))).collect()
 }
 
@@ -70,7 +76,8 @@ impl Endpoint {
         let stem = home.private_dir("run")?.join(&descriptor.profile);
         for _ in 0..HANDOVER.as_millis() / POLL.as_millis() {
             if let Some(lock) = try_lock(&stem)? {
-                let listener = Listener::bind(&descriptor.socket).map_err(|cause| Error::file("listen on", &descriptor.socket, cause))?;
+                let listener = Listener::bind(&descriptor.socket)
+                    .map_err(|cause| Error::file("listen on", &descriptor.socket, cause))?;
                 let endpoint = Self { listener, descriptor, stem, _lock: lock };
                 endpoint.publish()?;
                 remove_stale(home);
@@ -86,7 +93,10 @@ impl Endpoint {
     }
 
     fn publish(&self) -> Result<()> {
-        home::write_whole(&self.stem.with_extension("json"), &serde_json::to_vec(&self.descriptor).map_err(Error::internal)?)
+        home::write_whole(
+            &self.stem.with_extension("json"),
+            &serde_json::to_vec(&self.descriptor).map_err(Error::internal)?,
+        )
     }
 }
 

@@ -83,8 +83,13 @@ pub struct Greeting {
 pub enum Notice {
     Hello(Greeting),
     /// The user stopped agents or revoked the tab's site.
-    Withdrawn { tab: String, error: Error },
-    Closed { tab: String },
+    Withdrawn {
+        tab: String,
+        error: Error,
+    },
+    Closed {
+        tab: String,
+    },
 }
 
 #[derive(Deserialize)]
@@ -126,14 +131,17 @@ impl Link {
                 Ok(Some(Frame::Message(message))) => self.deliver(&message, notices),
                 Ok(Some(Frame::Oversized(length))) => tracing::warn!(code = "too_large", length, "skipped a frame"),
                 Ok(None) => break,
-                Err(cause) => break tracing::warn!(code = "io", kind = %cause.kind(), "the stream broke inside a frame"),
+                Err(cause) => {
+                    break tracing::warn!(code = "io", kind = %cause.kind(), "the stream broke inside a frame");
+                }
             }
         }
     }
 
     fn deliver(&self, message: &[u8], notices: &mpsc::UnboundedSender<Notice>) {
         if let Ok(Answer { id: Some(id), result, error }) = serde_json::from_slice(message) {
-            let outcome = result.ok_or_else(|| error.unwrap_or_else(|| Error::internal("the extension's answer was empty").into()));
+            let outcome = result
+                .ok_or_else(|| error.unwrap_or_else(|| Error::internal("the extension's answer was empty").into()));
             if let Some(waiter) = lock(&self.waiting).remove(&id) {
                 let _ = waiter.send(outcome);
             }
@@ -156,8 +164,15 @@ impl Link {
     }
 
     /// Dropping the future cancels the operation in the extension.
-    pub async fn call<T: DeserializeOwned>(&self, operation: &str, args: Value, agent: &str, deadline: Instant) -> Result<T, Fault> {
-        let late = || Error::new(Code::Timeout, "the browser did not answer in time", "try again with a longer --timeout");
+    pub async fn call<T: DeserializeOwned>(
+        &self,
+        operation: &str,
+        args: Value,
+        agent: &str,
+        deadline: Instant,
+    ) -> Result<T, Fault> {
+        let late =
+            || Error::new(Code::Timeout, "the browser did not answer in time", "try again with a longer --timeout");
         let timeout = deadline.saturating_duration_since(Instant::now()).as_millis() as u64;
         if timeout == 0 {
             return Err(Fault { error: late(), facts: Box::new(Facts { untouched: true, ..Facts::default() }) });
@@ -168,8 +183,9 @@ impl Link {
         let _withdraw = Withdraw { link: self, id };
         self.tell(&json!({ "id": id, "operation": operation, "args": args, "agent": agent, "timeoutMs": timeout }));
         let raw = timeout_at(deadline, answer).await.map_err(|_| late())?.map_err(Error::internal)??;
-        serde_json::from_str(raw.get())
-            .map_err(|cause| Error::internal(format!("the answer to {operation} is malformed at column {}", cause.column())).into())
+        serde_json::from_str(raw.get()).map_err(|cause| {
+            Error::internal(format!("the answer to {operation} is malformed at column {}", cause.column())).into()
+        })
     }
 }
 

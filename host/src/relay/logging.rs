@@ -45,7 +45,10 @@ pub fn start(home: &Home) {
     std::panic::set_hook(Box::new(|panic| tracing::error!(at = ?panic.location(), "panicked")));
     let Ok(dir) = home.private_dir("logs") else { return };
     let recent = fs::read_dir(&dir).into_iter().flatten().filter_map(|entry| entry.ok()?.metadata().ok());
-    let spent = recent.filter(|file| file.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age < DAY))).map(|file| file.len()).max();
+    let spent = recent
+        .filter(|file| file.modified().is_ok_and(|at| at.elapsed().is_ok_and(|age| age < DAY)))
+        .map(|file| file.len())
+        .max();
     let builder = RollingFileAppender::builder().rotation(Rotation::DAILY).max_log_files(DAYS_KEPT);
     if let Ok(inner) = builder.filename_prefix("bridge").filename_suffix("log").build(dir) {
         let writer = Rationed { inner, spent: spent.unwrap_or(0) as usize, since: Instant::now() };

@@ -102,8 +102,12 @@ async fn serve_link(link: &Arc<Link>, notices: &mut UnboundedReceiver<Notice>) -
 
 /// A host still listens when versions differ, so that clients are told why nothing works.
 fn mismatch(greeting: &Greeting) -> Option<Error> {
-    let is_current = greeting.link == LINK_VERSION && greeting.build.as_ref().is_none_or(|build| *build == extension::build_id());
-    let message = format!("the extension ({}) does not match the host ({VERSION})", bridge_protocol::text::printable(&greeting.version));
+    let is_current =
+        greeting.link == LINK_VERSION && greeting.build.as_ref().is_none_or(|build| *build == extension::build_id());
+    let message = format!(
+        "the extension ({}) does not match the host ({VERSION})",
+        bridge_protocol::text::printable(&greeting.version)
+    );
     (!is_current).then(|| Error::new(Code::VersionMismatch, message, "run bridge install, then reload the extension"))
 }
 

@@ -45,7 +45,8 @@ pub struct Places {
 
 /// The browsers that exist for this system.
 pub fn all() -> impl Iterator<Item = &'static Browser> {
-    static TABLE: LazyLock<Vec<Browser>> = LazyLock::new(|| serde_json::from_str(include_str!("../../../manifests/browsers.json")).unwrap_or_default());
+    static TABLE: LazyLock<Vec<Browser>> =
+        LazyLock::new(|| serde_json::from_str(include_str!("../../../manifests/browsers.json")).unwrap_or_default());
     TABLE.iter().filter(|browser| browser.places.is_some())
 }
 
@@ -53,7 +54,11 @@ pub fn named(name: &str) -> Result<&'static Browser> {
     let name = name.trim().to_lowercase();
     all().find(|browser| browser.id == name || browser.programs.contains(&name)).ok_or_else(|| {
         let known = all().map(|browser| browser.id.as_str()).collect::<Vec<_>>().join(", ");
-        Error::new(Code::Usage, format!("there is no browser {name:?} on this system's list"), format!("use one of: {known}"))
+        Error::new(
+            Code::Usage,
+            format!("there is no browser {name:?} on this system's list"),
+            format!("use one of: {known}"),
+        )
     })
 }
 
@@ -69,8 +74,20 @@ pub fn in_user_home(relative: &str) -> PathBuf {
 
 impl Browser {
     pub fn program(&self) -> Option<PathBuf> {
-        let roots: Vec<PathBuf> = if cfg!(windows) { ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"].iter().filter_map(env::var_os).map(Into::into).collect() } else { vec!["/".into()] };
-        let mut usual = self.places.iter().flat_map(|places| &places.programs).flat_map(|program| roots.iter().map(move |root| root.join(program)));
+        let roots: Vec<PathBuf> = if cfg!(windows) {
+            ["ProgramFiles", "ProgramFiles(x86)", "LOCALAPPDATA"]
+                .iter()
+                .filter_map(env::var_os)
+                .map(Into::into)
+                .collect()
+        } else {
+            vec!["/".into()]
+        };
+        let mut usual = self
+            .places
+            .iter()
+            .flat_map(|places| &places.programs)
+            .flat_map(|program| roots.iter().map(move |root| root.join(program)));
         self.programs.iter().find_map(|name| which::which(name).ok()).or_else(|| usual.find(|path| path.is_file()))
     }
 
@@ -90,7 +107,8 @@ pub fn manifest(family: Family, program: &Path, more_ids: &[String]) -> Result<V
         Family::Firefox => include_str!("../../../manifests/firefox.json"),
     };
     let mut manifest: Value = serde_json::from_str(template).map_err(Error::internal)?;
-    manifest["path"] = json!(program.to_str().ok_or_else(|| Error::file("register", program, "the path is not UTF-8"))?);
+    manifest["path"] =
+        json!(program.to_str().ok_or_else(|| Error::file("register", program, "the path is not UTF-8"))?);
     if let Some(origins) = manifest.get_mut("allowed_origins").and_then(Value::as_array_mut) {
         origins.extend(more_ids.iter().map(|id| json!(format!("chrome-extension://{id}/"))));
     }

@@ -43,12 +43,18 @@ pub fn folder_name(family: Family) -> &'static str {
 /// Each file of an unpacked copy in `folder`.
 pub fn files(folder: &Path, _family: Family) -> Result<Vec<(PathBuf, Vec<u8>)>> {
     let unpack = |file: &File| {
-        let contents = if file.path() == Path::new("background/build.js") { format!("export const BUILD = '{}';\n", build_id()).into() } else { file.contents().to_vec() };
+        let contents = if file.path() == Path::new("background/build.js") {
+            format!("export const BUILD = '{}';\n", build_id()).into()
+        } else {
+            file.contents().to_vec()
+        };
         Ok((file.path().iter().fold(folder.to_owned(), |path, part| path.join(part)), contents))
     };
     sources().into_iter().map(unpack).collect()
 }
 
 pub fn write(path: &Path, contents: &[u8]) -> Result<()> {
-    fs::create_dir_all(path.parent().unwrap_or(path)).and_then(|()| fs::write(path, contents)).map_err(|cause| Error::file("write", path, cause))
+    fs::create_dir_all(path.parent().unwrap_or(path))
+        .and_then(|()| fs::write(path, contents))
+        .map_err(|cause| Error::file("write", path, cause))
 }

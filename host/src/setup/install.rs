@@ -70,12 +70,19 @@ impl Record {
     pub fn load(home: &Home) -> Result<Option<Self>> {
         let path = home.join(RECORD);
         let record: Self = match fs::read(&path) {
-            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| Error { next: "delete it, then run bridge install".into(), ..Error::file("understand", &path, cause) })?,
+            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| Error {
+                next: "delete it, then run bridge install".into(),
+                ..Error::file("understand", &path, cause)
+            })?,
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             Err(cause) => return Err(Error::file("read", &path, cause)),
         };
         if record.version > RECORD_VERSION {
-            return Err(Error::new(Code::VersionMismatch, format!("{RECORD} is from a newer Browser Bridge"), "use that version"));
+            return Err(Error::new(
+                Code::VersionMismatch,
+                format!("{RECORD} is from a newer Browser Bridge"),
+                "use that version",
+            ));
         }
         Ok(Some(record))
     }
@@ -86,7 +93,9 @@ impl Record {
 
     pub fn chosen(&self) -> Vec<&'static Browser> {
         let mut ids = self.browsers.clone();
-        ids.extend((!self.user_data_dirs.is_empty() && !ids.iter().any(|id| id != "firefox")).then(|| "chromium".into()));
+        ids.extend(
+            (!self.user_data_dirs.is_empty() && !ids.iter().any(|id| id != "firefox")).then(|| "chromium".into()),
+        );
         browsers::all().filter(|browser| ids.contains(&browser.id)).collect()
     }
 
@@ -98,22 +107,33 @@ impl Record {
             layout.keys.insert(registry::HOME_KEY.into(), home.root().display().to_string());
         } else {
             let quote = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
-            let script = format!("#!/bin/sh\n{}={} exec {} \"$@\"\n", home::VARIABLE, quote(home.root()), quote(&self.program));
+            let script =
+                format!("#!/bin/sh\n{}={} exec {} \"$@\"\n", home::VARIABLE, quote(home.root()), quote(&self.program));
             layout.launcher = Some((entry.clone(), script.into()));
         }
         let ids: Vec<_> = self.extension_ids.iter().cloned().collect();
         for browser in self.chosen() {
             let folder = extension::folder_name(browser.family);
             layout.extension.extend(extension::files(&home.join(folder), browser.family)?);
-            let Some(places) = browser.places.as_ref().filter(|_| cfg!(windows) || self.browsers.contains(&browser.id)) else { continue };
-            let path = if cfg!(windows) { home.join(format!("{folder}-host.json")) } else { browsers::manifest_in(&browsers::in_user_home(&places.hosts)) };
+            let Some(places) = browser.places.as_ref().filter(|_| cfg!(windows) || self.browsers.contains(&browser.id))
+            else {
+                continue;
+            };
+            let path = if cfg!(windows) {
+                home.join(format!("{folder}-host.json"))
+            } else {
+                browsers::manifest_in(&browsers::in_user_home(&places.hosts))
+            };
             if cfg!(windows) {
                 layout.keys.insert(format!(r"{}\{}", places.hosts, browsers::HOST_NAME), path.display().to_string());
             }
             layout.manifests.insert(path, browsers::manifest(browser.family, &entry, &ids)?);
         }
         for dir in self.user_data_dirs.iter().filter(|_| cfg!(unix)) {
-            layout.manifests.insert(browsers::manifest_in(&dir.join("NativeMessagingHosts")), browsers::manifest(Family::Chromium, &entry, &ids)?);
+            layout.manifests.insert(
+                browsers::manifest_in(&dir.join("NativeMessagingHosts")),
+                browsers::manifest(Family::Chromium, &entry, &ids)?,
+            );
         }
         Ok(layout)
     }
@@ -142,7 +162,8 @@ impl Record {
         }
         #[cfg(unix)]
         if let Some((path, _)) = &layout.launcher {
-            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700)).map_err(|cause| Error::file("protect", path, cause))?;
+            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+                .map_err(|cause| Error::file("protect", path, cause))?;
         }
         for (key, value) in &layout.keys {
             registry::set(key, value)?;
@@ -161,8 +182,14 @@ impl Layout {
 /// Adds to the installation. Earlier registrations stay, and are pointed at this program too.
 pub fn plan(home: &Home, options: &Options) -> Result<Record> {
     let mut record = Record { program: this_program()?, ..Record::load(home)?.unwrap_or_default() };
-    if let Some(id) = options.extension_ids.iter().find(|id| id.len() != 32 || !id.bytes().all(|byte| (b'a'..=b'p').contains(&byte))) {
-        return Err(Error::new(Code::Usage, format!("{id:?} is not an extension id"), "give the 32 letters shown on the extensions page"));
+    if let Some(id) =
+        options.extension_ids.iter().find(|id| id.len() != 32 || !id.bytes().all(|byte| (b'a'..=b'p').contains(&byte)))
+    {
+        return Err(Error::new(
+            Code::Usage,
+            format!("{id:?} is not an extension id"),
+            "give the 32 letters shown on the extensions page",
+        ));
     }
     bridge_protocol::transport::endpoint(home, &"x".repeat(bridge_protocol::discovery::PROFILE_ID_LENGTH))?;
     record.extension_ids.extend(options.extension_ids.iter().cloned());
@@ -170,12 +197,20 @@ pub fn plan(home: &Home, options: &Options) -> Result<Record> {
         record.browsers.insert(browsers::named(name)?.id.clone());
     }
     match &options.user_data_dir {
-        Some(dir) => drop(record.user_data_dirs.insert(std::path::absolute(dir).map_err(|cause| Error::file("resolve", dir, cause))?)),
-        None if options.browsers.is_empty() => record.browsers.extend(browsers::all().filter(|browser| browser.is_present()).map(|browser| browser.id.clone())),
+        Some(dir) => drop(
+            record.user_data_dirs.insert(std::path::absolute(dir).map_err(|cause| Error::file("resolve", dir, cause))?),
+        ),
+        None if options.browsers.is_empty() => record
+            .browsers
+            .extend(browsers::all().filter(|browser| browser.is_present()).map(|browser| browser.id.clone())),
         None => {}
     }
     if record.chosen().is_empty() {
-        return Err(Error::new(Code::NotFound, "no browser was found", "install Chrome, Chromium, Edge, Brave or Firefox, or name one with --browser"));
+        return Err(Error::new(
+            Code::NotFound,
+            "no browser was found",
+            "install Chrome, Chromium, Edge, Brave or Firefox, or name one with --browser",
+        ));
     }
     Ok(record)
 }
@@ -196,10 +231,17 @@ pub fn install(home: &Home, options: &Options) -> Result<()> {
 }
 
 pub fn loading_step(home: &Home, browser: &Browser) -> String {
-    let (title, page, folder) = (&browser.title, &browser.extensions_page, home.join(extension::folder_name(browser.family)));
+    let (title, page, folder) =
+        (&browser.title, &browser.extensions_page, home.join(extension::folder_name(browser.family)));
     match browser.family {
-        Family::Chromium => format!("{title}: open {page}, switch on Developer mode, press Load unpacked, and choose {}", folder.display()),
-        Family::Firefox => format!("{title}: open {page}, press Load Temporary Add-on, and choose {}", folder.join("manifest.json").display()),
+        Family::Chromium => format!(
+            "{title}: open {page}, switch on Developer mode, press Load unpacked, and choose {}",
+            folder.display()
+        ),
+        Family::Firefox => format!(
+            "{title}: open {page}, press Load Temporary Add-on, and choose {}",
+            folder.join("manifest.json").display()
+        ),
     }
 }
 

@@ -10,7 +10,10 @@ mod system {
     }
 
     pub fn set(key: &str, value: &str) -> Result<()> {
-        CURRENT_USER.create(key).and_then(|key| key.set_string("", value)).map_err(|cause| Error::file("write", key.as_ref(), cause))
+        CURRENT_USER
+            .create(key)
+            .and_then(|key| key.set_string("", value))
+            .map_err(|cause| Error::file("write", key.as_ref(), cause))
     }
 
     pub fn remove(key: &str) -> Result<()> {

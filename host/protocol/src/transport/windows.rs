@@ -56,7 +56,9 @@ impl Listener {
 pub async fn connect(path: &Path) -> io::Result<ClientStream> {
     let pipe = loop {
         match ClientOptions::new().open(path) {
-            Err(cause) if cause.raw_os_error() == Some(ERROR_PIPE_BUSY) => tokio::time::sleep(Duration::from_millis(5)).await,
+            Err(cause) if cause.raw_os_error() == Some(ERROR_PIPE_BUSY) => {
+                tokio::time::sleep(Duration::from_millis(5)).await
+            }
             opened => break opened?,
         }
     };

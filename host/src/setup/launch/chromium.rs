@@ -16,10 +16,18 @@ use crate::setup::{
 pub fn configure(command: &mut Command, profile: &Profile, options: &Options) -> Result<Loader> {
     let manifest = browsers::manifest(Family::Chromium, &install::this_program()?, &[])?;
     extension::write(&browsers::manifest_in(&profile.path().join("NativeMessagingHosts")), &manifest)?;
-    command.arg(format!("--user-data-dir={}", profile.path().display())).args(["--no-first-run", "--no-default-browser-check"]);
+    command
+        .arg(format!("--user-data-dir={}", profile.path().display()))
+        .args(["--no-first-run", "--no-default-browser-check"]);
     command.args(options.headless.then_some("--headless"));
     if profile.is_throwaway() {
-        command.args(["--password-store=basic", "--use-mock-keychain", "--disable-background-networking", "--disable-component-update", "--disable-sync"]);
+        command.args([
+            "--password-store=basic",
+            "--use-mock-keychain",
+            "--disable-background-networking",
+            "--disable-component-update",
+            "--disable-sync",
+        ]);
     }
     let loader = Loader::attach(command, profile)?;
     command.args(&options.flags).arg("about:blank");
@@ -49,7 +57,10 @@ mod loader {
             command.args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]);
             let mut connect = || {
                 let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
-                let ends = vec![FdMapping { parent_fd: theirs.try_clone()?.into(), child_fd: 3 }, FdMapping { parent_fd: theirs.into(), child_fd: 4 }];
+                let ends = vec![
+                    FdMapping { parent_fd: theirs.try_clone()?.into(), child_fd: 3 },
+                    FdMapping { parent_fd: theirs.into(), child_fd: 4 },
+                ];
                 command.as_std_mut().fd_mappings(ends).map_err(std::io::Error::other)?;
                 ours.set_nonblocking(true)?;
                 UnixStream::from_std(ours)
@@ -59,13 +70,18 @@ mod loader {
 
         pub async fn load(mut self, profile: &Profile) -> Result<Self> {
             let lost = |cause: &dyn std::fmt::Display| Error::new(Code::Io, cause.to_string(), "");
-            let request = json!({ "id": 1, "method": "Extensions.loadUnpacked", "params": { "path": profile.extension() } });
+            let request =
+                json!({ "id": 1, "method": "Extensions.loadUnpacked", "params": { "path": profile.extension() } });
             self.0.get_mut().write_all(format!("{request}\0").as_bytes()).await.map_err(|cause| lost(&cause))?;
             let mut answer = Vec::new();
             self.0.read_until(0, &mut answer).await.map_err(|cause| lost(&cause))?;
             answer.pop();
             match serde_json::from_slice::<Value>(&answer).map_err(|cause| lost(&cause))?["error"]["message"].as_str() {
-                Some(why) => Err(Error::new(Code::Unsupported, format!("the browser did not load the extension: {why}"), "use version 128 or later, with no policy against unpacked extensions")),
+                Some(why) => Err(Error::new(
+                    Code::Unsupported,
+                    format!("the browser did not load the extension: {why}"),
+                    "use version 128 or later, with no policy against unpacked extensions",
+                )),
                 None => Ok(self),
             }
         }
@@ -84,9 +100,15 @@ mod loader {
 
     impl Loader {
         pub fn attach(command: &mut Command, profile: &Profile) -> Result<Self> {
-            let mut keys = browsers::all().filter_map(|browser| browser.places.as_ref()).map(|places| format!(r"{}\{}", places.hosts, browsers::HOST_NAME));
+            let mut keys = browsers::all()
+                .filter_map(|browser| browser.places.as_ref())
+                .map(|places| format!(r"{}\{}", places.hosts, browsers::HOST_NAME));
             if !keys.any(|key| registry::get(&key).is_some()) {
-                return Err(Error::new(Code::NotConnected, "on Windows a browser finds the host only through the registry", "bridge install"));
+                return Err(Error::new(
+                    Code::NotConnected,
+                    "on Windows a browser finds the host only through the registry",
+                    "bridge install",
+                ));
             }
             command.arg(format!("--load-extension={}", profile.extension().display()));
             Ok(Self)

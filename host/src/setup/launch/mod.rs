@@ -51,8 +51,11 @@ pub struct Options {
 }
 
 fn grant(allowed: &str) -> Result<Value> {
-    let (site, listed) = allowed.rsplit_once('=').filter(|(site, _)| !site.contains('?')).unwrap_or((allowed, "read,act"));
-    let unknown = |name: &str| Error::new(Code::Usage, format!("{name:?} is not a permission"), "use read, act, upload, inspect or script");
+    let (site, listed) =
+        allowed.rsplit_once('=').filter(|(site, _)| !site.contains('?')).unwrap_or((allowed, "read,act"));
+    let unknown = |name: &str| {
+        Error::new(Code::Usage, format!("{name:?} is not a permission"), "use read, act, upload, inspect or script")
+    };
     let permissions = listed.split(',').map(|name| Permission::from_str(name.trim(), true).map_err(|_| unknown(name)));
     let site = site::normalize(site).map_err(|error| Error { code: Code::Usage, ..error })?;
     Ok(json!({ "site": site, "permissions": permissions.collect::<Result<Vec<_>>>()?, "span": "launch" }))
@@ -61,9 +64,16 @@ fn grant(allowed: &str) -> Result<Value> {
 /// Another profile could hold the user's accounts, and remote debugging opens a port that bypasses the gate.
 fn check_flag(flag: &str) -> Result<()> {
     let name = flag.trim().trim_start_matches(['-', '/']).split('=').next().unwrap_or_default().to_lowercase();
-    let is_refused = ["remote-debugging", "remote-allow", "profile", "user-data-dir", "marionette", "start-debugger-server"].iter().any(|start| name.starts_with(start));
+    let is_refused =
+        ["remote-debugging", "remote-allow", "profile", "user-data-dir", "marionette", "start-debugger-server"]
+            .iter()
+            .any(|start| name.starts_with(start));
     if flag.trim().starts_with(['-', '/']) && (is_refused || name == "p") {
-        return Err(Error::new(Code::Usage, format!("launch does not pass {flag} to the browser"), "for a lasting profile, put --user-data-dir before the --"));
+        return Err(Error::new(
+            Code::Usage,
+            format!("launch does not pass {flag} to the browser"),
+            "for a lasting profile, put --user-data-dir before the --",
+        ));
     }
     Ok(())
 }
@@ -74,7 +84,8 @@ fn find_program(asked: Option<&PathBuf>) -> Result<(PathBuf, Family)> {
         Some(asked) => which::which(asked).ok().or_else(|| browsers::named(&asked.to_string_lossy()).ok()?.program()),
         None => browsers::all().find_map(browsers::Browser::program),
     };
-    let missing = || asked.map_or("no browser was found".into(), |asked| format!("there is no program {}", asked.display()));
+    let missing =
+        || asked.map_or("no browser was found".into(), |asked| format!("there is no program {}", asked.display()));
     let program = program.ok_or_else(|| Error::new(Code::NotFound, missing(), next))?;
     let is_firefox = program.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("firefox"));
     Ok((program, if is_firefox { Family::Firefox } else { Family::Chromium }))
@@ -93,7 +104,12 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
     let log = profile.path().join("browser.log");
     let mut command = Command::new(&program);
     let output = fs::File::create(&log).map_err(|cause| Error::file("create", &log, cause))?;
-    command.env(home::VARIABLE, home.root()).stdin(Stdio::null()).stdout(Stdio::null()).stderr(output).kill_on_drop(true);
+    command
+        .env(home::VARIABLE, home.root())
+        .stdin(Stdio::null())
+        .stdout(Stdio::null())
+        .stderr(output)
+        .kill_on_drop(true);
     // Ctrl-C is for us, so that the browser is closed in good order.
     #[cfg(unix)]
     command.process_group(0);
@@ -103,7 +119,11 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
 
     let failure = |what: &str| {
         let said = fs::read_to_string(&log).unwrap_or_default();
-        let error = Error::new(Code::NotConnected, format!("{} {what}", program.display()), "without a display add --headless; a Snap or Flatpak browser cannot start the host");
+        let error = Error::new(
+            Code::NotConnected,
+            format!("{} {what}", program.display()),
+            "without a display add --headless; a Snap or Flatpak browser cannot start the host",
+        );
         error.with_candidates(said.lines().rev().take(4).map(bridge_protocol::text::printable).collect())
     };
     let starting = async {
@@ -115,7 +135,10 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
         _ = browser.wait() => Err(failure("ended before it was ready")),
         () = &mut interrupted => Ok(None),
     };
-    let mut outcome = started.as_ref().map(|_| ()).map_err(|error| if error.code == Code::Io { failure("ended before it was ready") } else { error.clone() });
+    let mut outcome = started
+        .as_ref()
+        .map(|_| ())
+        .map_err(|error| if error.code == Code::Io { failure("ended before it was ready") } else { error.clone() });
     if let Ok(Some((_, host))) = &started {
         say!("ready: {} profile {}; try bridge-client open URL, and end with Ctrl-C", host.browser, host.profile);
         tokio::select! {
@@ -132,7 +155,12 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
 async fn round_trip(home: &Home, profile: &Profile) -> Result<Descriptor> {
     loop {
         if let Some(host) = profile.host(home) {
-            let asking = async { Connection::open(&host.socket, "launch", limits::TIMEOUT).await?.call(&Request::Status {}, limits::TIMEOUT).await };
+            let asking = async {
+                Connection::open(&host.socket, "launch", limits::TIMEOUT)
+                    .await?
+                    .call(&Request::Status {}, limits::TIMEOUT)
+                    .await
+            };
             if asking.await.is_ok() {
                 return Ok(host);
             }
@@ -172,7 +200,8 @@ async fn tidy_up(home: &Home, profile: &Profile, host: Option<Descriptor>) {
 fn interruption() -> Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
     let listen = |kind| signal(kind).map_err(Error::internal);
-    let (mut interrupt, mut terminate, mut hangup) = (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?, listen(SignalKind::hangup())?);
+    let (mut interrupt, mut terminate, mut hangup) =
+        (listen(SignalKind::interrupt())?, listen(SignalKind::terminate())?, listen(SignalKind::hangup())?);
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

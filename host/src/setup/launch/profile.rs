@@ -31,7 +31,10 @@ impl Profile {
         let (path, throwaway) = match named {
             Some(path) => (std::path::absolute(path).map_err(|cause| Error::file("resolve", path, cause))?, None),
             None => {
-                let dir = tempfile::Builder::new().prefix("bridge-").tempdir().map_err(|cause| Error::file("write in", &std::env::temp_dir(), cause))?;
+                let dir = tempfile::Builder::new()
+                    .prefix("bridge-")
+                    .tempdir()
+                    .map_err(|cause| Error::file("write in", &std::env::temp_dir(), cause))?;
                 (dir.path().to_owned(), Some(dir))
             }
         };
@@ -39,17 +42,31 @@ impl Profile {
         // `--allow` asks nobody, so it must never reach a profile with the user's accounts in it.
         if !marker.exists() && fs::read_dir(&path).is_ok_and(|mut entries| entries.next().is_some()) {
             let message = format!("{} was not made by bridge launch", path.display());
-            return Err(Error::new(Code::NotGranted, message, "name a new or empty folder; for your own profile use bridge install"));
+            return Err(Error::new(
+                Code::NotGranted,
+                message,
+                "name a new or empty folder; for your own profile use bridge install",
+            ));
         }
         home::make_private(&path)?;
         let marker = File::create(&marker).map_err(|cause| Error::file("create", &marker, cause))?;
-        marker.try_lock().map_err(|_| Error::new(Code::Busy, format!("another launch is using {}", path.display()), "end it, or name another folder"))?;
+        marker.try_lock().map_err(|_| {
+            Error::new(
+                Code::Busy,
+                format!("another launch is using {}", path.display()),
+                "end it, or name another folder",
+            )
+        })?;
 
-        let profile = Self { path, token: format!("{:x}", RandomState::new().hash_one(())), _marker: marker, throwaway };
+        let profile =
+            Self { path, token: format!("{:x}", RandomState::new().hash_one(())), _marker: marker, throwaway };
         for (file, contents) in extension::files(&profile.extension(), family)? {
             extension::write(&file, &contents)?;
         }
-        extension::write(&profile.extension().join("launch.json"), json!({ "token": profile.token, "grants": grants }).to_string().as_bytes())?;
+        extension::write(
+            &profile.extension().join("launch.json"),
+            json!({ "token": profile.token, "grants": grants }).to_string().as_bytes(),
+        )?;
         Ok(profile)
     }
 

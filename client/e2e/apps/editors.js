@@ -1,0 +1,38 @@
+// Three editors. `window.texts` reads each one's own model.
+import { registerRichText } from '@lexical/rich-text';
+import { basicSetup, EditorView as CodeView } from 'codemirror';
+import { $getRoot, createEditor } from 'lexical';
+import { baseKeymap } from 'prosemirror-commands';
+import { keymap } from 'prosemirror-keymap';
+import { schema } from 'prosemirror-schema-basic';
+import { EditorState } from 'prosemirror-state';
+import { EditorView as ProseView } from 'prosemirror-view';
+
+const root = document.getElementById('root');
+const lexical = createEditor({});
+lexical.setRootElement(
+  root.appendChild(Object.assign(document.createElement('div'), { contentEditable: 'true', ariaLabel: 'Lexical' })),
+);
+registerRichText(lexical);
+const prose = new ProseView(root, {
+  state: EditorState.create({ schema, plugins: [keymap(baseKeymap)] }),
+  attributes: { 'aria-label': 'ProseMirror', style: 'white-space:pre-wrap' },
+});
+const code = new CodeView({
+  doc: 'old\n'.repeat(2000),
+  parent: root,
+  extensions: [
+    basicSetup,
+    CodeView.contentAttributes.of({ 'aria-label': 'CodeMirror' }),
+    CodeView.theme({ '&': { height: '200px' } }),
+  ],
+});
+
+window.texts = () => ({
+  Lexical: lexical
+    .getEditorState()
+    .read(() => $getRoot().getTextContent())
+    .replaceAll('\n\n', '\n'),
+  ProseMirror: prose.state.doc.textBetween(0, prose.state.doc.content.size, '\n'),
+  CodeMirror: code.state.doc.toString(),
+});

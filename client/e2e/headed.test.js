@@ -1,0 +1,99 @@
+// A real window, where tabs that were never shown behave as they do for users; and the debugger's manners.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { startDisplay } from './support/display.js';
+import { shoot } from './support/picture.js';
+import { programs, scratch } from './support/programs.js';
+import { until } from './support/until.js';
+import { startUserBrowser } from './support/user.js';
+import { assertRefused, assertVerdict, sharedWorld } from './support/world.js';
+
+let front;
+const world = sharedWorld(async () => {
+  const display = await startDisplay();
+  const user = await startUserBrowser({ tools: programs(scratch(), { DISPLAY: display.DISPLAY }), flags: [] });
+  front = world.site.add(
+    '<body style="background:blue"><input id=f autofocus><script>addEventListener("visibilitychange", () => log.push("visibility"))</script>',
+  );
+  const tab = await user.visit(front.url);
+  await (await user.popup(tab)).click('Allow');
+  await until(async () => (await user.client('observe', front.url)).code === 0);
+  await user.cdp('Target.activateTarget', { targetId: tab.targetId });
+  await tab.detach();
+  return { ...user, stop: () => user.stop().then(display.stop) };
+});
+
+async function openBehind(html, more) {
+  const served = world.site.add(html, more);
+  const id = await world.inWorker(`chrome.tabs.create({ url: '${served.url}', active: false }).then((tab) => tab.id)`);
+  await served.eval('1');
+  return { ...served, id, do: (verb, ...args) => world.client(verb, served.url, ...args) };
+}
+
+const isAttached = (id) =>
+  world.inWorker(
+    `chrome.debugger.sendCommand({ tabId: ${id} }, 'Runtime.getIsolateId').then(() => true, (error) => !/not attached/.test(error))`,
+  );
+
+test("a tab that was never shown is acted on and photographed while the user's tab keeps the focus", async () => {
+  for (const flags of [[], ['--wake'], ['--trusted']]) {
+    const page =
+      await openBehind(`<body style="background:lime"><input aria-label=F onfocus="log.push('focus')"><p id=out></p>
+      <button onclick="log.push(event.isTrusted); setTimeout(() => out.textContent = 'Done', 50)">Go</button><button>Dead</button>`);
+    assert.equal(await page.eval('document.hidden'), true);
+    assertVerdict(await page.do('click', '"Go"', ...flags), 'succeeded', /\+ "Done"/);
+    assertVerdict(await page.do('type', '"F"', 'tea', ...flags), 'succeeded', /= "tea"/);
+    assert.deepEqual(await page.eval('log'), [flags[0] === '--trusted', 'focus']);
+    if (!flags.length) {
+      assertVerdict(await page.do('click', '"Dead"'), 'uncertain', /--wake/);
+      assert.equal(await isAttached(page.id), false);
+    }
+    const picture = await shoot(page);
+    assert.deepEqual([!!picture.find('lime'), picture.find('blue')], [true, null]);
+    await until(async () => !(await isAttached(page.id)));
+  }
+  assertVerdict((await world.open('<p>Apart</p>')).opened, 'succeeded');
+  assert.deepEqual(await front.eval('[document.hidden, document.activeElement.id, log]'), [false, 'f', []]);
+});
+
+test("a link's new tab does not stay in front of the user's; activate does bring one there", async () => {
+  const page = await openBehind('<a href=next target=_blank>Go</a>', { next: 'Next' });
+  const { tab, newTabs } = (await page.do('click', '"Go"', '--json')).json;
+  assert.equal(newTabs.length, 1);
+  await until(() => front.eval('!document.hidden'));
+  assertVerdict(await world.client('activate', tab), 'succeeded');
+  await until(() => page.eval('!document.hidden'));
+});
+
+test('discarded, frozen and crashed tabs are coded errors, with the way out', async () => {
+  const discarded = await openBehind('Back again');
+  await world.inWorker(`chrome.tabs.discard(${discarded.id})`);
+  assertRefused(await discarded.do('observe'), 'unreadable', /discarded[\s\S]*reload/);
+  assertVerdict(await discarded.do('navigate', 'reload'), 'succeeded', /Back again/);
+
+  const frozen = await openBehind('Cold');
+  const view = await world.find(frozen.url);
+  await view.send('Page.setWebLifecycleState', { state: 'frozen' });
+  assert.match((await frozen.do('observe', '--timeout', '2s')).all, /"Cold"|^error: (unreadable|timeout)/);
+
+  const crashed = await openBehind('Fragile');
+  assertVerdict(await crashed.do('navigate', crashed.url), 'succeeded');
+  (await world.find(crashed.url)).send('Page.crash').catch(() => {});
+  const { err } = await until(async () => {
+    const reply = await crashed.do('observe', '--timeout', '2s');
+    return reply.code && reply;
+  });
+  assert.match(err, /^error: (unreadable|timeout)/);
+  assertVerdict(await crashed.do('navigate', 'reload'), 'succeeded', /Fragile/);
+});
+
+test('a debugger that is taken is named as the conflict', async () => {
+  const page = await openBehind('<button onclick="log.push(1)">Go</button>');
+  await world.inWorker(`chrome.debugger.attach({ tabId: ${page.id} }, '1.3')`);
+  assertRefused(
+    await page.do('click', '"Go"', '--trusted'),
+    'debugger_conflict',
+    /developer tools or another extension/,
+  );
+  assert.deepEqual(await page.eval('log'), []);
+});

@@ -1,0 +1,117 @@
+// Real libraries from npm, bundled here. Each test asserts the app's own state.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+import { build } from 'esbuild';
+import { shoot } from './support/picture.js';
+import { until } from './support/until.js';
+import { assertRefused, assertVerdict, lacksDebugger, refOf, sharedWorld } from './support/world.js';
+
+const world = sharedWorld();
+
+async function openApp(name, ready) {
+  const { outputFiles } = await build({
+    entryPoints: { app: path.join(import.meta.dirname, 'apps', name) },
+    bundle: true,
+    write: false,
+    outdir: 'out',
+    format: 'esm',
+    jsx: 'automatic',
+    conditions: ['production'],
+    define: { 'process.env.NODE_ENV': '"production"' },
+    loader: { '.woff2': 'empty' },
+    external: ['@excalidraw/mermaid-to-excalidraw'],
+    logLevel: 'error',
+  });
+  const types = { '.js': 'text/javascript', '.css': 'text/css' };
+  const routes = Object.fromEntries(
+    outputFiles.map((file) => [
+      path.basename(file.path),
+      { body: file.text, headers: { 'content-type': types[path.extname(file.path)] } },
+    ]),
+  );
+  const page = await world.open(
+    '<link rel=stylesheet href=app.css><div id=root></div><script type=module src=app.js></script>',
+    { ...routes, save: '' },
+  );
+  assert.equal((await page.do('wait', '--text', ready)).code, 0);
+  page.succeeds = async (...args) => assertVerdict(await page.do(...args), 'succeeded');
+  return page;
+}
+
+test('a controlled React form', async () => {
+  const page = await openApp('react.jsx', 'Saved 0');
+  await page.succeeds('fill', '"Name"', 'Zoë');
+  await page.succeeds('type', '"Name"', ' 😀');
+  assertVerdict(await page.do('fill', '"Digits"', '12ab'), 'uncertain', /"12"/);
+  await page.succeeds('check', '"Agree"');
+  await page.succeeds('select', '"Size"', 'M');
+  assert.match((await page.succeeds('click', 'button "Save"')).out, /\+ "Saved 1"/);
+  assert.deepEqual(await page.eval('state'), { name: 'Zoë 😀', digits: '12', agreed: true, size: 'M', saves: 1 });
+});
+
+test('a Radix select, menu and dialog', async () => {
+  const page = await openApp('react.jsx', 'Saved 0');
+  await page.succeeds('select', '"Fruit"', 'Pear');
+  await page.succeeds('click', refOf((await page.succeeds('click', '"Actions"')).out, 'menuitem "Archive"'));
+  assert.match((await page.succeeds('click', '"Edit"')).out, /dialog "Profile"/);
+  assertRefused(await page.do('click', refOf(page.opened.out, '"Save"')), 'covered', /dialog "Profile" @e/);
+  await page.succeeds('press', 'Escape');
+  assert.deepEqual(await page.eval('[state.fruit, state.archived, state.open, state.saves]'), ['Pear', true, false, 0]);
+});
+
+test('a virtualised list', async () => {
+  const page = await openApp('react.jsx', 'Order 3');
+  const old = refOf(await page.observe('--find', 'Order 0'), 'Pick');
+  assert.match((await page.succeeds('scroll', 'bottom', '--in', 'region "Orders"')).out, /Order 4999/);
+  assertRefused(await page.do('click', old), 'stale_ref');
+  await page.succeeds('click', '"Pick"', '--in', '"Order 4998"');
+  assert.equal(await page.eval('state.picked'), 4998);
+});
+
+for (const mode of [[], ['--trusted']]) {
+  test(`Lexical, ProseMirror and CodeMirror ${mode}`, async () => {
+    const page = await openApp('editors.js', 'CodeMirror');
+    if (mode.length && (await lacksDebugger(page))) return;
+    for (const name of ['Lexical', 'ProseMirror', 'CodeMirror']) {
+      const target = `textbox "${name}"`;
+      await page.succeeds('fill', target, 'first', ...mode);
+      await page.succeeds('fill', target, 'один\ntwo', ...mode);
+      await page.succeeds('type', target, ' 三!', ...mode);
+      await page.succeeds('press', 'Backspace', ...mode);
+      await page.succeeds('paste', target, '🙂', ...mode);
+      assert.equal((await page.eval('texts()'))[name], 'один\ntwo 三🙂', name);
+    }
+  });
+}
+
+test('Shoelace web components', async () => {
+  const page = await openApp('components.js', 'Publish');
+  await page.succeeds('fill', 'textbox "Title"', 'Notes');
+  await page.succeeds('select', 'combobox "Colour"', 'Green');
+  await page.succeeds('check', 'switch "Public"');
+  await page.succeeds('click', 'button "Publish"');
+  assert.deepEqual(await page.eval('published'), { title: 'Notes', colour: 'g', public: 'on' });
+});
+
+test('SortableJS, by drag and drop and by pointer', async () => {
+  const page = await openApp('components.js', 'Pointer 3');
+  for (const kind of ['Native', 'Pointer']) {
+    assert.match((await page.succeeds('drag', `"${kind} 1"`, `"${kind} 3"`, '--after')).out, /\[moved\]/);
+    await page.succeeds('drag', `"${kind} 3"`, `"${kind} 2"`, '--before');
+  }
+  assert.deepEqual(await page.eval('lists.map((list) => list.toArray().join())'), ['3,2,1', '3,2,1']);
+});
+
+test('Excalidraw', async () => {
+  const page = await openApp('drawing.jsx', 'Rectangle');
+  if (await lacksDebugger(page)) return;
+  await shoot(page);
+  assertVerdict(await page.do('click', '700,450', '--trusted'), 'uncertain');
+  const { out } = await page.succeeds('click', '600,350', '--dbl', '--trusted');
+  await page.succeeds('type', refOf(out, '+ textbox'), 'Hello 世界', '--trusted');
+  await page.succeeds('press', 'Escape', '--trusted');
+  assert.deepEqual(await until(() => page.eval('scene.length && scene.map(({ type, text }) => [type, text])')), [
+    ['text', 'Hello 世界'],
+  ]);
+});

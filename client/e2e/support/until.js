@@ -1,0 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Polls until the condition gives something truthy, and returns that. */
+export async function until(condition, patience = 20_000) {
+  const giveUp = Date.now() + patience;
+  for (;;) {
+    const value = await condition();
+    if (value) return value;
+    if (Date.now() > giveUp) throw new Error(`never came true: ${condition}`);
+    await sleep(25);
+  }
+}

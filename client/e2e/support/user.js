@@ -1,0 +1,162 @@
+// A Chromium that `launch` did not start, and a user's hands and eyes on it, over a debugging pipe.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { programs, QUIET, scratch, which } from './programs.js';
+import { until } from './until.js';
+
+export const EXTENSION = 'chrome-extension://eelidjchkbegfolhljbooejeacdckhgi';
+
+function connect(child) {
+  const waiting = new Map();
+  let [calls, buffer] = [0, ''];
+  child.stdio[3].on('error', () => {});
+  child.stdio[4].setEncoding('utf8').on('data', (chunk) => {
+    const messages = (buffer + chunk).split('\0');
+    buffer = messages.pop();
+    for (const message of messages.map((text) => JSON.parse(text))) {
+      waiting.get(message.id)?.settle(message);
+      if (message.method !== 'Target.detachedFromTarget') continue;
+      for (const call of waiting.values())
+        if (call.sessionId === message.params.sessionId) call.settle({ result: { gone: true } });
+    }
+  });
+  return (method, params = {}, sessionId = undefined) =>
+    new Promise((resolve, reject) => {
+      const id = ++calls;
+      const settle = ({ result, error }) =>
+        waiting.delete(id) && (error ? reject(new Error(`${method}: ${error.message}`)) : resolve(result));
+      waiting.set(id, { sessionId, settle });
+      child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
+    });
+}
+
+async function attach(cdp, { targetId }) {
+  const { sessionId } = await cdp('Target.attachToTarget', { targetId, flatten: true });
+  const send = (method, params) => cdp(method, params, sessionId);
+  const view = {
+    targetId,
+    send,
+    async eval(expression) {
+      const { result, exceptionDetails } = await send('Runtime.evaluate', {
+        expression,
+        awaitPromise: true,
+        returnByValue: true,
+      });
+      assert.equal(exceptionDetails?.exception?.description, undefined);
+      return result?.value;
+    },
+    text: () => view.eval('document.body?.innerText ?? ""'),
+    shows: (pattern) => until(async () => pattern.test(await view.text())),
+    /** Clicks, with the real mouse, the enabled control that has this text or label. */
+    async click(label, within = 'body') {
+      const locate = `(() => {
+        const all = [...document.querySelectorAll(${JSON.stringify(`${within} :is(button, label, a, summary)`)})];
+        const control = all.find((one) => (one.ariaLabel ?? one.innerText).trim().startsWith(${JSON.stringify(label)}) && one.checkVisibility() && !one.disabled);
+        control?.scrollIntoView({ block: 'center' });
+        const box = control?.getClientRects()[0];
+        return box && { x: box.x + Math.min(box.width / 2, 20), y: box.y + box.height / 2 };
+      })()`;
+      const point = await until(() => view.eval(locate));
+      for (const type of ['mousePressed', 'mouseReleased'])
+        await send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 }).catch(() => {});
+    },
+    async type(selector, text) {
+      await until(() =>
+        view.eval(
+          `{ const field = document.querySelector(${JSON.stringify(selector)}); field?.focus(); field?.select(); !!field }`,
+        ),
+      );
+      await send('Input.insertText', { text });
+    },
+    async key(key, windowsVirtualKeyCode, text) {
+      for (const type of ['keyDown', 'keyUp'])
+        await send('Input.dispatchKeyEvent', { type, key, windowsVirtualKeyCode, text }).catch(() => {});
+    },
+    detach: () => cdp('Target.detachFromTarget', { sessionId }).catch(() => {}),
+    close: () => cdp('Target.closeTarget', { targetId }).catch(() => {}),
+  };
+  return view;
+}
+
+export async function startUserBrowser({
+  tools = programs(),
+  profile = scratch(),
+  flags = ['--headless'],
+  install = true,
+  connects = true,
+  guide = false,
+} = {}) {
+  if (install) assert.equal((await tools.bridge('install', '--user-data-dir', profile)).code, 0);
+  const args = [
+    ...QUIET,
+    ...flags,
+    `--user-data-dir=${profile}`,
+    '--no-first-run',
+    '--window-size=1280,860',
+    '--remote-debugging-pipe',
+    `--load-extension=${path.join(tools.home, 'extension')}`,
+  ];
+  if (process.getuid() === 0) args.push('--no-sandbox');
+  // Developer mode, as the user switched it on to load the extension.
+  const preferences = path.join(profile, 'Default/Preferences');
+  if (!fs.existsSync(preferences)) {
+    fs.mkdirSync(path.dirname(preferences), { recursive: true });
+    fs.writeFileSync(
+      preferences,
+      JSON.stringify({
+        extensions: { ui: { developer_mode: true } },
+        download: { default_directory: path.join(profile, 'downloads') },
+      }),
+    );
+  }
+  // A browser that the user starts knows nothing of BRIDGE_HOME.
+  const { BRIDGE_HOME: _, ...env } = tools.env;
+  const known = tools.hosts().map(({ pid }) => pid);
+  const child = spawn(which('chromium'), [...args, 'about:blank'], {
+    env,
+    stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
+  });
+  const exited = new Promise((resolve) => child.once('exit', resolve));
+  const cdp = connect(child);
+  const targets = async () => (await cdp('Target.getTargets')).targetInfos;
+  const find = async (start, type = 'page') =>
+    attach(
+      cdp,
+      await until(async () => (await targets()).find((target) => target.url.startsWith(start) && target.type === type)),
+    );
+  const user = {
+    ...tools,
+    child,
+    cdp,
+    targets,
+    find,
+    folder: profile,
+    /** Runs code in the extension's worker, to do what the browser's own interface would. */
+    async inWorker(code) {
+      const worker = await find(EXTENSION, 'service_worker');
+      await until(() => worker.eval('!!globalThis.chrome?.runtime'));
+      return worker.eval(code).finally(worker.detach);
+    },
+    async visit(url, options = {}) {
+      const view = await attach(cdp, await cdp('Target.createTarget', { url, ...options }));
+      await until(() => view.eval("document.readyState === 'complete' && location.href !== 'about:blank'"));
+      return view;
+    },
+    /** Opens the toolbar's popup over a tab. */
+    async popup(over) {
+      await cdp('Target.activateTarget', { targetId: over.targetId });
+      await until(() => user.inWorker('chrome.action.openPopup().then(() => true, () => false)'));
+      return find(`${EXTENSION}/ui/popup.html`);
+    },
+    async stop() {
+      cdp('Browser.close').catch(() => {});
+      await exited;
+      await until(() => !tools.hosts().some((host) => host.profile === user.profile));
+    },
+  };
+  if (connects) user.profile = (await until(() => tools.hosts().find(({ pid }) => !known.includes(pid)))).profile;
+  user.guide = guide;
+  return user;
+}

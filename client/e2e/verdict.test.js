@@ -1,0 +1,291 @@
+// Verdicts in a real browser: each case is a kind of page on which "done" would be a lie, or doubt would be.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { describe, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isFirefox } from './support/programs.js';
+import { until } from './support/until.js';
+import { assertVerdict, lacksDebugger, sharedWorld } from './support/world.js';
+
+const world = sharedWorld();
+const button = (code) => `<button id=b onclick="${code}">Go</button><p id=out></p>`;
+const after = (ms, route) => async () => sleep(ms, route);
+const post = (url) => `out.textContent = 'Sending'; fetch('${url}', { method: 'POST' }).catch(() => {})`;
+const LOGIN = '<form><input aria-label=Почта><input type=password aria-label=Пароль><button>Войти</button></form>';
+const ARTICLE = `<p>${'Captchas and rate limits, and what they do. '.repeat(60)}</p>`;
+
+function cases(verdict, table) {
+  describe(verdict, () => {
+    for (const [name, [html, pattern, routes, ...flags]] of Object.entries(table)) {
+      test(name, async () => {
+        const page = await world.open(html, routes);
+        assertVerdict(page.opened, 'succeeded');
+        if (flags.includes('--trusted') && (await lacksDebugger(page))) return;
+        assertVerdict(await page.do('click', '"Go"', ...flags), verdict, pattern);
+      });
+    }
+  });
+}
+
+cases('succeeded', {
+  'after a chain of timers': [
+    button("setTimeout(() => setTimeout(() => out.textContent = 'Late', 300), 300)"),
+    /\+ "Late"/,
+  ],
+  'after a slow request, with its status': [
+    button(
+      "fetch('api', { method: 'POST' }).then((r) => r.text()).then((t) => { out.role = 'status'; out.textContent = t })",
+    ),
+    /status "Saved"; POST \/p\d+\/api 200/,
+    { api: after(1500, { body: 'Saved' }) },
+  ],
+  'after an old-style request that changes only a number': [
+    `${button("const x = new XMLHttpRequest(); x.onload = () => out.textContent = 'Cart 2'; x.open('GET', 'api'); x.send()")}<script>out.textContent = 'Cart 1'</script>`,
+    /\+ "Cart 2"/,
+    { api: after(200, '') },
+  ],
+  'after a lazily loaded module': [
+    button("import('./late.js')"),
+    /\+ "Loaded"/,
+    { 'late.js': after(300, { body: 'out.textContent = "Loaded"', headers: { 'content-type': 'text/javascript' } }) },
+  ],
+  "after a worker's answer": [
+    `${button('w.postMessage(1)')}<script>const w = new Worker('w.js'); w.onmessage = () => out.textContent = 'Computed'</script>`,
+    /Computed/,
+    {
+      'w.js': {
+        body: 'onmessage = () => setTimeout(postMessage, 200, 1)',
+        headers: { 'content-type': 'text/javascript' },
+      },
+    },
+  ],
+  'through a timer that the page kept': [
+    `<script>const later = setTimeout.bind(window)</script>${button("later(() => out.textContent = 'Kept', 400)")}`,
+    /Kept/,
+  ],
+  'after fading in': [
+    `${button('m.style.opacity = 1')}<p id=m style="opacity:0;transition:opacity .2s .2s">Faded</p>`,
+    /\+ "Faded"/,
+  ],
+  'by style alone': [
+    '<style>p { display: none } :checked ~ p { display: block }</style><input type=checkbox aria-label=Go><p>Shown</p>',
+    /\+ "Shown"/,
+  ],
+  'by reordering': [`${button('l.append(l.firstChild)')}<ul id=l><li>A<li>B<li>C</ul>`, /~ "A" \[moved\]/],
+  'by setting another field': [`${button('f.value = 42')}<input id=f aria-label=Result>`, /= "42"/],
+  'beside a clock, which is left out': [
+    `${button("setTimeout(() => out.textContent = 'Done', 200)")}<p id=c></p><script>setInterval(() => c.textContent = Date.now(), 30)</script>`,
+    /state s\d+\n\+ "Done"\n$/,
+  ],
+  'beside a failing poll and throttled analytics': [
+    `${button("fetch('collect', { method: 'POST' }); fetch('{other}/x', { method: 'POST', mode: 'no-cors' }); setTimeout(() => out.textContent = 'Done', 300)")}<script>setInterval(() => fetch('poll', { method: 'POST' }), 60)</script>`,
+    /Done/,
+    { poll: { status: 500 }, collect: { status: 429 }, x: { status: 429 } },
+  ],
+  'with an alert': [button("alert('Saved!')"), /alert "Saved!"/],
+  'with the expected text': [
+    button("out.textContent = 'Wait'; setTimeout(() => out.textContent = 'Ready', 1600)"),
+    /Ready/,
+    {},
+    '--expect-text',
+    'Ready',
+  ],
+  'on an article with a captcha and a sign-in box': [
+    '<a href=next>Go</a>',
+    /navigated/,
+    { next: `<header>${LOGIN}</header>${ARTICLE}<div class=g-recaptcha style="width:300px;height:70px"></div>` },
+  ],
+  'on a form that changes a password': [
+    '<a href=next>Go</a>',
+    /navigated/,
+    { next: '<input type=password aria-label=Old><input type=password autocomplete=new-password aria-label=New>' },
+  ],
+  'in a frame that navigates': [
+    '<iframe src=frame></iframe>',
+    /Arrived/,
+    { frame: '<a href=next>Go</a>', next: after(200, 'Arrived') },
+  ],
+});
+
+cases('uncertain', {
+  'beside a slow clock that has not ticked yet': [
+    `${button('')}<p id=c>0 s</p><script>let n = 0; setInterval(() => c.textContent = ++n + ' s', 900)</script>`,
+    /no effect/,
+  ],
+  'beside a feed': [
+    `${button("fetch('track', { method: 'POST' })")}<ul id=l></ul><script>setInterval(() => l.append(Object.assign(document.createElement('li'), { textContent: Math.random().toString(36) })), 300)</script>`,
+    /state s\d+\n$/,
+    { track: '' },
+  ],
+  'beside a banner that comes once': [
+    `${button('')}<script>setTimeout(() => out.textContent = 'Subscribe!', 700)</script>`,
+  ],
+  'beside a clock in a field, and a blinking text': [
+    `${button('')}<input id=f aria-label=Time><style>@keyframes b { 50% { visibility: hidden } }</style><p style="animation:b .7s steps(1) infinite">Live</p><script>setInterval(() => f.value = Date.now(), 400)</script>`,
+  ],
+  'when only a tooltip answers the pointer': [
+    `<button onmouseenter="setTimeout(() => out.textContent = 'Saves it', 50)">Go</button><p id=out></p>`,
+  ],
+  'when only :hover answers the real pointer': [
+    '<style>p { display: none } button:hover + p { display: block }</style><button>Go</button><p>Saves it</p>',
+    /no effect/,
+    {},
+    '--trusted',
+  ],
+  'when the same content is drawn again': [
+    `${button('l.innerHTML += ``')}<ul id=l><li>A<li><a href=#a>B</a></ul>`,
+    /~ link "B" @e\d+ \[replaced\]/,
+  ],
+  'for a link to nowhere': ['<a href=#>Go</a>'],
+  'when only a class toggles': [button("this.classList.toggle('on')"), /toggle/],
+  'when a change is rolled back': [
+    button("out.textContent = 'Liked'; fetch('api').then(() => out.textContent = '')"),
+    /no effect/,
+    { api: after(100, '') },
+  ],
+  'when a write fails behind an optimistic change': [
+    button(post('api')),
+    /POST \/p\d+\/api 500; a request failed/,
+    { api: after(300, { status: 500 }) },
+  ],
+  'when a write is never answered': [button(post('api')), /still busy with POST/, { api: () => {} }, '--timeout', '2s'],
+  'when a spinner stays': [button("out.role = 'progressbar'"), /still busy/, {}, '--timeout', '2s'],
+  'when validation stops the form': [
+    '<form><input required aria-label=Name><button>Go</button></form>',
+    /validation stopped the form at textbox "Name": "/,
+  ],
+  'when a confirm is dismissed': [
+    button("out.textContent = 'Asking'; confirm('Delete?')"),
+    /confirm "Delete\?" dismissed.*--dialog accept/,
+  ],
+  'when the expected text was only there before': [
+    `${button("out.textContent = 'Other'")}<p>Saved</p>`,
+    /did not appear/,
+    {},
+    '--expect-text',
+    'Saved',
+    '--timeout',
+    '1500ms',
+  ],
+  'on a missing page': ['<a href=nowhere>Go</a>', /404/],
+  'on an ungranted origin': [
+    '<a href=away>Go</a>',
+    /landed on ungranted\.localhost:\d+, which is not granted.*\ntab \w+\n$/,
+    { away: { status: 302, headers: { location: '{ungranted}/private' } }, private: '<title>PRIVATE</title>' },
+  ],
+});
+
+cases('needs_human', {
+  'a sign-in after a redirect': [
+    '<a href=orders>Go</a>',
+    /sign-in/,
+    { orders: { status: 302, headers: { location: 'gate' } }, gate: LOGIN },
+  ],
+  'a sign-in in a layer over an article': [
+    `${button('l.hidden = false')}${ARTICLE}<div id=l hidden style="position:fixed;inset:30%">${LOGIN}</div>`,
+    /sign-in/,
+  ],
+  'a code in six boxes': [`${button("out.innerHTML = '<input maxlength=1>'.repeat(6)")}`, /one-time code/],
+  'a captcha that appears in a long page': [
+    `${button("out.innerHTML = '<div class=h-captcha style=height:70px></div>'")}${ARTICLE}`,
+    /captcha/,
+  ],
+});
+
+cases('blocked', {
+  'a block page': ['<a href=next>Go</a>', /403/, { next: { status: 403, html: 'Access denied' } }],
+  'a throttled request, with Retry-After': [
+    button(post('api')),
+    /429, Retry-After "30"/,
+    { api: { status: 429, headers: { 'retry-after': '30' } } },
+  ],
+});
+
+test('a value that is cut or changed back is uncertain; formatting and echoes are not', async () => {
+  const page =
+    await world.open(`<input aria-label=Short maxlength=3><input aria-label=Back onchange="setTimeout(() => this.value = '', 200)">
+    <input aria-label=Sum onblur="this.value = '$' + Number(this.value).toFixed(2)"><input aria-label=Term oninput="out.textContent += this.value; this.value = ''"><p id=out></p>
+    <input aria-label=City oninput="clearTimeout(window.t); t = setTimeout(() => hints.innerHTML = '<div role=option>Oslo</div>', 300)"><div id=hints role=listbox></div>`);
+  assertVerdict(await page.do('fill', '"Short"', 'abcdef'), 'uncertain', /reads back as "abc"/);
+  assertVerdict(await page.do('fill', '"Back"', 'x'), 'uncertain');
+  assertVerdict(await page.do('fill', '"Sum"', '25'), 'succeeded', /\$25\.00/);
+  assertVerdict(await page.do('type', '"Term"', 'ls -l'), 'succeeded');
+  assertVerdict(await page.do('type', '"City"', 'Os'), 'succeeded', /option "Oslo" @e/);
+});
+
+test('a new tab comes with its id, and a blocked popup says what to do', async () => {
+  const page = await world.open(
+    `<a href=next target=_blank>Link</a><button onclick="window.open('next')">Popup</button>`,
+    { next: '<h1>Report</h1>' },
+  );
+  const opens = async (...args) => {
+    const { verdict, newTabs } = (await page.do('click', ...args, '--json')).json;
+    assert.equal(verdict, 'succeeded');
+    assert.match((await world.client('observe', newTabs[0])).out, /heading "Report"/);
+    assertVerdict(await world.client('close', newTabs[0]), 'succeeded');
+  };
+  assertVerdict(await page.do('click', '"Popup"'), 'uncertain', /blocked a popup/);
+  await opens('"Link"');
+  if (!(await lacksDebugger(page))) await opens('"Popup"', '--trusted');
+});
+
+test("a download gives the finished file's path", async () => {
+  const routes = {
+    file: after(200, {
+      body: 'a,b',
+      headers: { 'content-disposition': 'attachment; filename=bridge-test.csv', 'content-type': 'text/csv' },
+    }),
+  };
+  const page = await world.open(
+    `<a href=file>Served</a><button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'bridge-test.txt' }).click()">Made</button>`,
+    routes,
+  );
+  for (const [target, fresh] of [
+    ['"Served"', false],
+    ['"Made"', true],
+  ]) {
+    // A browser lets a page start only one download that the user did not click for.
+    const own = fresh ? await world.open(await page.eval('document.body.innerHTML')) : page;
+    const reply = await own.do('click', target, '--json');
+    assert.equal(reply.json.verdict, 'succeeded', reply.out);
+    assert.equal(fs.readFileSync(reply.json.downloads[0], 'utf8'), 'a,b');
+    fs.rmSync(reply.json.downloads[0]);
+  }
+});
+
+test('dialogs are answered as asked; one that already blocks the tab is for the user', async () => {
+  const page = await world.open(
+    `<script>const kept = confirm.bind(window)</script>${button("out.textContent = log[0] = prompt('Name?', 'Ann')")}<button onclick="out.textContent = log[1] = kept('Sure?')">Kept</button>`,
+  );
+  assertVerdict(await page.do('click', '"Go"', '--dialog', 'accept'), 'succeeded', /prompt "Name\?" accepted/);
+  if (!isFirefox)
+    assertVerdict(
+      await page.do('click', '"Kept"', '--dialog', 'accept', '--trusted'),
+      'succeeded',
+      /confirm "Sure\?" accepted/,
+    );
+  assert.deepEqual(await page.eval('log'), isFirefox ? ['Ann'] : ['Ann', true]);
+  const blocked = await world.open(button('log.push(1)'));
+  await blocked.do('hover', '"Go"');
+  await blocked.eval('setTimeout(() => alert("Session over"))');
+  await until(async () => (await blocked.do('observe')).code === 4);
+  assertVerdict(await blocked.do('click', '"Go"'), 'needs_human', /alert "Session over" blocks the tab/);
+});
+
+test('wait --human tells the user, and returns when the wall is gone', async () => {
+  const page = await world.open(
+    LOGIN,
+    { code: '<input autocomplete=one-time-code aria-label=Code>', home: '<h1>Orders</h1>' },
+    '--expect-verdict',
+    'needs_human',
+  );
+  assert.equal(page.opened.code, 0);
+  const waiting = page.do('wait', '--human');
+  const isTold = (name) => page.eval('!!document.querySelector("browser-bridge-presence")', name);
+  await until(() => isTold(''));
+  await page.eval('location = "code"');
+  await until(() => isTold('code'));
+  assert.equal(waiting.child.exitCode, null);
+  await page.eval('location = "home"', 'code');
+  assert.match((await waiting).out, /^done: [\s\S]*heading "Orders"/);
+});

@@ -1,0 +1,60 @@
+// An element that the walk is inside of: what its children inherit, and which of them comes next.
+Bridge.Place = class {
+  /**
+   * @param {any} outer The place around it, or null.
+   * @param {Element} element @param {CSSStyleDeclaration} style @param {string} display
+   */
+  constructor(outer, element, style, display) {
+    this.outer = outer;
+    this.element = element;
+    this.style = style;
+    this.display = display;
+    /** @type {number} */
+    this.depth = outer ? outer.depth : 0;
+    /** @type {Bounds} What the viewport and the clipping ancestors leave visible. */
+    this.bounds = outer ? outer.bounds : Bridge.sight.viewport();
+    /** @type {Element | null} An ancestor that clips its content to nothing. */
+    this.collapsed = outer ? outer.collapsed : null;
+    /** @type {boolean} Whether anything in here can be in the viewport. Boxes are measured only then. */
+    this.onScreen = outer?.onScreen === true;
+    /** @type {boolean} */ this.inView = outer?.inView === true;
+    /** @type {boolean} */ this.clipped = outer?.clipped === true;
+    /** @type {boolean} */ this.pointer = outer?.pointer === true;
+    /** @type {boolean} */ this.inControl = outer?.inControl === true;
+    /** @type {boolean} */ this.disabled = outer?.disabled === true;
+    /** @type {boolean} */ this.verbatim = outer?.verbatim === true;
+    /** @type {boolean} */ this.faded = outer?.faded === true;
+    this.visible = true;
+    this.generates = false;
+    /** @type {boolean | undefined} */ this.legible = undefined;
+    /** @type {Opened | null} */ this.opened = null;
+    /** @type {DOMRect | null} */ this.rect = null;
+    /** @type {Node | null} */ this.child = null;
+    /** @type {Node[] | null} The children, where they are not simply the element's own. */
+    this.listed = null;
+    this.index = 0;
+  }
+
+  box() {
+    this.rect ??= Bridge.dom.box(this.element);
+    return this.rect;
+  }
+
+  /** @param {string} tag @param {(root: ShadowRoot) => void} onShadow */
+  open(tag, onShadow) {
+    if (tag === 'slot' || tag === 'details') {
+      this.listed = Bridge.dom.children(this.element, tag, onShadow);
+      return;
+    }
+    const root = Bridge.dom.shadow(this.element, tag);
+    if (root) onShadow(root);
+    this.child = Bridge.dom.firstChild(root ?? this.element);
+  }
+
+  next() {
+    if (this.listed) return this.listed[this.index++] ?? null;
+    const { child } = this;
+    if (child) this.child = Bridge.dom.nextSibling(child);
+    return child;
+  }
+};

@@ -1,0 +1,128 @@
+use bridge_protocol::Line;
+use insta::assert_snapshot;
+use proptest::prelude::*;
+
+use super::{
+    Page, diff, filter, line, markdown,
+    refs::{Namer, Refs, Seen},
+    sketch::{page, report},
+    tree::{DocReport, Node},
+    view::{self, Plan, Priority},
+};
+
+const SHOP: &str = r#"
+    1 navigation
+      2 list
+        3 listitem
+          4 link Home;href=/
+        5 listitem
+          6 - |
+          7 link Offers;href=/offers;current
+    8 heading Your cart;level=1
+    9 - Coupon
+    10 textbox Coupon;value=SPRING;focused
+    11 textbox Card number;secret=true
+    12 table
+      13 row
+        14 columnheader
+          15 - Item
+        16 columnheader
+      17 row
+        18 cell
+          19 - Tea
+        20 cell
+          21 button;clues=fa fa-trash
+      22 row
+        23 cell
+          24 - Say "hi"
+        25 cell
+          26 button;clues=fa fa-trash
+    27 status
+      28 - 10% off
+    29 iframe Payment
+"#;
+
+fn named<T>(render: impl FnOnce(&mut Namer) -> T) -> T {
+    render(&mut Namer { refs: &mut Refs::default(), seen: &mut Seen::default() })
+}
+
+fn lines(nodes: &[Node], budget: Option<usize>) -> Vec<Line> {
+    named(|namer| view::render(nodes, Plan { budget, priority: Priority::Overview, offset: 0 }, namer))
+}
+
+fn long_page() -> Page {
+    let section = |n: u32| {
+        let place = if n == 0 { "" } else { ";below" };
+        let texts: String = (1..6)
+            .map(|line| format!("{} - Line {line} of part {n}, which goes on for a while{place}\n", n * 10 + line))
+            .collect();
+        format!("{} heading Part {n};level=2{place}\n{texts}", n * 10 + 9)
+    };
+    page(
+        &((0..6).map(section).collect::<String>()
+            + "90 contentinfo;below\n  91 link Legal;below\n92 dialog Cookies\n  93 button Accept"),
+    )
+}
+
+#[test]
+fn views_of_a_shop() {
+    let shop = page(SHOP);
+    assert_snapshot!("whole", line::join(&lines(&shop.nodes, None)));
+    assert_snapshot!("interactive", line::join(&lines(&filter::interactive(&shop.nodes), None)));
+    assert_snapshot!("found", line::join(&lines(&filter::find(&shop.nodes, "TEA"), None)));
+    let unpruned = Page::assemble(&[report(SHOP)]).unwrap();
+    assert_snapshot!("markdown", named(|namer| markdown::render(&unpruned.nodes, None, None, namer)).unwrap());
+}
+
+#[test]
+fn a_long_page_in_a_small_budget() {
+    assert_snapshot!("budgeted", line::join(&lines(&long_page().nodes, Some(1000))));
+}
+
+#[test]
+fn a_diff_of_each_kind() {
+    let before = page("1 button Apply\n2 - One\n3 - Two\n4 - Three\n5 dialog Sure\n  6 button Yes\n7 - Total 5");
+    let after = page("1 button Apply;disabled\n3 - Two\n4 - Three\n2 - One\n8 menu\n  9 menuitem Undo\n7 - Total 6");
+    let changes = diff::between(&before.nodes, &after.nodes);
+    assert_snapshot!("diff", line::join(&named(|namer| diff::render(&changes, None, namer)).0));
+    assert_eq!(
+        changes.iter().filter(|change| change.is_numeric).map(|change| &*change.node.name).collect::<Vec<_>>(),
+        ["Total 5", "Total 6"]
+    );
+}
+
+fn any_rows() -> impl Strategy<Value = String> {
+    let role = prop::sample::select(vec![
+        "", "", "row", "cell", "table", "heading", "link", "button", "list", "listitem", "generic", "dialog", "iframe",
+        "option", "code", "main",
+    ]);
+    let details = (any::<bool>(), prop::option::of(any::<u32>()), prop::option::of(".{0,400}"));
+    let row = (0..5usize, 0..40u32, role, "(.{0,12}|[é😀 \n]{200,300})", any::<u8>(), details);
+    prop::collection::vec(row, 0..40).prop_map(|rows| {
+        let tuple = |(depth, id, role, name, flags, (odd, level, value))| serde_json::json!([depth, id, role, name, flags, { "native": odd, "verbatim": odd, "level": level, "value": value }]);
+        serde_json::Value::from_iter(rows.into_iter().map(tuple)).to_string()
+    })
+}
+
+proptest! {
+    #[test]
+    fn every_line_is_shown_or_counted_within_the_budget(budget in 100..3000usize) {
+        let page = long_page();
+        let shown = lines(&page.nodes, Some(budget));
+        prop_assert!(line::join(&shown).len() <= budget);
+        prop_assert_eq!(shown.iter().map(|line| line.more + usize::from(line.role != "more")).sum::<usize>(), page.all().count());
+        prop_assert!(shown.iter().all(|line| line.more == 0 || line.reference.is_some()));
+    }
+
+    #[test]
+    fn nothing_that_a_page_reports_panics(old in any_rows(), new in any_rows(), budget in 0..2000usize) {
+        let [old, new] = [old, new].map(|rows| Page::assemble(&[DocReport { rows, ..DocReport::default() }]).unwrap());
+        named(|namer| markdown::render(&new.nodes, None, Some(budget), namer));
+        let (old, new) = (old.pruned(), new.pruned());
+        for nodes in [&new.nodes, &filter::interactive(&new.nodes), &filter::find(&new.nodes, "é 😀")] {
+            let shown = lines(nodes, Some(budget));
+            prop_assert_eq!(line::join(&shown).lines().count(), shown.len());
+        }
+        named(|namer| diff::render(&diff::between(&old.nodes, &new.nodes), Some(budget), namer));
+    }
+}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# Formatting, lints and types, for all code.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+# shellcheck source=install-scripts/tools.sh
+. install-scripts/tools.sh
+
+need_rust
+need_node_modules
+need shellcheck shellcheck
+
+cargo fmt --all --check
+cargo clippy --workspace --all-targets --locked -- --deny warnings
+npx biome ci --error-on-warnings
+npx tsc
+shellcheck .ci/run install-scripts/*.sh
