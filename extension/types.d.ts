@@ -24,6 +24,9 @@ interface Stored {
   debugger: boolean;
   wake: boolean;
   guideStep: number;
+  guideShown: boolean;
+  /** The build that the extension last reloaded itself to become. */
+  reloadedFor: string | null;
 }
 
 interface Policy {
@@ -36,14 +39,37 @@ interface Session {
   lastTab: number;
   tabs: Record<string, Tab>;
   agentWindow: number | null;
-  guided: boolean;
-  launchRevoked?: string[];
+  /** What is left of each launch grant that the user has narrowed. */
+  launchKept: Record<string, Permission[]>;
 }
 
 interface Link {
   connected: boolean;
   problem: string;
-  version?: string;
+  isDefault?: boolean;
+}
+
+interface Activity {
+  time: string;
+  agent: string;
+  command: string;
+  tab?: string;
+  site?: string;
+  target?: string;
+  verdict?: string;
+  error?: string;
+}
+
+/** What the extension's pages draw. */
+interface View {
+  link: Link;
+  settings: Stored;
+  grants: Grant[];
+  policy: Policy;
+  hasDebugger: boolean;
+  feed: Activity[];
+  here: { site: string; permissions: Permission[]; rule?: string } | null;
+  question: { id: string; agent: string; site: string; permissions: Permission[]; reason: string } | null;
 }
 
 interface Tab {

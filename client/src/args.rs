@@ -2,7 +2,10 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use bridge_protocol::{Ask, Navigate, Observe, Open, Options, Read, Shot, Verdict, Wait};
+use bridge_protocol::{
+    Ask, Console, Eval, History, Navigate, Network, Observe, Open, Options, Read, Shot, Verdict, Wait,
+    manual::Completions,
+};
 use clap::{Args, Parser, Subcommand};
 
 const EPILOGUE: &str = "\
@@ -95,6 +98,34 @@ pub struct Entry {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Request(Box<Verb>),
+    /// List past commands; --agent NAME keeps to one agent's
+    History {
+        #[command(flatten)]
+        filter: History,
+        /// Write them as a script for batch; - is standard output
+        #[arg(long, value_name = "FILE")]
+        batch: Option<PathBuf>,
+    },
+    /// Run a script of commands, stopping at the first that does not succeed
+    Batch {
+        /// Default: standard input
+        file: Option<PathBuf>,
+    },
+    /// Serve the Model Context Protocol on standard input and output
+    Mcp,
+    /// Print a short manual for agents
+    Guide,
+    /// Print shell completions
+    Completions(Completions),
+    #[command(hide = true)]
+    Schema,
+}
+
+// The commands that are one request to a browser.
+#[derive(Debug, Subcommand)]
+pub enum Verb {
     /// List the connected browser profiles
     Browsers,
     /// List the granted tabs
@@ -230,7 +261,8 @@ pub enum Command {
     /// Scroll the page, or with --in a pane, and show what comes into view
     Scroll {
         tab: String,
-        #[arg(value_name = "up|down|top|bottom|TARGET")]
+        /// up, down, top, bottom, a distance such as 300px, or a target
+        #[arg(value_name = "WHERE")]
         to: String,
         #[command(flatten)]
         narrowing: Narrowing,
@@ -249,6 +281,29 @@ pub enum Command {
     Wait(Wait),
     /// Ask the user for access to a site
     Request(Ask),
+    /// Show a page's console messages; keeps the debugger until release
+    Console(Console),
+    /// Show a page's requests from now on; keeps the debugger until release
+    Network(Network),
+    /// Run JavaScript in a page, and show its value
+    Eval(Eval),
+}
+
+impl Verb {
+    fn entry(&self) -> Option<&Entry> {
+        match self {
+            Self::Fill(entry) | Self::Type(entry) | Self::Paste { entry, .. } => Some(entry),
+            _ => None,
+        }
+    }
+
+    pub fn reads_stdin(&self) -> bool {
+        self.entry().is_some_and(|entry| entry.stdin) || matches!(self, Self::Act { steps, .. } if steps == "-")
+    }
+
+    pub fn reads_variable(&self) -> bool {
+        self.entry().is_some_and(|entry| entry.from_env.is_some())
+    }
 }
 
 fn distance(text: &str) -> Result<[i32; 2], String> {

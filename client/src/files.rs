@@ -3,17 +3,12 @@
 use std::{fs, io::Read, path::Path};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use bridge_protocol::{Code, Error, Reply, Request, Result, Stage, Step, limits};
+use bridge_protocol::{Code, Error, Reply, Request, Result, Stage, limits};
 
 /// The pieces of each file that a request uploads. The request's paths become the names that they are staged under.
 pub fn pieces_for(request: &mut Request) -> Result<Vec<Request>> {
-    let steps: &mut [Step] = match request {
-        Request::Input { step, .. } => std::slice::from_mut(step),
-        Request::Act { steps, .. } => steps,
-        _ => &mut [],
-    };
     let (mut pieces, mut room) = (Vec::new(), limits::UPLOAD);
-    for (at, file) in steps.iter_mut().flat_map(|step| &mut step.files).enumerate() {
+    for (at, file) in request.steps_mut().iter_mut().flat_map(|step| &mut step.files).enumerate() {
         let path = Path::new(file);
         let contents = read_at_most(path, room)?;
         room -= contents.len();
@@ -30,28 +25,28 @@ pub fn pieces_for(request: &mut Request) -> Result<Vec<Request>> {
     Ok(pieces)
 }
 
-fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let unreadable = |cause: std::io::Error| match cause.kind() {
-        std::io::ErrorKind::NotFound => {
-            Error::new(Code::NotFound, format!("there is no file {}", path.display()), "check the path")
+/// The size of a file that is there to be read.
+pub fn check(path: &Path) -> Result<u64> {
+    match fs::metadata(path) {
+        Ok(metadata) if metadata.is_dir() => Err(Error::file("read", path, "it is a folder")),
+        Ok(metadata) => Ok(metadata.len()),
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
+            Err(Error::new(Code::NotFound, format!("there is no file {}", path.display()), "check the path"))
         }
-        _ => Error::file("read", path, cause),
-    };
-    let metadata = fs::metadata(path).map_err(unreadable)?;
-    if !metadata.is_file() {
-        return Err(Error::file("upload", path, "it is not a file"));
+        Err(cause) => Err(Error::file("read", path, cause)),
+    }
+}
+
+pub fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>> {
+    let too_large = || Error::too_large(&format!("what is read with {}", path.display()), limits::UPLOAD);
+    if check(path)? > limit as u64 {
+        return Err(too_large());
     }
     let mut contents = Vec::new();
-    if metadata.len() <= limit as u64 {
-        fs::File::open(path)
-            .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut contents))
-            .map_err(unreadable)?;
-    }
-    if metadata.len() > limit as u64 || contents.len() > limit {
-        Err(Error::too_large("the upload", limits::UPLOAD))
-    } else {
-        Ok(contents)
-    }
+    fs::File::open(path)
+        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut contents))
+        .map_err(|cause| Error::file("read", path, cause))?;
+    if contents.len() > limit { Err(too_large()) } else { Ok(contents) }
 }
 
 /// Moves a reply's picture into a file.

@@ -1,17 +1,27 @@
-//! `bridge-client`: the command line through which agents work in the browser.
+//! `bridge-client`: the command line, batch scripts and MCP, as three fronts over the same requests.
 
 mod args;
+mod batch;
+mod export;
 mod files;
+mod history;
+mod mcp;
 mod output;
+mod script;
 mod session;
 mod task;
 mod usage;
 
 use std::process::ExitCode;
 
-use bridge_protocol::{Code, Error, Reply, Result};
+use bridge_protocol::{Error, History, Reply, Request, Result};
+use clap::CommandFactory;
 
-use self::{args::Cli, session::Session, task::Task};
+use self::{
+    args::{Cli, Command},
+    session::Session,
+    task::Task,
+};
 
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.into_string()).collect();
@@ -22,38 +32,42 @@ fn main() -> ExitCode {
         .map_err(|_| Error::usage("an argument is not UTF-8"));
     let outcome = words.and_then(|words| usage::parse(&words)).and_then(|cli| {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
-        runtime.block_on(run(cli.unwrap_or_else(|help| help.exit())))
+        let outcome = runtime.block_on(run(cli.unwrap_or_else(|help| help.exit())));
+        // MCP's read of stdin cannot be cancelled.
+        runtime.shutdown_background();
+        outcome
     });
     ExitCode::from(outcome.unwrap_or_else(|error| output::finish(&Err(error), json, None)))
 }
 
 async fn run(Cli { global, command }: Cli) -> Result<u8> {
-    let mut session = Session::new(&global)?;
-    let task = Task::new(command, global.json)?;
-    Ok(output::finish(&interruptible(&mut session, &task).await, global.json, task.expect_verdict))
-}
-
-/// Ctrl-C hangs up, which makes the host cancel the request.
-async fn interruptible(session: &mut Session, task: &Task) -> Result<Reply> {
-    tokio::select! {
-        biased;
-        () = interruption() => {
-            let error = Error::new(Code::Cancelled, "interrupted", "observe the tab");
-            if session::has_written() { Ok(Reply::cut_short(task.request.tab(), error)) } else { Err(error) }
+    let outcome = match command {
+        Command::Request(command) => {
+            let task = Task::new(*command, global.json)?;
+            return Ok(output::finish(
+                &Session::new(&global)?.run_until_interrupted(&task).await,
+                global.json,
+                task.expect_verdict,
+            ));
         }
-        outcome = session.run(task) => outcome,
-    }
-}
-
-async fn interruption() {
-    #[cfg(unix)]
-    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
-        return tokio::select! {
-            _ = tokio::signal::ctrl_c() => {}
-            _ = terminate.recv() => {}
-        };
-    }
-    if tokio::signal::ctrl_c().await.is_err() {
-        std::future::pending().await
-    }
+        Command::Batch { file } => return batch::run(&mut Session::new(&global)?, &global, file.as_deref()).await,
+        Command::Mcp => return mcp::serve(global).await.map(|()| 0),
+        Command::Completions(completions) => return completions.write(Cli::command()).map(|()| 0),
+        Command::History { filter, batch } => {
+            history::run(
+                &mut Session::new(&global)?,
+                History { agent: global.agent.clone(), ..filter },
+                batch.as_deref(),
+            )
+            .await
+        }
+        Command::Guide => Ok(Reply::saying(include_str!("guide.md").trim_end())),
+        Command::Schema => {
+            let mut generator = schemars::SchemaGenerator::default();
+            let parts = [generator.subschema_for::<Request>(), generator.subschema_for::<Reply>()];
+            let schema = serde_json::json!({ "$schema": "https://json-schema.org/draft/2020-12/schema", "anyOf": parts, "$defs": generator.definitions() });
+            Ok(Reply::saying(format!("{schema:#}")))
+        }
+    };
+    Ok(output::finish(&outcome, global.json, None))
 }

@@ -8,9 +8,11 @@ use std::{
 };
 
 use bridge_protocol::{
-    Browser, Reply, Request, Result, Shot, connection::Connection, discovery::Dialer, home::Home, site::Permission,
-    text::excerpt,
+    Browser, Code, Error, Reply, Request, Result, Shot, connection::Connection, discovery::Dialer, home::Home,
+    site::Permission, text::excerpt,
 };
+
+use tokio::sync::watch;
 
 use crate::{args::Global, files, task::Task};
 
@@ -18,6 +20,7 @@ pub struct Session {
     pub dialer: Dialer,
     pub timeout: Option<Duration>,
     connections: HashMap<PathBuf, Connection>,
+    interrupted: Option<watch::Receiver<bool>>,
 }
 
 /// Set once this process may have sent input. After that nothing exits 1.
@@ -29,14 +32,45 @@ pub fn has_written() -> bool {
 
 impl Session {
     pub fn new(global: &Global) -> Result<Self> {
-        let agent = global.agent.clone().or_else(|| std::env::var("BRIDGE_AGENT").ok().filter(|name| !name.is_empty()));
-        let dialer = Dialer {
-            home: Home::locate()?,
-            agent: agent.unwrap_or("default".into()),
-            browser: global.browser.clone(),
-            socket: global.socket.clone(),
-        };
-        Ok(Self { dialer, timeout: global.timeout, connections: HashMap::new() })
+        let dialer = Dialer::for_user(&Home::locate()?, None);
+        let mut session = Self { dialer, timeout: None, connections: HashMap::new(), interrupted: None };
+        session.adopt(global, global);
+        Ok(session)
+    }
+
+    /// Takes the options of a script's line, and for those that it lacks the script's own.
+    pub fn adopt(&mut self, own: &Global, outer: &Global) {
+        let named = own.agent.clone().or(outer.agent.clone());
+        let agent = named
+            .or_else(|| std::env::var("BRIDGE_AGENT").ok().filter(|name| !name.is_empty()))
+            .unwrap_or("default".into());
+        if agent != self.dialer.agent {
+            self.connections.clear();
+        }
+        self.dialer.agent = agent;
+        self.dialer.browser = own.browser.clone().or(outer.browser.clone());
+        self.dialer.socket = own.socket.clone().or(outer.socket.clone());
+        self.timeout = own.timeout.or(outer.timeout);
+    }
+
+    /// Completes once Ctrl-C has been pressed, at any time since the first call.
+    pub fn interruption(&mut self) -> impl Future<Output = Error> + use<> {
+        let mut interrupted = self.interrupted.get_or_insert_with(listen_for_signals).clone();
+        async move {
+            if interrupted.wait_for(|&is_so| is_so).await.is_err() {
+                std::future::pending().await
+            }
+            Error::new(Code::Cancelled, "interrupted", "observe the tab")
+        }
+    }
+
+    /// Ctrl-C hangs up, which makes the host cancel the request.
+    pub async fn run_until_interrupted(&mut self, task: &Task) -> Result<Reply> {
+        tokio::select! {
+            biased;
+            error = self.interruption() => if has_written() { Ok(Reply::cut_short(task.request.tab(), error)) } else { Err(error) },
+            outcome = self.run(task) => outcome,
+        }
     }
 
     async fn connect(&mut self, tab: Option<&str>, patience: Duration) -> Result<(PathBuf, Connection)> {
@@ -85,6 +119,19 @@ impl Session {
         }
         Ok(reply)
     }
+}
+
+fn listen_for_signals() -> watch::Receiver<bool> {
+    let (sender, receiver) = watch::channel(false);
+    #[cfg(unix)]
+    let signals = [tokio::signal::unix::SignalKind::interrupt(), tokio::signal::unix::SignalKind::terminate()]
+        .map(tokio::signal::unix::signal);
+    #[cfg(windows)]
+    let signals = [tokio::signal::windows::ctrl_c()];
+    for (mut signal, sender) in signals.into_iter().flatten().zip(std::iter::repeat(sender)) {
+        tokio::spawn(async move { sender.send(signal.recv().await.is_some()) });
+    }
+    receiver
 }
 
 fn browser_line(browser: &Browser) -> String {

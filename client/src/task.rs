@@ -9,7 +9,7 @@ use bridge_protocol::{
     Action, Code, Error, Navigate, Observe, Open, Request, Result, Shot, Side, Step, Verdict, limits, text,
 };
 
-use crate::args::{Command, Entry, Judging, Narrowing, On};
+use crate::args::{Entry, Judging, Narrowing, On, Verb};
 
 #[derive(Debug)]
 pub struct Task {
@@ -91,65 +91,68 @@ fn is_jpeg(file: &std::path::Path) -> bool {
 }
 
 impl Task {
-    pub fn new(command: Command, json: bool) -> Result<Self> {
+    pub fn new(command: Verb, json: bool) -> Result<Self> {
         let plain = Step::default();
         Ok(match command {
-            Command::Browsers => Request::Status {}.into(),
-            Command::Tabs => Request::Tabs {}.into(),
-            Command::Open { open, judging } => {
+            Verb::Browsers => Request::Status {}.into(),
+            Verb::Tabs => Request::Tabs {}.into(),
+            Verb::Open { open, judging } => {
                 judged(Request::Open(Open { options: judging.options, ..open }), judging.expect_verdict)
             }
-            Command::Navigate { navigate, judging } => {
+            Verb::Navigate { navigate, judging } => {
                 judged(Request::Navigate(Navigate { options: judging.options, ..navigate }), judging.expect_verdict)
             }
-            Command::Activate { tab } => Request::Activate { tab }.into(),
-            Command::Close { tab } => Request::Close { tab }.into(),
-            Command::Release { tab } => Request::Release { tab }.into(),
-            Command::Observe { observe, image, marks, max } => Self {
+            Verb::Activate { tab } => Request::Activate { tab }.into(),
+            Verb::Close { tab } => Request::Close { tab }.into(),
+            Verb::Release { tab } => Request::Release { tab }.into(),
+            Verb::Observe { observe, image, marks, max } => Self {
                 then_shoot: image.as_deref().map(|file| Shot { marks, max, jpeg: is_jpeg(file), ..Shot::default() }),
                 image_file: image,
                 ..Request::Observe(Observe { nodes: json, ..observe }).into()
             },
-            Command::Read(read) => Request::Read(read).into(),
-            Command::Shot { tab, file, shot } => {
+            Verb::Read(read) => Request::Read(read).into(),
+            Verb::Shot { tab, file, shot } => {
                 let request = Request::Shot(Shot { tab: Some(tab), jpeg: is_jpeg(&file), ..shot });
                 Self { image_file: Some(file), ..request.into() }
             }
-            Command::Click { dbl, right, hold, times, on: target } => {
+            Verb::Click { dbl, right, hold, times, on: target } => {
                 on(Action::Click, target, Step { dbl, right, hold, times, ..plain })
             }
-            Command::Hover(target) => on(Action::Hover, target, plain),
-            Command::Check(target) => on(Action::Check, target, plain),
-            Command::Uncheck(target) => on(Action::Uncheck, target, plain),
-            Command::Drag { tab, target, to, before, after, by, narrowing } => {
+            Verb::Hover(target) => on(Action::Hover, target, plain),
+            Verb::Check(target) => on(Action::Check, target, plain),
+            Verb::Uncheck(target) => on(Action::Uncheck, target, plain),
+            Verb::Drag { tab, target, to, before, after, by, narrowing } => {
                 let side = before.then_some(Side::Before).or(after.then_some(Side::After));
                 on(Action::Drag, On { tab, target, narrowing }, Step { to, side, by, ..plain })
             }
-            Command::Fill(text) => entry(Action::Fill, text, false)?,
-            Command::Type(text) => entry(Action::Type, text, false)?,
-            Command::Paste { html, entry: text } => entry(Action::Paste, text, html)?,
-            Command::Select { tab, target, choices, narrowing } => {
+            Verb::Fill(text) => entry(Action::Fill, text, false)?,
+            Verb::Type(text) => entry(Action::Type, text, false)?,
+            Verb::Paste { html, entry: text } => entry(Action::Paste, text, html)?,
+            Verb::Select { tab, target, choices, narrowing } => {
                 on(Action::Select, On { tab, target, narrowing }, Step { options: choices, ..plain })
             }
-            Command::Upload { tab, target, files, narrowing } => {
+            Verb::Upload { tab, target, files, narrowing } => {
                 on(Action::Upload, On { tab, target, narrowing }, Step { files, ..plain })
             }
-            Command::Press { tab, key, target, times, narrowing } => {
+            Verb::Press { tab, key, target, times, narrowing } => {
                 input(tab, Step { action: Action::Press, key: Some(key), target, times, ..plain }, narrowing)
             }
-            Command::Scroll { tab, to, narrowing } => {
-                let (to, target) = if matches!(to.as_str(), "up" | "down" | "top" | "bottom") {
-                    (Some(to), None)
-                } else {
-                    (None, Some(to))
+            Verb::Scroll { tab, to, narrowing } => {
+                let step = match (to.as_str(), to.strip_suffix("px").and_then(|pixels| pixels.parse().ok())) {
+                    ("up" | "down" | "top" | "bottom", _) => Step { to: Some(to), ..plain },
+                    (_, Some(pixels)) => Step { scroll_y: Some(pixels), ..plain },
+                    _ => Step { target: Some(to), ..plain },
                 };
-                input(tab, Step { action: Action::Scroll, to, target, ..plain }, narrowing)
+                input(tab, Step { action: Action::Scroll, ..step }, narrowing)
             }
-            Command::Act { tab, steps: json, judging: Judging { options, expect_verdict } } => {
+            Verb::Act { tab, steps: json, judging: Judging { options, expect_verdict } } => {
                 judged(Request::Act { tab, steps: steps(&json)?, options }, expect_verdict)
             }
-            Command::Wait(wait) => Request::Wait(wait).into(),
-            Command::Request(ask) => Request::Request(ask).into(),
+            Verb::Console(console) => Request::Console(console).into(),
+            Verb::Network(network) => Request::Network(network).into(),
+            Verb::Eval(eval) => Request::Eval(eval).into(),
+            Verb::Wait(wait) => Request::Wait(wait).into(),
+            Verb::Request(ask) => Request::Request(ask).into(),
         })
     }
 }

@@ -116,7 +116,8 @@ mod tests {
     fn flags_may_stand_anywhere() {
         for line in ["--json --state s1 --trusted click abcd1 @e1", "click --json abcd1 --trusted @e1 --state=s1"] {
             let cli = parsed(line).unwrap();
-            let crate::args::Command::Click { on, .. } = cli.command else { panic!("{line}") };
+            let crate::args::Command::Request(verb) = cli.command else { panic!("{line}") };
+            let crate::args::Verb::Click { on, .. } = *verb else { panic!("{line}") };
             assert!(cli.global.json && on.narrowing.judging.options.trusted);
             assert_eq!(on.narrowing.judging.options.state.as_deref(), Some("s1"));
         }

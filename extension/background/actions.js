@@ -4,7 +4,7 @@ import { detach, hold } from './debugger.js';
 import { askRoot, receiver } from './frames.js';
 import { allowsDebugger, demand, settings } from './gate.js';
 import { ask, docById } from './page.js';
-import { asRefusal, Refusal } from './refusal.js';
+import { asRefusal, beforehand, Refusal } from './refusal.js';
 import { admit, adopt, create, describe, register, surface, tabById, wasLed } from './tabs.js';
 import { within } from './time.js';
 import { sendTrusted } from './trusted.js';
@@ -12,19 +12,6 @@ import { Watch, watchOf } from './watch.js';
 
 /** @type {Map<Tab, () => void>} */
 const awake = new Map();
-
-/**
- * Marks the errors of work that comes before any input.
- * @template T @param {() => Promise<T>} work @returns {Promise<T>}
- */
-async function beforehand(work) {
-  try {
-    return await work();
-  } catch (error) {
-    const { code, message, next, facts } = asRefusal(error);
-    throw new Refusal(code, message, next, { ...facts, untouched: true });
-  }
-}
 
 /** @type {(tab: Tab, described: chrome.tabs.Tab, wanted: boolean, job: Job) => Promise<void>} */
 async function rouse(tab, described, wanted, job) {

@@ -12,11 +12,11 @@ const CALL_MS = 10_000;
 
 /** @type {Map<number, { ready: Promise<void>, holders: Set<object>, linger?: ReturnType<typeof setTimeout> }>} */
 const attached = new Map();
-/** @type {Set<(tabId: number, method: string, params: any, sessionId?: string) => void>} */
+/** @type {Set<(tabId: number, method: string, params: any) => void>} */
 const subscribers = new Set();
 let lastDetach = -Infinity;
 
-/** @type {(subscriber: (tabId: number, method: string, params: any, sessionId?: string) => void) => () => void} */
+/** @type {(subscriber: (tabId: number, method: string, params: any) => void) => () => void} */
 export function onEvent(subscriber) {
   subscribers.add(subscriber);
   return () => void subscribers.delete(subscriber);
@@ -25,8 +25,8 @@ export function onEvent(subscriber) {
 /** @type {(onCancel: () => void) => void} */
 export function listenToDebugger(onCancel) {
   if (!hasDebugger) return;
-  chrome.debugger.onEvent.addListener(({ tabId = -1, sessionId }, method, params) => {
-    for (const subscriber of subscribers) subscriber(tabId, method, params, sessionId);
+  chrome.debugger.onEvent.addListener(({ tabId = -1 }, method, params) => {
+    for (const subscriber of subscribers) subscriber(tabId, method, params);
   });
   chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
     attached.delete(tabId);
@@ -53,11 +53,11 @@ function conflict(error) {
 
 /**
  * Any call can hang, so each has a time limit.
- * @type {(tab: Tab, method: string, params?: object, sessionId?: string) => Promise<any>}
+ * @type {(tab: Tab, method: string, params?: object, patience?: number) => Promise<any>}
  */
-export async function command({ tabId }, method, params = {}, sessionId = undefined) {
-  const sending = chrome.debugger.sendCommand({ tabId, sessionId }, method, { ...params });
-  const result = await within(sending, CALL_MS, 'late').catch((error) => {
+export async function command({ tabId }, method, params = {}, patience = CALL_MS) {
+  const sending = chrome.debugger.sendCommand({ tabId }, method, { ...params });
+  const result = await within(sending, patience, 'late').catch((error) => {
     throw /not attached|different extension|Detached/i.test(String(error)) ? conflict(error) : error;
   });
   if (result === 'late') throw new Refusal('timeout', 'the debugger got no answer from the page', 'observe the tab');

@@ -24,6 +24,17 @@ export const onChange = (listener) => void listeners.push(listener);
 
 function announce() {
   for (const listener of listeners) listener();
+  awaitExpiry();
+}
+
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let expiry;
+
+/** A grant that runs out ends work just as a revoked one does. */
+function awaitExpiry() {
+  clearTimeout(expiry);
+  const next = Math.min(...grants().map(({ until = Infinity }) => until));
+  if (next < Infinity) expiry = setTimeout(announce, next - Date.now() + 1);
 }
 
 async function loadPolicy() {
@@ -42,10 +53,8 @@ export async function openGate() {
   );
   [stored] = await Promise.all([load(), loadPolicy()]);
   token = (await launch)?.token;
-  if (!session.launchRevoked) session.launchRevoked = [];
-  launchGrants = ((await launch)?.grants ?? []).filter(
-    (/** @type {Grant} */ grant) => !session.launchRevoked?.includes(grant.site),
-  );
+  launchGrants = (await launch)?.grants ?? [];
+  awaitExpiry();
   chrome.storage.onChanged.addListener((_, area) => area === 'managed' && loadPolicy().then(announce));
 }
 
@@ -54,7 +63,14 @@ const isCurrent = ({ span, until = 0, run }) =>
   span === 'always' || (span === 'hour' ? Date.now() < until : run === session.run);
 
 /** @type {() => Grant[]} */
-export const grants = () => [...stored.grants.filter(isCurrent), ...launchGrants];
+export const grants = () =>
+  [
+    ...stored.grants.filter(isCurrent),
+    ...launchGrants.map((own) => ({
+      ...own,
+      permissions: own.permissions.filter((one) => session.launchKept[own.site]?.includes(one) ?? true),
+    })),
+  ].filter((own) => own.permissions.length);
 /** @type {() => Readonly<Stored>} */
 export const settings = () => stored;
 export const managed = () => policy;
@@ -164,19 +180,18 @@ export function grant(site, permissions, span) {
  * @type {(site: string, span: string, kept: Permission[]) => Promise<void>}
  */
 export function narrow(site, span, kept) {
-  /** @type {(list: Grant[]) => Grant[]} */
-  const narrowed = (list) =>
-    list
-      .map((own) =>
-        own.site === site && own.span === span
-          ? { ...own, permissions: own.permissions.filter((one) => kept.includes(one)) }
-          : own,
-      )
-      .filter((own) => own.permissions.length);
-  if (span === 'launch') session.launchRevoked?.push(site);
-  launchGrants = narrowed(launchGrants);
-  return update({ grants: narrowed(stored.grants) });
+  if (span === 'launch')
+    session.launchKept[site] = kept.filter((one) => session.launchKept[site]?.includes(one) ?? true);
+  const narrowed = stored.grants.map((own) =>
+    own.site === site && own.span === span
+      ? { ...own, permissions: own.permissions.filter((one) => kept.includes(one)) }
+      : own,
+  );
+  return update({ grants: narrowed.filter((own) => own.permissions.length) });
 }
+
+/** @type {(site: string) => Promise<void>} */
+export const deny = (site) => update({ denied: [...new Set([...stored.denied, site])] });
 
 /**
  * Removes every grant within a site. If a wider one would still cover it, the site is denied.
@@ -190,6 +205,6 @@ export async function revoke(site) {
     grants().some((own) => !inside.includes(own) && grantCovers(own.site, sampleOf(site))) &&
     !stored.denied.includes(site);
   const changes = inside.map((own) => narrow(own.site, own.span, []));
-  await Promise.all([...changes, denied && update({ denied: [...stored.denied, site] })]);
+  await Promise.all([...changes, denied && deny(site)]);
   return { removed: inside.length, denied };
 }

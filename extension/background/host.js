@@ -1,7 +1,8 @@
 // The conversation with the host: its greeting, its jobs and their cancellation, and our notices.
 import { identify } from './browser.js';
 import { BUILD } from './build.js';
-import { launchToken, settings } from './gate.js';
+import { launchToken, settings, update } from './gate.js';
+import { noteActivity } from './presence.js';
 import { asRefusal, Refusal } from './refusal.js';
 import { session } from './session.js';
 import { unless } from './time.js';
@@ -47,6 +48,16 @@ async function perform(operations, { id, operation, args, agent, timeoutMs }) {
 }
 
 /**
+ * The host has unpacked a newer copy. If reloading does not bring it, this copy is loaded from somewhere else.
+ * @type {(build: string) => Promise<void>}
+ */
+async function reloadOnce(build) {
+  if (settings().reloadedFor === build) return;
+  await update({ reloadedFor: build });
+  chrome.runtime.reload();
+}
+
+/**
  * @param {Record<string, (args: any, job: Job) => Promise<unknown>>} operations
  * @param {{ changed: () => void, lost: () => void }} observers
  */
@@ -72,10 +83,12 @@ export async function serveHost(operations, { changed, lost }) {
       if ('operation' in message) return void perform(operations, message);
       if ('cancel' in message)
         return jobs.get(message.cancel)?.abort.abort(new Refusal('cancelled', 'the request was withdrawn'));
-      if ('reload' in message) return chrome.runtime.reload();
+      if ('reload' in message) return void reloadOnce(message.reload);
+      if ('activity' in message) noteActivity(message.activity);
+      if ('isDefault' in message) link.isDefault = message.isDefault;
       if ('welcome' in message) {
         transport.markHealthy();
-        Object.assign(link, { connected: true, problem: '', ...message.welcome });
+        Object.assign(link, { connected: true, problem: '' });
       }
       if ('problem' in message) {
         refusal = message.problem;

@@ -1,10 +1,12 @@
 // The worker's entry: it wires the browser's events to the modules that handle them.
+import { onWindowClosed, withdrawPrompt } from './consent.js';
 import { detachAll, listenToDebugger } from './debugger.js';
 import * as gate from './gate.js';
 import { cancelJobs, notify, serveHost } from './host.js';
 import { operations, release } from './operations.js';
 import { docsOf, dropFrame, dropTab, noteDialog } from './page.js';
-import { answerPanel, isPanel, refreshPanels } from './panels.js';
+import { answerPanel, isPanel, openGuide, refreshPanels } from './panels.js';
+import { hidePresence, restorePresence, showState } from './presence.js';
 import { Refusal } from './refusal.js';
 import { loadSession, saveSession, session } from './session.js';
 import { forget, gone } from './tabs.js';
@@ -19,6 +21,8 @@ function withdraw(tab, reason) {
 
 /** After any change of grants or settings: ends the work that it no longer covers. */
 function enforce() {
+  const { stopped, enabled, name } = gate.settings();
+  if (stopped || !enabled) withdrawPrompt();
   if (!gate.allowsDebugger()) detachAll();
   for (const tab of Object.values(session.tabs)) {
     try {
@@ -30,20 +34,33 @@ function enforce() {
     }
   }
   saveSession();
+  showState();
   refreshPanels();
+  notify('named', { name });
 }
 
 const ready = (async () => {
   await loadSession();
   await gate.openGate();
   gate.onChange(enforce);
+  showState();
+  // A worker that died may have left badges.
+  Object.values(session.tabs).forEach(hidePresence);
   const lost = () => Object.values(session.tabs).forEach(release);
   await serveHost(operations, { changed: refreshPanels, lost });
+  if (!gate.settings().guideShown && !gate.launchToken()) gate.update({ guideShown: true }).then(openGuide);
 })();
 
-listenToDebugger(() => ready.then(() => gate.update({ stopped: true })));
+const stop = () => ready.then(() => gate.update({ stopped: true }));
+chrome.commands.onCommand.addListener(stop);
+chrome.windows.onRemoved.addListener(onWindowClosed);
 
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => dropFrame(tabId, frameId));
+listenToDebugger(stop);
+
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+  dropFrame(tabId, frameId);
+  restorePresence(tabId);
+});
 
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   await ready;
@@ -65,7 +82,7 @@ chrome.tabs.onReplaced.addListener(async (added, removed) => {
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
   if (!isPanel(sender)) return void noteDialog(sender, message.doc, message.dialog);
-  ready.then(() => answerPanel(message, sender)).then(respond);
+  ready.then(() => answerPanel(message)).then(respond);
   return true;
 });
 

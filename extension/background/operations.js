@@ -1,10 +1,13 @@
 // What the host can ask for. Nothing here widens a grant.
 import { actions, endAction } from './actions.js';
 import { hasDebugger, identify } from './browser.js';
+import { request } from './consent.js';
 import { detach } from './debugger.js';
 import { askRoot, readAll } from './frames.js';
 import * as gate from './gate.js';
+import { inspecting } from './inspect.js';
 import { ask, docById, docsOf, tidy } from './page.js';
+import { hidePresence, showPresence } from './presence.js';
 import { Refusal } from './refusal.js';
 import { saveSession } from './session.js';
 import { shoot } from './shot.js';
@@ -21,6 +24,7 @@ import { keepListening } from './traffic.js';
 export function release(tab) {
   endAction(tab, true);
   detach(tab.tabId);
+  hidePresence(tab);
   for (const doc of docsOf(tab)) tidy(doc, 'release');
 }
 
@@ -44,13 +48,14 @@ export async function status() {
     enabled,
     grants: gate.grants(),
     denied: [...denied, ...gate.managed().denied],
-    abilities: ['observe', 'act', 'shot', ...(debugs ? ['trusted', 'wake'] : [])],
+    abilities: ['observe', 'act', 'shot', ...(debugs ? ['trusted', 'wake', 'inspect', 'eval'] : [])],
   };
 }
 
 /** @type {Record<string, (args: any, job: Job) => Promise<unknown>>} */
 export const operations = {
   ...actions,
+  ...inspecting,
   status,
   tabs: list,
 
@@ -71,7 +76,11 @@ export const operations = {
 
   async read({ tab: id, options }, { signal }) {
     keepListening();
-    return readAll(tabById(id), options, signal);
+    const tab = tabById(id);
+    const reports = await readAll(tab, options, signal);
+    signal.throwIfAborted();
+    showPresence(tab);
+    return reports;
   },
 
   async query({ tab: id, doc, selector }, { signal }) {
@@ -105,6 +114,17 @@ export const operations = {
 
   async release({ tab: id }) {
     release(tabById(id));
+  },
+
+  request: ({ site, ...rest }, job) => request({ ...rest, site: requireSite(site) }, job),
+
+  /** Safety settings can only be tightened from here, whatever is sent. */
+  async configure({ name, deny, off }) {
+    const tightened = ['enabled', 'debugger', 'wake']
+      .filter((setting) => off.includes(setting))
+      .map((setting) => [setting, false]);
+    await gate.update({ ...Object.fromEntries(tightened), ...(name === null ? {} : { name: String(name) || null }) });
+    if (deny) await gate.deny(requireSite(deny));
   },
 
   revoke: ({ site }) => gate.revoke(requireSite(site)),

@@ -1,9 +1,12 @@
 // Serves the extension's own pages. They alone may widen access, on the user's click.
+import { hasDebugger } from './browser.js';
+import { answer, questionOf } from './consent.js';
 import * as gate from './gate.js';
-import { link } from './host.js';
+import { link, notify } from './host.js';
 import { requireSite } from './operations.js';
-import { asRefusal } from './refusal.js';
-import { siteOf, webOrigin } from './sites.js';
+import { feed } from './presence.js';
+import { asRefusal, Refusal } from './refusal.js';
+import { sampleOf, siteOf, webOrigin } from './sites.js';
 import { connect } from './transport.js';
 
 /**
@@ -13,28 +16,71 @@ import { connect } from './transport.js';
 export const isPanel = ({ id, url = '', frameId }) =>
   id === chrome.runtime.id && url.startsWith(chrome.runtime.getURL('ui/')) && !frameId;
 
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let refreshing;
+
+/** Tells open pages to draw again, at most a few times a second. */
 export function refreshPanels() {
-  chrome.runtime.sendMessage({ refresh: true }).catch(() => {});
+  refreshing ??= setTimeout(() => {
+    refreshing = undefined;
+    chrome.runtime.sendMessage({ refresh: true }).catch(() => {});
+  }, 100);
 }
 
-/** @type {Record<string, (args: any, sender: chrome.runtime.MessageSender) => unknown>} */
+export async function openGuide() {
+  await chrome.windows.create({ url: '/ui/guide.html', type: 'popup', width: 520, height: 680 });
+}
+
+/** @type {(url: string | undefined) => View['here']} */
+function describeSite(url) {
+  const origin = webOrigin(url);
+  if (!origin) return null;
+  const permissions = gate.PERMISSIONS.filter((permission) => gate.allows(url, permission));
+  const forbidden = gate.prohibition(origin, 'read');
+  return { site: siteOf(origin), permissions, rule: forbidden && `${forbidden.rule} ${forbidden.entry ?? ''}`.trim() };
+}
+
+/** @type {Record<string, (args: any) => unknown>} */
 const requests = {
-  view({ url }) {
+  /** @returns {View} */
+  view: ({ url, question }) => ({
+    link,
+    settings: gate.settings(),
+    grants: gate.grants(),
+    policy: gate.managed(),
+    hasDebugger,
+    feed,
+    here: describeSite(url),
+    question: questionOf(question),
+  }),
+  /** A page has opened: the user may just have run `bridge install` or `bridge config`. */
+  greet() {
     connect();
-    const origin = webOrigin(url);
-    const here = origin && {
-      site: siteOf(origin),
-      permissions: gate.PERMISSIONS.filter((permission) => gate.allows(url, permission)),
-    };
-    return { link, here };
+    notify('preferences');
   },
-  grant: ({ site, permissions, span }) => gate.grant(requireSite(site), permissions, span),
+  grant({ site: typed, permissions, span }) {
+    const site = requireSite(typed);
+    if (!permissions.length) throw new Refusal('bad_value', 'Choose at least one permission.');
+    const forbidden = permissions
+      .map((/** @type {string} */ permission) => gate.prohibition(sampleOf(site), permission))
+      .find(Boolean);
+    if (forbidden) throw new Refusal('not_granted', `Not possible: ${forbidden.rule} ${forbidden.entry ?? ''}`.trim());
+    return gate.grant(site, permissions, span);
+  },
+  narrow: ({ site, span, permissions }) => gate.narrow(site, span, permissions),
+  revoke: ({ site }) => gate.revoke(site),
+  deny: ({ site }) => gate.deny(requireSite(site)),
+  undeny: ({ site }) => gate.update({ denied: gate.settings().denied.filter((other) => other !== site) }),
+  update: ({ changes }) => gate.update(changes),
+  makeDefault: ({ isDefault }) => notify('preferences', { default: isDefault }),
+  answer,
+  openGuide,
 };
 
-/** @type {(message: { request: string }, sender: chrome.runtime.MessageSender) => Promise<object>} */
-export async function answerPanel({ request, ...args }, sender) {
+/** @type {(message: { request: string }) => Promise<object>} */
+export async function answerPanel({ request, ...args }) {
   try {
-    return { result: await requests[request](args, sender) };
+    return { result: await requests[request](args) };
   } catch (error) {
     return { error: asRefusal(error).message };
   }

@@ -18,3 +18,16 @@ export function asRefusal(error) {
   const message = String(error instanceof Error ? error.message : error).split(/["']|\S+:\/\//)[0];
   return new Refusal('internal', `the browser refused: ${message.trim()}`, 'bridge doctor');
 }
+
+/**
+ * Marks the errors of work that comes before any input.
+ * @template T @param {() => Promise<T>} work @returns {Promise<T>}
+ */
+export async function beforehand(work) {
+  try {
+    return await work();
+  } catch (error) {
+    const { code, message, next, facts } = asRefusal(error);
+    throw new Refusal(code, message, next, { ...facts, untouched: true });
+  }
+}

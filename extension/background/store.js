@@ -14,6 +14,8 @@ const defaults = () => ({
   debugger: true,
   wake: false,
   guideStep: 0,
+  guideShown: false,
+  reloadedFor: null,
 });
 
 /** @type {(length: number) => string} */

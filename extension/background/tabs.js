@@ -54,10 +54,10 @@ export async function admit(tab, permission) {
 
 export async function list() {
   requireRunning();
-  const [all, [front]] = await Promise.all([
-    chrome.tabs.query({}),
-    chrome.tabs.query({ active: true, lastFocusedWindow: true }),
-  ]);
+  // The extension's own small windows are not where the user browses.
+  const focusing = chrome.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => null);
+  const [all, focused] = await Promise.all([chrome.tabs.query({}), focusing]);
+  const front = all.find(({ active, windowId }) => active && windowId === focused?.id);
   const readable = all.filter(({ url }) => allows(url, 'read'));
   const tabs = readable.map(({ id = -1, title = '', url }) => {
     const tab = register(id);

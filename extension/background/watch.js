@@ -242,7 +242,16 @@ export class Watch {
         return null;
       });
       const account = await (isTarget ? asking : within(asking, FRAME_PATIENCE_MS / 4, null));
-      return account ? [{ ...account, doc: doc.id, after: isTarget ? account.after : undefined }] : [];
+      return account
+        ? [
+            {
+              ...account,
+              doc: doc.id,
+              after: isTarget ? account.after : undefined,
+              errors: allows(doc.origin, 'inspect') ? account.errors : [],
+            },
+          ]
+        : [];
     });
     return (await Promise.all(accounts)).flat();
   }

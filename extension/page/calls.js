@@ -112,6 +112,10 @@ Bridge.call = (() => {
       return { alone: history.length === 1 };
     },
     label: ({ text }) => Bridge.presence.label(text),
+    scrub({ texts }) {
+      Bridge.secrets.survey(document);
+      return { texts: texts.map(Bridge.secrets.scrubTraffic) };
+    },
     unlabel: Bridge.presence.clear,
     post: ({ nonces }) => Bridge.frames.post(nonces),
     survey: () => ({ frames: photo.sensitive().frames.map(Bridge.frames.describe) }),

@@ -40,6 +40,7 @@ export function trackCauses(channel) {
     /** @type {string[]} */ uncaused: [],
     /** @type {object[]} */ dialogs: [],
     /** @type {string[]} */ popups: [],
+    /** @type {string[]} */ errors: [],
     /** @type {(() => void)[]} */ undo: [],
     /** @type {WeakMap<object, number>} */ owned: new WeakMap(),
     /** @type {Event | null} */ event: null,
@@ -322,6 +323,16 @@ export function trackCauses(channel) {
   }
 
   /** @type {(state: NonNullable<typeof run>) => void} */
+  function followErrors(state) {
+    const listener = (/** @type {any} */ { message, reason }) =>
+      state.errors.length < 5 && state.errors.push(String(message ?? reason).slice(0, 500));
+    for (const type of ['error', 'unhandledrejection']) {
+      addEventListener(type, listener);
+      state.undo.push(() => removeEventListener(type, listener));
+    }
+  }
+
+  /** @type {(state: NonNullable<typeof run>) => void} */
   function followTrustedEvents(state) {
     const listener = (/** @type {Event} */ event) => {
       if (!event.isTrusted) return;
@@ -370,12 +381,12 @@ export function trackCauses(channel) {
     arm(options) {
       disarm();
       run = fresh(options);
-      for (const follow of [followTimers, followRequests, followMessages, followActivation]) follow(run);
+      for (const follow of [followTimers, followRequests, followMessages, followActivation, followErrors]) follow(run);
       if (options.trusted) followTrustedEvents(run);
     },
     report() {
       if (!run) return undefined;
-      const { pending, caused, uncaused, dialogs, popups, ownHistory, lastCause } = run;
+      const { pending, caused, uncaused, dialogs, popups, errors, ownHistory, lastCause } = run;
       return {
         timers: pending.size,
         caused,

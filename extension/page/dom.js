@@ -139,7 +139,7 @@ Bridge.dom = (() => {
 
   /** A refusal: the page is untouched. */
   class Refusal extends Error {
-    /** @param {string} code @param {string} message @param {object} [facts] */
+    /** @param {string} code @param {string} message @param {Record<string, unknown>} [facts] */
     constructor(code, message, facts = {}) {
       super(message);
       this.code = code;

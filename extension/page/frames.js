@@ -17,7 +17,7 @@ Bridge.frames = (() => {
    */
   function post(nonces) {
     /** @type {HTMLIFrameElement | undefined} */ for (const [id, nonce] of nonces)
-      (Bridge.dom.byId(id))?.contentWindow?.postMessage(nonce, '*');
+      Bridge.dom.byId(id)?.contentWindow?.postMessage(nonce, '*');
   }
 
   return { describe, post };

@@ -102,6 +102,22 @@ Bridge.secrets = (() => {
   }
 
   /**
+   * In a request or a log, a secret can also be encoded, or be known only by its key.
+   * @type {(text: string) => string}
+   */
+  function scrubTraffic(text) {
+    const encodings = [...values.keys()].flatMap((known) => [
+      new URLSearchParams({ v: known }).toString().slice(2),
+      encodeURIComponent(known.toWellFormed()),
+    ]);
+    const keyed =
+      /((?:pass(?:word|wd|phrase)|pwd|secret|token|api_?key|authorization|cookie|cv[vc]|otp)\w{0,20}"?(?:\s{0,3}[=:]\s{0,3}"?|\r\n\r\n))(?:Bearer |Basic )?[^"&\r\n,}]+/gi;
+    return encodings
+      .reduce((clean, form) => (/[%+]/.test(form) ? clean.replaceAll(form, MASK) : clean), scrub(text))
+      .replace(keyed, `$1${MASK}`);
+  }
+
+  /**
    * Learns the passwords under a root before any text that may echo them is read.
    * @type {(root: Document | ShadowRoot) => void}
    */
@@ -115,5 +131,5 @@ Bridge.secrets = (() => {
   /** @type {(field: Element) => void} */
   const wasPassword = (field) => void passwords.add(field);
 
-  return { purpose, isSecret, scrub, survey, wasPassword, remember };
+  return { purpose, isSecret, scrub, scrubTraffic, survey, wasPassword, remember };
 })();

@@ -121,6 +121,7 @@ Bridge.witness = (() => {
       return {
         ...report,
         dialogs,
+        errors: report?.errors?.map(Bridge.secrets.scrub),
         animations: this.#animations() + Number(now - this.lastScroll < 40),
         clock: changes.clock(),
         watchedMs: changes.watchedMs(),

@@ -1,16 +1,46 @@
-const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
-const { result } = await chrome.runtime.sendMessage({ request: 'view', url: tab?.url });
-const [status, allow] = document.querySelectorAll('p, button');
-status.textContent = result.link.connected ? 'Connected' : result.link.problem;
-if (result.here) Object.assign(allow, { hidden: false, textContent: `Allow ${result.here.site}` });
-allow.addEventListener('click', async () => {
-  await chrome.runtime.sendMessage({
-    request: 'grant',
-    site: result.here.site,
-    permissions: ['read', 'act'],
-    span: 'session',
-  });
-  status.textContent = 'Allowed until the browser closes';
-});
+import {
+  ask,
+  byId,
+  chosen,
+  drawFeed,
+  drawStatus,
+  keepDrawn,
+  offerSpans,
+  on,
+  PERMISSIONS,
+  stopButton,
+} from './common.js';
 
-export {};
+const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+const drawStop = stopButton(byId('stop'));
+let site = '';
+
+/** @type {(view: View) => string} */
+function access({ here }) {
+  if (!here) return 'Agents can only be given web pages.';
+  if (here.rule) return `Off limits: ${here.rule}.`;
+  if (!here.permissions.length) return 'Agents cannot see this site.';
+  return `Agents may: ${here.permissions.map((permission) => PERMISSIONS[permission][0].toLowerCase()).join(', ')}.`;
+}
+
+offerSpans(byId('allow').span);
+on(byId('allow'), 'submit', () => ask('grant', { ...chosen(byId('allow')), site, permissions: ['read', 'act'] }));
+on(byId('revoke'), 'click', () => ask('revoke', { site }));
+on(byId('settings'), 'click', () => chrome.runtime.openOptionsPage());
+on(byId('guide'), 'click', () => ask('openGuide'));
+
+await keepDrawn(
+  (view) => {
+    const { here, settings } = view;
+    site = here?.site ?? '';
+    drawStop(view);
+    drawStatus(byId('status'), view);
+    drawFeed(byId('feed'), view.feed);
+    byId('site').textContent = site || 'This page';
+    byId('access').textContent = access(view);
+    byId('allow').hidden =
+      !here || !!here.rule || here.permissions.includes('act') || settings.stopped || !settings.enabled;
+    byId('revoke').hidden = !here?.permissions.length;
+  },
+  () => ({ url: tab?.url }),
+);

@@ -101,7 +101,8 @@ export async function startUserBrowser({
   if (process.getuid() === 0) args.push('--no-sandbox');
   // Developer mode, as the user switched it on to load the extension.
   const preferences = path.join(profile, 'Default/Preferences');
-  if (!fs.existsSync(preferences)) {
+  const isNew = !fs.existsSync(preferences);
+  if (isNew) {
     fs.mkdirSync(path.dirname(preferences), { recursive: true });
     fs.writeFileSync(
       preferences,
@@ -157,6 +158,6 @@ export async function startUserBrowser({
     },
   };
   if (connects) user.profile = (await until(() => tools.hosts().find(({ pid }) => !known.includes(pid)))).profile;
-  user.guide = guide;
+  if (connects && !guide && isNew) await (await find(`${EXTENSION}/ui/guide.html`)).close();
   return user;
 }

@@ -42,6 +42,10 @@ impl Descriptor {
             .any(|own| own.to_lowercase() == choice)
     }
 
+    pub fn is_default(&self, home: &Home) -> bool {
+        Config::load(home).ok().and_then(|config| config.default_browser).is_some_and(|choice| self.answers_to(&choice))
+    }
+
     fn owns(&self, tab: &str) -> bool {
         let number = tab.strip_prefix(&self.tab_prefix).filter(|_| !self.tab_prefix.is_empty());
         number.is_some_and(|number| number.parse::<u32>().is_ok())

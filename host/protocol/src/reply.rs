@@ -75,6 +75,15 @@ pub struct Reply {
     pub browsers: Option<Vec<Browser>>,
     #[serde(skip_serializing_if = "is_default")]
     pub image: Option<Image>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub history: Option<Vec<crate::journal::Entry>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub messages: Option<Vec<Message>>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub requests: Option<Vec<Exchange>>,
+    /// From `eval`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub value: Option<serde_json::Value>,
     /// From `hello`.
     #[serde(skip_serializing_if = "is_default")]
     pub protocol: Option<u32>,
@@ -200,4 +209,33 @@ pub struct Image {
     /// Where the command line saved it, in place of `data`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub file: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Message {
+    pub level: String,
+    pub text: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub source: String,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Exchange {
+    pub number: u32,
+    pub method: String,
+    pub url: String,
+    pub kind: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub status: Option<u16>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub error: Option<String>,
+    /// The response's, less any that could hold a credential.
+    #[serde(skip_serializing_if = "is_default")]
+    pub headers: Vec<(String, String)>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub sent: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub received: Option<String>,
 }

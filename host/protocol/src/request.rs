@@ -65,12 +65,53 @@ pub enum Request {
     },
     /// Stop all agents until the user resumes them in the browser.
     Stop {},
+    Configure(Configure),
+    History(History),
+    Console(Console),
+    Network(Network),
+    Eval(Eval),
 }
 
 impl Request {
     /// Whether the browser may have acted even though no reply came.
     pub fn writes(&self) -> bool {
-        matches!(self, Self::Open(_) | Self::Navigate(_) | Self::Close { .. } | Self::Input { .. } | Self::Act { .. })
+        matches!(
+            self,
+            Self::Open(_)
+                | Self::Navigate(_)
+                | Self::Eval(_)
+                | Self::Close { .. }
+                | Self::Input { .. }
+                | Self::Act { .. }
+        )
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Hello { .. } => "hello",
+            Self::Status {} => "status",
+            Self::Tabs {} => "tabs",
+            Self::Open(_) => "open",
+            Self::Navigate(_) => "navigate",
+            Self::Activate { .. } => "activate",
+            Self::Close { .. } => "close",
+            Self::Release { .. } => "release",
+            Self::Observe(_) => "observe",
+            Self::Read(_) => "read",
+            Self::Shot(_) => "shot",
+            Self::Input { .. } => "input",
+            Self::Act { .. } => "act",
+            Self::Stage(_) => "stage",
+            Self::Wait(_) => "wait",
+            Self::Request(_) => "request",
+            Self::Revoke { .. } => "revoke",
+            Self::Stop {} => "stop",
+            Self::Configure(_) => "configure",
+            Self::History(_) => "history",
+            Self::Console(_) => "console",
+            Self::Network(_) => "network",
+            Self::Eval(_) => "eval",
+        }
     }
 
     pub fn tab(&self) -> Option<&str> {
@@ -81,11 +122,22 @@ impl Request {
             | Self::Release { tab }
             | Self::Input { tab, .. }
             | Self::Act { tab, .. }
+            | Self::Console(Console { tab, .. })
+            | Self::Network(Network { tab, .. })
+            | Self::Eval(Eval { tab, .. })
             | Self::Wait(Wait { tab, .. }) => Some(tab),
             Self::Observe(Observe { tab, .. }) | Self::Read(Read { tab, .. }) | Self::Shot(Shot { tab, .. }) => {
                 tab.as_deref()
             }
             _ => None,
+        }
+    }
+
+    pub fn steps_mut(&mut self) -> &mut [Step] {
+        match self {
+            Self::Input { step, .. } => std::slice::from_mut(step),
+            Self::Act { steps, .. } => steps,
+            _ => &mut [],
         }
     }
 
@@ -287,4 +339,85 @@ pub struct Options {
 pub enum DialogAnswer {
     Accept,
     Dismiss,
+}
+
+/// Name this profile, or tighten its safety settings. Nothing can loosen them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Configure {
+    pub name: Option<String>,
+    /// A site for the deny list.
+    pub deny: Option<String>,
+    pub off: Vec<Setting>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Setting {
+    Enabled,
+    Debugger,
+    Wake,
+}
+
+/// List past commands, oldest first.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[serde(default, deny_unknown_fields)]
+pub struct History {
+    /// Only those on this tab id or host
+    #[arg(long)]
+    pub tab: Option<String>,
+    #[arg(skip)]
+    pub agent: Option<String>,
+    /// Only the last N (default: 50, or with --batch all)
+    #[arg(long, short = 'n', value_name = "N", aliases = ["limit", "last"])]
+    pub count: Option<usize>,
+}
+
+/// Show a page's console messages. Keeps the debugger attached until release.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[serde(deny_unknown_fields)]
+pub struct Console {
+    pub tab: String,
+    /// Errors only
+    #[arg(long)]
+    #[serde(default)]
+    pub errors: bool,
+    /// Only messages with this text
+    #[arg(long, value_name = "TEXT")]
+    pub find: Option<String>,
+    /// Size limit (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+}
+
+/// Show a page's requests since inspection began. Keeps the debugger attached until release.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[serde(deny_unknown_fields)]
+pub struct Network {
+    pub tab: String,
+    /// Failed requests only
+    #[arg(long)]
+    #[serde(default)]
+    pub failed: bool,
+    /// Only addresses with this text
+    #[arg(long, value_name = "TEXT")]
+    pub find: Option<String>,
+    /// The headers and bodies of the request with this number
+    #[arg(long, value_name = "N")]
+    pub body: Option<u32>,
+    /// Size limit (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+}
+
+/// Run JavaScript in a page, and show its value as JSON.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[serde(deny_unknown_fields)]
+pub struct Eval {
+    pub tab: String,
+    #[arg(value_name = "JS")]
+    pub script: String,
+    /// Size limit (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
 }

@@ -56,6 +56,7 @@ impl Aim {
 
 #[derive(Debug, Clone, Default)]
 pub struct Plan {
+    pub step: Step,
     /// `press` without a key has become `click`.
     pub action: Action,
     pub aim: Option<Aim>,
@@ -82,6 +83,7 @@ impl Plan {
             return Err(needs("a target in \"ref\""));
         }
         let mut plan = Self {
+            step: Step { action, ..step.clone() },
             action,
             aim: Aim::parse(step.target.as_ref())?,
             within: Aim::parse(step.within.as_ref())?,

@@ -117,6 +117,8 @@ pub struct Account {
     pub uncaused: Vec<String>,
     pub dialogs: Vec<Dialog>,
     pub popups: Vec<String>,
+    /// Uncaught errors, where `inspect` is granted.
+    pub errors: Vec<String>,
     pub validation: Vec<Validation>,
     /// The page changed its address by itself.
     pub own_history: bool,

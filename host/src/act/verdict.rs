@@ -382,6 +382,14 @@ impl<'a> Evidence<'a> {
                 node.all().take(8).map(|inner| inner.name.as_str()).filter(|name| !name.is_empty()).collect();
             facts.push(format!("{} {}", node.role, excerpt(&words.join(" "), 200)));
         }
+        facts.extend(
+            pulse
+                .docs
+                .iter()
+                .flat_map(|doc| &doc.errors)
+                .take(2)
+                .map(|error| format!("page error {}", excerpt(error, 200))),
+        );
         if self.deed.action.is_some() && self.navigated() {
             facts.push("navigated".into());
         }

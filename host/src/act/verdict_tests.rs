@@ -56,7 +56,10 @@ fn only_the_sites_own_requests_block() {
 
 #[test]
 fn a_wall_that_was_there_is_not_raised_again() {
-    assert_eq!(verdict(SIGN_IN, &format!("{SIGN_IN}\n5 alert Wrong"), json!({}), (3, false, 0)), Verdict::Succeeded);
+    assert_eq!(
+        verdict(SIGN_IN, &format!("{SIGN_IN}\n5 alert\n  6 - Wrong"), json!({}), (3, false, 0)),
+        Verdict::Succeeded
+    );
 }
 
 #[test]

@@ -39,6 +39,7 @@ pub struct Job {
     sent: AtomicBool,
     /// The steps of an `act` so far, and how many it has.
     pub progress: Mutex<(Vec<StepReport>, usize)>,
+    pub trail: Mutex<super::record::Trail>,
 }
 
 #[derive(Deserialize)]
@@ -97,7 +98,17 @@ impl Job {
     pub fn new(host: Arc<Host>, client: Arc<Client>, timeout: Duration) -> Self {
         let (tab, withdrawals, sent, progress) =
             (OnceLock::new(), watch::Sender::new(None), AtomicBool::new(false), Mutex::default());
-        Self { host, client, deadline: Instant::now() + timeout, timeout, tab, withdrawals, sent, progress }
+        Self {
+            host,
+            client,
+            deadline: Instant::now() + timeout,
+            timeout,
+            tab,
+            withdrawals,
+            sent,
+            progress,
+            trail: Mutex::default(),
+        }
     }
 
     pub fn agent(&self) -> &str {
@@ -204,6 +215,7 @@ impl Job {
         if hrefs {
             address::shorten_links(&mut page.nodes, &page.url);
         }
+        lock(&self.trail).url.get_or_insert_with(|| page.url.clone());
         let nodes = page.all().count();
         let shortfall = tab.memory().shortfall(nodes);
         if let Some(count) = shortfall {

@@ -1,12 +1,12 @@
 //! Resolving a target against a reading, asking the page where it has to.
 
-use bridge_protocol::{Code, Error, Result, target::Target, text::excerpt};
+use bridge_protocol::{Code, Error, Result, Step, target::Target, text::excerpt};
 use serde::Deserialize;
 use serde_json::json;
 
 use super::{job::Job, memory::Tab};
 use crate::{
-    act::input::{Aim, Point},
+    act::input::{Aim, Plan, Point},
     page::{
         Page, filter, line,
         refs::Anchor,
@@ -170,6 +170,21 @@ impl<'a> Locator<'a> {
             point,
             missing: None,
         })
+    }
+
+    /// The step with its refs turned into targets that a fresh browser would understand.
+    pub fn replayable(&self, plan: &Plan) -> Step {
+        let named = |aim: &Option<Aim>| match aim.as_ref()?.target {
+            Target::Ref(number) => Some(resolve::portable(&self.page.nodes, &self.by_ref(number).ok()?.node)),
+            _ => None,
+        };
+        let mut step = plan.step.clone();
+        step.to = named(&plan.destination).map(|(target, ..)| target).or(step.to);
+        step.within = named(&plan.within).map(|(target, ..)| target).or(step.within);
+        if let Some((target, within, nth)) = named(&plan.aim) {
+            (step.target, step.within, step.nth) = (Some(target), within, nth);
+        }
+        step
     }
 
     /// Words a page's refusal: names the target, and whatever covers it.

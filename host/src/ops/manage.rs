@@ -1,8 +1,7 @@
 //! Requests about browsers, tabs and access, which show no page.
 
 use bridge_protocol::{
-    Ask, Browser, Code, Error, Reply, Result, Verdict,
-    config::Config,
+    Ask, Browser, Code, Configure, Error, Reply, Result, Verdict,
     discovery::Descriptor,
     site::{self, Permission},
 };
@@ -20,10 +19,7 @@ pub async fn status(job: &Job) -> Result<Reply> {
         name: browser.name.clone(),
         ..Descriptor::default()
     };
-    browser.default = Config::load(&job.host.home)
-        .ok()
-        .and_then(|config| config.default_browser)
-        .is_some_and(|choice| own.answers_to(&choice));
+    browser.default = own.is_default(&job.host.home);
     Ok(Reply { browsers: Some(vec![browser]), ..Reply::default() })
 }
 
@@ -121,6 +117,16 @@ pub async fn revoke(job: &Job, typed: &str) -> Result<Reply> {
         Revoked { removed: 0, .. } => format!("nothing was granted on {site}"),
         Revoked { .. } => format!("revoked {site}"),
     }))
+}
+
+pub async fn configure(job: &Job, Configure { name, deny, off }: &Configure) -> Result<Reply> {
+    let name = name.as_deref().map(|name| bridge_protocol::text::printable(name.trim()));
+    if name.as_ref().is_some_and(|name| name.chars().count() > 40) {
+        return Err(Error::usage("a profile's name has at most 40 characters"));
+    }
+    let deny = deny.as_deref().map(site::normalize).transpose()?;
+    job.call::<IgnoredAny>("configure", json!({ "name": name, "deny": deny, "off": off })).await?;
+    Ok(Reply::default())
 }
 
 pub async fn stop(job: &Job) -> Result<Reply> {

@@ -1,5 +1,6 @@
 //! Carrying out requests: each module joins calls to the extension with the pure functions of `page` and `act`.
 
+mod inspect;
 mod job;
 mod locate;
 mod look;
@@ -7,6 +8,7 @@ mod manage;
 mod memory;
 mod navigate;
 mod perform;
+mod record;
 mod report;
 mod settle;
 mod shot;
@@ -28,6 +30,7 @@ use crate::{lock, relay::link::Link};
 pub struct Host {
     link: Arc<Link>,
     home: Home,
+    entered: Mutex<record::Entered>,
     /// How this browser run's tab ids begin.
     tab_prefix: String,
     pub tabs: Tabs,
@@ -37,7 +40,14 @@ pub struct Host {
 
 impl Host {
     pub fn new(link: Arc<Link>, home: Home, descriptor: &Descriptor, mismatch: Option<Error>) -> Self {
-        Self { link, home, tab_prefix: descriptor.tab_prefix.clone(), tabs: Tabs::default(), mismatch }
+        Self {
+            link,
+            home,
+            entered: Mutex::default(),
+            tab_prefix: descriptor.tab_prefix.clone(),
+            tabs: Tabs::default(),
+            mismatch,
+        }
     }
 }
 
@@ -85,6 +95,7 @@ impl Client {
 /// An error means that no input went out. Whatever breaks after that is `uncertain`.
 pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }: Call) -> Result<Reply> {
     let job = Job::new(host, client, timeout);
+    let recorder = record::Recorder::new(&job, &request);
     let work = async {
         tokio::select! {
             biased;
@@ -100,7 +111,7 @@ pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }
         )
     };
     let outcome = timeout_at(job.deadline + Duration::from_millis(100), work).await.unwrap_or_else(|_| Err(late()));
-    match outcome {
+    let outcome = match outcome {
         Err(error) if error.code == Code::DialogOpen => {
             let evidence = format!("{}; hand over to the user with wait --human", error.message);
             let text = format!("needs_human: {evidence}");
@@ -117,7 +128,9 @@ pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }
             Err(error)
         }
         reply => reply,
-    }
+    };
+    recorder.finish(&outcome);
+    outcome
 }
 
 async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
@@ -134,6 +147,13 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         Request::Request(ask) => manage::request(job, ask).await,
         Request::Revoke { site } => manage::revoke(job, site).await,
         Request::Stop {} => manage::stop(job).await,
+        Request::Configure(configure) => manage::configure(job, configure).await,
+        Request::History(filter) => {
+            Ok(Reply { history: Some(bridge_protocol::journal::read(&job.host.home, filter)), ..Reply::default() })
+        }
+        Request::Console(console) => inspect::console(job, console).await,
+        Request::Network(network) => inspect::network(job, network).await,
+        Request::Eval(eval) => inspect::eval(job, eval).await,
         Request::Open(open) => navigate::open(job, open).await,
         Request::Navigate(navigate) => navigate::navigate(job, navigate).await,
         Request::Observe(observe) => look::observe(job, observe).await,

@@ -89,6 +89,8 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     let (mut last, mut refusal) = (None, None);
     let (mut new_tabs, mut downloads) = (Vec::new(), Vec::new());
     for (at, plan) in plans.iter().enumerate() {
+        let replay = performer.locator().replayable(plan);
+        lock(&job.trail).steps.push((replay, performer.page.url.clone(), None));
         let settled = match performer.step(plan, options.expect_text.as_deref().filter(|_| at + 1 == plans.len())).await
         {
             Ok(settled) => settled,
@@ -101,6 +103,7 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
             }
         };
         let Reply { verdict, evidence, new_tabs: tabs, downloads: files, .. } = report::verdict(tab, &settled);
+        lock(&job.trail).steps[at].2 = verdict;
         if is_series {
             lock(&job.progress).0.push(StepReport { verdict, evidence, error: None });
         }

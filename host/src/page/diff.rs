@@ -214,7 +214,7 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
         let is_removal = change.kind == Kind::Removed;
         let is_unknown = change.kind == Kind::Replaced && change.old.is_none_or(|old| namer.known(old.key).is_none());
         // What was inside a removed line went with it, and the options of a long list are in the list.
-        let is_implied = (is_removal && change.depth > 0) || (change.node.is_long_list() && change.depth > 0);
+        let is_implied = change.depth > 0 && (is_removal || change.node.is_long_list());
         if is_unknown || is_implied {
             continue;
         }

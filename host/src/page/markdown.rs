@@ -134,7 +134,7 @@ impl<'a> Writer<'a> {
         match &*node.role {
             "" if node.details().verbatim => self.code_block(node, previous),
             "heading" => {
-                let marks = "#".repeat(node.heading_level().unwrap_or(2).clamp(1, 6) as usize);
+                let marks = "#".repeat(node.heading_level().unwrap_or(2) as usize);
                 self.push(node, &format!("{marks} {}", squeeze(&inline(node))), false);
             }
             "list" => self.list(node),

@@ -3,7 +3,7 @@
 use bridge_protocol::{
     Code, Error, Result,
     target::Target,
-    text::{excerpt, shorten},
+    text::{excerpt, quoted, shorten},
 };
 
 use super::{
@@ -131,4 +131,29 @@ pub fn widen_to_row<'a>(nodes: &'a [Node], node: &'a Node) -> &'a Node {
     let is_row = |row: &&Node| node.children.is_empty() && (row.flags.contains(tree::Flags::ROW) || row.role == "row");
     let holds = |row: &&Node| with_folded(std::slice::from_ref(row)).any(|inner| inner.key == node.key);
     tree::descend(nodes).filter(is_row).filter(holds).last().unwrap_or(node)
+}
+
+/// A target for a node that needs no ref: its role and name, and its row or its place among its like if need be.
+pub fn portable(nodes: &[Node], node: &Node) -> (String, Option<String>, Option<usize>) {
+    let own_label = node
+        .row
+        .as_ref()
+        .filter(|row| row.key == node.key && node.name.is_empty())
+        .map(|row| shorten(&row.label, 60).into_owned());
+    let name = own_label.unwrap_or(node.name.clone());
+    let is_listed = !node.is_text() && node.role != "element";
+    let raw = if is_listed { format!("{} {}", node.role, quoted(&name)) } else { quoted(&name) };
+    let target = if is_listed { Target::Named { role: node.role.clone(), name } } else { Target::Text(name) };
+    let found = matching(nodes, &target);
+    let is_told_by = |label: &&String| match matching(nodes, &Target::Text((*label).clone()))[..] {
+        [text] => {
+            matches!(matching(std::slice::from_ref(widen_to_row(nodes, text)), &target)[..], [only] if only.key == node.key)
+        }
+        _ => false,
+    };
+    match node.row.as_ref().map(|row| &row.label).filter(is_told_by) {
+        Some(label) => (raw, Some(quoted(label)), None),
+        None if found.len() > 1 => (raw, None, found.iter().position(|other| other.key == node.key).map(|at| at + 1)),
+        None => (raw, None, None),
+    }
 }

@@ -153,7 +153,7 @@ impl Node {
     }
 
     pub fn heading_level(&self) -> Option<u32> {
-        self.details().level.filter(|_| self.role != "list")
+        self.details().level.filter(|_| self.role != "list").map(|level| level.clamp(1, 6))
     }
 
     pub fn has_ref(&self) -> bool {

@@ -92,6 +92,12 @@ impl Endpoint {
         &self.descriptor
     }
 
+    pub fn rename(&mut self, name: Option<String>) {
+        if std::mem::replace(&mut self.descriptor.name, name) != self.descriptor.name && self.publish().is_err() {
+            tracing::warn!(code = "io", "cannot publish the profile's name");
+        }
+    }
+
     fn publish(&self) -> Result<()> {
         home::write_whole(
             &self.stem.with_extension("json"),

@@ -90,6 +90,13 @@ pub enum Notice {
     Closed {
         tab: String,
     },
+    Named {
+        name: Option<String>,
+    },
+    /// A page of the extension asks whether this profile is the default, or sets that.
+    Preferences {
+        default: Option<bool>,
+    },
 }
 
 #[derive(Deserialize)]

@@ -9,7 +9,7 @@ mod logging;
 
 use std::{env, process::ExitCode, sync::Arc, time::Duration};
 
-use bridge_protocol::{Code, Error, Result, discovery::Descriptor, home::Home, limits};
+use bridge_protocol::{Code, Error, Result, config::Config, discovery::Descriptor, home::Home, limits};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::{
@@ -21,7 +21,14 @@ use self::{
     endpoint::Endpoint,
     link::{Greeting, Link, Notice},
 };
-use crate::{VERSION, ops::Host, setup::extension};
+use crate::{
+    VERSION,
+    ops::Host,
+    setup::{
+        extension,
+        install::{self, Record},
+    },
+};
 
 const LINK_VERSION: u32 = 1;
 
@@ -61,10 +68,17 @@ async fn serve_link(link: &Arc<Link>, notices: &mut UnboundedReceiver<Notice>) -
             None => return Ok(()),
         }
     };
-    let endpoint = claim(link, &home, &greeting).await?;
-    let host = Arc::new(Host::new(Arc::clone(link), home, endpoint.descriptor(), mismatch(&greeting)));
-    link.tell(&json!({ "welcome": { "version": VERSION } }));
+    let mut endpoint = claim(link, &home, &greeting).await?;
+    let host = Arc::new(Host::new(Arc::clone(link), home.clone(), endpoint.descriptor(), mismatch(&greeting)));
+    link.tell(&json!({ "welcome": true }));
     if let Some(error) = mismatch(&greeting) {
+        // After an upgrade, the unpacked copy is brought up to date and the extension reloads itself.
+        let record = Record::load(&home).ok().flatten().filter(|record| {
+            greeting.launch.is_none() && install::this_program().is_ok_and(|own| own == record.program)
+        });
+        if record.is_some_and(|record| record.refresh(&home).is_ok()) {
+            link.tell(&json!({ "reload": extension::build_id() }));
+        }
         link.tell(&json!({ "problem": format!("{}. Next: {}", error.message, error.next) }));
     }
     tracing::info!(version = VERSION, pid = std::process::id(), "serving");
@@ -75,6 +89,14 @@ async fn serve_link(link: &Arc<Link>, notices: &mut UnboundedReceiver<Notice>) -
                 None => break,
                 Some(Notice::Hello(_)) => {}
                 Some(Notice::Withdrawn { tab, error }) => host.tabs.withdraw(&tab, error),
+                Some(Notice::Named { name }) => endpoint.rename(name),
+                Some(Notice::Preferences { default }) => {
+                    let own = endpoint.descriptor();
+                    if let Some(Err(error)) = default.map(|is_default| Config::set_default_browser(&home, is_default.then_some(&own.profile))) {
+                        tracing::warn!(code = %error.code, "cannot set the default browser");
+                    }
+                    link.tell(&json!({ "isDefault": own.is_default(&home) }));
+                }
                 Some(Notice::Closed { tab }) => host.tabs.forget(&tab),
             },
             accepted = endpoint.listener.accept() => match (accepted, Arc::clone(&seats).try_acquire_owned()) {

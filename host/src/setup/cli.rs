@@ -1,11 +1,11 @@
 //! The command line of `bridge`.
 
-use std::process::ExitCode;
+use std::{process::ExitCode, time::Duration};
 
-use bridge_protocol::{Error, Result, home::Home};
-use clap::{Parser, Subcommand};
+use bridge_protocol::{Error, Request, Result, discovery::Dialer, home::Home, manual::Completions};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use super::{install, launch};
+use super::{doctor, install, launch, oversee, wizard};
 
 /// Set up and oversee Browser Bridge. Agents use bridge-client.
 #[derive(Parser)]
@@ -23,6 +23,51 @@ enum Command {
     Uninstall,
     /// Start a separate browser with the extension loaded, until Ctrl-C
     Launch(launch::Options),
+    /// Install, then go through the steps in the browser one at a time
+    Setup {
+        #[command(flatten)]
+        options: install::Options,
+        /// How long to wait for the extension
+        #[arg(long, default_value = "10m", value_parser = humantime::parse_duration)]
+        timeout: Duration,
+    },
+    /// Check each link to the browser, and name the fix for a broken one
+    Doctor {
+        /// Mend what bridge itself wrote
+        #[arg(long)]
+        fix: bool,
+        /// Print one JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Show settings, set a preference, or tighten a safety setting
+    Config {
+        #[command(flatten)]
+        options: oversee::ConfigOptions,
+        #[command(flatten)]
+        which: Which,
+    },
+    /// List what is granted and denied
+    Grants(Which),
+    /// Take back every grant for a site
+    Revoke {
+        site: String,
+        #[command(flatten)]
+        which: Which,
+    },
+    /// Stop all agents, until you resume them in the browser
+    Stop(Which),
+    /// Follow what agents do
+    Watch,
+    /// Print shell completions
+    Completions(Completions),
+}
+
+#[derive(Args)]
+struct Which {
+    /// Only this browser or profile
+    #[arg(long, value_name = "NAME|PROFILE")]
+    browser: Option<String>,
 }
 
 pub fn run() -> ExitCode {
@@ -36,8 +81,17 @@ pub fn run() -> ExitCode {
 
 async fn perform(command: Command) -> Result<ExitCode> {
     let home = Home::locate()?;
+    let dialer = |Which { browser }| Dialer::for_user(&home, browser);
     match command {
         Command::Install(options) => install::install(&home, &options)?,
+        Command::Setup { options, timeout } => wizard::setup(&home, &options, timeout).await?,
+        Command::Doctor { fix, json } => return Ok(ExitCode::from(u8::from(!doctor::doctor(&home, fix, json).await?))),
+        Command::Config { options, which } => oversee::config(&dialer(which), options).await?,
+        Command::Grants(which) => oversee::grants(&dialer(which)).await?,
+        Command::Revoke { site, which } => oversee::tell_all(&dialer(which), &Request::Revoke { site }).await?,
+        Command::Stop(which) => oversee::tell_all(&dialer(which), &Request::Stop {}).await?,
+        Command::Watch => oversee::watch(&dialer(Which { browser: None })).await?,
+        Command::Completions(completions) => completions.write(Cli::command())?,
         Command::Uninstall => install::uninstall(&home)?,
         Command::Launch(options) => launch::launch(&home, &options).await?,
     }

@@ -138,6 +138,11 @@ impl Record {
         Ok(layout)
     }
 
+    /// Writes the installation again, for this program.
+    pub fn refresh(self, home: &Home) -> Result<()> {
+        Self { program: this_program()?, ..self }.apply(home, |_| {})
+    }
+
     /// The record is saved before the files, so that even an interrupted install can be undone.
     pub fn apply(&mut self, home: &Home, mut report: impl FnMut(String)) -> Result<()> {
         let layout = self.layout(home)?;

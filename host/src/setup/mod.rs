@@ -2,10 +2,13 @@
 
 mod browsers;
 pub mod cli;
+mod doctor;
 pub mod extension;
-mod install;
+pub mod install;
 mod launch;
-mod registry;
+mod oversee;
+pub mod registry;
+mod wizard;
 
 /// Prints a line. A closed stdout is no reason to stop.
 macro_rules! say {

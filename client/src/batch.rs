@@ -1,0 +1,124 @@
+//! `batch`: every line is checked, then each is run until one does not succeed.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    path::Path,
+    time::{Duration, Instant},
+};
+
+use bridge_protocol::{Code, Error, Reply, Request, Result, Verdict, limits, target::Target, text};
+use serde_json::json;
+
+use crate::{
+    args::{Command, Global},
+    files, output, script,
+    session::{self, Session},
+    task::{self, Task},
+    usage,
+};
+
+struct Line {
+    number: usize,
+    global: Global,
+    task: Task,
+}
+
+fn check(words: &[String], json: bool) -> Result<(Global, Task)> {
+    let cli = usage::parse(words)?.map_err(|_| Error::usage("that is not a command"))?;
+    let Command::Request(command) = cli.command else { return Err(Error::usage("a script cannot run that command")) };
+    if command.reads_stdin() {
+        return Err(Error::new(
+            Code::Usage,
+            "a script cannot read standard input",
+            "write ${NAME} to take a text from the environment",
+        ));
+    }
+    let is_literal = command.reads_variable();
+    let mut task = Task::new(*command, json)?;
+    if let (Request::Input { step, .. }, true) = (&mut task.request, is_literal) {
+        step.text = step.text.as_deref().map(script::literal);
+    }
+    task.request = script::expand(&task.request, &|name| std::env::var(name).ok())?;
+    for step in task.request.clone().steps_mut() {
+        [&step.target, &step.within].into_iter().flatten().try_for_each(|target| target.parse::<Target>().map(drop))?;
+        step.files.iter().try_for_each(|file| files::check(file.as_ref()).map(drop))?;
+    }
+    Ok((cli.global, task))
+}
+
+fn load(file: Option<&Path>, json: bool) -> Result<Vec<Line>> {
+    let source = match file.filter(|file| *file != Path::new("-")) {
+        Some(file) => text::decode(&files::read_at_most(file, limits::UPLOAD)?, "the script")?,
+        None => task::read_stdin(limits::REQUEST_LINE)?,
+    };
+    let line = |(number, words): (usize, Vec<String>)| {
+        check(&words, json)
+            .map(|(global, task)| Line { number, global, task })
+            .map_err(|error| script::at_line(number, error))
+    };
+    script::split(&source)?.into_iter().map(line).collect()
+}
+
+/// These refusals sent no input, and a page that is still drawing itself outgrows them.
+async fn run_patiently(session: &mut Session, task: &Task) -> Result<Reply> {
+    let give_up = Instant::now() + session.timeout.unwrap_or(limits::TIMEOUT);
+    loop {
+        match session.run_until_interrupted(task).await {
+            Err(error)
+                if matches!(
+                    error.code,
+                    Code::NotFound
+                        | Code::NoSuchTab
+                        | Code::NotVisible
+                        | Code::Covered
+                        | Code::Disabled
+                        | Code::NoSuchOption
+                ) && Instant::now() < give_up =>
+            {
+                tokio::select! {
+                    () = tokio::time::sleep(Duration::from_millis(100)) => {}
+                    error = session.interruption() => return Err(error),
+                }
+            }
+            outcome => return outcome,
+        }
+    }
+}
+
+pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>) -> Result<u8> {
+    let lines = load(file, global.json)?;
+    let (total, mut replies) = (lines.len(), Vec::new());
+    let progress = |text: String| io::stderr().is_terminal().then(|| write!(io::stderr(), "\r\x1b[K{text}"));
+    for (done, Line { number, global: own, task }) in lines.into_iter().enumerate() {
+        progress(format!("[{}/{total}] line {number}", done + 1));
+        session.adopt(&own, global);
+        let outcome = run_patiently(session, &task).await;
+        progress(String::new());
+        let outcome = outcome.map_err(|error| script::at_line(number, error));
+        let code = if global.json {
+            output::exit_code(&outcome, task.expect_verdict)
+        } else {
+            output::finish(&outcome, false, task.expect_verdict)
+        };
+        let (verdict, error) = match &outcome {
+            Ok(reply) => (reply.verdict, reply.error.clone()),
+            Err(error) => (session::has_written().then_some(Verdict::Uncertain), Some(error.clone())),
+        };
+        replies.extend(outcome.ok().filter(|_| global.json));
+        if code != 0 {
+            let summary = json!({ "verdict": verdict, "error": error, "line": number, "done": done, "total": total, "steps": replies });
+            let _ = if global.json {
+                writeln!(io::stdout(), "{summary}")
+            } else {
+                writeln!(io::stderr(), "stopped at line {number}: {done} of {total} steps were done")
+            };
+            return Ok(code);
+        }
+    }
+    let summary = if global.json {
+        json!({ "verdict": Verdict::Succeeded, "done": total, "total": total, "steps": replies }).to_string()
+    } else {
+        format!("succeeded: {total} of {total} steps done")
+    };
+    Ok(output::finish(&Ok(Reply::saying(summary)), false, None))
+}

@@ -1,0 +1,183 @@
+//! From journal entries to a script that replays them in a fresh browser.
+
+use bridge_protocol::{
+    Action, Side, Step, Verdict,
+    journal::{self, Entry},
+    target::Target,
+    text::printable,
+};
+
+use crate::script::{VERSION_LINE, literal};
+
+#[derive(Default)]
+struct Exporter {
+    lines: Vec<String>,
+    tabs: Vec<String>,
+    texts: Vec<u64>,
+    /// What each variable is for.
+    legend: Vec<String>,
+}
+
+fn quote(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "@-_=.,/:+".contains(c));
+    if is_plain { word.into() } else { format!("'{}'", printable(word).replace('\'', r"'\''")) }
+}
+
+impl Exporter {
+    /// Page text stays text; only a placeholder becomes a variable.
+    fn word(&mut self, text: &str, entry: &Entry) -> String {
+        let mut word = String::new();
+        for part in journal::parts(text) {
+            word += &part.map_or_else(|number| self.variable(number, entry), literal);
+        }
+        word
+    }
+
+    fn variable(&mut self, number: u64, entry: &Entry) -> String {
+        let known = self.texts.iter().position(|&other| other == number);
+        let name = format!("BRIDGE_TEXT_{}", known.unwrap_or(self.texts.len()) + 1);
+        if known.is_none() {
+            self.texts.push(number);
+            let target = journal::parts(entry.target.as_deref().unwrap_or_default())
+                .into_iter()
+                .map(|part| part.unwrap_or("…"))
+                .collect::<String>();
+            self.legend.push(printable(&format!("# {name}: for {} {target}", entry.command)));
+        }
+        format!("${{{name}}}")
+    }
+
+    /// A tab that was there before, or that a click opened, is opened where the command found it.
+    fn tab(&mut self, entry: &Entry) -> String {
+        let id = entry.tab.clone().unwrap_or_default();
+        let known = self.tabs.iter().position(|other| *other == id);
+        let name = format!("tab{}", known.unwrap_or(self.tabs.len()) + 1);
+        if known.is_none() {
+            self.tabs.push(id);
+            if let Some(url) = entry.url.as_ref().filter(|_| entry.command != "open") {
+                let url = self.word(url, entry);
+                self.lines.push(format!("open {} --as {name}", quote(&url)));
+            }
+        }
+        name
+    }
+
+    fn add(&mut self, entry: &Entry) {
+        let is_known = entry.tab.as_ref().is_some_and(|tab| self.tabs.contains(tab));
+        let is_replayed = entry.step.is_some()
+            || entry.wait.is_some()
+            || matches!(&*entry.command, "open" | "navigate" | "eval")
+            || (entry.command == "close" && is_known);
+        if !is_replayed {
+            return;
+        }
+        let has_no_page = !is_known && entry.url.is_none() && entry.command != "open";
+        if entry.error.is_some() || has_no_page {
+            // It takes no variable and opens no tab.
+            let mut aside = Self { tabs: self.tabs.clone(), ..Self::default() };
+            let why = entry.error.map_or("its page is not known".into(), |code| format!("failed: {code}"));
+            return self
+                .lines
+                .push(format!("# {}  # {why}", aside.command(entry).replace("${BRIDGE_TEXT_", "${UNUSED_")));
+        }
+        let line = self.command(entry);
+        self.lines.push(line);
+    }
+
+    fn command(&mut self, entry: &Entry) -> String {
+        let tab = self.tab(entry);
+        let mut flags: Vec<(&str, Option<String>)> = Vec::new();
+        let mut arguments = Vec::new();
+        match (&entry.step, &entry.wait) {
+            (Some(step), _) => {
+                if step.target.as_ref().is_some_and(|target| matches!(target.parse(), Ok(Target::Point(..)))) {
+                    self.lines.push(format!("shot {tab} replay.png"));
+                }
+                describe(step, &mut arguments, &mut flags);
+            }
+            (_, Some(wait)) => {
+                flags.extend(
+                    [("text", &wait.text), ("gone", &wait.gone), ("url", &wait.url)]
+                        .into_iter()
+                        .filter(|(_, text)| text.is_some())
+                        .map(|(name, text)| (name, text.clone())),
+                );
+                flags.extend(wait.human.then_some(("human", None)));
+            }
+            _ => arguments.extend(entry.target.clone()),
+        }
+        let options = &entry.options;
+        flags.extend(
+            [("trusted", options.trusted), ("wake", options.wake)]
+                .into_iter()
+                .filter(|(_, is_set)| *is_set)
+                .map(|(name, _)| (name, None)),
+        );
+        flags.extend(options.dialog.map(|answer| ("dialog", Some(format!("{answer:?}").to_lowercase()))));
+        flags.extend(options.expect_text.clone().map(|text| ("expect-text", Some(text))));
+        let is_judged = entry.step.is_some() || matches!(&*entry.command, "open" | "navigate");
+        flags.extend(
+            entry
+                .verdict
+                .filter(|verdict| is_judged && *verdict != Verdict::Succeeded)
+                .map(|verdict| ("expect-verdict", Some(verdict.to_string()))),
+        );
+        if entry.command == "open" {
+            flags.insert(0, ("as", Some(tab)))
+        } else {
+            arguments.insert(0, tab)
+        }
+
+        let is_dashed = arguments.iter().any(|argument| argument.starts_with('-'));
+        let arguments: Vec<_> = arguments.iter().map(|argument| quote(&self.word(argument, entry))).collect();
+        let flags: Vec<_> = flags
+            .iter()
+            .map(|(name, value)| match value {
+                Some(value) => format!(
+                    "--{name}{}{}",
+                    if value.starts_with('-') { '=' } else { ' ' },
+                    quote(&self.word(value, entry))
+                ),
+                None => format!("--{name}"),
+            })
+            .collect();
+        let rest = if is_dashed { [flags, vec!["--".into()], arguments].concat() } else { [arguments, flags].concat() };
+        format!("{} {}", quote(&entry.command), rest.join(" "))
+    }
+}
+
+fn describe(step: &Step, arguments: &mut Vec<String>, flags: &mut Vec<(&str, Option<String>)>) {
+    let scrolls_pane = step.action == Action::Scroll && (step.to.is_some() || step.scroll_y.is_some());
+    arguments.extend(step.key.clone());
+    match &step.target {
+        Some(pane) if scrolls_pane => flags.push(("in", Some(pane.clone()))),
+        None if step.text.is_some() => arguments.push("css=:focus".into()),
+        target => arguments.extend(target.clone()),
+    }
+    arguments.extend(step.to.iter().chain(&step.text).chain(&step.options).chain(&step.files).cloned());
+    arguments.extend(step.scroll_y.map(|pixels| format!("{pixels}px")));
+    let switches = [
+        ("dbl", step.dbl),
+        ("right", step.right),
+        ("html", step.html),
+        ("before", step.side == Some(Side::Before)),
+        ("after", step.side == Some(Side::After)),
+    ];
+    flags.extend(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| (name, None)));
+    let values = [
+        ("in", step.within.clone().filter(|_| !(scrolls_pane && step.target.is_some()))),
+        ("nth", step.nth.map(|nth| nth.to_string())),
+        ("hold", step.hold.clone()),
+        ("times", step.times.map(|times| times.to_string())),
+        ("by", step.by.map(|[dx, dy]| format!("{dx},{dy}"))),
+    ];
+    flags.extend(values.into_iter().filter(|(_, value)| value.is_some()));
+}
+
+/// The script, and how many variables it needs.
+pub fn script(entries: &[Entry]) -> (String, usize) {
+    let mut exporter = Exporter::default();
+    entries.iter().for_each(|entry| exporter.add(entry));
+    let Exporter { legend, lines, texts, .. } = exporter;
+    ([vec![VERSION_LINE.into()], legend, lines].concat().join("\n") + "\n", texts.len())
+}

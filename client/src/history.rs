@@ -1,0 +1,39 @@
+//! `history`: the journal as lines, or as a script.
+
+use std::path::Path;
+
+use bridge_protocol::{Error, History, Reply, Request, Result, journal};
+
+use crate::{export, session::Session};
+
+const SHOWN: usize = 50;
+
+pub async fn run(session: &mut Session, mut filter: History, script: Option<&Path>) -> Result<Reply> {
+    filter.count = filter.count.or(script.is_none().then_some(SHOWN));
+    // The journal can be read with no browser running, unless it is on the far side of a socket or a mount.
+    let home = &session.dialer.home;
+    let entries = if session.dialer.socket.is_none() && (home.join("journal").is_dir() || !home.run().is_dir()) {
+        journal::read(home, &filter)
+    } else {
+        session.run(&Request::History(filter).into()).await?.history.unwrap_or_default()
+    };
+    let Some(file) = script else {
+        let text = if entries.is_empty() {
+            "(no commands)".into()
+        } else {
+            entries.iter().map(journal::Entry::line).collect::<Vec<_>>().join("\n")
+        };
+        return Ok(Reply { history: Some(entries), ..Reply::saying(text) });
+    };
+    let (script, variables) = export::script(&entries);
+    if file == Path::new("-") {
+        return Ok(Reply::saying(script.trim_end()));
+    }
+    std::fs::write(file, script).map_err(|cause| Error::file("write", file, cause))?;
+    let needs = if variables > 0 {
+        format!("; set the {variables} BRIDGE_TEXT variables listed at its top")
+    } else {
+        String::new()
+    };
+    Ok(Reply::saying(format!("wrote {}{needs}", file.display())))
+}

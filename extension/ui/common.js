@@ -1,0 +1,131 @@
+// What the extension's pages share. All text is set as text: none of it is ever parsed as HTML.
+
+/** @type {Record<Permission, [string, string]>} */
+export const PERMISSIONS = {
+  read: ['Read', 'See pages and take screenshots. Passwords and card numbers stay hidden.'],
+  act: ['Act', 'Click, type and open pages as you.'],
+  upload: ['Upload', 'Send files from this computer to the site.'],
+  inspect: ['Inspect', 'See console messages and network traffic, but not cookies.'],
+  script: ['Run scripts', 'Run any code in the page. This defeats the hiding of passwords and card numbers.'],
+};
+
+/** @type {Record<Grant['span'], string>} */
+export const SPANS = {
+  hour: 'For one hour',
+  session: 'Until the browser closes',
+  always: 'Always',
+  launch: 'For this launch',
+};
+
+/** @type {(id: string) => any} */
+export const byId = (id) => document.getElementById(id);
+
+/** @type {<K extends keyof HTMLElementTagNameMap>(tag: K, properties?: object, ...children: (Node | string)[]) => HTMLElementTagNameMap[K]} */
+export function make(tag, properties = {}, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
+
+/** @type {(request: string, args?: object) => Promise<any>} */
+export async function ask(request, args = {}) {
+  const { result, error } = await chrome.runtime.sendMessage({ request, ...args });
+  if (error) throw new Error(error);
+  return result;
+}
+
+/**
+ * Handles what the user really did, and shows a failure beside it.
+ * @type {(element: HTMLElement, type: string, handle: () => unknown) => void}
+ */
+export function on(element, type, handle) {
+  element.addEventListener(type, async (event) => {
+    if (type === 'submit') event.preventDefault();
+    if (!event.isTrusted) return;
+    const problem = element.closest('section')?.querySelector('[role=alert]');
+    try {
+      problem?.replaceChildren();
+      await handle();
+    } catch (error) {
+      problem?.replaceChildren(/** @type {Error} */ (error).message);
+    }
+  });
+}
+
+/**
+ * Draws now and at each change, keeping the keyboard's place.
+ * @type {(draw: (view: View) => void, args?: () => object) => Promise<void>}
+ */
+export async function keepDrawn(draw, args = () => ({})) {
+  let last = '';
+  async function refresh() {
+    const view = await ask('view', args());
+    if (JSON.stringify(view) === last) return;
+    last = JSON.stringify(view);
+    const focused = document.activeElement?.id;
+    draw(view);
+    if (focused && document.activeElement === document.body) byId(focused)?.focus();
+  }
+  chrome.runtime.onMessage.addListener((message) => void (message.refresh && refresh()));
+  addEventListener('focus', () => ask('greet'));
+  await Promise.all([refresh(), ask('greet')]);
+}
+
+/** @type {(element: HTMLElement, view: View) => void} */
+export function drawStatus(element, { link, settings }) {
+  const problem = settings.stopped
+    ? 'Stopped. No agent can see or do anything.'
+    : settings.enabled
+      ? link.problem
+      : 'Control of this browser is switched off.';
+  Object.assign(element, { textContent: problem || 'Connected', className: `status ${problem ? 'bad' : 'good'}` });
+}
+
+/** @type {(permission: Permission, checked: boolean, explained: boolean) => HTMLLabelElement} */
+export function permissionChoice(permission, checked, explained) {
+  const [title, meaning] = PERMISSIONS[permission];
+  const box = make('input', { type: 'checkbox', name: 'permission', value: permission, checked });
+  const note = explained ? [make('small', { className: permission === 'script' ? 'bad' : '' }, meaning)] : [];
+  return make('label', { className: 'choice' }, box, make('span', {}, title, ...note));
+}
+
+/** @type {(select: HTMLSelectElement) => void} */
+export function offerSpans(select) {
+  select.append(
+    ...Object.entries(SPANS)
+      .slice(0, 3)
+      .map(([value, text]) => make('option', { value, selected: value === 'session' }, text)),
+  );
+}
+
+/** @type {(form: HTMLFormElement) => { site: unknown, span: unknown, permissions: unknown[] }} */
+export function chosen(form) {
+  const data = new FormData(form);
+  return { site: data.get('site'), span: data.get('span'), permissions: data.getAll('permission') };
+}
+
+/** @type {(list: HTMLElement, feed: Activity[]) => void} */
+export function drawFeed(list, feed) {
+  const items = feed.map(({ time, agent, command, target, site, verdict, error }) => {
+    const outcome = (error ?? verdict ?? '').replace('_', ' ');
+    const facts = [new Date(time).toLocaleTimeString(), site, outcome].filter(Boolean).join(' · ');
+    return make('li', {}, make('b', {}, agent), ` ${command} ${target ?? ''}`, make('small', {}, facts));
+  });
+  list.replaceChildren(
+    ...(items.length ? items : [make('li', { className: 'soft' }, 'No agent has done anything yet.')]),
+  );
+}
+
+/** @type {(button: HTMLElement) => (view: View) => void} */
+export function stopButton(button) {
+  let stopped = false;
+  on(button, 'click', () => ask('update', { changes: { stopped: !stopped } }));
+  return ({ settings }) => {
+    ({ stopped } = settings);
+    Object.assign(button, {
+      className: stopped ? 'primary' : 'danger',
+      ariaLabel: stopped ? 'Resume agents' : 'Stop all agents',
+      textContent: stopped ? 'Resume' : '⏏\ufe0e Stop',
+    });
+  };
+}

@@ -1,0 +1,95 @@
+import {
+  ask,
+  byId,
+  chosen,
+  drawStatus,
+  keepDrawn,
+  make,
+  offerSpans,
+  on,
+  PERMISSIONS,
+  permissionChoice,
+  SPANS,
+  stopButton,
+} from './common.js';
+
+const SWITCHES = /** @type {const} */ (['enabled', 'debugger', 'wake']);
+const drawStop = stopButton(byId('stop'));
+
+/** @type {(site: string, remove: () => unknown) => HTMLElement} */
+function removeButton(site, remove) {
+  const button = make('button', { type: 'button', className: 'plain', ariaLabel: `Remove ${site}` }, 'Remove');
+  on(button, 'click', remove);
+  return button;
+}
+
+/** @type {(grant: Grant) => HTMLElement} */
+function grantItem({ site, span, permissions, until }) {
+  const narrow = (/** @type {Permission[]} */ kept) => ask('narrow', { site, span, permissions: kept });
+  const choices = permissions.map((permission) => {
+    const choice = permissionChoice(permission, true, false);
+    on(choice, 'change', () => narrow(permissions.filter((other) => other !== permission)));
+    return choice;
+  });
+  const title = make(
+    'div',
+    { className: 'grow' },
+    make('b', {}, site),
+    make('small', {}, until ? `Until ${new Date(until).toLocaleTimeString()}` : SPANS[span]),
+  );
+  return make(
+    'li',
+    { className: 'row', ariaLabel: site },
+    title,
+    ...choices,
+    removeButton(site, () => narrow([])),
+  );
+}
+
+/** @type {(site: string, isManaged: boolean) => HTMLElement} */
+function denialItem(site, isManaged) {
+  const end = isManaged
+    ? make('small', {}, 'Set by your administrator')
+    : removeButton(site, () => ask('undeny', { site }));
+  return make('li', { className: 'row' }, make('b', { className: 'grow' }, site), end);
+}
+
+offerSpans(byId('grant').span);
+for (const permission of /** @type {Permission[]} */ (Object.keys(PERMISSIONS))) {
+  byId('permissions').append(permissionChoice(permission, permission === 'read' || permission === 'act', true));
+}
+for (const request of ['grant', 'deny']) {
+  on(byId(request), 'submit', async () => {
+    await ask(request, chosen(byId(request)));
+    byId(request).reset();
+  });
+}
+for (const name of SWITCHES) on(byId(name), 'change', () => ask('update', { changes: { [name]: byId(name).checked } }));
+on(byId('default'), 'change', () => ask('makeDefault', { isDefault: byId('default').checked }));
+on(byId('naming'), 'submit', () => ask('update', { changes: { name: byId('name').value.trim() || null } }));
+
+await keepDrawn((view) => {
+  const { settings, grants, policy, link } = view;
+  drawStop(view);
+  drawStatus(byId('status'), view);
+  byId('grants').replaceChildren(
+    ...(grants.length
+      ? grants.map(grantItem)
+      : [make('li', { className: 'soft' }, 'None yet: agents can see nothing.')]),
+  );
+  byId('denied').replaceChildren(
+    ...policy.denied.map((site) => denialItem(site, true)),
+    ...settings.denied.map((site) => denialItem(site, false)),
+  );
+  for (const name of SWITCHES) byId(name).checked = settings[name];
+  const canDebug = view.hasDebugger && !policy.forbidden.includes('debugger');
+  Object.assign(byId('debugger'), { disabled: !canDebug, checked: canDebug && settings.debugger });
+  byId('wake').disabled = !byId('debugger').checked;
+  Object.assign(byId('default'), { checked: !!link.isDefault, disabled: !link.connected });
+  if (document.activeElement !== byId('name')) byId('name').value = settings.name ?? '';
+  byId('policy').textContent = policy.forbidden.length
+    ? `Your administrator forbids: ${policy.forbidden.join(', ')}.`
+    : '';
+  byId('profile').textContent =
+    `Agents choose it with --browser ${settings.name ? `“${settings.name}” or ` : ''}${settings.profile}`;
+});

@@ -1,0 +1,120 @@
+//! `console`, `network` and `eval`, for those who debug their own apps.
+
+use bridge_protocol::{
+    Console, Error, Eval, Exchange, Message, Network, Reply, Result, Verdict, limits,
+    text::{excerpt, printable, quoted, shorten},
+};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{job::Job, report};
+use crate::page::address;
+
+#[derive(Deserialize)]
+struct Buffered<T> {
+    entries: Vec<T>,
+    /// Recording began with this request.
+    began: bool,
+}
+
+fn has(text: &str, wanted: Option<&String>) -> bool {
+    wanted.is_none_or(|wanted| text.to_lowercase().contains(&wanted.to_lowercase()))
+}
+
+/// Keeps the newest entries whose lines fit, and says how many went.
+fn newest<T>(entries: &mut Vec<T>, budget: Option<usize>, line: impl Fn(&T) -> String, none: &str) -> String {
+    let mut room = budget.unwrap_or(usize::MAX).saturating_sub(50);
+    let fits = |line: &String| room.checked_sub(line.len() + 1).map(|left| room = left).is_some();
+    let mut lines: Vec<_> = entries.iter().rev().map(line).take_while(fits).collect();
+    let dropped = entries.drain(..entries.len() - lines.len()).count();
+    lines.extend((dropped > 0).then(|| format!("… {dropped} earlier; narrow with --find")));
+    lines.reverse();
+    if lines.is_empty() { none.into() } else { lines.join("\n") }
+}
+
+pub async fn console(job: &Job, console: &Console) -> Result<Reply> {
+    let budget = report::budget(false, console.budget)?;
+    let tab = job.tab(Some(&console.tab)).await?;
+    let Buffered { mut entries, .. } = job.call::<Buffered<Message>>("console", json!({ "tab": tab.id })).await?;
+    entries
+        .retain(|message| has(&message.text, console.find.as_ref()) && (!console.errors || message.level == "error"));
+    entries.iter_mut().for_each(|message| message.source = address::without_secrets(&message.source));
+    let line = |message: &Message| {
+        format!("{} {} {}", printable(&message.level), excerpt(&message.text, 400), shorten(&message.source, 100))
+            .trim_end()
+            .to_owned()
+    };
+    let text = newest(&mut entries, budget, line, "(no messages)");
+    Ok(Reply { tab: job.tab_id(), messages: Some(entries), ..Reply::saying(text) })
+}
+
+pub async fn network(job: &Job, network: &Network) -> Result<Reply> {
+    let budget = report::budget(false, network.budget)?;
+    let tab = job.tab(Some(&network.tab)).await?;
+    let Buffered { mut entries, began } =
+        job.call::<Buffered<Exchange>>("network", json!({ "tab": tab.id, "body": network.body })).await?;
+    entries.iter_mut().for_each(|exchange| exchange.url = address::without_secrets(&exchange.url));
+    let has_failed =
+        |exchange: &Exchange| exchange.error.is_some() || exchange.status.is_some_and(|status| status >= 400);
+    entries.retain(|exchange| has(&exchange.url, network.find.as_ref()) && (!network.failed || has_failed(exchange)));
+    let line = |exchange: &Exchange| {
+        let status =
+            exchange.status.map(|status| status.to_string()).or(exchange.error.clone()).unwrap_or("pending".into());
+        printable(&format!(
+            "{} {} {status} {} {}",
+            exchange.number,
+            exchange.method,
+            exchange.kind,
+            shorten(&exchange.url, 200)
+        ))
+    };
+    let mut text = newest(
+        &mut entries,
+        budget,
+        line,
+        if began { "(recording from now on; reload or act, then ask again)" } else { "(no requests)" },
+    );
+    for exchange in entries.iter_mut().filter(|_| network.body.is_some()) {
+        text.extend(
+            exchange.headers.iter().map(|(name, value)| format!("\n{}: {}", printable(name), excerpt(value, 200))),
+        );
+        for (label, body) in [("sent", &mut exchange.sent), ("received", &mut exchange.received)] {
+            let Some(body) = body else { continue };
+            *body = shorten(body, budget.unwrap_or(limits::BUDGET) / 2).into_owned();
+            text += &format!("\n{label} {}", quoted(body));
+        }
+    }
+    Ok(Reply { tab: job.tab_id(), requests: Some(entries), ..Reply::saying(text) })
+}
+
+pub async fn eval(job: &Job, eval: &Eval) -> Result<Reply> {
+    #[derive(Deserialize)]
+    struct Evaluated {
+        value: Option<Value>,
+        thrown: Option<String>,
+    }
+    let budget = report::budget(false, eval.budget)?.unwrap_or(limits::BUDGET);
+    if eval.script.len() > limits::TEXT {
+        return Err(Error::too_large("the script", limits::TEXT));
+    }
+    let turn = job.take_turn(job.tab(Some(&eval.tab)).await?).await?;
+    let Evaluated { value, thrown } = job.send("eval", json!({ "tab": turn.tab.id, "script": eval.script })).await?;
+    turn.finish();
+    if let Some(thrown) = thrown {
+        let evidence = format!("the script threw {}; part of it may have run", excerpt(&thrown, 400));
+        return Ok(Reply {
+            verdict: Some(Verdict::Uncertain),
+            tab: job.tab_id(),
+            text: format!("uncertain: {evidence}"),
+            evidence: vec![evidence],
+            ..Reply::default()
+        });
+    }
+    let json = printable(&value.as_ref().map_or("undefined".into(), Value::to_string));
+    let text = if json.len() > budget {
+        format!("{}\n(cut from {} bytes; raise --budget)", shorten(&json, budget / 4), json.len())
+    } else {
+        json
+    };
+    Ok(Reply { tab: job.tab_id(), value, ..Reply::saying(text) })
+}
