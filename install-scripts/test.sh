@@ -9,11 +9,16 @@ case ${1:-} in '' | --full) ;; *) fail "usage: test.sh [--full]" ;; esac
 need_rust
 need_node_modules
 need chromium chromium
+need firefox-esr firefox-esr
 need Xvfb xvfb
 need git git
+need python3 python3
+need ssh openssh-client
+need /usr/sbin/sshd openssh-server
 
 cargo test --workspace --locked
 cargo build --release --locked
+install-scripts/generate.sh --check
 export BRIDGE_BIN=${CARGO_TARGET_DIR:-$PWD/target}/release
 
 end_to_end() {
@@ -21,6 +26,11 @@ end_to_end() {
 }
 
 end_to_end client/e2e/*.test.js
-if [ "${1:-}" = --full ]; then
+if [ "${1:-}" != --full ]; then
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,shot}.test.js
+else
+  # The other files click the extension's pages through Chromium's debugging pipe.
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,libraries,mcp,observe,shot,verdict,workflow}.test.js
   end_to_end client/e2e/slow/*.test.js
+  install-scripts/cross.sh
 fi

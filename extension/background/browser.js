@@ -13,7 +13,9 @@ export async function identify() {
   return { browser: brand.replace(/^(Google|Microsoft) /, '').toLowerCase(), version };
 }
 
-export const hasDebugger = 'debugger' in chrome && !!chrome.debugger;
+/** Firefox has none. */
+export const debuggerApi = /** @type {typeof chrome.debugger} */ (Reflect.get(chrome, 'debugger'));
+export const hasDebugger = !!debuggerApi;
 
 /**
  * Firefox can photograph any part of any tab. Chromium needs the debugger for that.

@@ -101,7 +101,7 @@ export async function request({ site, permissions: asked, reason }, { agent, sig
 }
 
 /** @type {(id: string) => Prompt['question'] | null} */
-export const questionOf = (id) => (prompt?.question.id === id ? prompt.question : null);
+export const questionOf = (id) => (prompt && prompt.question.id === id ? prompt.question : null);
 
 /**
  * The user's answer. It can grant no more than was shown.

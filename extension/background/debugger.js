@@ -1,5 +1,6 @@
 // Holding the debugger for no longer than it is needed.
-import { hasDebugger } from './browser.js';
+import { debuggerApi, hasDebugger } from './browser.js';
+import { withoutCardNumbers } from './digits.js';
 import { allows, allowsDebugger, managed } from './gate.js';
 import { Refusal } from './refusal.js';
 import { sleep, unless, within } from './time.js';
@@ -25,18 +26,18 @@ export function onEvent(subscriber) {
 /** @type {(onCancel: () => void) => void} */
 export function listenToDebugger(onCancel) {
   if (!hasDebugger) return;
-  chrome.debugger.onEvent.addListener(({ tabId = -1 }, method, params) => {
+  debuggerApi.onEvent.addListener(({ tabId = -1 }, method, params) => {
     for (const subscriber of subscribers) subscriber(tabId, method, params);
   });
-  chrome.debugger.onDetach.addListener(({ tabId = -1 }, reason) => {
+  debuggerApi.onDetach.addListener(({ tabId = -1 }, reason) => {
     attached.delete(tabId);
     for (const subscriber of subscribers) subscriber(tabId, 'detached', {});
     if (reason === 'canceled_by_user') onCancel();
   });
   // A worker that died may have left it attached.
-  chrome.debugger.getTargets().then((targets) => {
+  debuggerApi.getTargets().then((targets) => {
     for (const { tabId, attached: isAttached } of targets)
-      if (isAttached && tabId && !attached.has(tabId)) chrome.debugger.detach({ tabId }).catch(() => {});
+      if (isAttached && tabId && !attached.has(tabId)) debuggerApi.detach({ tabId }).catch(() => {});
   });
 }
 
@@ -56,7 +57,7 @@ function conflict(error) {
  * @type {(tab: Tab, method: string, params?: object, patience?: number) => Promise<any>}
  */
 export async function command({ tabId }, method, params = {}, patience = CALL_MS) {
-  const sending = chrome.debugger.sendCommand({ tabId }, method, { ...params });
+  const sending = debuggerApi.sendCommand({ tabId }, method, { ...params });
   const result = await within(sending, patience, 'late').catch((error) => {
     throw /not attached|different extension|Detached/i.test(String(error)) ? conflict(error) : error;
   });
@@ -81,7 +82,7 @@ async function awaitInfobar({ tabId }) {
 /** @type {(tab: Tab) => Promise<void>} */
 async function attach(tab) {
   const isShown = attached.size > 0 || performance.now() - lastDetach < INFOBAR_MS;
-  await chrome.debugger.attach({ tabId: tab.tabId }, '1.3').catch((error) => Promise.reject(conflict(error)));
+  await debuggerApi.attach({ tabId: tab.tabId }, '1.3').catch((error) => Promise.reject(conflict(error)));
   // Without focus emulation, input to a tab that was never shown is dropped in silence.
   await Promise.all([
     command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true }),
@@ -134,7 +135,7 @@ export function detach(tabId) {
   clearTimeout(entry.linger);
   lastDetach = performance.now();
   for (const subscriber of subscribers) subscriber(tabId, 'detached', {});
-  const leave = () => (attached.has(tabId) ? undefined : chrome.debugger.detach({ tabId }).catch(() => {}));
+  const leave = () => (attached.has(tabId) ? undefined : debuggerApi.detach({ tabId }).catch(() => {}));
   leave();
   // An attach that is still under way lands after that.
   entry.ready.then(leave, leave);
@@ -152,6 +153,11 @@ export const answerDialogs = (tab, accept, report) =>
   onEvent((tabId, method, params) => {
     if (tabId !== tab.tabId || method !== 'Page.javascriptDialogOpening' || !allows(params.url, 'act')) return;
     const accepted = accept || params.type === 'alert';
-    report({ kind: params.type, text: String(params.message).slice(0, 500).toWellFormed(), accepted, caused: true });
+    report({
+      kind: params.type,
+      text: withoutCardNumbers(String(params.message).slice(0, 500)),
+      accepted,
+      caused: true,
+    });
     command(tab, 'Page.handleJavaScriptDialog', { accept: accepted, promptText: params.defaultPrompt }).catch(() => {});
   });

@@ -165,7 +165,12 @@ export async function update(changes) {
  * @type {(site: string, permissions: Permission[], span: Span) => Promise<void>}
  */
 export function grant(site, permissions, span) {
-  const same = stored.grants.find((other) => isCurrent(other) && other.site === site && other.span === span);
+  // Merging into an hour's grant would renew permissions that the user was not shown.
+  const merges = (/** @type {Grant} */ other) =>
+    span !== 'hour' || other.permissions.every((one) => permissions.includes(one));
+  const same = stored.grants.find(
+    (other) => isCurrent(other) && other.site === site && other.span === span && merges(other),
+  );
   const all = PERMISSIONS.filter(
     (permission) => permissions.includes(permission) || same?.permissions.includes(permission),
   );

@@ -8,7 +8,7 @@ import { session } from './session.js';
 import { unless } from './time.js';
 import * as transport from './transport.js';
 
-/** Host and extension ship together, so this link has no old versions to serve. */
+/** Raise it with any change to the operations: a store's build is updated apart from the host. */
 const LINK_VERSION = 1;
 
 /** @type {Map<number, { abort: AbortController, tab?: string, operation: string }>} */

@@ -16,19 +16,20 @@ import { connect } from './transport.js';
 export const isPanel = ({ id, url = '', frameId }) =>
   id === chrome.runtime.id && url.startsWith(chrome.runtime.getURL('ui/')) && !frameId;
 
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let refreshing;
+let isRefreshDue = false;
 
 /** Tells open pages to draw again, at most a few times a second. */
 export function refreshPanels() {
-  refreshing ??= setTimeout(() => {
-    refreshing = undefined;
+  if (isRefreshDue) return;
+  isRefreshDue = true;
+  setTimeout(() => {
+    isRefreshDue = false;
     chrome.runtime.sendMessage({ refresh: true }).catch(() => {});
   }, 100);
 }
 
 export async function openGuide() {
-  await chrome.windows.create({ url: '/ui/guide.html', type: 'popup', width: 520, height: 680 });
+  await chrome.windows.create({ url: '/ui/guide.html', type: 'popup', width: 520, height: 540 });
 }
 
 /** @type {(url: string | undefined) => View['here']} */

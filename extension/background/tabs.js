@@ -1,4 +1,5 @@
 // Tab ids, and the tabs that agents open.
+import { withoutCardNumbers } from './digits.js';
 import { allows, demand, requireRunning } from './gate.js';
 import { Refusal } from './refusal.js';
 import { saveSession, session } from './session.js';
@@ -61,7 +62,13 @@ export async function list() {
   const readable = all.filter(({ url }) => allows(url, 'read'));
   const tabs = readable.map(({ id = -1, title = '', url }) => {
     const tab = register(id);
-    return { tab: tab.id, name: tab.name, title: title.toWellFormed(), url, active: id === front?.id };
+    return {
+      tab: tab.id,
+      name: tab.name,
+      title: withoutCardNumbers(title),
+      url: url?.replace(/[?#].*/, withoutCardNumbers),
+      active: id === front?.id,
+    };
   });
   // An agent may still close, by its name, a tab of its own that has left the granted sites.
   const names = Object.values(session.tabs).flatMap(({ id, name, namedBy }) =>

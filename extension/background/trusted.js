@@ -1,7 +1,7 @@
 // Real input through the debugger. The browser routes it by position and focus, so each event is gated on its own.
 import { command, onEvent } from './debugger.js';
 import { outermost, receiver } from './frames.js';
-import { ask } from './page.js';
+import { ask, docsOf } from './page.js';
 import { asRefusal, Refusal } from './refusal.js';
 import { sleep } from './time.js';
 
@@ -27,6 +27,8 @@ class Sender {
     const { doc, isTarget } = await receiver(this.doc.tab, point, this.signal);
     if ((!this.sent && doc !== this.doc) || (mustHit && !isTarget))
       throw new Refusal('covered', 'moved or was covered just before the input', '', { fromPage: true });
+    // The rest of a text must not go to whatever page comes next.
+    if (!docsOf(doc.tab).includes(this.doc)) throw new Refusal('stale_ref', 'the page was left', '', { left: true });
     this.signal.throwIfAborted();
     if (Date.now() > this.input.expires) throw new Refusal('timeout', 'the time ran out');
     this.sent = true;

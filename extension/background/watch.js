@@ -1,5 +1,5 @@
 // Gathers what happens around one action: requests, navigation, new tabs, downloads, and each document's account.
-import { initiatorOf, wasAborted } from './browser.js';
+import { initiatorOf, isFirefox, wasAborted } from './browser.js';
 import { answerDialogs } from './debugger.js';
 import { FRAME_PATIENCE_MS } from './frames.js';
 import { allows, demand, requireRunning } from './gate.js';
@@ -208,7 +208,7 @@ export class Watch {
     this.#navigation = navigation;
   }
 
-  /** @param {chrome.webNavigation.WebNavigationSourceCallbackDetails} details */
+  /** @param {{ tabId: number, url: string, sourceFrameId: number }} details */
   #hearSpawn({ tabId, url, sourceFrameId }) {
     if (!this.#armed.some((doc) => doc.frameId === sourceFrameId)) return;
     const tab = register(tabId);
@@ -242,6 +242,15 @@ export class Watch {
         return null;
       });
       const account = await (isTarget ? asking : within(asking, FRAME_PATIENCE_MS / 4, null));
+      for (const url of isTarget && isFirefox ? (account?.links ?? []).filter(webOrigin) : []) {
+        const { id = -1 } = await chrome.tabs.create({
+          url,
+          active: false,
+          openerTabId: tab.tabId,
+          windowId: (await describe(tab)).windowId,
+        });
+        this.#hearSpawn({ tabId: id, url, sourceFrameId: doc.frameId });
+      }
       return account
         ? [
             {
@@ -271,7 +280,7 @@ export class Watch {
               {
                 tab: other.id,
                 atMs,
-                loading: now.status !== 'complete',
+                loading: now.status !== 'complete' || (now.url === 'about:blank' && !!webOrigin(url)),
                 ...disclose(webOrigin(now.url) ? now.url : url),
               },
             ]

@@ -393,6 +393,7 @@ export function trackCauses(channel) {
         uncaused,
         dialogs,
         popups,
+        errors,
         ownHistory,
         quietMs: Math.min(now() - lastCause, 1e6),
       };

@@ -16,8 +16,8 @@ Bridge.choices = (() => {
   function describe(element) {
     const select = selectOf(element);
     const options = [...select.options].map((option) => ({
-      label: Bridge.names.tidy(option.label),
-      value: option.value,
+      label: Bridge.secrets.scrub(Bridge.names.tidy(option.label)),
+      value: Bridge.secrets.scrub(option.value),
       disabled: option.matches(':disabled') || option.hidden,
       selected: option.selected,
     }));
@@ -27,7 +27,7 @@ Bridge.choices = (() => {
   /** @type {(element: Element, picks: [number, string][], hand: Hand) => Promise<void>} */
   async function select(element, picks, hand) {
     const list = selectOf(element);
-    if (picks.some(([index, value]) => list.options[index]?.value !== value))
+    if (picks.some(([index, value]) => Bridge.secrets.scrub(list.options[index]?.value ?? '\0') !== value))
       throw new dom.Refusal('stale_ref', 'has other options now');
     await hand.step(() => Bridge.focus.moveTo(list));
     await hand.step(() =>

@@ -16,8 +16,7 @@ Bridge.frames = (() => {
    * @type {(nonces: [number, string][]) => void}
    */
   function post(nonces) {
-    /** @type {HTMLIFrameElement | undefined} */ for (const [id, nonce] of nonces)
-      Bridge.dom.byId(id)?.contentWindow?.postMessage(nonce, '*');
+    for (const [id, nonce] of nonces) Reflect.get(Bridge.dom.byId(id) ?? {}, 'contentWindow')?.postMessage(nonce, '*');
   }
 
   return { describe, post };

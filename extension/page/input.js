@@ -5,6 +5,8 @@ Bridge.input = (() => {
   let running = null;
   /** @type {Element | null} The field or box that the last input was meant to change. */
   let written = null;
+  /** @type {string | undefined} A full field ignores typing, and must not confirm a guess at what it already held. */
+  let heldBefore;
 
   /** @type {(input: Input) => Node} */
   function nodeOf({ id, point }) {
@@ -66,6 +68,16 @@ Bridge.input = (() => {
     );
 
   /**
+   * A code's boxes hold one character each, and count as one field.
+   * @type {(field: Element) => string | undefined}
+   */
+  function heldBy(field) {
+    if (Reflect.get(field, 'maxLength') !== 1) return states.rawValue(field);
+    const groups = dom.lineage(field).map((outer) => [...outer.querySelectorAll('input[maxlength="1"]')]);
+    return (groups.find((boxes) => boxes.length > 1) ?? [field]).map(states.rawValue).join('');
+  }
+
+  /**
    * What the field holds. A secret is compared here, since it may not leave.
    * @type {(element: Element | null, text: string | undefined) => object | undefined}
    */
@@ -78,15 +90,13 @@ Bridge.input = (() => {
     const wanted = text ?? '';
     if (!Bridge.secrets.isSecret(element, value) && Bridge.secrets.scrub(value) === value) return { value };
     const bare = (/** @type {string} */ digits) => (/^[\d -]+$/.test(digits) ? digits.replace(/\D/g, '') : digits);
-    // A code's boxes hold one character each.
-    const boxes =
-      Reflect.get(element, 'maxLength') === 1 &&
-      dom
-        .lineage(element)
-        .map((outer) => [...outer.querySelectorAll('input[maxlength="1"]')])
-        .find((all) => all.length > 1);
-    const held = boxes ? boxes.map(states.rawValue).join('') : value;
-    return { secret: { equals: bare(held) === bare(wanted), endsWith: bare(held).endsWith(bare(wanted)) } };
+    const held = heldBy(element) ?? '';
+    return {
+      secret: {
+        equals: bare(held) === bare(wanted),
+        endsWith: held !== heldBefore && bare(held).endsWith(bare(wanted)),
+      },
+    };
   }
 
   /**
@@ -203,6 +213,7 @@ Bridge.input = (() => {
       const altered = input.unchanged.some((id) => Bridge.changes.changedSince(dom.living(id), input.since));
       if (altered) throw new dom.Refusal('stale_ref', 'has just changed', { again: true });
       written = dom.elementOf(node);
+      heldBefore = heldBy(written);
       Bridge.witness.current()?.aimAt(written);
       if (
         input.text &&

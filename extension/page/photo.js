@@ -64,6 +64,15 @@ Bridge.photo = (() => {
     };
   }
 
+  /** @type {(element: Element) => boolean} */
+  function showsSecret(element) {
+    const { isSecret, scrub } = Bridge.secrets;
+    if (Bridge.states.isTextField(element))
+      return !!element.value && (isSecret(element, element.value) || scrub(element.value) !== element.value);
+    if (element instanceof HTMLSelectElement) return scrub(element.innerText) !== element.innerText;
+    return dom.childNodes(element).some((node) => node instanceof Text && scrub(node.data) !== node.data);
+  }
+
   /**
    * Every frame element and secret field, whether or not a reading reports it: `aria-hidden` hides nothing from a camera.
    * @type {() => { frames: Element[], fields: Element[] }}
@@ -78,8 +87,7 @@ Bridge.photo = (() => {
         const inner = dom.shadow(element);
         if (inner) roots.push(inner);
         if (dom.isFrame(element)) frames.push(element);
-        else if (Bridge.states.isTextField(element) && element.value && Bridge.secrets.isSecret(element, element.value))
-          fields.push(element);
+        else if (showsSecret(element)) fields.push(element);
       }
     }
     return { frames: frames.filter((frame) => frame.checkVisibility()), fields };

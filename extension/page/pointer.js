@@ -56,6 +56,12 @@ Bridge.pointer = (() => {
   function placeCaret(target, { x, y }) {
     const position = Bridge.states.isEditor(target) && document.caretPositionFromPoint?.(x, y);
     if (position) getSelection()?.collapse(position.offsetNode, position.offset);
+    // A press on plain content ends a selection, and a label ignores its click while there is one.
+    else if (
+      !dom.closest(target, 'a,button,input,textarea,select,[role=button]') &&
+      !Bridge.states.isTextField(dom.focused() ?? target)
+    )
+      getSelection()?.removeAllRanges();
   }
 
   /**
@@ -74,11 +80,31 @@ Bridge.pointer = (() => {
     return mouse;
   }
 
+  /**
+   * Firefox takes an untrusted click on a link to a new tab for a popup, and blocks it. So the worker opens that tab.
+   * @type {(target: Element, init: PointerEventInit) => void}
+   */
+  function sendClick(target, init) {
+    const link = chrome.dom ? undefined : dom.closest(target, 'a[target=_blank i]:not([download])');
+    const takeOver = (/** @type {Event} */ event) => {
+      if (event.defaultPrevented || !(link instanceof HTMLAnchorElement) || !/^https?:/.test(link.href)) return;
+      event.preventDefault();
+      Bridge.witness.current()?.links.push(link.href);
+    };
+    if (link) addEventListener('click', takeOver);
+    send(target, 'click', init);
+    removeEventListener('click', takeOver);
+  }
+
   /** @type {(element: Element, point: Point, how: Click, hand: Hand) => Promise<void>} */
   async function click(element, point, { right, double, modifiers }, hand) {
     const under = () => {
       const hit = dom.hit(point.x, point.y);
-      return hit && Bridge.aim.reaches(element, hit) ? hit : null;
+      if (!hit || !Bridge.aim.reaches(element, hit)) return null;
+      // A box that lies under its own drawing is toggled only by a click on itself or its label.
+      return dom.matches(element, 'input:is([type=checkbox],[type=radio])') && !dom.closest(hit, 'label')
+        ? element
+        : hit;
     };
     await hand.step(() => moveOver(under() ?? element, initAt(point, modifiers)), 0);
     Bridge.witness.current()?.aimAt(element);
@@ -95,7 +121,7 @@ Bridge.pointer = (() => {
         send(released(), 'pointerup', { ...up, detail: 0 });
         if (mouse) send(released(), 'mouseup', up);
       });
-      await hand.step(() => send(released(), right ? 'auxclick' : 'click', up));
+      await hand.step(() => (right ? send(released(), 'auxclick', up) : sendClick(released(), up)));
       if (detail === 2) await hand.step(() => send(released(), 'dblclick', up));
     }
   }

@@ -4,6 +4,8 @@ Bridge.secrets = (() => {
   const MASK = '[secret]';
   /** @type {WeakSet<Element>} Fields that were once of type password, whatever a toggle has made of them. */
   const passwords = new WeakSet();
+  /** @type {WeakSet<Element>} Fields that a reading found secret by their accessible name. */
+  const secretFields = new WeakSet();
   /** @type {Map<string, Element>} What secret fields have held, to know it again in a replacement or an echo. */
   const values = new Map();
 
@@ -77,7 +79,8 @@ Bridge.secrets = (() => {
 
   /** @type {(field: Element, value: string, kind?: string) => boolean} */
   function isSecret(field, value, kind = purpose(field)) {
-    if (kind && kind !== 'username') {
+    if ((kind && kind !== 'username') || secretFields.has(field)) {
+      secretFields.add(field);
       remember(field, value);
       return true;
     }
@@ -111,10 +114,8 @@ Bridge.secrets = (() => {
       encodeURIComponent(known.toWellFormed()),
     ]);
     const keyed =
-      /((?:pass(?:word|wd|phrase)|pwd|secret|token|api_?key|authorization|cookie|cv[vc]|otp)\w{0,20}"?(?:\s{0,3}[=:]\s{0,3}"?|\r\n\r\n))(?:Bearer |Basic )?[^"&\r\n,}]+/gi;
-    return encodings
-      .reduce((clean, form) => (/[%+]/.test(form) ? clean.replaceAll(form, MASK) : clean), scrub(text))
-      .replace(keyed, `$1${MASK}`);
+      /((?:pass(?:word|wd|phrase)\w{0,20}|(?:secret|token|api_?key|authorization|cookie)\w{0,20}|(?:\b|_|%5B)(?:pass|pwd|pin|code|cv[vc]|otp))(?:%5D|\])?"?(?:\s{0,3}[=:]\s{0,3}"?|\r\n\r\n))(?:Bearer |Basic )?[^"&\r\n,}]+/gi;
+    return encodings.reduce((clean, form) => clean.replaceAll(form, MASK), scrub(text)).replace(keyed, `$1${MASK}`);
   }
 
   /**

@@ -3,6 +3,7 @@
 Bridge.sheets = (() => {
   /**
    * @typedef {object} Digest
+   * @property {boolean} scales
    * @property {Set<string>} generatingClasses
    * @property {string[]} generating
    * @property {string[]} pointer
@@ -35,6 +36,7 @@ Bridge.sheets = (() => {
   /** @type {(rule: CSSStyleRule, selectors: string, digest: Digest) => void} */
   function digestRule(rule, selectors, digest) {
     const { style } = rule;
+    digest.scales ||= style.scale !== '' || /scale|matrix|var/.test(style.transform) || style.animationName !== '';
     const generates = GENERATED.test(selectors) && !/^(""|none|normal|" ")?$/.test(style.content);
     const points = style.cursor === 'pointer';
     const reveals = selectors.includes(':hover') && Number.parseFloat(style.opacity) > 0;
@@ -76,6 +78,7 @@ Bridge.sheets = (() => {
       return known;
     /** @type {Digest} */
     const digest = {
+      scales: false,
       generatingClasses: new Set(),
       generating: [],
       pointer: [],
@@ -108,6 +111,7 @@ Bridge.sheets = (() => {
   class Facts {
     /** Some sheet is unreadable, so any element may have generated text. */
     opaque = false;
+    #scales = document.getAnimations().length > 0;
     /** @type {Set<Element>} */ generating = new Set();
     /** @type {Set<Element>} */ hoverPointer = new Set();
     /** @type {Set<Element>} */ revealed = new Set();
@@ -127,6 +131,7 @@ Bridge.sheets = (() => {
       }
       for (const { generatingClasses } of found) if (generatingClasses.size) this.#classSets.add(generatingClasses);
       this.#classLists.clear();
+      this.#scales ||= this.opaque || found.some((digest) => digest.scales);
       for (const kind of /** @type {const} */ (['generating', 'hoverPointer', 'revealed'])) {
         collect(
           root,
@@ -136,6 +141,11 @@ Bridge.sheets = (() => {
       }
       if (root instanceof ShadowRoot) collect(root, ['[part]'], this.generating.add(root.host));
       this.#pointerRules.set(root, found.flatMap((digest) => digest.pointer).join());
+    }
+
+    /** Reading a transform is costly, and most pages scale nothing. @param {Element} element */
+    mayScale(element) {
+      return this.#scales || /scale|matrix/.test(Bridge.dom.attribute(element, 'style') ?? '');
     }
 
     /** @param {Element} element */

@@ -103,8 +103,9 @@ Bridge.states = (() => {
     if (purpose) Object.assign(extra, { purpose, floating: isFloating(element) });
     if (purpose?.endsWith('password') && attributes.type !== 'password')
       extra.states = [...(extra.states ?? []), 'revealed'];
+    const isSecret = Bridge.secrets.isSecret(element, value, purpose ?? '');
     if (!value) return;
-    if (Bridge.secrets.isSecret(element, value, purpose ?? '')) extra.secret = true;
+    if (isSecret) extra.secret = true;
     else extra.value = Bridge.secrets.scrub(value.slice(0, LONGEST_VALUE));
   }
 

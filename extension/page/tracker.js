@@ -13,6 +13,7 @@ Bridge.tracker = (() => {
   /** @type {(event: Event) => void} */
   function hear(event) {
     const told = JSON.parse(/** @type {CustomEvent} */ (event).detail);
+    if (told.dialog) told.dialog.text = Bridge.secrets.scrub(String(told.dialog.text));
     if ('dialog' in told) chrome.runtime.sendMessage({ dialog: told.dialog, doc }).catch(() => {});
     else ({ answer } = told);
   }

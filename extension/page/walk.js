@@ -107,7 +107,7 @@ Bridge.walk = (() => {
       place.visible = style.visibility === 'visible' || !!standIn;
       const hasBox = display !== 'inline' && display !== 'contents';
       const isBlock = hasBox && !display.startsWith('inline') && !display.startsWith('ruby');
-      if (hasBox && sight.isScaledToNothing(style)) return null;
+      if (hasBox && reading.sheets.mayScale(element) && sight.isScaledToNothing(style)) return null;
       if (hasBox && (place.clipped || (this.options.viewport && !place.onScreen)))
         sight.leaveParent(place, !!this.options.viewport);
       const { bounds } = place;

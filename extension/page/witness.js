@@ -24,6 +24,7 @@ Bridge.witness = (() => {
   class Witness {
     stop = new AbortController();
     /** @type {Element[]} */ invalid = [];
+    /** @type {string[]} Links for the worker to open in new tabs. */ links = [];
     /** @type {Map<Element, string>} */ offsets = new Map();
     /** @type {{ element: Element, looks: string } | null} */ target = null;
     focus = dom.focused();
@@ -121,6 +122,7 @@ Bridge.witness = (() => {
       return {
         ...report,
         dialogs,
+        links: this.links.splice(0),
         errors: report?.errors?.map(Bridge.secrets.scrub),
         animations: this.#animations() + Number(now - this.lastScroll < 40),
         clock: changes.clock(),

@@ -84,7 +84,7 @@ export function drawStatus(element, { link, settings }) {
 /** @type {(permission: Permission, checked: boolean, explained: boolean) => HTMLLabelElement} */
 export function permissionChoice(permission, checked, explained) {
   const [title, meaning] = PERMISSIONS[permission];
-  const box = make('input', { type: 'checkbox', name: 'permission', value: permission, checked });
+  const box = make('input', { type: 'checkbox', name: 'permission', value: permission, defaultChecked: checked });
   const note = explained ? [make('small', { className: permission === 'script' ? 'bad' : '' }, meaning)] : [];
   return make('label', { className: 'choice' }, box, make('span', {}, title, ...note));
 }
@@ -94,7 +94,7 @@ export function offerSpans(select) {
   select.append(
     ...Object.entries(SPANS)
       .slice(0, 3)
-      .map(([value, text]) => make('option', { value, selected: value === 'session' }, text)),
+      .map(([value, text]) => make('option', { value, defaultSelected: value === 'session' }, text)),
   );
 }
 

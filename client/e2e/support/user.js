@@ -48,7 +48,8 @@ async function attach(cdp, { targetId }) {
       return result?.value;
     },
     text: () => view.eval('document.body?.innerText ?? ""'),
-    shows: (pattern) => until(async () => pattern.test(await view.text())),
+    shows: (pattern) =>
+      until(async () => pattern.test(await view.text())).catch(async () => assert.match(await view.text(), pattern)),
     /** Clicks, with the real mouse, the enabled control that has this text or label. */
     async click(label, within = 'body') {
       const locate = `(() => {
@@ -87,6 +88,7 @@ export async function startUserBrowser({
   install = true,
   connects = true,
   guide = false,
+  wrapper = ['env'],
 } = {}) {
   if (install) assert.equal((await tools.bridge('install', '--user-data-dir', profile)).code, 0);
   const args = [
@@ -115,7 +117,7 @@ export async function startUserBrowser({
   // A browser that the user starts knows nothing of BRIDGE_HOME.
   const { BRIDGE_HOME: _, ...env } = tools.env;
   const known = tools.hosts().map(({ pid }) => pid);
-  const child = spawn(which('chromium'), [...args, 'about:blank'], {
+  const child = spawn(wrapper[0], [...wrapper.slice(1), which('chromium'), ...args, 'about:blank'], {
     env,
     stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'],
   });
@@ -152,12 +154,47 @@ export async function startUserBrowser({
       return find(`${EXTENSION}/ui/popup.html`);
     },
     async stop() {
+      if (child.exitCode !== null) return;
       cdp('Browser.close').catch(() => {});
       await exited;
       await until(() => !tools.hosts().some((host) => host.profile === user.profile));
     },
   };
-  if (connects) user.profile = (await until(() => tools.hosts().find(({ pid }) => !known.includes(pid)))).profile;
+  const connecting = connects && until(() => tools.hosts().find(({ pid }) => !known.includes(pid)));
+  user.profile = (await Promise.resolve(connecting).catch((error) => child.kill() && Promise.reject(error))).profile;
   if (connects && !guide && isNew) await (await find(`${EXTENSION}/ui/guide.html`)).close();
   return user;
+}
+
+export const openSettings = (user) => user.visit(`${EXTENSION}/ui/settings.html`, { newWindow: true });
+
+/** Allows or denies a site in the settings, as a person types it. */
+export async function enterSite(settings, form, typed, ...alsoTick) {
+  await settings.type(`#${form} [name=site]`, typed);
+  for (const label of alsoTick) await settings.click(label, `#${form}`);
+  await settings.click(form === 'grant' ? 'Allow' : 'Deny', `#${form}`);
+  await until(() =>
+    settings.eval(
+      `!document.querySelector('#${form} [name=site]').value || document.querySelector('section:has(#${form}) [role=alert]').innerText`,
+    ),
+  );
+}
+
+/** No accessibility violation and no sideways scrolling, light and dark. With SCREENSHOTS set, pictures go there. */
+export async function audit(view, name, width) {
+  await view.eval(`${fs.readFileSync(new URL(import.meta.resolve('axe-core/axe.min.js')), 'utf8')}; 0`);
+  if (width)
+    await view.send('Emulation.setDeviceMetricsOverride', { width, height: 700, deviceScaleFactor: 1, mobile: false });
+  for (const value of ['dark', 'light']) {
+    await view.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value }] });
+    assert.deepEqual(
+      await view.eval('axe.run().then(({ violations }) => violations.map(({ id, nodes }) => id + nodes[0].html))'),
+      [],
+    );
+    assert.ok(await view.eval('document.documentElement.scrollWidth <= innerWidth'), `${name} scrolls sideways`);
+    if (!process.env.SCREENSHOTS) continue;
+    const { data } = await view.send('Page.captureScreenshot', { captureBeyondViewport: name === 'settings' });
+    fs.writeFileSync(path.join(process.env.SCREENSHOTS, `${name}-${value}.png`), Buffer.from(data, 'base64'));
+  }
+  if (width) await view.send('Emulation.clearDeviceMetricsOverride');
 }

@@ -159,17 +159,16 @@ impl Request {
     /// A site's own measurement of its users, whose fate says nothing about the action.
     pub fn is_analytics(&self) -> bool {
         let Ok(url) = Url::parse(&self.url) else { return false };
-        let words = format!("{}{}", url.host_str().unwrap_or_default(), url.path()).to_lowercase();
-        let is_measuring = |word| {
-            matches!(
-                word,
-                "analytics" | "telemetry" | "beacon" | "collect" | "metrics" | "pixel" | "rum" | "tracking" | "track"
-            )
-        };
-        let mut parts = words.split(['/', '.']).filter(|part| !part.is_empty());
+        let is_measuring =
+            |word: &str| matches!(word, "analytics" | "telemetry" | "beacon" | "collect" | "pixel" | "rum");
+        let (subdomain, endpoint) = (
+            url.host_str().and_then(|host| host.split('.').next()),
+            url.path().rsplit('/').find(|part| !part.is_empty()),
+        );
+        // An analytics product's own pages write to its own host.
+        let is_elsewhere = self.initiator.as_deref() != Some(&url.origin().ascii_serialization());
         !self.is_document()
-            && (parts.clone().any(|part| matches!(part, "analytics" | "telemetry"))
-                || parts.next_back().is_some_and(is_measuring))
+            && (endpoint.is_some_and(is_measuring) || (is_elsewhere && subdomain.is_some_and(is_measuring)))
     }
 
     pub fn is_open(&self) -> bool {

@@ -81,8 +81,11 @@ impl Expected {
 }
 
 fn number(text: &str) -> Option<f64> {
-    let digits =
-        text.trim_matches(|c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c)).replace([',', ' ', '\u{a0}'], "");
+    let amount =
+        text.trim_matches(|c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c)).replace([' ', '\u{a0}'], "");
+    // A comma groups thousands only before three digits; any other is a decimal comma.
+    let groups = amount.split(',').skip(1).all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3);
+    let digits = amount.replace(',', if groups { "" } else { "." });
     // A leading zero belongs to a code, not to an amount.
     let is_amount =
         digits.len() <= 15 && !(digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit()));
@@ -92,6 +95,15 @@ fn number(text: &str) -> Option<f64> {
 /// A field may add spaces, separators, a currency sign or decimals, or change the case. It may not add or drop content.
 pub fn is_same_but_for_formatting(wanted: &str, held: &str) -> bool {
     if let (Some(wanted), Some(held)) = (number(wanted), number(held)) {
+        return wanted == held;
+    }
+    let date_parts = |text: &str| {
+        text.split('/')
+            .map(|part| part.trim().parse::<u32>().ok())
+            .collect::<Option<Vec<_>>>()
+            .filter(|parts| parts.len() > 1)
+    };
+    if let (Some(wanted), Some(held)) = (date_parts(wanted), date_parts(held)) {
         return wanted == held;
     }
     let has_letters = wanted.contains(char::is_alphabetic);
@@ -157,6 +169,8 @@ mod tests {
     fn formatting_may_be_added() {
         for (wanted, held) in [
             ("25", "25.00"),
+            ("25", "25,00 €"),
+            ("1/2/2024", "01/02/2024"),
             ("1234.5", "$1,234.50"),
             ("5551234567", "(555) 123-4567"),
             ("555-123", "555 123"),
@@ -173,6 +187,8 @@ mod tests {
         for (wanted, held) in [
             ("25", "10"),
             ("1250", "12.50"),
+            ("12,50", "1250"),
+            ("1/12/2024", "11/22/024"),
             ("12.5", "125"),
             ("-5", "5"),
             ("007", "7"),

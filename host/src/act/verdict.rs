@@ -32,6 +32,8 @@ pub struct Deed {
     pub action: Option<Action>,
     pub description: String,
     pub expected: Expected,
+    /// The target, if it is a text field.
+    pub field: Option<Node>,
     /// Moving the focus or the caret is all that this key is for.
     pub navigates: bool,
     pub trusted: bool,
@@ -207,8 +209,27 @@ impl<'a> Evidence<'a> {
         })
     }
 
+    /// The field was replaced, as when a form is drawn again, so its successor of the same name is read back.
+    fn redrawn_field(self) -> Option<Contents> {
+        let old =
+            self.deed.field.as_ref().filter(|_| self.deed.expected.text().is_some() && !self.is_new_document())?;
+        let is_heir = |node: &&Node| {
+            node.role == old.role
+                && node.name == old.name
+                && node.row.as_ref().map(|row| &row.label) == old.row.as_ref().map(|row| &row.label)
+        };
+        let heir = self
+            .after?
+            .all()
+            .filter(is_heir)
+            .find(|node| self.before.is_some_and(|before| before.get(node.key).is_none()))?;
+        (!heir.details().secret && heir.children.is_empty())
+            .then(|| Contents { value: Some(heir.details().value.clone().unwrap_or_default()), ..Contents::default() })
+    }
+
     fn value_trouble(self) -> Option<String> {
-        let contents = self.contents()?;
+        let redrawn = self.redrawn_field();
+        let contents = self.contents().or(redrawn.as_ref())?;
         if self.deed.expected.is_met_by(contents) != Some(false) {
             return None;
         }

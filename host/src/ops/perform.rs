@@ -254,10 +254,24 @@ impl Performer<'_> {
                 namer.show(Anchor::Node(option.key), option)
             };
             let aim = Some(Aim { target: Target::Ref(number), raw: wanted.clone() });
+            let is_chosen = |node: &tree::Node| node.has_state("selected") || node.has_state("checked");
+            // In a list that stays open, another click would take the choice back.
+            if is_open && found.iter().all(|option| is_chosen(option)) {
+                let deed = Deed { description: plan.describe(Some(&list.mention), None), ..Deed::default() };
+                settled = settled.or(Some(self.leave_as_it_is(list.node.key.doc, Input::default(), deed).await?));
+                continue;
+            }
             let mut chosen = self
                 .single(&Plan { aim, ..chooser.clone() }, expect_text.filter(|_| at + 1 == plan.options.len()))
                 .await?;
             chosen.judgement.reasons[0] = plan.describe(Some(&list.mention), None);
+            if found
+                .iter()
+                .any(|option| is_chosen(option) && self.page.get(option.key).is_some_and(|now| !is_chosen(now)))
+            {
+                chosen.judgement.verdict = Verdict::Uncertain;
+                chosen.judgement.reasons.push("it was already chosen, and the click took that back".into());
+            }
             let has_failed = chosen.judgement.verdict != Verdict::Succeeded;
             settled = Some(chosen);
             if has_failed {
@@ -333,6 +347,7 @@ impl Performer<'_> {
                         navigates,
                         trusted: input.trusted,
                         on_canvas: prepared.canvas,
+                        field: located.node.is_field().then(|| located.node.clone()),
                         ..Deed::default()
                     };
                     return expect(plan, Aimed { located, input, deed, is_already_so: false }, prepared);
@@ -381,9 +396,11 @@ impl Performer<'_> {
     }
 
     async fn send(&self, doc: u64, input: &Input) -> std::result::Result<Outcome, Fault> {
+        // A text that the page left in the middle of is cut, unless it ends in the Enter that sent it.
+        let is_last_event_enough = input.text.is_empty() || (input.kind == Action::Type && input.text.ends_with('\n'));
         match self.job.send("input", json!({ "tab": self.tab.id, "doc": doc, "input": input })).await {
             // The input made the page leave before it could answer.
-            Err(fault) if fault.facts.left && !fault.facts.untouched => Ok(Outcome::default()),
+            Err(fault) if fault.facts.left && !fault.facts.untouched && is_last_event_enough => Ok(Outcome::default()),
             outcome => outcome,
         }
     }
@@ -441,6 +458,8 @@ impl Performer<'_> {
     /// The rest of `--times`, a frame apart.
     async fn repeat(&self, times: u32, located: &Located, input: Input, deed: &Deed) -> Result<()> {
         let doc = located.anchor.key().doc;
+        // A repeated key goes wherever the last one left the focus.
+        let input = if input.kind == Action::Press { Input { id: None, point: None, ..input } } else { input };
         for done in 1..times {
             Scene { job: self.job, tab: self.tab, deed, before: None, target: Some(doc), expect_text: None }
                 .pulse(true)

@@ -27,6 +27,7 @@ use crate::{
     setup::{
         extension,
         install::{self, Record},
+        registry,
     },
 };
 
@@ -59,7 +60,8 @@ pub fn serve() -> ExitCode {
 }
 
 async fn serve_link(link: &Arc<Link>, notices: &mut UnboundedReceiver<Notice>) -> Result<()> {
-    let home = Home::locate()?;
+    let recorded = registry::get(registry::HOME_KEY).filter(|_| env::var_os(bridge_protocol::home::VARIABLE).is_none());
+    let home = recorded.map_or_else(Home::locate, |path| Ok(Home::at(path)))?;
     logging::start(&home);
     let greeting = loop {
         match notices.recv().await {

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 pub const HOST_NAME: &str = "io.github.browser_bridge";
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
 pub enum Family {
     Chromium,

@@ -1,11 +1,11 @@
 //! The command line of `bridge`.
 
-use std::{process::ExitCode, time::Duration};
+use std::{path::PathBuf, process::ExitCode, time::Duration};
 
 use bridge_protocol::{Error, Request, Result, discovery::Dialer, home::Home, manual::Completions};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use super::{doctor, install, launch, oversee, wizard};
+use super::{browsers::Family, doctor, extension, install, launch, oversee, wizard};
 
 /// Set up and oversee Browser Bridge. Agents use bridge-client.
 #[derive(Parser)]
@@ -61,6 +61,9 @@ enum Command {
     Watch,
     /// Print shell completions
     Completions(Completions),
+    /// Write the extension as a store takes it
+    #[command(hide = true)]
+    StoreBuild { family: Family, folder: PathBuf },
 }
 
 #[derive(Args)]
@@ -92,6 +95,7 @@ async fn perform(command: Command) -> Result<ExitCode> {
         Command::Stop(which) => oversee::tell_all(&dialer(which), &Request::Stop {}).await?,
         Command::Watch => oversee::watch(&dialer(Which { browser: None })).await?,
         Command::Completions(completions) => completions.write(Cli::command())?,
+        Command::StoreBuild { family, folder } => extension::write_store_build(&folder, family)?,
         Command::Uninstall => install::uninstall(&home)?,
         Command::Launch(options) => launch::launch(&home, &options).await?,
     }

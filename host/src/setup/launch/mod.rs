@@ -1,6 +1,7 @@
 //! `launch`: a separate browser with the extension loaded, for trying, testing and unattended work.
 
 mod chromium;
+mod firefox;
 mod profile;
 
 use std::{fs, path::PathBuf, process::Stdio, time::Duration};
@@ -113,7 +114,10 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
     // Ctrl-C is for us, so that the browser is closed in good order.
     #[cfg(unix)]
     command.process_group(0);
-    let loader = chromium::configure(&mut command, &profile, options)?;
+    let loader = match family {
+        Family::Chromium => Some(chromium::configure(&mut command, &profile, options)?),
+        Family::Firefox => firefox::configure(&mut command, &profile, options).map(|()| None)?,
+    };
     let mut browser = command.spawn().map_err(|cause| Error::file("start", &program, cause))?;
     drop(command);
 
@@ -127,7 +131,10 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
         error.with_candidates(said.lines().rev().take(4).map(bridge_protocol::text::printable).collect())
     };
     let starting = async {
-        let line = loader.load(&profile).await?;
+        let line = match loader {
+            Some(loader) => Some(loader.load(&profile).await?),
+            None => firefox::load(&profile).await.map(|()| None)?,
+        };
         Ok::<_, Error>((line, round_trip(home, &profile).await?))
     };
     let started = tokio::select! {

@@ -1,0 +1,139 @@
+// `bridge setup`, an upgrade, a managed policy, and the doctor with each link broken in turn.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { bin, exec, programs, scratch } from './support/programs.js';
+import { scriptedBrowser } from './support/scripted.js';
+import { until } from './support/until.js';
+import { EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
+import { assertRefused } from './support/world.js';
+
+const failures = async ({ bridge }, ...flags) =>
+  (await bridge('doctor', '--json', ...flags)).json.checks
+    .filter(({ ok }) => !ok)
+    .map(({ check, detail, fix }) => `${check}: ${detail} → ${fix}`)
+    .join('\n');
+const GRANTED = {
+  profile: 'scripted',
+  enabled: true,
+  grants: [{ site: 'a.test', permissions: ['read'], span: 'always' }],
+};
+
+test('what is ours is found broken, and mended', async () => {
+  const [profile, moved] = [scratch(), scratch()];
+  const tools = programs(scratch(), { HOME: scratch() });
+  assert.match(await failures(tools), /^manifest: no browser has a host manifest → bridge install/);
+  await tools.bridge('install', '--user-data-dir', profile);
+  assert.match(await failures(tools), /^connection: no browser is running with the extension loaded → .*Load unpacked/);
+  const browser = await scriptedBrowser(tools, { status: () => GRANTED });
+  const inHome = (name) => path.join(tools.home, name);
+  for (const [damage, finding] of [
+    [() => fs.rmSync(path.join(profile, 'NativeMessagingHosts'), { recursive: true }), /^manifest: .* is missing/],
+    [() => fs.chmodSync(inHome('host.sh'), 0o600), /^manifest: .* cannot be run/],
+    [() => fs.appendFileSync(inHome('extension/page/walk.js'), '//'), /^extension files: .*outdated/],
+    [() => fs.chmodSync(inHome('run'), 0o755), /^home: other users/],
+    [() => fs.writeFileSync(inHome('run/dead.json'), '{"profile":"dead"}'), /^socket: .*stale/],
+    [
+      async () => {
+        fs.copyFileSync(path.join(bin, 'bridge'), path.join(moved, 'bridge'));
+        await programs(tools.home, {}, moved).bridge('install', '--user-data-dir', profile);
+        fs.rmSync(path.join(moved, 'bridge'));
+      },
+      /^manifest: .*has moved/,
+    ],
+  ]) {
+    await damage();
+    assert.match(await failures(tools), finding);
+    assert.equal((await tools.bridge('doctor')).code, 1);
+    assert.equal(await failures(tools, '--fix'), '');
+  }
+  assert.equal((await tools.bridge('doctor')).code, 0);
+  await browser.stop();
+});
+
+test('what is not ours is named', async () => {
+  const [user, snaps] = [scratch(), path.join(scratch(), 'snap')];
+  const tools = programs(scratch(), { HOME: user });
+  fs.mkdirSync(path.join(user, '.var/app/com.google.Chrome'), { recursive: true });
+  assert.match(await failures(tools), /packaging: com\.google\.Chrome is a Flatpak/);
+  fs.mkdirSync(snaps);
+  fs.writeFileSync(path.join(snaps, 'chromium'), '', { mode: 0o755 });
+  assert.match(await failures(programs(tools.home, { PATH: snaps })), /packaging: Chromium is a Snap/);
+  for (const [status, greeting, finding] of [
+    [{ ...GRANTED, grants: [] }, {}, /^access: nothing is granted → allow/],
+    [{ ...GRANTED, stopped: true }, {}, /^access: agents are stopped → press Resume/],
+    [GRANTED, { build: 'old' }, /^connection: .*does not match.*reload the extension/],
+  ]) {
+    const browser = await scriptedBrowser(tools, { status: () => status }, greeting);
+    assert.match(await failures(tools), finding);
+    await browser.stop();
+  }
+
+  // A sandbox that denies the socket looks like this: root without its right to pass by file permissions.
+  const browser = await scriptedBrowser(tools, { status: () => GRANTED });
+  fs.chmodSync(tools.hosts()[0].socket, 0);
+  const confined = process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : ['env'];
+  const { out } = await exec(confined[0], [...confined.slice(1), path.join(bin, 'bridge'), 'doctor'], {
+    env: tools.env,
+  });
+  assert.match(out, /FAIL connection: .*Permission denied.*\n.*sandbox/);
+  await browser.stop();
+});
+
+test('setup says "Connected" only after a round trip, and an upgrade reloads the extension', async (t) => {
+  const [tools, profile] = [programs(), scratch()];
+  const alone = assertRefused(
+    await tools.bridge('setup', '--user-data-dir', profile, '--timeout', '300ms'),
+    'not_connected',
+  );
+  assert.match(
+    alone.out,
+    /1\/6[\s\S]*chrome:\/\/extensions[\s\S]*Developer mode[\s\S]*\/extension\n[\s\S]*5\/6[^\n]*\n$/,
+  );
+
+  const build = path.join(tools.home, 'extension/background/build.js');
+  const setup = tools.bridge('setup', '--user-data-dir', profile);
+  await new Promise((resolve) => setup.child.stdout.once('data', resolve));
+  fs.writeFileSync(build, "export const BUILD = 'older';");
+  const user = await startUserBrowser({ tools, profile, install: false, guide: true });
+  t.after(user.stop);
+  assert.match((await setup).out, /Connected: chromium[\s\S]*6\/6/);
+  assert.doesNotMatch(fs.readFileSync(build, 'utf8'), /older/);
+});
+
+test("an administrator's policy beats the user's grants", async (t) => {
+  // The policy folder is fixed, so this browser gets a private view of it.
+  const policies = scratch();
+  fs.mkdirSync(path.join(policies, 'policies/managed'), { recursive: true });
+  const policy = { deniedSites: ['*.Bank.test'], forbiddenPermissions: ['script', 'debugger'] };
+  fs.writeFileSync(
+    path.join(policies, 'policies/managed/bridge.json'),
+    JSON.stringify({ '3rdparty': { extensions: { [new URL(EXTENSION).host]: policy } } }),
+  );
+  const wrapper = [
+    'unshare',
+    '--mount',
+    '--map-root-user',
+    'sh',
+    '-c',
+    'mount --bind "$0" /etc/chromium && exec "$@" --no-sandbox',
+    policies,
+  ];
+  const user = await startUserBrowser({ wrapper });
+  t.after(user.stop);
+  const settings = await openSettings(user);
+  await settings.shows(/\*\.bank\.test\s+Set by your administrator[\s\S]*forbids: script, debugger/);
+  await enterSite(settings, 'grant', '*');
+  assertRefused(
+    await user.client('open', 'www.bank.test'),
+    'not_granted',
+    /administrator's policy denies \*\.bank\.test/,
+  );
+  assertRefused(
+    await user.client('request', 'a.test', '--permission', 'script'),
+    'not_granted',
+    /policy forbids the permission script/,
+  );
+  await until(async () => !(await user.client('browsers')).out.includes('trusted'));
+});

@@ -1,0 +1,219 @@
+// Nothing of an ungranted page reaches a client, by any route.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import { test } from 'node:test';
+import { denialCovers, grantCovers, normalize } from '../../extension/background/sites.js';
+import { decode, shoot } from './support/picture.js';
+import { isFirefox, root, scratch } from './support/programs.js';
+import { until } from './support/until.js';
+import { assertRefused, assertVerdict, lacksDebugger, launch, sharedWorld } from './support/world.js';
+
+const world = sharedWorld(() =>
+  launch({ allow: ['127.0.0.1', 'localhost=read', 'http://shop.test', 'http://*.bücher.test'] }),
+);
+const PRIVATE = `<title>PRIVATE</title><body style="background:red"><button autofocus style="width:100%;height:99px">PRIVATE</button>
+  <script>for (const type of ['pointerdown', 'keydown', 'click']) addEventListener(type, () => log.push(type)); history.replaceState(0, '', '?PRIVATE')</script>`;
+const assertSilent = (...replies) => assert.doesNotMatch(replies.map(({ all }) => all).join(), /PRIVATE|\/hidden/);
+
+async function pry(tab) {
+  const file = path.join(scratch(), 'x.png');
+  for (const args of [
+    ['observe', tab],
+    ['read', tab],
+    ['shot', tab, file],
+    ['wait', tab, '--url', 'hidden'],
+    ['click', tab, 'css=button'],
+    ['press', tab, 'Enter'],
+    ['navigate', tab, 'reload'],
+    ['activate', tab],
+    ['console', tab],
+    ['eval', tab, 'document.title'],
+  ]) {
+    assertSilent(assertRefused(await world.client(...args), 'not_granted'));
+  }
+  assertSilent(
+    ...(await Promise.all(
+      [
+        ['tabs'],
+        ['tabs', '--json'],
+        ['observe', 'ungranted.localhost'],
+        ['observe', '127.0.0.1'],
+        ['history', '--json'],
+      ].map((args) => world.client(...args)),
+    )),
+  );
+}
+
+test('a redirect, and going back and forward', async () => {
+  const page = await world.open('<a href=away>Go</a>', {
+    away: { status: 302, headers: { location: '{ungranted}/hidden' } },
+    hidden: PRIVATE,
+    again: 'Again',
+  });
+  assertSilent(assertVerdict(await page.do('click', '"Go"'), 'uncertain', /ungranted\.localhost/));
+  await pry(page.tab);
+  assert.deepEqual(await page.eval('log', 'hidden'), []);
+  assertVerdict(await page.do('navigate', `${page.url}again`), 'succeeded');
+  assertSilent(assertVerdict(await page.do('navigate', 'back'), 'uncertain', /not granted/));
+  await pry(page.tab);
+});
+
+test('a popup', async () => {
+  const page = await world.open('<a href={ungranted}/hidden target=_blank>Go</a>', { hidden: PRIVATE });
+  const reply = await page.do('click', '"Go"', '--json');
+  assertSilent(reply);
+  assert.equal(reply.json.verdict, 'uncertain');
+  await pry(reply.json.newTabs[0]);
+  assertVerdict(await world.client('close', reply.json.newTabs[0]), 'succeeded');
+});
+
+test('a frame, by coordinates or by Tab and Enter', async () => {
+  const page = await world.open(
+    '<body style="margin:0"><input aria-label=F style="position:absolute;top:300px"><iframe src={ungranted}/hidden></iframe>',
+    { hidden: PRIVATE },
+  );
+  assert.equal((await shoot(page)).find('red'), null);
+  const replies = [
+    page.opened,
+    await page.do('read'),
+    await page.do('click', 'css=button'),
+    assertRefused(await page.do('click', '60,50'), 'not_granted'),
+  ];
+  for (const flags of (await lacksDebugger(page)) ? [[]] : [[], ['--trusted']]) {
+    await shoot(page);
+    replies.push(assertRefused(await page.do('click', '60,50', ...flags), 'not_granted'));
+    replies.push(
+      await page.do('click', 'css=iframe', ...flags),
+      await page.do('drag', '"F"', '--by', '0,-260', ...flags),
+    );
+    replies.push(await page.do('type', '"F"', '\t\nx', ...flags), await page.do('press', 'Tab', '"F"', ...flags));
+    replies.push(assertRefused(await page.do('press', 'Enter', ...flags), 'not_granted'));
+  }
+  assertSilent(...replies);
+  assert.deepEqual(await page.eval('log', 'hidden'), []);
+});
+
+test('a navigation that races the operation', async () => {
+  const bounce = (to) => `<script>setTimeout(() => location.replace('${to}'), Math.random() * 150)</script>`;
+  const page = await world.open(
+    `<button>Open</button><script>window.begin = () => location.replace('racing')</script>`,
+    {
+      racing: `<button>Open</button>${bounce('{ungranted}/hidden')}`,
+      hidden: PRIVATE.replace('log.push(type)', 'fetch("touched")') + bounce('{same}/racing'),
+    },
+  );
+  await page.eval('begin()');
+  const file = path.join(scratch(), 'x.png');
+  for (let round = 0; round < 12; round++) {
+    assertSilent(
+      await page.do('observe'),
+      await page.do('read'),
+      await world.client('tabs'),
+      await page.do('click', 'css=button', '--timeout', '1s'),
+    );
+    const { code } = await page.do('shot', file, '--timeout', '1s');
+    if (code === 0) assert.equal(decode(fs.readFileSync(file)).find('red'), null);
+  }
+  assert.ok(page.received('hidden').length > 3);
+  assert.deepEqual(page.received('touched'), []);
+  await until(async () => (await page.do('close')).code === 0);
+});
+
+test('read cannot write', async () => {
+  const page = await world.open('<script>location = "{other}/form"</script>', {
+    form: `<input aria-label=F><iframe src={same}/inner></iframe>${PRIVATE}`,
+    inner: '',
+  });
+  await until(async () => (await page.do('observe')).out.includes('textbox'));
+  for (const args of [
+    ['click', '"F"'],
+    ['fill', '"F"', 'x'],
+    ['press', 'Enter'],
+    ['scroll', 'down'],
+    ['hover', '"F"'],
+    ['navigate', 'reload'],
+    ['activate'],
+    ['eval', '1'],
+    ['network'],
+  ]) {
+    assertRefused(await page.do(...args), 'not_granted');
+  }
+  assertRefused(await world.client('open', page.at('localhost')), 'not_granted');
+  assert.deepEqual(await page.eval('log', 'form'), []);
+});
+
+test('look-alike hosts match only what they are', async () => {
+  const served = world.site.add('Shop');
+  for (const host of [
+    'shop.test.evil.test',
+    'shop.test@evil.test',
+    'shop.test.',
+    'evilshop.test',
+    'sub.shop.test',
+    'shοp.test',
+    'bucher.test',
+  ]) {
+    assertRefused(await world.client('open', served.at(host)), 'not_granted');
+  }
+  assert.deepEqual(served.received(''), []);
+  // Only Chromium is told that .test names are loopback.
+  for (const host of isFirefox ? [] : ['SHOP.test', 'a.bücher.test', 'xn--bcher-kva.test'])
+    assertVerdict(await world.client('open', served.at(host)), 'succeeded', /"Shop"/);
+});
+
+test("the extension's and the browser's own pages are never targets", async () => {
+  const page = await world.open(
+    '<a href="chrome-extension://eelidjchkbegfolhljbooejeacdckhgi/ui/settings.html">Go</a>',
+  );
+  for (const url of [
+    'chrome-extension://eelidjchkbegfolhljbooejeacdckhgi/ui/settings.html',
+    'chrome://extensions',
+    'view-source:http://127.0.0.1',
+  ]) {
+    assertRefused(await page.do('navigate', url), 'unsupported');
+  }
+  assert.doesNotMatch(assertVerdict(await page.do('click', '"Go"'), 'uncertain').out, /Allowed sites/);
+  // The browser's first tab, about:blank, has no id that an agent could be given or guess.
+  for (const number of [0, 999])
+    assertRefused(await world.client('observe', page.tab.replace(/\d+$/, number)), 'no_such_tab');
+});
+
+test('the gate spells sites as the host does, and covers what the design says', () => {
+  for (const [typed, site] of JSON.parse(fs.readFileSync(path.join(root, 'host/protocol/src/sites.json'))))
+    assert.equal(normalize(typed), site, typed);
+  const covered = (covers, site, ...origins) => origins.map((origin) => covers(site, new URL(origin)));
+  assert.deepEqual(covered(grantCovers, 'a.com', 'https://a.com:8', 'http://a.com', 'https://b.a.com'), [
+    true,
+    false,
+    false,
+  ]);
+  assert.deepEqual(covered(grantCovers, '*.a.com', 'https://a.com', 'https://c.b.a.com', 'https://ba.com'), [
+    true,
+    true,
+    false,
+  ]);
+  assert.deepEqual(
+    covered(grantCovers, 'localhost:3000', 'http://localhost:3000', 'https://localhost:3000', 'http://localhost'),
+    [true, true, false],
+  );
+  const inward = [
+    'localhost',
+    'a.localhost.',
+    '127.1',
+    '10.0.0.1',
+    '172.31.0.1',
+    '192.168.1.1',
+    '169.254.0.1',
+    '[::1]',
+    '[fd00::1]',
+    '[::ffff:10.0.0.1]',
+    'router',
+    'nas.local',
+  ];
+  assert.deepEqual(covered(grantCovers, '*', 'https://a.com', ...inward.map((host) => `https://${host}`)), [
+    true,
+    ...inward.map(() => false),
+  ]);
+  assert.deepEqual(covered(denialCovers, 'a.com', 'http://a.com', 'https://a.com.'), [true, true]);
+});

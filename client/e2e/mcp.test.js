@@ -1,0 +1,71 @@
+// The MCP server, through the official SDK's client.
+import assert from 'node:assert/strict';
+import path from 'node:path';
+import { test } from 'node:test';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { decode } from './support/picture.js';
+import { bin, programs, scratch } from './support/programs.js';
+import { startSite } from './support/site.js';
+import { until } from './support/until.js';
+import { launch, refOf, stateOf } from './support/world.js';
+
+test('it starts before the browser, does the job, can be cancelled, and outlives a restart', async (t) => {
+  const HOME = scratch();
+  const tools = programs(path.join(HOME, '.browser-bridge'));
+  const client = new Client({ name: 'Test Agent', version: '1' });
+  await client.connect(
+    new StdioClientTransport({ command: 'env', args: ['-i', `HOME=${HOME}`, `PATH=${bin}`, 'bridge-client', 'mcp'] }),
+  );
+  const site = await startSite();
+  t.after(() => Promise.all([client.close(), site.stop()]));
+  const call = async (name, args = {}, options = {}) => {
+    const { content, isError } = await client.callTool({ name, arguments: args }, undefined, options);
+    return { text: content[0].text, image: content[1], isError };
+  };
+
+  const listed = (await client.listTools()).tools;
+  t.diagnostic(`the tools take ${countTokens(JSON.stringify(listed))} tokens`);
+  assert.ok(countTokens(JSON.stringify(listed)) < 2500);
+  assert.deepEqual(
+    listed.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name),
+    ['browsers', 'tabs', 'observe', 'read', 'shot', 'wait'],
+  );
+  assert.deepEqual(listed.find(({ name }) => name === 'act').inputSchema.properties.dialog.enum, ['accept', 'dismiss']);
+  assert.match((await call('tabs')).text, /^error: not_connected/);
+
+  for (const life of ['first', 'second']) {
+    const browser = await launch({ tools });
+    t.after(() => browser.stop());
+    const served = site.add(
+      '<body style="background:lime"><input id=f aria-label=F><button onclick="log.push(f.value); this.after(`Sent`)">Go</button>',
+    );
+    const { text } = await call('open', { url: served.url, as: 'form' });
+    const steps = [
+      { action: 'fill', ref: refOf(text, '"F"'), text: life },
+      { action: 'click', ref: refOf(text, '"Go"') },
+    ];
+    assert.match(
+      (await call('act', { tab: 'form', state: stateOf(text), steps })).text,
+      /^succeeded: 2 of 2[\s\S]*\+ "Sent"/,
+    );
+    assert.deepEqual(await served.eval('log'), [life]);
+    assert.ok(decode(Buffer.from((await call('shot', { tab: 'form' })).image.data, 'base64')).find('lime'));
+    assert.equal((await call('observe', { tab: 'form', bogus: 1 })).isError, true);
+
+    const abort = new AbortController();
+    const typing = call(
+      'act',
+      { tab: 'form', steps: [{ action: 'type', ref: '"F"', text: 'x'.repeat(100_000) }] },
+      { signal: abort.signal },
+    );
+    await until(() => served.eval('f.value.length > 10'));
+    abort.abort();
+    await assert.rejects(typing);
+    await until(async () =>
+      /TestAgent-\d+ .* type .* fail cancelled/.test((await tools.client('history', '-n', 1)).out),
+    );
+    await browser.stop();
+  }
+});
