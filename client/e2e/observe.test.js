@@ -198,7 +198,7 @@ describe('awkward pages', () => {
         void response.writeHead(200, { 'content-type': 'text/html' }).write(`<p>So far</p>${' '.repeat(2000)}`),
       {},
       '--timeout',
-      '2s',
+      '5s',
     );
     assertVerdict(page.opened, 'uncertain', /still loading/);
     assert.match(await page.observe(), /\(still loading\)\n"So far"/);
@@ -206,8 +206,9 @@ describe('awkward pages', () => {
 
   test('10,000-deep nesting, a 10 MB text, and more nodes than the limit', async () => {
     const page = await world.open('<div id=a></div>');
+    // Firefox's own renderer crashes long before that depth.
     await page.eval(`{ let inner = document.createElement('button'); inner.append('Deep');
-      for (let n = 0; n < 10000; n++) { const outer = document.createElement('span'); outer.role = 'group'; outer.ariaLabel = 'g'; outer.style.display = 'contents'; outer.append(inner); inner = outer; }
+      for (let n = 0; n < ${isFirefox ? 400 : 10_000}; n++) { const outer = document.createElement('span'); outer.role = 'group'; outer.ariaLabel = 'g'; outer.style.display = 'contents'; outer.append(inner); inner = outer; }
       a.append(inner); 0 }`);
     assert.match(await page.lines('--all'), /button "Deep" @e$/);
     await page.eval('a.textContent = "word ".repeat(2e6); 0');
@@ -227,21 +228,11 @@ describe('awkward pages', () => {
   });
 
   test('a script that never yields costs its own tab a timeout, and no input arrives late', async () => {
-    let release;
-    const hung = await world.open('<button onclick="log.push(1)">Go</button>', {
-      hold: () =>
-        new Promise((resolve) => {
-          release = resolve;
-        }),
-    });
-    const freed = hung.eval(
-      '{ const request = new XMLHttpRequest(); request.open("GET", "hold", false); request.send(); }',
-    );
-    await until(() => release);
-    assertRefused(await hung.do('observe', '--timeout', '500ms'), 'timeout');
+    const hung = await world.open('<button onclick="log.push(1)">Go</button>');
+    const freed = hung.eval('for (const end = Date.now() + 8000; Date.now() < end; );');
+    await until(async () => (await hung.do('observe', '--timeout', '500ms')).err.startsWith('error: timeout'));
     assertRefused(await hung.do('click', '"Go"', '--timeout', '500ms'), 'timeout');
     assert.equal((await world.client('tabs')).code, 0);
-    release('');
     await freed;
     await hung.observe();
     assert.deepEqual(await hung.eval('log'), []);

@@ -148,8 +148,8 @@ cases('uncertain', {
     /POST \/p\d+\/api 500; a request failed/,
     { api: after(300, { status: 500 }) },
   ],
-  'when a write is never answered': [button(post('api')), /still busy with POST/, { api: () => {} }, '--timeout', '2s'],
-  'when a spinner stays': [button("out.role = 'progressbar'"), /still busy/, {}, '--timeout', '2s'],
+  'when a write is never answered': [button(post('api')), /still busy with POST/, { api: () => {} }, '--timeout', '5s'],
+  'when a spinner stays': [button("out.role = 'progressbar'"), /still busy/, {}, '--timeout', '5s'],
   'when validation stops the form': [
     '<form><input required aria-label=Name><button>Go</button></form>',
     /validation stopped the form at textbox "Name": "/,
@@ -165,7 +165,7 @@ cases('uncertain', {
     '--expect-text',
     'Saved',
     '--timeout',
-    '1500ms',
+    '4s',
   ],
   'on a missing page': ['<a href=nowhere>Go</a>', /404/],
   'on an ungranted origin': [

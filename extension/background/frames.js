@@ -1,6 +1,6 @@
 // A tab as a tree of documents, each judged by its own origin.
 import { allows, demand, requireRunning } from './gate.js';
-import { ask, askFrame, commitCount, run, track } from './page.js';
+import { ask, askFrame, commitCount, docsOf, run, track } from './page.js';
 import { asRefusal, Refusal } from './refusal.js';
 import { webOrigin } from './sites.js';
 import { admit } from './tabs.js';
@@ -138,6 +138,10 @@ export async function askChild(doc, { id, frameId, url, src }, name, args, signa
  * @type {(tab: Tab, name: string, args: object, signal: AbortSignal) => Promise<[Doc, any]>}
  */
 export async function askRoot(tab, name, args, signal) {
+  // Where the document is known, the question need not wait for the tab's description: its answer is gated anyway.
+  const isKnown = name === 'read' && docsOf(tab).some((doc) => !doc.parent && allows(doc.origin, 'read'));
+  const early = isKnown ? askFrame({ tab, frameId: tab.root }, name, args, signal) : null;
+  early?.catch(() => {});
   for (let attempt = 0; ; attempt++) {
     const { discarded, frozen, url } = await admit(tab, 'read');
     if (discarded)
@@ -149,7 +153,7 @@ export async function askRoot(tab, name, args, signal) {
     if (frozen)
       throw new Refusal('unreadable', 'the browser froze the tab to save power', `bridge-client activate ${tab.id}`);
     try {
-      if (url) return await askFrame({ tab, frameId: tab.root }, name, args, signal);
+      if (url) return await ((attempt === 0 && early) || askFrame({ tab, frameId: tab.root }, name, args, signal));
     } catch (error) {
       if (!asRefusal(error).facts.left) throw error;
       if (attempt >= 8)

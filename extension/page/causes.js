@@ -38,6 +38,7 @@ export function trackCauses(channel) {
     /** @type {Set<unknown>} */ pending: new Set(),
     /** @type {string[]} */ caused: [],
     /** @type {string[]} */ uncaused: [],
+    /** @type {string[]} */ doubtful: [],
     /** @type {object[]} */ dialogs: [],
     /** @type {string[]} */ popups: [],
     /** @type {string[]} */ errors: [],
@@ -91,7 +92,7 @@ export function trackCauses(channel) {
   /** A script or request that started right after the input, out of the wrappers' sight, has arrived. */
   const noteLoads = (/** @type {PerformanceEntryList} */ entries) => {
     for (const { name, startTime, initiatorType } of /** @type {PerformanceResourceTiming[]} */ (entries)) {
-      const isNew = run && !run.caused.includes(name) && !run.uncaused.includes(name);
+      const isNew = run && ![run.caused, run.uncaused, run.doubtful].some((list) => list.includes(name));
       if (run && isNew && Math.abs(startTime - run.lastCause) < 100 && /script|fetch|other/.test(initiatorType))
         run.lastLoad = now();
     }
@@ -212,7 +213,7 @@ export function trackCauses(channel) {
   function followRequests(state) {
     /** @type {(address: unknown) => void} */
     function noteRequest(address) {
-      const list = [state.uncaused, [], state.caused, state.caused][grade()];
+      const list = [state.uncaused, state.doubtful, state.caused, state.caused][grade()];
       try {
         if (list.length < 200)
           list.push(new URL(address instanceof Request ? address.url : String(address), document.baseURI).href);
@@ -377,6 +378,18 @@ export function trackCauses(channel) {
     grade,
     input,
     disarm,
+    paste(/** @type {[string, string][]} */ formats) {
+      let target = document.activeElement;
+      while (target?.shadowRoot?.activeElement) target = target.shadowRoot.activeElement;
+      const event = new ClipboardEvent('paste', {
+        bubbles: true,
+        cancelable: true,
+        composed: true,
+        clipboardData: new DataTransfer(),
+      });
+      for (const [type, data] of formats) event.clipboardData?.setData(type, data);
+      return (target ?? document).dispatchEvent(event);
+    },
     captured: () => !!run?.captor,
     arm(options) {
       disarm();
@@ -402,6 +415,13 @@ export function trackCauses(channel) {
   line.addEventListener('ask', (event) => {
     const [question, argument] = parse(/** @type {CustomEvent} */ (event).detail);
     tell({ answer: answers[question](argument) });
+  });
+  // Firefox hides from a page whatever an extension put into a DataTransfer, so the page's own world fills it.
+  line.addEventListener('transfer', (event) => {
+    const dataTransfer = new DataTransfer();
+    const { files } = /** @type {HTMLInputElement} */ (/** @type {FocusEvent} */ (event).relatedTarget);
+    for (const file of files ?? []) dataTransfer.items.add(file);
+    line.dispatchEvent(new DragEvent('filled', { dataTransfer }));
   });
   dispatchEvent(new FocusEvent(channel, { relatedTarget: host }));
 }

@@ -158,15 +158,9 @@ Bridge.editing = (() => {
   async function paste(target, text, isHtml, hand) {
     const plain = isHtml ? plainText(text) : text;
     await hand.step(() => {
-      const event = new ClipboardEvent('paste', {
-        bubbles: true,
-        cancelable: true,
-        composed: true,
-        clipboardData: new DataTransfer(),
-      });
-      event.clipboardData?.setData('text/plain', plain);
-      if (isHtml) event.clipboardData?.setData('text/html', text);
-      if (!target.dispatchEvent(event)) return;
+      // The event is made in the page's world, since Firefox hides from a page the data that an extension set.
+      const formats = [['text/plain', plain], ...(isHtml ? [['text/html', inertHtml(text).body.innerHTML]] : [])];
+      if (Bridge.tracker.ask('paste', formats) === false) return;
       if (isHtml && states.isEditor(target))
         edit(target, 'insertFromPaste', 'insertHTML', inertHtml(text).body.innerHTML);
       else if (fieldOf(target) === target) edit(target, 'insertFromPaste', 'insertText', plain);

@@ -69,7 +69,7 @@ Bridge.photo = (() => {
     const { isSecret, scrub } = Bridge.secrets;
     if (Bridge.states.isTextField(element))
       return !!element.value && (isSecret(element, element.value) || scrub(element.value) !== element.value);
-    if (element instanceof HTMLSelectElement) return scrub(element.innerText) !== element.innerText;
+    if (element instanceof HTMLSelectElement) return [...element.options].some(({ label }) => scrub(label) !== label);
     return dom.childNodes(element).some((node) => node instanceof Text && scrub(node.data) !== node.data);
   }
 

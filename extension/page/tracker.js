@@ -48,5 +48,21 @@ Bridge.tracker = (() => {
     return field;
   }
 
-  return { doc, ask, takePicker };
+  /**
+   * Files in a form that the page's drop handlers can read.
+   * @type {(own: DataTransfer) => DataTransfer}
+   */
+  function readable(own) {
+    if (chrome.dom) return own;
+    let filled = own;
+    const take = (/** @type {Event} */ event) => {
+      filled = /** @type {DragEvent} */ (event).dataTransfer ?? own;
+    };
+    line?.addEventListener('filled', take, { once: true });
+    const carrier = Object.assign(document.createElement('input'), { type: 'file', files: own.files });
+    line?.dispatchEvent(new FocusEvent('transfer', { relatedTarget: carrier }));
+    return filled;
+  }
+
+  return { doc, ask, takePicker, readable };
 })();

@@ -56,7 +56,7 @@ Bridge.upload = (() => {
 
   /** @type {(element: Element, point: Point, data: DataTransfer, hand: Hand) => Promise<boolean>} */
   async function drop(element, point, data, hand) {
-    const carry = new Bridge.drag.Carry(data);
+    const carry = new Bridge.drag.Carry(Bridge.tracker.readable(data));
     await hand.step(() => carry.moveTo(dom.hit(point.x, point.y) ?? element, point), 0);
     await hand.step(() => carry.drop(point), carry.accepted ? 3 : 0);
     return carry.accepted;

@@ -244,6 +244,13 @@ impl Pulse {
     fn loading(&self) -> Option<Pending> {
         let navigation = self.navigation.as_ref().filter(|navigation| navigation.error.is_none())?;
         match navigation.parsed_ms {
+            // Firefox never says that a navigation which became a download is over.
+            _ if !navigation.committed
+                && (!self.downloads.is_empty()
+                    || self.requests.iter().any(|request| request.is_document() && request.status == Some(204))) =>
+            {
+                None
+            }
             _ if navigation.pending => Some(Pending::Unfinished("the next page has not answered".into())),
             _ if !navigation.committed || navigation.loaded => None,
             None => Some(Pending::Unfinished("the page is still loading".into())),

@@ -275,7 +275,16 @@ pub fn render(nodes: &[Node], plan: Plan, namer: &mut Namer) -> Vec<Line> {
                 let middle = fitting.midpoint(too_many);
                 *if fits(middle) { &mut fitting } else { &mut too_many } = middle;
             }
-            layout.with_ancestors(&ranked[..fitting])
+            // A row is shown whole or left for the next page, unless it is the first.
+            let splits_row = |count: usize| {
+                let row = ranked
+                    .get(count)
+                    .and_then(|&next| layout.items[next].parent)
+                    .filter(|&row| layout.items[row].node.flags.contains(Flags::ROW));
+                row.is_some_and(|row| (row..layout.items[row].end).contains(&ranked[count - 1]))
+            };
+            let whole = (2..=fitting).rev().find(|&count| !splits_row(count)).filter(|&count| fits(count));
+            layout.with_ancestors(&ranked[..whole.unwrap_or(fitting)])
         }
     };
     layout.lines(&shown, |anchor, node| namer.show(anchor, node))
