@@ -21,7 +21,8 @@ for target in x86_64-pc-windows-msvc aarch64-apple-darwin; do
   cargo clippy --workspace --all-targets --locked --target $target -- --deny warnings
 done
 
-export WINEPREFIX=$CARGO_TARGET_DIR/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
+# The prefix links to the root folder, so it stays out of the checkout, where tools would follow that link.
+export WINEPREFIX=$tools-wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml=' LC_ALL=C.UTF-8
 shim=$WINEPREFIX/drive_c/windows/system32/bcryptprimitives.dll
 [ -d "$WINEPREFIX" ] || wineboot --init
 # Rust's standard library wants ProcessPrng, which Wine 8 lacks.

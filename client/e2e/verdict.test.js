@@ -230,27 +230,27 @@ test('a new tab comes with its id, and a blocked popup says what to do', async (
 });
 
 test("a download gives the finished file's path", async () => {
-  const routes = {
-    file: after(200, {
-      body: 'a,b',
-      headers: { 'content-disposition': 'attachment; filename=bridge-test.csv', 'content-type': 'text/csv' },
-    }),
-  };
-  const page = await world.open(
-    `<a href=file>Served</a><button onclick="Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'bridge-test.txt' }).click()">Made</button>`,
-    routes,
-  );
-  for (const [target, fresh] of [
-    ['"Served"', false],
-    ['"Made"', true],
-  ]) {
-    // A browser lets a page start only one download that the user did not click for.
-    const own = fresh ? await world.open(await page.eval('document.body.innerHTML')) : page;
-    const reply = await own.do('click', target, '--json');
+  const headers = { 'content-disposition': 'attachment; filename=bridge-test.csv', 'content-type': 'text/csv' };
+  const made =
+    "Object.assign(document.createElement('a'), { href: window.URL.createObjectURL(new Blob(['a,b'])), download: 'bridge-test.txt' }).click()";
+  // A page each: a browser lets one start only a single download that the user did not click for.
+  for (const html of ['<a href=file>Go</a>', button(made)]) {
+    const page = await world.open(html, { file: after(200, { body: 'a,b', headers }) });
+    const reply = await page.do('click', '"Go"', '--json');
     assert.equal(reply.json.verdict, 'succeeded', reply.out);
     assert.equal(fs.readFileSync(reply.json.downloads[0], 'utf8'), 'a,b');
     fs.rmSync(reply.json.downloads[0]);
   }
+});
+
+test('what a field holds is judged even when it is redrawn, secret or full', async () => {
+  const page =
+    await world.open(`<p id=cart><input aria-label=Count onchange="cart.innerHTML = '<input aria-label=Count value=10>'"></p>
+    <input placeholder=CVV maxlength=3 value=123><div role=listbox aria-label=Tags><p role=option aria-selected=true onclick="log.push(1)">Red</p></div>`);
+  assertVerdict(await page.do('fill', '"Count"', '99'), 'uncertain', /reads back as "10"/);
+  assert.doesNotMatch(assertVerdict(await page.do('type', '"CVV"', '3'), 'uncertain').out, /123"/);
+  assertVerdict(await page.do('select', '"Tags"', 'Red'), 'succeeded', /already so/);
+  assert.deepEqual(await page.eval('log'), []);
 });
 
 test('dialogs are answered as asked; one that already blocks the tab is for the user', async () => {

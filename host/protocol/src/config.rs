@@ -30,7 +30,10 @@ impl Config {
                 let message = format!("{FILE} has version {version}, from a newer Browser Bridge");
                 Err(Error::new(Code::VersionMismatch, message, "upgrade Browser Bridge"))
             }
-            _ => Ok(config),
+            _ => Ok(Self {
+                default_browser: config.default_browser.filter(|choice| !choice.trim().is_empty()),
+                ..config
+            }),
         }
     }
 

@@ -8,6 +8,7 @@ use clap_complete::Shell;
 use crate::{Error, Result};
 
 #[derive(Debug, Args)]
+#[group(skip)]
 pub struct Completions {
     /// The shell to print completions for
     #[arg(required_unless_present_any = ["man", "reference"])]

@@ -151,6 +151,7 @@ impl Request {
 
 /// Open an address in a new tab, and show the page.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(deny_unknown_fields)]
 pub struct Open {
     pub url: String,
@@ -165,6 +166,7 @@ pub struct Open {
 
 /// Load an address in a tab or go through its history, and show the page.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(deny_unknown_fields)]
 pub struct Navigate {
     pub tab: String,
@@ -177,6 +179,7 @@ pub struct Navigate {
 
 /// Show a page as an accessibility tree with refs.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(default, deny_unknown_fields)]
 pub struct Observe {
     /// Default: this agent's last tab, else the active one
@@ -213,6 +216,7 @@ pub struct Observe {
 
 /// Show a page's text as Markdown.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(default, deny_unknown_fields)]
 pub struct Read {
     /// Default: this agent's last tab, else the active one
@@ -231,6 +235,7 @@ pub struct Read {
 
 /// Take a picture of a page, with secret fields and ungranted frames blanked.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(default, deny_unknown_fields)]
 pub struct Shot {
     #[arg(skip)]
@@ -267,6 +272,7 @@ pub struct Stage {
 
 /// Wait until a page meets a condition, and show what changed.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(deny_unknown_fields)]
 pub struct Wait {
     pub tab: String,
@@ -290,6 +296,7 @@ pub struct Wait {
 
 /// Ask the user, in the browser, for access to a site, and wait for the answer.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(deny_unknown_fields)]
 pub struct Ask {
     /// example.com, *.example.com or localhost:3000
@@ -306,6 +313,7 @@ pub struct Ask {
 
 /// How an action is carried out and judged.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Options {
     /// Refuse unless this state id is unspent
@@ -361,6 +369,7 @@ pub enum Setting {
 
 /// List past commands, oldest first.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(default, deny_unknown_fields)]
 pub struct History {
     /// Only those on this tab id or host
@@ -375,6 +384,7 @@ pub struct History {
 
 /// Show a page's console messages. Keeps the debugger attached until release.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(deny_unknown_fields)]
 pub struct Console {
     pub tab: String,
@@ -392,6 +402,7 @@ pub struct Console {
 
 /// Show a page's requests since inspection began. Keeps the debugger attached until release.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(deny_unknown_fields)]
 pub struct Network {
     pub tab: String,
@@ -412,6 +423,7 @@ pub struct Network {
 
 /// Run JavaScript in a page, and show its value as JSON.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
 #[serde(deny_unknown_fields)]
 pub struct Eval {
     pub tab: String,
