@@ -17,14 +17,20 @@ export const isPanel = ({ id, url = '', frameId }) =>
   id === chrome.runtime.id && url.startsWith(chrome.runtime.getURL('ui/')) && !frameId;
 
 let isRefreshDue = false;
+/** False from when a refresh reaches nobody until a page next speaks. */
+let hasPanels = true;
+let requestCount = 0;
 
 /** Tells open pages to draw again, at most a few times a second. */
 export function refreshPanels() {
-  if (isRefreshDue) return;
+  if (isRefreshDue || !hasPanels) return;
   isRefreshDue = true;
   setTimeout(() => {
     isRefreshDue = false;
-    chrome.runtime.sendMessage({ refresh: true }).catch(() => {});
+    const asked = requestCount;
+    chrome.runtime.sendMessage({ refresh: true }).catch((error) => {
+      if (asked === requestCount && /Receiving end does not exist/.test(String(error))) hasPanels = false;
+    });
   }, 100);
 }
 
@@ -80,6 +86,8 @@ const requests = {
 
 /** @type {(message: { request: string }) => Promise<object>} */
 export async function answerPanel({ request, ...args }) {
+  hasPanels = true;
+  requestCount++;
   try {
     return { result: await requests[request](args) };
   } catch (error) {

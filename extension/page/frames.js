@@ -2,7 +2,7 @@
 Bridge.frames = (() => {
   /** @type {(element: Element) => FrameElement} */
   function describe(element) {
-    const frameId = chrome.runtime.getFrameId?.(element);
+    const frameId = chrome.dom ? undefined : chrome.runtime.getFrameId?.(element);
     const address = Reflect.get(element, 'src') ?? Reflect.get(element, 'data') ?? '';
     return {
       id: Bridge.dom.idOf(element),

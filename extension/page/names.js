@@ -11,7 +11,7 @@ Bridge.names = (() => {
   const NOT_TEXT = new Set(['script', 'style', 'noscript', 'template', 'iframe', 'desc']);
 
   /** @type {(text: string) => string} */
-  const tidy = (text) => text.replace(/\s+/g, ' ').trim();
+  const tidy = (text) => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
   /**
    * Whether text in this style would be too small or too faint for anyone to see.

@@ -53,7 +53,7 @@ Bridge.roles = (() => {
       case 'td':
       case 'th':
       case 'tr':
-        if (/^(presentation|none)$/.test(attribute(closest(element, 'table') ?? element, 'role') ?? '')) return '';
+        if (/^(presentation|none)$/.test(attribute(element.closest('table') ?? element, 'role') ?? '')) return '';
     }
     const editable = attributes.contenteditable;
     if (editable !== undefined && /^(|true|plaintext-only)$/i.test(editable)) return 'textbox';

@@ -112,6 +112,7 @@ Bridge.sheets = (() => {
     /** Some sheet is unreadable, so any element may have generated text. */
     opaque = false;
     #scales = document.getAnimations().length > 0;
+    /** @type {Set<Element>} */ #scaledInline = new Set();
     /** @type {Set<Element>} */ generating = new Set();
     /** @type {Set<Element>} */ hoverPointer = new Set();
     /** @type {Set<Element>} */ revealed = new Set();
@@ -131,6 +132,7 @@ Bridge.sheets = (() => {
       }
       for (const { generatingClasses } of found) if (generatingClasses.size) this.#classSets.add(generatingClasses);
       this.#classLists.clear();
+      collect(root, ['[style*=scale]', '[style*=matrix]'], this.#scaledInline);
       this.#scales ||= this.opaque || found.some((digest) => digest.scales);
       for (const kind of /** @type {const} */ (['generating', 'hoverPointer', 'revealed'])) {
         collect(
@@ -145,7 +147,7 @@ Bridge.sheets = (() => {
 
     /** Reading a transform is costly, and most pages scale nothing. @param {Element} element */
     mayScale(element) {
-      return this.#scales || /scale|matrix/.test(Bridge.dom.attribute(element, 'style') ?? '');
+      return this.#scales || this.#scaledInline.has(element);
     }
 
     /** @param {Element} element */

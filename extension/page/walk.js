@@ -80,6 +80,29 @@ Bridge.walk = (() => {
       this.outline.text(node, text, place.depth, inView, place.verbatim);
     }
 
+    /**
+     * A shortcut for the commonest control, a visible link around one short text. Returns whether it was one.
+     * @type {(link: Element, style: CSSStyleDeclaration, attributes: Attributes, outer: Place) => boolean}
+     */
+    #plainLink(link, style, attributes, outer) {
+      const { reading, outline } = this;
+      const isBare =
+        attributes.href !== undefined &&
+        (attributes.role ?? attributes.stateful ?? attributes.contenteditable) === undefined;
+      if (!isBare || outline.naming || outer.collapsed || outer.disabled || outer.onScreen || this.options.hrefs)
+        return false;
+      const only = dom.firstChild(link);
+      const name =
+        only instanceof Text &&
+        only.nextSibling === null &&
+        only.length <= LONGEST_CLICKABLE_NAME &&
+        names.tidy(only.data);
+      if (!name || link === reading.focused || reading.hasActive || reading.sheets.mayGenerate(link)) return false;
+      if (style.opacity !== '1' || style.visibility !== 'visible') return false;
+      outline.element(link, outer.depth, 'link', name, 0);
+      return true;
+    }
+
     /** @type {(element: Element, outer: Place) => Place | null} */
     #enter(element, outer) {
       const { reading, outline } = this;
@@ -97,6 +120,8 @@ Bridge.walk = (() => {
       if (display === 'none' && !standIn && tag !== 'area') return null;
       const attributes = roles.attributesOf(element);
       if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
+
+      if (tag === 'a' && display === 'inline' && this.#plainLink(element, style, attributes, outer)) return null;
 
       const place = new Place(outer, element, style, display);
       const { opacity } = style;
