@@ -39,6 +39,7 @@ interface Session {
   lastTab: number;
   tabs: Record<string, Tab>;
   agentWindow: number | null;
+  workbench: Workbench | null;
   /** What is left of each launch grant that the user has narrowed. */
   launchKept: Record<string, Permission[]>;
 }
@@ -46,7 +47,8 @@ interface Session {
 interface Link {
   connected: boolean;
   problem: string;
-  isDefault?: boolean;
+  /** Which part of this profile is the agents' default. */
+  default?: 'tabs' | 'workbench' | 'neither';
 }
 
 interface Activity {
@@ -67,6 +69,7 @@ interface View {
   grants: Grant[];
   policy: Policy;
   hasDebugger: boolean;
+  hasWorkbench: boolean;
   feed: Activity[];
   here: { site: string; permissions: Permission[]; rule?: string } | null;
   question: { id: string; agent: string; site: string; permissions: Permission[]; reason: string } | null;
@@ -85,6 +88,44 @@ interface Tab {
   openedBy?: string;
   /** The origin that an agent's action last took it to. */
   ledTo?: string;
+  /** Only for a page of the workbench, whose frame is the root. */
+  embedded?: Embedded;
+}
+
+interface Embedded {
+  url: string;
+  title: string;
+  documentId?: string;
+  loading: boolean;
+  /** Why the frame shows the browser's error page. */
+  error?: string;
+  /** Frames share their tab's history, so each page's own is kept here. */
+  entries: string[];
+  at: number;
+  /** The entry that the workbench is loading. */
+  going?: number;
+}
+
+interface Workbench {
+  tabId: number;
+  documentId: string;
+  selected: string | null;
+  /** An address that found no room. */
+  overflow: string | null;
+}
+
+/** What the workbench draws. */
+interface WorkbenchView extends Pick<Workbench, 'selected' | 'overflow'> {
+  pages: (Embedded & { id: string; refused: boolean })[];
+  isFull: boolean;
+}
+
+/** Where the workbench shows a page. `scene` changes whenever what is shown there may have. */
+interface Stage {
+  bounds: Bounds;
+  width: number;
+  scene: number;
+  focused: boolean;
 }
 
 interface Dialog {

@@ -43,6 +43,8 @@ test('the archive installs into an empty home and does the job, in two browsers 
   }
   assert.match((await tools.client('browsers')).out, /firefox [\d.]+; can observe,act,shot;/);
   assertRefused(await pages[1].do('click', '"Item"', '--trusted'), 'unsupported');
+  assertRefused(await tools.client('tabs', '--browser', 'firefox/embedded'), 'unsupported', /no workbench/);
+  assert.match((await tools.client('tabs', '--browser', 'embedded')).out, /no granted tabs/);
   assert.equal((await script('--uninstall')).code, 0);
   assert.deepEqual(filesUnder(path.join(HOME, '.local')), []);
 });

@@ -116,7 +116,7 @@ test('batch checks every line first, reads any encoding, and stops with the line
 
 test('console, network and eval, without credentials or ungranted frames', async () => {
   const html = `<script>console.warn('early', 1)</script><input id=p type=password value="hunter 2!"><iframe src={other}/frame></iframe><p>${'Settings. '.repeat(200)}</p>
-    <button onclick="this.after('x'); fetch('api?token=abc', { method: 'POST', headers: { authorization: 'Bearer BEARER' }, body: new URLSearchParams({ who: 'ada', p: p.value }) }); fetch('nope'); missing()">Go</button>`;
+    <button onclick="this.after('x'); fetch('api?token=abc', { method: 'POST', headers: { authorization: 'Bearer BEARER' }, body: new URLSearchParams({ who: 'ada', p: p.value }) }).then((reply) => reply.json()); fetch('nope'); missing()">Go</button>`;
   const page = await world.open(
     { html, headers: { 'set-cookie': 'a=COOKIE' } },
     {

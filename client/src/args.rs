@@ -29,7 +29,7 @@ pub struct Global {
     /// Print one JSON object, errors too
     #[arg(long, global = true)]
     pub json: bool,
-    /// Which browser or profile to use
+    /// Which browser or profile to use; embedded is the workbench
     #[arg(long, global = true, value_name = "NAME|PROFILE")]
     pub browser: Option<String>,
     /// How long to allow, with its unit (default 15s; 2m when waiting for the user)

@@ -8,18 +8,25 @@ use std::{
 };
 
 use bridge_protocol::{
-    Browser, Code, Error, Reply, Request, Result, Shot, connection::Connection, discovery::Dialer, home::Home,
-    site::Permission, text::excerpt,
+    Browser, Code, Error, Reply, Request, Result, Shot,
+    connection::Connection,
+    discovery::{Dialer, WORKBENCH},
+    home::Home,
+    site::Permission,
+    text::excerpt,
 };
 
 use tokio::sync::watch;
 
 use crate::{args::Global, files, task::Task};
 
+/// A socket, and whether the connection is to its workbench.
+type Line = (PathBuf, bool);
+
 pub struct Session {
     pub dialer: Dialer,
     pub timeout: Option<Duration>,
-    connections: HashMap<PathBuf, Connection>,
+    connections: HashMap<Line, Connection>,
     interrupted: Option<watch::Receiver<bool>>,
 }
 
@@ -73,27 +80,27 @@ impl Session {
         }
     }
 
-    async fn connect(&mut self, tab: Option<&str>, patience: Duration) -> Result<(PathBuf, Connection)> {
+    async fn connect(&mut self, tab: Option<&str>, patience: Duration) -> Result<(Line, Connection)> {
         if !self.connections.is_empty()
             && let [only] = &self.dialer.candidates(tab)?[..]
-            && let Some(mut connection) = self.connections.remove(&only.socket)
+            && let Some((line, mut connection)) = self.connections.remove_entry(&(only.socket.clone(), only.embedded))
             && connection.is_usable().await
         {
-            return Ok((only.socket.clone(), connection));
+            return Ok((line, connection));
         }
-        self.dialer.connect(tab, patience).await.map(|(host, connection)| (host.socket, connection))
+        self.dialer.connect(tab, patience).await.map(|(host, connection)| ((host.socket, host.embedded), connection))
     }
 
     pub async fn run(&mut self, task: &Task) -> Result<Reply> {
         let mut request = task.request.clone();
         let patience = self.timeout.unwrap_or(request.default_timeout());
         if request == (Request::Status {}) {
-            let browsers = self.dialer.browsers(patience).await?;
+            let browsers = self.dialer.browsers(patience).await?.concat();
             let text = browsers.iter().map(browser_line).collect::<Vec<_>>().join("\n");
             return Ok(Reply { browsers: Some(browsers), ..Reply::saying(text) });
         }
         let pieces = files::pieces_for(&mut request)?;
-        let (socket, mut connection) = self.connect(request.tab(), patience).await?;
+        let (line, mut connection) = self.connect(request.tab(), patience).await?;
         for piece in pieces {
             connection.call(&piece, patience).await?;
         }
@@ -112,7 +119,7 @@ impl Session {
             }
             reply.image = picture.image;
         }
-        self.connections.insert(socket, connection);
+        self.connections.insert(line, connection);
         let mut reply = outcome?;
         if let Some(file) = &task.image_file {
             files::save_image(&mut reply, file)?;
@@ -140,7 +147,11 @@ fn browser_line(browser: &Browser) -> String {
     let marks: String = marks.iter().filter_map(|(applies, mark)| applies.then_some(*mark)).collect();
     let grants: Vec<_> =
         browser.grants.iter().map(|grant| format!("{}={}", grant.site, Permission::list(&grant.permissions))).collect();
-    let grants = if grants.is_empty() { "nothing".into() } else { grants.join(" ") };
+    let grants = match browser.browser.as_str() {
+        _ if grants.is_empty() => "nothing".into(),
+        WORKBENCH => "as its profile".into(),
+        _ => grants.join(" "),
+    };
     format!(
         "{} {} {}{name}{marks}; can {}; granted {grants}",
         browser.profile,

@@ -1,6 +1,6 @@
 // The operations that write: input, navigation, opening and closing.
 import { hasDebugger } from './browser.js';
-import { detach, hold } from './debugger.js';
+import { giveUp, hold } from './debugger.js';
 import { askRoot, receiver } from './frames.js';
 import { allowsDebugger, demand, settings } from './gate.js';
 import { ask, docById } from './page.js';
@@ -9,13 +9,15 @@ import { admit, adopt, create, describe, register, surface, tabById, wasLed } fr
 import { within } from './time.js';
 import { sendTrusted } from './trusted.js';
 import { Watch, watchOf } from './watch.js';
+import { addPage, entryFor, follow, load, removePage, select } from './workbench/pages.js';
+import { aloneOnStage } from './workbench/stage.js';
 
 /** @type {Map<Tab, () => void>} */
 const awake = new Map();
 
 /** @type {(tab: Tab, described: chrome.tabs.Tab, wanted: boolean, job: Job) => Promise<void>} */
 async function rouse(tab, described, wanted, job) {
-  await surface(described);
+  await (tab.embedded ? follow(tab) : surface(described));
   const bySetting = settings().wake && hasDebugger && allowsDebugger() && !(await describe(tab)).active;
   if (!wanted && !bySetting) return;
   awake.get(tab)?.();
@@ -33,7 +35,7 @@ export function endAction(tab, cancelled) {
   const letGo = awake.get(tab);
   awake.delete(tab);
   letGo?.();
-  if (cancelled && letGo) detach(tab.tabId);
+  if (cancelled && letGo) giveUp(tab);
 }
 
 /**
@@ -108,9 +110,12 @@ export const actions = {
       signal.throwIfAborted();
       return target;
     });
-    // A page that is too busy to start within this time must not get the input later.
-    const timed = { ...input, expires, startBy: Math.min(expires, Date.now() + 2000) };
-    return input.trusted ? sendTrusted(doc, timed, signal) : ask(doc, 'input', timed, 'act', signal);
+    const send = () => {
+      // A page that is too busy to start within this time must not get the input later.
+      const timed = { ...input, expires, startBy: Math.min(expires, Date.now() + 2000) };
+      return input.trusted ? sendTrusted(doc, timed, signal) : ask(doc, 'input', timed, 'act', signal);
+    };
+    return doc.tab.embedded ? aloneOnStage(doc.tab, input.trusted, send, signal) : send();
   },
 
   async pulse({ tab: id, ...args }, { signal }) {
@@ -126,12 +131,14 @@ export const actions = {
     endAction(tabById(tab), cancelled);
   },
 
-  async open({ url, name, options }, job) {
+  async open({ url, name, embedded, options }, job) {
     await beforehand(async () => demand(url, 'act', true));
+    const page = embedded && (await beforehand(() => addPage(job.signal)));
     const watch = new Watch(job, { ...options, opening: true });
-    const tab = register(await create(url));
+    const tab = page || register(await create(url));
     adopt(tab, job.agent, name);
     watch.bind(tab);
+    if (page) await Promise.all([follow(page), load(page, url)]);
     if (job.signal.aborted) watch.stop();
     return { tab: tab.id };
   },
@@ -146,24 +153,27 @@ export const actions = {
         wake,
         job,
       );
+      if (own.embedded) requireEntry(own, to);
       job.signal.throwIfAborted();
       return own;
     });
     const watch = new Watch(job, options);
     watch.bind(tab);
     watch.retracing = to === 'back' || to === 'forward';
-    if (watch.retracing) await retrace(tab, to, job.signal);
+    if (tab.embedded) await load(tab, to);
+    else if (watch.retracing) await retrace(tab, to, job.signal);
     else await (to === 'reload' ? chrome.tabs.reload(tab.tabId) : chrome.tabs.update(tab.tabId, { url: to }));
   },
 
   async activate({ tab: id }) {
-    const { id: tabId, windowId } = await admit(tabById(id), 'act');
-    await chrome.tabs.update(tabId, { active: true });
-    await chrome.windows.update(windowId, { focused: true });
+    const tab = tabById(id);
+    await admit(tab, 'act');
+    await bringForward(tab);
   },
 
   async close({ tab: id }, { agent }) {
     const { id: tabId = -1 } = await beforehand(async () => admitOwn(tabById(id), agent));
+    if (tabById(id).embedded) return removePage(tabById(id)).then(() => ({ closed: true }));
     // A page that asks whether to leave keeps this from ever returning.
     return {
       closed: await within(
@@ -175,14 +185,36 @@ export const actions = {
   },
 };
 
+/** @type {(tab: Tab, drawAttention?: boolean) => Promise<void>} */
+export async function bringForward(tab, drawAttention = false) {
+  const { windowId } = await describe(tab);
+  if (tab.embedded) select(tab);
+  await chrome.tabs.update(tab.tabId, { active: true });
+  await chrome.windows.update(windowId, { focused: true, drawAttention });
+}
+
+/** @type {(tab: Tab, way: string) => Refusal} */
+const nowhere = (tab, way) =>
+  new Refusal('not_found', `the tab has no page to go ${way} to`, `bridge-client observe ${tab.id}`, {
+    untouched: true,
+  });
+
+/**
+ * The workbench loads an entry anew, so it needs a grant like any other address.
+ * @type {(tab: Tab, to: string) => void}
+ */
+function requireEntry(tab, to) {
+  const entry = entryFor(tab, to);
+  if (!entry) throw nowhere(tab, to);
+  demand(entry.url, 'act');
+}
+
 /**
  * The browser's own Back skips entries that the user never touched, which is all of an agent's; the page's does not.
  * @type {(tab: Tab, way: string, signal: AbortSignal) => Promise<void>}
  */
 async function retrace(tab, way, signal) {
-  const none = new Refusal('not_found', `the tab has no page to go ${way} to`, `bridge-client observe ${tab.id}`, {
-    untouched: true,
-  });
+  const none = nowhere(tab, way);
   const root = await within(askRoot(tab, 'ping', {}, signal), 1000, null).catch(() => null);
   if (!root)
     return (way === 'back' ? chrome.tabs.goBack(tab.tabId) : chrome.tabs.goForward(tab.tabId)).catch(() =>

@@ -13,6 +13,8 @@ export async function identify() {
   return { browser: brand.replace(/^(Google|Microsoft) /, '').toLowerCase(), version };
 }
 
+export const hasWorkbench = !isFirefox;
+
 /** Firefox has none. */
 export const debuggerApi = /** @type {typeof chrome.debugger} */ (Reflect.get(chrome, 'debugger'));
 export const hasDebugger = !!debuggerApi;
@@ -31,3 +33,15 @@ export const initiatorOf = (details) => details.initiator ?? details.originUrl ?
 
 /** @type {(error: string) => boolean} */
 export const wasAborted = (error) => /ERR_ABORTED|NS_BINDING_ABORTED|2152398850/.test(error);
+
+/**
+ * Chromium starts a dead worker only for an event, so an unseen page stands by to send one.
+ * @type {(isOn: boolean) => void}
+ */
+export function standWatch(isOn) {
+  /** @type {typeof chrome.offscreen | undefined} */
+  const offscreen = Reflect.get(chrome, 'offscreen');
+  const justification = 'Restarts the service worker, which holds the line to the native host.';
+  const page = { url: '/ui/watchdog.html', reasons: [/** @type {const} */ ('WORKERS')], justification };
+  (isOn ? offscreen?.createDocument(page) : offscreen?.closeDocument())?.catch(() => {});
+}

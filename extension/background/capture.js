@@ -68,11 +68,11 @@ export async function captureArea(tab, { left, top, right, bottom }, layout, sca
     scale: scale / layout.ratio,
   };
   const captureBeyondViewport = left < 0 || top < 0 || right > layout.width || bottom > layout.height;
-  const { data } = await command(tab, 'Page.captureScreenshot', {
-    format: 'png',
-    clip,
-    captureBeyondViewport,
-    optimizeForSpeed: true,
-  });
+  // A hidden tab is drawn about once a second, or not at all, unless something records it.
+  await command(tab, 'Page.startScreencast', { maxWidth: 16, maxHeight: 16, everyNthFrame: 1000 });
+  const params = { format: 'png', clip, captureBeyondViewport, optimizeForSpeed: true };
+  const { data } = await command(tab, 'Page.captureScreenshot', params).finally(() =>
+    command(tab, 'Page.stopScreencast').catch(() => {}),
+  );
   return decode(`data:image/png;base64,${data}`);
 }

@@ -2,7 +2,9 @@
 import { debuggerApi, hasDebugger } from './browser.js';
 import { withoutCardNumbers } from './digits.js';
 import { allows, allowsDebugger, managed } from './gate.js';
+import { docsOf } from './page.js';
 import { Refusal } from './refusal.js';
+import { webOrigin } from './sites.js';
 import { sleep, unless, within } from './time.js';
 
 /** Long enough for an agent's next call, so that the infobar does not come and go. */
@@ -11,7 +13,7 @@ const LINGER_MS = 3000;
 const INFOBAR_MS = 4000;
 const CALL_MS = 10_000;
 
-/** @type {Map<number, { ready: Promise<void>, holders: Set<object>, linger?: ReturnType<typeof setTimeout> }>} */
+/** @type {Map<number, { ready: Promise<void>, holders: Set<{ tab: Tab }>, linger?: ReturnType<typeof setTimeout> }>} */
 const attached = new Map();
 /** @type {Set<(tabId: number, method: string, params: any) => void>} */
 const subscribers = new Set();
@@ -111,7 +113,7 @@ export async function hold(tab, signal) {
   requireDebugger();
   const entry = attached.get(tab.tabId) ?? { ready: attach(tab), holders: new Set() };
   attached.set(tab.tabId, entry);
-  const holder = {};
+  const holder = { tab };
   entry.holders.add(holder);
   clearTimeout(entry.linger);
   const letGo = () => {
@@ -128,7 +130,7 @@ export async function hold(tab, signal) {
 }
 
 /** @type {(tabId: number) => void} */
-export function detach(tabId) {
+function detach(tabId) {
   const entry = attached.get(tabId);
   if (!entry) return;
   attached.delete(tabId);
@@ -139,6 +141,16 @@ export function detach(tabId) {
   leave();
   // An attach that is still under way lands after that.
   entry.ready.then(leave, leave);
+}
+
+/**
+ * Detaches at once, unless another page of the workbench still holds the debugger.
+ * @type {(tab: Tab) => void}
+ */
+export function giveUp(tab) {
+  const holders = attached.get(tab.tabId)?.holders ?? new Set();
+  for (const holder of holders) if (holder.tab === tab) holders.delete(holder);
+  if (!holders.size) detach(tab.tabId);
 }
 
 export function detachAll() {
@@ -152,6 +164,8 @@ export function detachAll() {
 export const answerDialogs = (tab, accept, report) =>
   onEvent((tabId, method, params) => {
     if (tabId !== tab.tabId || method !== 'Page.javascriptDialogOpening' || !allows(params.url, 'act')) return;
+    // The workbench's pages share one debugger.
+    if (tab.embedded && !docsOf(tab).some((doc) => doc.origin === webOrigin(params.url)?.origin)) return;
     const accepted = accept || params.type === 'alert';
     report({
       kind: params.type,

@@ -5,6 +5,7 @@ import { asRefusal, Refusal } from './refusal.js';
 import { webOrigin } from './sites.js';
 import { admit } from './tabs.js';
 import { sleep, within } from './time.js';
+import { isRefused, refusesEmbedding } from './workbench/pages.js';
 
 /** One hung or heavy frame must not keep the rest of the page from being read. */
 export const FRAME_PATIENCE_MS = 2000;
@@ -144,6 +145,7 @@ export async function askRoot(tab, name, args, signal) {
   early?.catch(() => {});
   for (let attempt = 0; ; attempt++) {
     const { discarded, frozen, url } = await admit(tab, 'read');
+    if (isRefused(tab)) throw refusesEmbedding();
     if (discarded)
       throw new Refusal(
         'unreadable',

@@ -85,7 +85,7 @@ export async function serveHost(operations, { changed, lost }) {
         return jobs.get(message.cancel)?.abort.abort(new Refusal('cancelled', 'the request was withdrawn'));
       if ('reload' in message) return void reloadOnce(message.reload);
       if ('activity' in message) noteActivity(message.activity);
-      if ('isDefault' in message) link.isDefault = message.isDefault;
+      if ('default' in message) link.default = message.default;
       if ('welcome' in message) {
         transport.markHealthy();
         Object.assign(link, { connected: true, problem: '' });

@@ -5,6 +5,7 @@ import { allows, demand } from './gate.js';
 import { ask } from './page.js';
 import { beforehand, Refusal } from './refusal.js';
 import { admit, tabById } from './tabs.js';
+import { normalTabOffer } from './workbench/pages.js';
 
 const MOST_ENTRIES = 500;
 const LONGEST_TEXT = 2000;
@@ -97,9 +98,19 @@ async function inspectionOf(tab) {
   return inspection;
 }
 
+/**
+ * The debugger sees the workbench's tab as a whole, the extension's own page included.
+ * @type {(id: string) => Tab}
+ */
+function inspectable(id) {
+  const tab = tabById(id);
+  if (tab.embedded) throw new Refusal('unsupported', 'pages of the workbench cannot be inspected', normalTabOffer());
+  return tab;
+}
+
 /** Recording keeps the debugger until the tab is released. @type {(id: string, signal: AbortSignal) => Promise<[Doc, Inspection, boolean]>} */
 async function record(id, signal) {
-  const tab = tabById(id);
+  const tab = inspectable(id);
   await admit(tab, 'inspect');
   const [root] = await askRoot(tab, 'ping', {}, signal);
   root.used.add('inspect');
@@ -121,9 +132,13 @@ const scrub = async (root, texts, signal) => (await ask(root, 'scrub', { texts }
 /** @type {(root: Doc, requestId: string, signal: AbortSignal) => Promise<object>} */
 async function bodies(root, requestId, signal) {
   const { postData = '' } = await command(root.tab, 'Network.getRequestPostData', { requestId }).catch(() => ({}));
-  const { body = '(no longer kept)', base64Encoded } = await command(root.tab, 'Network.getResponseBody', {
-    requestId,
-  }).catch(() => ({}));
+  const { body = '(not kept: the page never read it, or the buffer is full)', base64Encoded } = await command(
+    root.tab,
+    'Network.getResponseBody',
+    {
+      requestId,
+    },
+  ).catch(() => ({}));
   const [sent, received] = await scrub(
     root,
     [postData, base64Encoded ? '(not text)' : body].map((text) => text.slice(0, LONGEST_BODY)),
@@ -174,7 +189,7 @@ export const inspecting = {
     let letGo = () => {};
     try {
       const [tab, context] = await beforehand(async () => {
-        const own = tabById(id);
+        const own = inspectable(id);
         await admit(own, 'script');
         (await askRoot(own, 'ping', {}, signal))[0].used.add('script');
         letGo = await hold(own, signal);

@@ -1,4 +1,6 @@
 // The worker's entry: it wires the browser's events to the modules that handle them.
+
+import { hasWorkbench } from './browser.js';
 import { onWindowClosed, withdrawPrompt } from './consent.js';
 import { detachAll, listenToDebugger } from './debugger.js';
 import * as gate from './gate.js';
@@ -11,12 +13,24 @@ import { Refusal } from './refusal.js';
 import { loadSession, saveSession, session } from './session.js';
 import { forget, gone } from './tabs.js';
 import { connect } from './transport.js';
+import { joinWorkbench, recoverWorkbench } from './workbench/desk.js';
+import { hearGuest } from './workbench/guests.js';
+import { applyRules } from './workbench/rules.js';
 
 /** @type {(tab: Tab, reason: Refusal) => void} */
 function withdraw(tab, reason) {
   cancelJobs((job) => job.tab === tab.id, reason);
   release(tab);
   notify('withdrawn', { tab: tab.id, error: { code: reason.code, message: reason.message, next: reason.next } });
+}
+
+/** A tab, or a page of the workbench, has closed. @type {(tab: Tab) => void} */
+function retire(tab) {
+  cancelJobs((job) => job.tab === tab.id && job.operation !== 'close', gone());
+  release(tab);
+  forget(tab);
+  dropFrame(tab.tabId, tab.root);
+  notify('closed', { tab: tab.id });
 }
 
 /** After any change of grants or settings: ends the work that it no longer covers. */
@@ -35,6 +49,7 @@ function enforce() {
   }
   saveSession();
   showState();
+  if (hasWorkbench) applyRules();
   refreshPanels();
   notify('named', { name });
 }
@@ -46,6 +61,7 @@ const ready = (async () => {
   showState();
   // A worker that died may have left badges.
   Object.values(session.tabs).forEach(hidePresence);
+  if (hasWorkbench) await recoverWorkbench(retire);
   const lost = () => Object.values(session.tabs).forEach(release);
   await serveHost(operations, { changed: refreshPanels, lost });
   if (!gate.settings().guideShown && !gate.launchToken()) gate.update({ guideShown: true }).then(openGuide);
@@ -64,12 +80,9 @@ chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
 
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   await ready;
-  for (const tab of Object.values(session.tabs).filter((own) => own.tabId === tabId)) {
-    cancelJobs((job) => job.tab === tab.id && job.operation !== 'close', gone());
-    release(tab);
-    forget(tab);
-    notify('closed', { tab: tab.id });
-  }
+  Object.values(session.tabs)
+    .filter((own) => own.tabId === tabId)
+    .forEach(retire);
   dropTab(tabId);
 });
 
@@ -81,9 +94,15 @@ chrome.tabs.onReplaced.addListener(async (added, removed) => {
 });
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  if (!isPanel(sender) && 'guest' in message) return void ready.then(() => hearGuest(sender, message.guest));
   if (!isPanel(sender)) return void noteDialog(sender, message.doc, message.dialog);
   ready.then(() => answerPanel(message)).then(respond);
   return true;
+});
+
+chrome.runtime.onConnect.addListener((port) => {
+  if (!port.sender || !isPanel(port.sender)) port.disconnect();
+  else if (hasWorkbench && port.name === 'workbench') joinWorkbench(port, ready);
 });
 
 // These wake the worker, which connects as it starts.

@@ -1,8 +1,8 @@
 // What the host can ask for. Nothing here widens a grant.
-import { actions, endAction } from './actions.js';
+import { actions, bringForward, endAction } from './actions.js';
 import { hasDebugger, identify } from './browser.js';
 import { request } from './consent.js';
-import { detach } from './debugger.js';
+import { giveUp } from './debugger.js';
 import { askRoot, readAll } from './frames.js';
 import * as gate from './gate.js';
 import { inspecting } from './inspect.js';
@@ -23,7 +23,7 @@ import { keepListening } from './traffic.js';
  */
 export function release(tab) {
   endAction(tab, true);
-  detach(tab.tabId);
+  giveUp(tab);
   hidePresence(tab);
   for (const doc of docsOf(tab)) tidy(doc, 'release');
 }
@@ -96,11 +96,10 @@ export const operations = {
   /** It is the user's turn. This is a prompt for the user, so it may take the focus. */
   async summon({ tab: id, first }, { agent, signal }) {
     const tab = tabById(id);
-    const { url, windowId } = await describe(tab);
+    const { url } = await describe(tab);
     // Signing in often passes through a site that is not granted.
     if (first && !wasLed(tab, url)) await admit(tab, 'read');
-    if (first) await chrome.tabs.update(tab.tabId, { active: true });
-    if (first) await chrome.windows.update(windowId, { focused: true, drawAttention: true });
+    if (first) await bringForward(tab, true);
     await within(
       askRoot(tab, 'label', { text: `Your turn: agent “${agent}” is waiting for you` }, signal),
       500,

@@ -1,5 +1,5 @@
 // Serves the extension's own pages. They alone may widen access, on the user's click.
-import { hasDebugger } from './browser.js';
+import { hasDebugger, hasWorkbench } from './browser.js';
 import { answer, questionOf } from './consent.js';
 import * as gate from './gate.js';
 import { link, notify } from './host.js';
@@ -8,6 +8,7 @@ import { feed } from './presence.js';
 import { asRefusal, Refusal } from './refusal.js';
 import { sampleOf, siteOf, webOrigin } from './sites.js';
 import { connect } from './transport.js';
+import { addressShownIn, workbenchRequests } from './workbench/desk.js';
 
 /**
  * The browser fills in the sender, and a page script's is always its page's address.
@@ -56,8 +57,9 @@ const requests = {
     grants: gate.grants(),
     policy: gate.managed(),
     hasDebugger,
+    hasWorkbench,
     feed,
-    here: describeSite(url),
+    here: describeSite(addressShownIn(url)),
     question: questionOf(question),
   }),
   /** A page has opened: the user may just have run `bridge install` or `bridge config`. */
@@ -79,7 +81,8 @@ const requests = {
   deny: ({ site }) => gate.deny(requireSite(site)),
   undeny: ({ site }) => gate.update({ denied: gate.settings().denied.filter((other) => other !== site) }),
   update: ({ changes }) => gate.update(changes),
-  makeDefault: ({ isDefault }) => notify('preferences', { default: isDefault }),
+  makeDefault: ({ part }) => notify('preferences', { default: part }),
+  ...workbenchRequests,
   answer,
   openGuide,
 };

@@ -2,7 +2,7 @@
 import { randomName } from './store.js';
 
 /** @type {Session} */
-export const session = { run: randomName(4), lastTab: 0, tabs: {}, agentWindow: null, launchKept: {} };
+export const session = { run: randomName(4), lastTab: 0, tabs: {}, agentWindow: null, workbench: null, launchKept: {} };
 
 export async function loadSession() {
   Object.assign(session, (await chrome.storage.session.get('session')).session);

@@ -6,6 +6,7 @@ import { demand } from './gate.js';
 import { ask, commitCount, tidy } from './page.js';
 import { draw } from './picture.js';
 import { asRefusal, Refusal } from './refusal.js';
+import { captureStage } from './workbench/stage.js';
 
 /** @typedef {{ doc: number, id: number }} NodeKey */
 /** @typedef {{ full: boolean, max: number, jpeg: boolean, target: NodeKey | null, marks: (NodeKey & { label: string })[] }} ShotOptions */
@@ -111,9 +112,19 @@ async function attempt(tab, options, quick, touched, signal) {
   const area = areaOf(options, layout, boxes);
   const scale = Math.min(layout.ratio, options.max / Math.max(area.right - area.left, area.bottom - area.top));
   const isInView = area.left >= 0 && area.top >= 0 && area.right <= layout.width && area.bottom <= layout.height;
-  if (quick && (layout.hidden || !isInView)) return null;
+  if (tab.embedded && !isInView)
+    throw new Refusal(
+      'unsupported',
+      'in the workbench only what is in view can be photographed',
+      'scroll, and do without --full',
+    );
+  if (quick && !tab.embedded && (layout.hidden || !isInView)) return null;
 
-  const bitmap = await (quick ? captureFront(tab) : captureArea(tab, area, layout, scale));
+  const bitmap = await (tab.embedded
+    ? captureStage(tab)
+    : quick
+      ? captureFront(tab)
+      : captureArea(tab, area, layout, scale));
   const after = await measure(veiled, [], signal);
   const isSteady =
     after.layout.height === layout.height && (await hasSameFrames(veiled, signal)) && commitCount(tab) === commits;
@@ -143,11 +154,12 @@ export async function shoot(tab, options, signal) {
   let letGo;
   try {
     for (let round = captureTab ? 1 : 0; round < 4; round++) {
-      if (round > 0) letGo ??= await holdCamera(tab, signal);
+      const quick = round === 0 || !!tab.embedded;
+      if (!quick) letGo ??= await holdCamera(tab, signal);
       /** @type {Doc[]} */
       const touched = [];
       try {
-        const shot = await attempt(tab, options, round === 0, touched, signal);
+        const shot = await attempt(tab, options, quick, touched, signal);
         if (shot) return shot;
       } catch (error) {
         if (asRefusal(error).code !== 'stale_ref') throw error;

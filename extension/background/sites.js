@@ -8,6 +8,8 @@ const isAddress = (host) => /^[\d.]+$|^\[/.test(host);
 /** @type {(host: string) => boolean} */
 const isLoopback = (host) => /^127\.\d+\.\d+\.\d+$|^\[::1\]$|(^|\.)localhost$/.test(host);
 
+export const INTRANET_DOMAINS = ['localhost', 'local', 'internal', 'lan', 'home.arpa'];
+
 /**
  * Loopback, private, link-local and intranet hosts, which `*` does not cover.
  * @type {(host: string) => boolean}
@@ -16,7 +18,8 @@ function isPrivate(host) {
   if (host.startsWith('[')) return !/^\[[23][\da-f]{3}:/.test(host);
   if (isAddress(host))
     return /^(0|10|127|169\.254|192\.168|172\.(1[6-9]|2\d|3[01])|100\.(6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\./.test(host);
-  return /^[^.]+\.?$|\.(localhost|local|internal|lan|home\.arpa)\.?$/.test(host);
+  const name = host.replace(/\.$/, '');
+  return !name.includes('.') || INTRANET_DOMAINS.some((domain) => name.endsWith(`.${domain}`));
 }
 
 /**
@@ -96,4 +99,32 @@ export function includes(outer, inner) {
   if (outerScheme && !scheme && isLoopback(name)) return false;
   if (outerName !== '*' && (name === '*' || (wildcard && !outerWildcard))) return false;
   return grantCovers(outer, sampleOf(inner));
+}
+
+/**
+ * A site as a regular expression over addresses, for the browser's request rules. It errs toward fewer addresses for a
+ * grant, and toward more for a deny entry.
+ * @type {(site: string, isDenial: boolean) => string}
+ */
+export function addressPattern(site, isDenial) {
+  const [, scheme, wildcard, name, port] = site.match(SITE) ?? [];
+  const schemes = isDenial || (!scheme && isLoopback(name)) ? 'https?' : (scheme ?? 'https');
+  const named = (isDenial ? name.replace(/\.$/, '') : name).replace(/[.[\]]/g, '\\$&');
+  const anyHost = isDenial ? '[^/]+' : '[^/@:]+\\.[a-z][a-z0-9-]*';
+  const host = name === '*' ? anyHost : `${wildcard ? '([^/@:]+\\.)?' : ''}${named}`;
+  const isImplied = isDenial ? /^(80|443)$/.test(port) : port === { http: '80', https: '443' }[schemes];
+  const ports = port ? `(:${port})${isImplied ? '?' : ''}` : '(:[0-9]+)?';
+  return isDenial ? `^${schemes}://([^/]*@)?${host}\\.?${ports}/` : `^${schemes}://${host}${ports}/`;
+}
+
+/**
+ * An address as a person types it. Null unless it is HTTP(S).
+ * @type {(typed: string) => string | null}
+ */
+export function typedAddress(typed) {
+  const text = typed.trim();
+  const hasScheme = /^[a-z][a-z-]*:(?!\d)/i.test(text);
+  const url = URL.parse(hasScheme ? text : `https://${text}`);
+  if (!url || !/^https?:$/.test(url.protocol) || /%/.test(url.hostname)) return null;
+  return hasScheme || !isLoopback(url.hostname) ? url.href : new URL(`http://${text}`).href;
 }

@@ -4,22 +4,34 @@ import { allows, demand, requireRunning } from './gate.js';
 import { Refusal } from './refusal.js';
 import { saveSession, session } from './session.js';
 import { webOrigin } from './sites.js';
+import { inTurn } from './time.js';
 
-/** @type {(tabId: number) => Tab | undefined} */
-export const knownTab = (tabId) => Object.values(session.tabs).find((tab) => tab.tabId === tabId && tab.root === 0);
+/**
+ * The tab that a frame is in. In the workbench, only the page whose root it is.
+ * @type {(tabId: number, frameId?: number) => Tab | undefined}
+ */
+export const knownTab = (tabId, frameId = 0) =>
+  Object.values(session.tabs).find((tab) => tab.tabId === tabId && (!tab.embedded || tab.root === frameId));
 
 /**
  * Ids carry this browser run's random name and a count, so one never comes to mean another tab.
- * @type {(tabId: number, root?: number) => Tab}
+ * @type {(place: Pick<Tab, 'tabId' | 'root' | 'embedded'>) => Tab}
  */
-export function register(tabId, root = 0) {
-  const known = root === 0 && knownTab(tabId);
-  if (known) return known;
-  const tab = { id: `${session.run}${++session.lastTab}`, tabId, root, refs: 0, states: 0 };
+export function enrol(place) {
+  const tab = { id: `${session.run}${place.embedded ? 'w' : ''}${++session.lastTab}`, ...place, refs: 0, states: 0 };
   session.tabs[tab.id] = tab;
   saveSession();
   return tab;
 }
+
+/** @type {(tabId: number) => Tab} */
+export const register = (tabId) => knownTab(tabId) ?? enrol({ tabId, root: 0 });
+
+/** In the order in which they were opened. */
+export const embeddedPages = () =>
+  /** @type {(Tab & { embedded: Embedded })[]} */ (Object.values(session.tabs).filter((tab) => tab.embedded)).sort(
+    (a, b) => a.root - b.root,
+  );
 
 /** @type {(tab: Tab) => void} */
 export function forget(tab) {
@@ -37,8 +49,18 @@ export function tabById(id) {
   return session.tabs[id];
 }
 
-/** @type {(tab: Tab) => Promise<chrome.tabs.Tab>} */
-export const describe = (tab) => chrome.tabs.get(tab.tabId).catch(() => Promise.reject(gone()));
+/**
+ * An embedded page is described as the workbench's tab, with its own address, title and state.
+ * @type {(tab: Tab) => Promise<chrome.tabs.Tab>}
+ */
+export async function describe(tab) {
+  const described = await chrome.tabs.get(tab.tabId).catch(() => Promise.reject(gone()));
+  if (!tab.embedded) return described;
+  if (session.tabs[tab.id] !== tab) throw gone();
+  const { url, title, loading, entries, going } = tab.embedded;
+  const pendingUrl = going === undefined ? undefined : entries[going];
+  return { ...described, url, title, pendingUrl, status: loading ? 'loading' : 'complete' };
+}
 
 /**
  * Whether an agent's own action took the tab to where it is, so that the site may be named.
@@ -53,22 +75,33 @@ export async function admit(tab, permission) {
   return described;
 }
 
-export async function list() {
-  requireRunning();
+/** @type {() => Promise<{ tab: () => Tab, title?: string, url?: string, active: boolean }[]>} */
+async function browserTabs() {
   // The extension's own small windows are not where the user browses.
   const focusing = chrome.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => null);
   const [all, focused] = await Promise.all([chrome.tabs.query({}), focusing]);
-  const front = all.find(({ active, windowId }) => active && windowId === focused?.id);
+  return all.map(({ id = -1, title, url, active, windowId }) => ({
+    tab: () => register(id),
+    title,
+    url,
+    active: active && windowId === focused?.id,
+  }));
+}
+
+/** @type {(args: { embedded: boolean }) => Promise<object>} */
+export async function list({ embedded }) {
+  requireRunning();
+  const all = embedded
+    ? embeddedPages().map((tab) => ({
+        ...tab.embedded,
+        tab: () => tab,
+        active: tab.id === session.workbench?.selected,
+      }))
+    : await browserTabs();
   const readable = all.filter(({ url }) => allows(url, 'read'));
-  const tabs = readable.map(({ id = -1, title = '', url }) => {
-    const tab = register(id);
-    return {
-      tab: tab.id,
-      name: tab.name,
-      title: withoutCardNumbers(title),
-      url: url?.replace(/[?#].*/, withoutCardNumbers),
-      active: id === front?.id,
-    };
+  const tabs = readable.map(({ tab, title = '', url, active }) => {
+    const { id, name } = tab();
+    return { tab: id, name, title: withoutCardNumbers(title), url: url?.replace(/[?#].*/, withoutCardNumbers), active };
   });
   // An agent may still close, by its name, a tab of its own that has left the granted sites.
   const names = Object.values(session.tabs).flatMap(({ id, name, namedBy }) =>
@@ -77,30 +110,34 @@ export async function list() {
   return { tabs, ungranted: all.length - readable.length, names };
 }
 
-/** @type {Promise<unknown>} */
-let creating = Promise.resolve();
+/**
+ * As large as the user's own, and without the focus.
+ * @type {(url: string) => Promise<chrome.windows.Window | undefined>}
+ */
+export async function createQuietWindow(url) {
+  const { width, height } = await chrome.windows
+    .getLastFocused({ windowTypes: ['normal'] })
+    .catch(() => ({ width: 1280, height: 800 }));
+  return chrome.windows
+    .create({ url, focused: false, width, height })
+    .catch(() => chrome.windows.create({ url, focused: false }));
+}
+
+const oneAtATime = inTurn();
 
 /**
  * In a window of the agents' own, which never takes the focus. One at a time, so that there is only one such window.
  * @type {(url: string) => Promise<number>}
  */
-export function create(url) {
-  const created = creating.then(async () => {
+export const create = (url) =>
+  oneAtATime(async () => {
     const windowId = session.agentWindow;
     const existing = windowId !== null && (await chrome.windows.get(windowId).catch(() => null));
     if (existing) return (await chrome.tabs.create({ windowId, url, active: true })).id ?? -1;
-    const { width, height } = await chrome.windows
-      .getLastFocused({ windowTypes: ['normal'] })
-      .catch(() => ({ width: 1280, height: 800 }));
-    const opened = await chrome.windows
-      .create({ url, focused: false, width, height })
-      .catch(() => chrome.windows.create({ url, focused: false }));
+    const opened = await createQuietWindow(url);
     session.agentWindow = opened?.id ?? null;
     return opened?.tabs?.[0].id ?? -1;
   });
-  creating = created.catch(() => {});
-  return created;
-}
 
 /**
  * Makes the tab in use the visible one, but only in the agents' window.

@@ -27,3 +27,15 @@ export function within(work, ms, fallback) {
     work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }
+
+/** A queue in which each piece of work waits for the one before, however that ends. */
+export function inTurn() {
+  /** @type {Promise<unknown>} */
+  let last = Promise.resolve();
+  /** @template T @param {() => Promise<T>} work @returns {Promise<T>} */
+  return (work) => {
+    const done = last.then(work);
+    last = done.catch(() => {});
+    return done;
+  };
+}

@@ -1,8 +1,9 @@
 // The line to the host. Native messaging is known here alone; another transport would replace just this file.
+import { standWatch } from './browser.js';
 
 const HOST = 'io.github.browser_bridge';
 const FIRST_RETRY_MS = 100;
-/** The worker may die during a longer pause, so the alarm takes over. */
+/** The worker may die during a longer pause, or with its whole process. The alarm then starts it again. */
 const LONGEST_RETRY_MS = 10_000;
 const ALARM = 'reconnect';
 
@@ -43,7 +44,7 @@ export function connect() {
     closed(chrome.runtime.lastError?.message ?? Reflect.get(own, 'error')?.message ?? '');
     retry = setTimeout(connect, retryMs);
     retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
-    chrome.alarms.create(ALARM, { periodInMinutes: 0.5 });
+    if (retryMs === LONGEST_RETRY_MS) standWatch(false);
   });
   opened();
 }
@@ -51,12 +52,13 @@ export function connect() {
 /** A host that merely starts may still fail each time, so the back-off ends only once one is serving. */
 export function markHealthy() {
   retryMs = FIRST_RETRY_MS;
-  chrome.alarms.clear(ALARM);
+  standWatch(true);
 }
 
 /** @type {(given: NonNullable<typeof handlers>) => void} */
 export function start(given) {
   handlers = given;
+  chrome.alarms.create(ALARM, { periodInMinutes: 0.5 });
   connect();
 }
 

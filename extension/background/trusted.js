@@ -4,6 +4,7 @@ import { outermost, receiver } from './frames.js';
 import { ask, docsOf } from './page.js';
 import { asRefusal, Refusal } from './refusal.js';
 import { sleep } from './time.js';
+import { ontoStage } from './workbench/stage.js';
 
 const DRAG_STEPS = 10;
 const DRAG_REST_STEPS = 6;
@@ -27,19 +28,20 @@ class Sender {
     const { doc, isTarget } = await receiver(this.doc.tab, point, this.signal);
     if ((!this.sent && doc !== this.doc) || (mustHit && !isTarget))
       throw new Refusal('covered', 'moved or was covered just before the input', '', { fromPage: true });
+    const placed = doc.tab.embedded ? await ontoStage(doc.tab, point) : point;
     // The rest of a text must not go to whatever page comes next.
     if (!docsOf(doc.tab).includes(this.doc)) throw new Refusal('stale_ref', 'the page was left', '', { left: true });
     this.signal.throwIfAborted();
     if (Date.now() > this.input.expires) throw new Refusal('timeout', 'the time ran out');
     this.sent = true;
-    await command(this.doc.tab, method, params);
+    await command(this.doc.tab, method, { ...params, ...placed });
   }
 
   /** @param {string} type @param {Point} point @param {object} [more] @param {boolean} [mustHit] */
   mouse(type, point, more = {}, mustHit = false) {
     return this.send(
       'Input.dispatchMouseEvent',
-      { type, ...point, modifiers: bits(this.input.modifiers), ...more },
+      { type, modifiers: bits(this.input.modifiers), ...more },
       point,
       mustHit,
     );
@@ -75,16 +77,12 @@ class Sender {
         const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
         const carried = data;
         if (carried)
-          await this.send(
-            'Input.dispatchDragEvent',
-            { type: entered ? 'dragOver' : 'dragEnter', ...point, data },
-            point,
-          );
+          await this.send('Input.dispatchDragEvent', { type: entered ? 'dragOver' : 'dragEnter', data }, point);
         else await this.mouse('mouseMoved', point, held);
         entered = !!carried;
         await sleep(16);
       }
-      if (data) await this.send('Input.dispatchDragEvent', { type: 'drop', ...to, data }, to);
+      if (data) await this.send('Input.dispatchDragEvent', { type: 'drop', data }, to);
       await this.mouse('mouseReleased', to, { button: 'left', clickCount: 1 });
     } finally {
       stop();

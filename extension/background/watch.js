@@ -10,6 +10,7 @@ import { siteOf, webOrigin } from './sites.js';
 import { adopt, describe, knownTab, register } from './tabs.js';
 import { within } from './time.js';
 import { overhear, subscribe } from './traffic.js';
+import { isRefused, refusesEmbedding } from './workbench/pages.js';
 
 const MOST_REQUESTS = 300;
 const KEPT_TYPES = /^(main_frame|sub_frame|xmlhttprequest|script|stylesheet|other)$/;
@@ -23,7 +24,7 @@ const habits = new WeakMap();
 const habitKey = ({ method, url }) => `${method} ${url.split('?')[0]}`;
 
 overhear((kind, details) => {
-  const tab = kind === 'request' && details.type === 'xmlhttprequest' && knownTab(details.tabId);
+  const tab = kind === 'request' && details.type === 'xmlhttprequest' && knownTab(details.tabId, details.frameId);
   if (!tab || watches.get(tab.id)?.isArmed) return;
   const made = habits.get(tab) ?? new Set();
   if (made.size > 200) made.clear();
@@ -62,6 +63,7 @@ export class Watch {
   #undo = [];
   /** @type {chrome.tabs.Tab | undefined} */
   #front;
+  #opening = Promise.resolve();
   /** Going back or forward leads to where the user has been, which is not the agent's to know. */
   retracing = false;
 
@@ -141,13 +143,13 @@ export class Watch {
       if (kind !== 'request' || !KEPT_TYPES.test(type) || this.#requests.size >= MOST_REQUESTS) return;
       const initiator = webOrigin(initiatorOf(details))?.origin;
       const isDocument = tabId === tab.tabId && frameId === tab.root && type.endsWith('_frame');
-      // A service worker's requests belong to no tab.
+      const asker = type === 'sub_frame' ? details.parentFrameId : frameId;
+      // A service worker's requests belong to no tab, and the workbench's tab holds several pages.
       const isOurs =
-        tabId === -1 || tab.root
-          ? docsOf(tab).some(
-              (doc) => doc.origin === initiator && (tabId === -1 || doc.frameId === frameId || type === 'sub_frame'),
-            )
-          : tabId === tab.tabId;
+        tabId === -1
+          ? docsOf(tab).some((doc) => doc.origin === initiator)
+          : tabId === tab.tabId &&
+            (!tab.embedded || asker === tab.root || docsOf(tab).some((doc) => doc.frameId === asker));
       if (!isDocument && !(isOurs && allows(initiator, 'read'))) return;
       const habitual = !!habits.get(tab)?.has(habitKey(details));
       this.#requests.set(requestId, {
@@ -184,7 +186,7 @@ export class Watch {
 
   /** @param {Tab} tab @param {string} kind @param {any} details */
   #hearNavigation(tab, kind, { url, error }) {
-    if (url === 'about:blank' && this.options.opening) return;
+    if (url === 'about:blank' && (this.options.opening || tab.embedded)) return;
     const navigation = this.#navigation ?? { atMs: this.#elapsed, pending: false, committed: false };
     if (kind === 'leaving') Object.assign(navigation, { pending: true });
     else if (kind === 'committed')
@@ -210,13 +212,28 @@ export class Watch {
 
   /** @param {{ tabId: number, url: string, sourceFrameId: number }} details */
   #hearSpawn({ tabId, url, sourceFrameId }) {
-    if (!this.#armed.some((doc) => doc.frameId === sourceFrameId)) return;
-    const tab = register(tabId);
+    if (!this.actsIn(sourceFrameId)) return;
+    this.#noteSpawn(register(tabId), url);
+    // The browser puts a new tab in front of the one that the user was looking at.
+    if (this.#front?.id !== undefined) chrome.tabs.update(this.#front.id, { active: true }).catch(() => {});
+  }
+
+  /** @param {Tab} tab @param {string} url */
+  #noteSpawn(tab, url) {
     tab.ledTo = webOrigin(url)?.origin;
     adopt(tab, this.agent, null);
     this.#spawned.push({ tab, url, atMs: this.#elapsed });
-    // The browser puts a new tab in front of the one that the user was looking at.
-    if (this.#front?.id !== undefined) chrome.tabs.update(this.#front.id, { active: true }).catch(() => {});
+  }
+
+  /** @param {number} frameId */
+  actsIn(frameId) {
+    return this.#armed.some((doc) => doc.frameId === frameId);
+  }
+
+  /** The workbench is opening a page for this action. If it cannot, the next pulse says why. @param {Promise<Tab>} opening @param {string} url */
+  awaitPage(opening, url) {
+    this.#opening = opening.then((tab) => this.#noteSpawn(tab, url));
+    this.#opening.catch(() => {});
   }
 
   /** Downloads carry no tab id, so they are known by their address. @param {chrome.downloads.DownloadItem} item */
@@ -268,6 +285,7 @@ export class Watch {
   /** @param {Tab} tab @param {{ target?: number, frame: boolean, text?: string }} args @param {AbortSignal} signal */
   async pulse(tab, args, signal) {
     const docs = await this.#accounts(tab, args, signal);
+    await this.#opening;
     this.#expectsDownload ||= docs.some((doc) => doc.downloading);
     if (this.#expectsDownload) this.#downloads.push(...this.#unclaimed.splice(0));
     const downloads = (await Promise.all(this.#downloads.map((id) => chrome.downloads.search({ id })))).flat();
@@ -294,6 +312,7 @@ export class Watch {
       loaded: this.#navigation.loaded || (status === 'complete' && !pendingUrl),
     };
     if (!navigation && url && !this.options.opening) demand(url, 'read');
+    if (navigation?.error && isRefused(tab) && allows(url, 'read')) throw refusesEmbedding();
     const requests = [...this.#requests.values()].filter(
       ({ kind, url: first, finalUrl }) =>
         !/document|sub_frame/.test(kind) || (allows(first, 'read') && allows(finalUrl, 'read')),

@@ -91,7 +91,7 @@ Bridge.call = (() => {
     finishFill: input.finishFill,
     arm(options) {
       witness.begin(options, roots);
-      if (window === top || options.isRoot) Bridge.presence.label(`Agent “${options.agent}” is working here`);
+      if (options.isRoot) Bridge.presence.label(`Agent “${options.agent}” is working here`);
     },
     async pulse({ frame, text }) {
       if (frame) await dom.nextFrame();

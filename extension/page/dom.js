@@ -31,7 +31,8 @@ Bridge.dom = (() => {
   const SHADOW_HOSTS = new Set(
     'article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span'.split(' '),
   );
-  const closedShadow = chrome.dom?.openOrClosedShadowRoot;
+  /** @type {typeof chrome.dom.openOrClosedShadowRoot | undefined} Chromium's way. */
+  const closedShadow = Reflect.get(chrome, 'dom')?.openOrClosedShadowRoot;
 
   /** @type {(element: Element, name?: string) => ShadowRoot | null} */
   function shadow(element, name = tag(element)) {

@@ -27,10 +27,14 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/** What the user did shows at once, without waiting for the worker's next refresh. */
+let redraw = async () => {};
+
 /** @type {(request: string, args?: object) => Promise<any>} */
 export async function ask(request, args = {}) {
   const { result, error } = await chrome.runtime.sendMessage({ request, ...args });
   if (error) throw new Error(error);
+  if (request !== 'view') await redraw();
   return result;
 }
 
@@ -66,6 +70,7 @@ export async function keepDrawn(draw, args = () => ({})) {
     draw(view);
     if (focused && document.activeElement === document.body) byId(focused)?.focus();
   }
+  redraw = refresh;
   chrome.runtime.onMessage.addListener((message) => void (message.refresh && refresh()));
   addEventListener('focus', () => ask('greet'));
   await Promise.all([refresh(), ask('greet')]);

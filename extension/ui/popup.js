@@ -27,6 +27,7 @@ offerSpans(byId('allow').span);
 on(byId('allow'), 'submit', () => ask('grant', { ...chosen(byId('allow')), site, permissions: ['read', 'act'] }));
 on(byId('revoke'), 'click', () => ask('revoke', { site }));
 on(byId('settings'), 'click', () => chrome.runtime.openOptionsPage());
+on(byId('workbench'), 'click', () => ask('openWorkbench'));
 on(byId('guide'), 'click', () => ask('openGuide'));
 
 await keepDrawn(
@@ -40,6 +41,7 @@ await keepDrawn(
     byId('access').textContent = access(view);
     byId('allow').hidden =
       !here || !!here.rule || here.permissions.includes('act') || settings.stopped || !settings.enabled;
+    byId('workbench').hidden = !view.hasWorkbench;
     byId('revoke').hidden = !here?.permissions.length;
   },
   () => ({ url: tab?.url }),

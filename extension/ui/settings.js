@@ -13,6 +13,8 @@ import {
   stopButton,
 } from './common.js';
 
+const DEFAULTS = ['tabs', 'workbench'];
+
 const SWITCHES = /** @type {const} */ (['enabled', 'debugger', 'wake']);
 const drawStop = stopButton(byId('stop'));
 
@@ -65,7 +67,10 @@ for (const request of ['grant', 'deny']) {
   });
 }
 for (const name of SWITCHES) on(byId(name), 'change', () => ask('update', { changes: { [name]: byId(name).checked } }));
-on(byId('default'), 'change', () => ask('makeDefault', { isDefault: byId('default').checked }));
+for (const part of DEFAULTS) {
+  const box = byId(`default-${part}`);
+  on(box, 'change', () => ask('makeDefault', { part: box.checked ? part : 'neither' }));
+}
 on(byId('naming'), 'submit', () => ask('update', { changes: { name: byId('name').value.trim() || null } }));
 
 await keepDrawn((view) => {
@@ -85,7 +90,9 @@ await keepDrawn((view) => {
   const canDebug = view.hasDebugger && !policy.forbidden.includes('debugger');
   Object.assign(byId('debugger'), { disabled: !canDebug, checked: canDebug && settings.debugger });
   byId('wake').disabled = !byId('debugger').checked;
-  Object.assign(byId('default'), { checked: !!link.isDefault, disabled: !link.connected });
+  for (const part of DEFAULTS)
+    Object.assign(byId(`default-${part}`), { checked: link.default === part, disabled: !link.connected });
+  byId('default-workbench').parentElement.hidden = !view.hasWorkbench;
   if (document.activeElement !== byId('name')) byId('name').value = settings.name ?? '';
   byId('policy').textContent = policy.forbidden.length
     ? `Your administrator forbids: ${policy.forbidden.join(', ')}.`

@@ -2,7 +2,7 @@
 // that causes no request and no change that the product could notice, in any browser.
 import http from 'node:http';
 import { WebSocketServer } from 'ws';
-import { until } from './until.js';
+import { PATIENCE, until } from './until.js';
 
 const PROBE = `<!doctype html><meta charset=utf-8><script>
   window.log = [];
@@ -77,6 +77,7 @@ export async function startSite() {
           socket.send(JSON.stringify({ id, code }));
           return new Promise((resolve, reject) => {
             socket.once('close', resolve);
+            setTimeout(reject, 3 * PATIENCE, new Error(`no answer to ${code}`)).unref();
             socket.on('message', function hear(data) {
               const answer = JSON.parse(data);
               if (answer.id !== id) return;

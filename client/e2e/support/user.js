@@ -4,7 +4,7 @@ import { spawn } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { programs, QUIET, scratch, which } from './programs.js';
-import { until } from './until.js';
+import { PATIENCE, until } from './until.js';
 
 export const EXTENSION = 'chrome-extension://eelidjchkbegfolhljbooejeacdckhgi';
 
@@ -28,6 +28,7 @@ function connect(child) {
       const settle = ({ result, error }) =>
         waiting.delete(id) && (error ? reject(new Error(`${method}: ${error.message}`)) : resolve(result));
       waiting.set(id, { sessionId, settle });
+      setTimeout(settle, PATIENCE, { error: { message: 'no answer' } }).unref();
       child.stdio[3].write(`${JSON.stringify({ id, method, params, sessionId })}\0`);
     });
 }
@@ -141,6 +142,11 @@ export async function startUserBrowser({
       const worker = await find(EXTENSION, 'service_worker');
       await until(() => worker.eval('!!globalThis.chrome?.runtime'));
       return worker.eval(code).finally(worker.detach);
+    },
+    /** Ends the worker, as the browser may at any time. */
+    async killWorker() {
+      const { targetId } = await until(async () => (await targets()).find(({ type }) => type === 'service_worker'));
+      await cdp('Target.closeTarget', { targetId });
     },
     async visit(url, options = {}) {
       const view = await attach(cdp, await cdp('Target.createTarget', { url, ...options }));

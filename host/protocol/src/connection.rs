@@ -7,7 +7,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::{Code, Error, PROTOCOL, Reply, Request, Result, limits, rpc, transport};
+use crate::{Code, Error, PROTOCOL, Reply, Request, Result, discovery::Descriptor, limits, rpc, transport};
 
 /// The host answers at the deadline itself; this much longer means that it is hung.
 const GRACE: Duration = Duration::from_millis(500);
@@ -19,13 +19,16 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub async fn open(socket: &Path, agent: &str, patience: Duration) -> Result<Self> {
+    pub async fn open(host: &Descriptor, agent: &str, patience: Duration) -> Result<Self> {
+        let socket = &host.socket;
         transport::check_length(socket)?;
         let connecting = timeout(patience, transport::connect(socket)).await;
         let stream =
             connecting.unwrap_or(Err(io::ErrorKind::TimedOut.into())).map_err(|cause| unreachable(socket, &cause))?;
         let mut connection = Self { stream: BufReader::new(stream), calls: 0, broken: false };
-        connection.call(&Request::Hello { protocol: PROTOCOL, agent: Some(agent.into()) }, patience).await?;
+        connection
+            .call(&Request::Hello { protocol: PROTOCOL, agent: Some(agent.into()), embedded: host.embedded }, patience)
+            .await?;
         Ok(connection)
     }
 

@@ -14,7 +14,24 @@ use crate::{
 
 /// How long a client waits for the extension to replace a host that died.
 const RESTART_GAP: Duration = Duration::from_secs(2);
+const POLL: Duration = Duration::from_millis(25);
 pub const PROFILE_ID_LENGTH: usize = 8;
+/// The workbench's name among browsers. `PROFILE/embedded` is that of one profile.
+pub const WORKBENCH: &str = "embedded";
+
+/// The browser or profile that a choice names, if any, and whether it means the workbench there.
+fn parse_choice(choice: &str) -> (Option<String>, bool) {
+    let choice = choice.trim().to_lowercase();
+    match choice.rsplit_once('/') {
+        Some((host, WORKBENCH)) => (Some(host.into()), true),
+        None if choice == WORKBENCH => (None, true),
+        _ => (Some(choice), false),
+    }
+}
+
+fn means_workbench(choice: Option<&str>) -> bool {
+    choice.is_some_and(|choice| parse_choice(choice).1)
+}
 
 /// `run/<profile>.json`. Only a host that dies leaves it behind.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,29 +48,50 @@ pub struct Descriptor {
     /// How `bridge launch` knows the browser that it started.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub launch: Option<String>,
+    /// Whether this stands for the profile's workbench, which the same host serves.
+    #[serde(skip)]
+    pub embedded: bool,
 }
 
 impl Descriptor {
     pub fn answers_to(&self, choice: &str) -> bool {
-        let choice = choice.trim().to_lowercase();
-        [Some(&self.profile), Some(&self.browser), self.name.as_ref()]
-            .iter()
-            .flatten()
-            .any(|own| own.to_lowercase() == choice)
+        let (host, embedded) = parse_choice(choice);
+        let names = [Some(&self.profile), Some(&self.browser), self.name.as_ref()];
+        embedded == self.embedded
+            && host.is_none_or(|host| names.iter().flatten().any(|own| own.to_lowercase() == host))
+    }
+
+    pub fn has_workbench(&self) -> bool {
+        self.browser != "firefox"
+    }
+
+    pub fn workbench(&self) -> Self {
+        Self { embedded: true, ..self.clone() }
+    }
+
+    /// What to give `--browser` to mean just this.
+    pub fn choice(&self) -> String {
+        if self.embedded { format!("{}/{WORKBENCH}", self.profile) } else { self.profile.clone() }
     }
 
     pub fn is_default(&self, home: &Home) -> bool {
         Config::load(home).ok().and_then(|config| config.default_browser).is_some_and(|choice| self.answers_to(&choice))
     }
 
-    fn owns(&self, tab: &str) -> bool {
+    pub fn owns(&self, tab: &str) -> bool {
         let number = tab.strip_prefix(&self.tab_prefix).filter(|_| !self.tab_prefix.is_empty());
+        self.embeds(tab) || number.is_some_and(|number| number.parse::<u32>().is_ok())
+    }
+
+    /// Whether the id is that of a page in this profile's workbench.
+    pub fn embeds(&self, tab: &str) -> bool {
+        let number = tab.strip_prefix(&self.tab_prefix).and_then(|rest| rest.strip_prefix('w'));
         number.is_some_and(|number| number.parse::<u32>().is_ok())
     }
 
     fn label(&self) -> String {
         let name = self.name.as_ref().map(|name| format!(" {}", excerpt(name, 40))).unwrap_or_default();
-        format!("{} {}{name}", self.profile, self.browser)
+        format!("{} {}{name}", self.choice(), self.browser)
     }
 }
 
@@ -74,6 +112,22 @@ pub fn descriptors(home: &Home) -> Vec<Descriptor> {
     found
 }
 
+/// Whether a host has just left. Its browser may have closed, or may only be restarting the extension.
+fn is_host_expected(home: &Home) -> bool {
+    let files = fs::read_dir(home.run()).into_iter().flatten().flatten().map(|entry| entry.path());
+    let age = |path: PathBuf| path.metadata().ok()?.modified().ok()?.elapsed().ok();
+    files
+        .filter(|path| path.extension().is_some_and(|extension| extension == "lock"))
+        .any(|lock| !lock.with_extension("json").exists() && age(lock).is_some_and(|age| age < RESTART_GAP))
+}
+
+/// Narrows a choice of hosts, unless that would leave none.
+fn prefer(hosts: &mut Vec<Descriptor>, is_preferred: impl Fn(&Descriptor) -> bool) {
+    if hosts.iter().any(&is_preferred) {
+        hosts.retain(is_preferred);
+    }
+}
+
 /// Who is asking, and what they said about the browser to use.
 #[derive(Debug, Clone)]
 pub struct Dialer {
@@ -92,18 +146,25 @@ impl Dialer {
     /// The hosts that a request about `tab` may go to: the tab's own, else `--browser`, else the default, else any.
     pub fn candidates(&self, tab: Option<&str>) -> Result<Vec<Descriptor>> {
         if let Some(socket) = &self.socket {
-            return Ok(vec![Descriptor { socket: socket.clone(), ..Descriptor::default() }]);
+            let embedded = means_workbench(self.browser.as_deref());
+            return Ok(vec![Descriptor { socket: socket.clone(), embedded, ..Descriptor::default() }]);
         }
         let all = descriptors(&self.home);
         let owner = all.iter().find(|host| tab.is_some_and(|tab| host.owns(tab)));
         let choice = match (&self.browser, owner) {
             (None, Some(owner)) => return Ok(vec![owner.clone()]),
-            (Some(choice), Some(owner)) if owner.answers_to(choice) => return Ok(vec![owner.clone()]),
             (Some(choice), _) => Some(choice.clone()),
             (None, None) => Config::load(&self.home)?.default_browser,
         };
-        let chosen: Vec<_> =
-            all.iter().filter(|host| choice.as_ref().is_none_or(|choice| host.answers_to(choice))).cloned().collect();
+        let embedded = means_workbench(choice.as_deref());
+        let mut chosen: Vec<_> = all.iter().map(|host| Descriptor { embedded, ..host.clone() }).collect();
+        chosen.retain(|host| choice.as_ref().is_none_or(|choice| host.answers_to(choice)));
+        prefer(&mut chosen, |host| owner.is_some_and(|owner| owner.profile == host.profile));
+        if embedded {
+            prefer(&mut chosen, Descriptor::has_workbench);
+            let is_default = |host: &Descriptor| host.is_default(&self.home);
+            prefer(&mut chosen, |host| is_default(host) || is_default(&Descriptor { embedded: false, ..host.clone() }));
+        }
         match choice {
             _ if !chosen.is_empty() => Ok(chosen),
             Some(choice) if !all.is_empty() => {
@@ -137,14 +198,27 @@ impl Dialer {
         }
     }
 
+    /// A host that is restarting may be the one that is meant, unless another was clearly chosen.
+    async fn await_restart(&self, tab: Option<&str>, give_up: Instant) {
+        let is_clear = |hosts: Vec<Descriptor>| {
+            self.browser.is_some()
+                || self.socket.is_some()
+                || hosts.iter().any(|host| tab.is_some_and(|tab| host.owns(tab)))
+        };
+        while Instant::now() < give_up && is_host_expected(&self.home) && !self.candidates(tab).is_ok_and(is_clear) {
+            tokio::time::sleep(POLL).await;
+        }
+    }
+
     /// Connects to the one candidate that is alive. It never falls back on a browser that was not chosen.
     pub async fn connect(&self, tab: Option<&str>, patience: Duration) -> Result<(Descriptor, Connection)> {
         let give_up = Instant::now() + RESTART_GAP.min(patience);
         loop {
+            self.await_restart(tab, give_up).await;
             let mut alive = Vec::new();
             let mut failure = None;
             for host in self.candidates(tab)? {
-                match Connection::open(&host.socket, &self.agent, patience).await {
+                match Connection::open(&host, &self.agent, patience).await {
                     Ok(connection) => alive.push((host, connection)),
                     Err(error) if error.code == Code::NotConnected => failure = Some(error),
                     Err(error) => return Err(error),
@@ -159,7 +233,7 @@ impl Dialer {
             if failure.is_none() || Instant::now() >= give_up {
                 return alive.pop().ok_or_else(|| failure.unwrap_or_else(|| self.nobody()));
             }
-            tokio::time::sleep(Duration::from_millis(25)).await;
+            tokio::time::sleep(POLL).await;
         }
     }
 
@@ -179,11 +253,12 @@ impl Dialer {
         patience: Duration,
     ) -> Result<Vec<(Descriptor, Result<crate::Reply>)>> {
         let give_up = Instant::now() + RESTART_GAP.min(patience);
+        self.await_restart(None, give_up).await;
         let (mut answers, mut failure) = (Vec::new(), None);
         let mut waiting = self.everyone()?;
         while !waiting.is_empty() {
             for host in std::mem::take(&mut waiting) {
-                match Connection::open(&host.socket, &self.agent, patience).await {
+                match Connection::open(&host, &self.agent, patience).await {
                     Ok(mut connection) => answers.push((host, connection.call(request, patience).await)),
                     Err(error) if error.code != Code::NotConnected => answers.push((host, Err(error))),
                     Err(_) if Instant::now() < give_up => waiting.push(host),
@@ -191,15 +266,19 @@ impl Dialer {
                 }
             }
             if !waiting.is_empty() {
-                tokio::time::sleep(Duration::from_millis(25)).await;
+                tokio::time::sleep(POLL).await;
             }
         }
         if answers.is_empty() { Err(failure.unwrap_or_else(|| self.nobody())) } else { Ok(answers) }
     }
 
-    pub async fn browsers(&self, patience: Duration) -> Result<Vec<Browser>> {
+    /// Each profile, followed by its workbench if it has one.
+    pub async fn browsers(&self, patience: Duration) -> Result<Vec<Vec<Browser>>> {
         let answers = self.broadcast(&Request::Status {}, patience).await?;
-        let replies: Result<Vec<_>> = answers.into_iter().map(|(_, reply)| reply).collect();
-        Ok(replies?.into_iter().filter_map(|reply| reply.browsers).flatten().collect())
+        answers.into_iter().map(|(_, reply)| Ok(reply?.browsers.unwrap_or_default())).collect()
+    }
+
+    pub async fn profiles(&self, patience: Duration) -> Result<Vec<Browser>> {
+        Ok(self.browsers(patience).await?.into_iter().filter_map(|listed| listed.into_iter().next()).collect())
     }
 }

@@ -4,7 +4,7 @@ use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, request::is_default, site::Permission};
+use crate::{Code, Error, request::is_default, site::Permission};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -103,9 +103,13 @@ impl Reply {
     /// The answer when something broke after input may have gone out.
     pub fn cut_short(tab: Option<&str>, error: Error) -> Self {
         let evidence = format!("cut short ({error}); input may have been sent, so observe before repeating it");
+        // Other errors' advice is to try again, which is not safe here.
+        let is_final = matches!(error.code, Code::Unsupported | Code::TooLarge);
+        let next = if is_final { format!("; next: {}", error.next) } else { String::new() };
+        let candidates: String = error.candidates.iter().flat_map(|candidate| ["\n  ", candidate]).collect();
         Self {
             verdict: Some(Verdict::Uncertain),
-            text: format!("uncertain: {evidence}"),
+            text: format!("uncertain: {evidence}{next}{candidates}"),
             evidence: vec![evidence],
             tab: tab.map(str::to_owned),
             error: Some(error),
@@ -173,9 +177,9 @@ pub struct Tab {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Browser {
-    /// The profile's id.
+    /// The profile's id, with `/embedded` for its workbench.
     pub profile: String,
-    /// `chrome`, `chromium`, `edge`, `firefox`…
+    /// `chrome`, `chromium`, `edge`, `firefox`…, or `embedded`.
     pub browser: String,
     /// What the user named this profile.
     #[serde(skip_serializing_if = "is_default")]

@@ -20,8 +20,11 @@ pub enum Request {
         protocol: u32,
         #[serde(default)]
         agent: Option<String>,
+        /// Work in the workbench's pages, not in the browser's tabs.
+        #[serde(default)]
+        embedded: bool,
     },
-    /// This browser's name, version, grants and abilities.
+    /// This browser's name, version, grants and abilities; then those of its workbench.
     Status {},
     /// The granted tabs, and how many others there are.
     Tabs {},

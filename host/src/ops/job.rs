@@ -191,13 +191,21 @@ impl Job {
     }
 
     pub async fn tab(&self, named: Option<&str>) -> Result<Arc<Tab>> {
-        let named = named.map(str::trim).map(str::to_owned).or_else(|| self.host.tabs.last_of(self.agent()));
-        let is_id =
-            |name: &&str| name.strip_prefix(&self.host.tab_prefix).is_some_and(|number| number.parse::<u32>().is_ok());
-        Ok(self.bind(&match named.as_deref().filter(is_id) {
+        let (own, embedded) = (&self.host.own, self.client.embedded);
+        let named = named.map(str::trim).map(str::to_owned).or_else(|| self.host.tabs.last_of(self.agent(), embedded));
+        let id = match named.as_deref().filter(|name| own.owns(name)) {
             Some(id) => id.to_owned(),
-            None => choose_tab(&self.call("tabs", json!({})).await?, named.as_deref(), self.agent())?,
-        }))
+            None => choose_tab(&self.listing().await?, named.as_deref(), self.agent())?,
+        };
+        if embedded && !own.embeds(&id) {
+            let next = format!("add --browser {}", own.profile);
+            return Err(Error::new(Code::NoSuchTab, format!("tab {id} is not in the workbench"), next));
+        }
+        Ok(self.bind(&id))
+    }
+
+    pub async fn listing(&self) -> Result<Listing> {
+        Ok(self.call("tabs", json!({ "embedded": self.client.embedded })).await?)
     }
 
     pub async fn take_turn(&self, tab: Arc<Tab>) -> Result<Turn<'_>> {
@@ -224,7 +232,7 @@ impl Job {
             tab.memory().reserve(from, count);
         }
         tab.memory().arrive(&page, nodes);
-        self.host.tabs.used(self.agent(), &tab.id);
+        self.host.tabs.used(self.agent(), &tab.id, self.host.own.embeds(&tab.id));
         Ok(page)
     }
 

@@ -2,7 +2,7 @@
 
 use bridge_protocol::{
     Ask, Browser, Code, Configure, Error, Reply, Result, Verdict,
-    discovery::Descriptor,
+    discovery::{Descriptor, WORKBENCH},
     site::{self, Permission},
 };
 use serde::{Deserialize, de::IgnoredAny};
@@ -13,18 +13,21 @@ use crate::page::address;
 
 pub async fn status(job: &Job) -> Result<Reply> {
     let mut browser: Browser = job.call("status", json!({})).await?;
-    let own = Descriptor {
-        profile: browser.profile.clone(),
-        browser: browser.browser.clone(),
-        name: browser.name.clone(),
-        ..Descriptor::default()
-    };
+    let own = Descriptor { name: browser.name.clone(), ..job.host.own.clone() };
     browser.default = own.is_default(&job.host.home);
-    Ok(Reply { browsers: Some(vec![browser]), ..Reply::default() })
+    let mut workbench = Browser {
+        profile: own.workbench().choice(),
+        browser: WORKBENCH.into(),
+        default: own.workbench().is_default(&job.host.home),
+        ..browser.clone()
+    };
+    workbench.abilities.retain(|ability| !matches!(ability.as_str(), "inspect" | "eval"));
+    let listed = [(!job.client.embedded).then_some(browser), own.has_workbench().then_some(workbench)];
+    Ok(Reply { browsers: Some(listed.into_iter().flatten().collect()), ..Reply::default() })
 }
 
 pub async fn tabs(job: &Job) -> Result<Reply> {
-    let Listing { mut tabs, ungranted, .. } = job.call("tabs", json!({})).await?;
+    let Listing { mut tabs, ungranted, .. } = job.listing().await?;
     tabs.iter_mut().for_each(|tab| tab.url = address::without_secrets(&tab.url));
     let mut lines: Vec<_> = tabs.iter().map(tab_line).collect();
     match (tabs.len(), ungranted) {

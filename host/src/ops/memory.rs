@@ -188,8 +188,8 @@ impl Tab {
 #[derive(Default)]
 pub struct Tabs {
     tabs: Mutex<HashMap<String, Arc<Tab>>>,
-    /// Each agent's last tab.
-    last: Mutex<HashMap<String, String>>,
+    /// Each agent's last tab of all, and (under `true`) its last in the workbench.
+    last: Mutex<HashMap<(String, bool), String>>,
 }
 
 impl Tabs {
@@ -205,16 +205,16 @@ impl Tabs {
         Arc::clone(lock(&self.tabs).entry(id.into()).or_insert_with(fresh))
     }
 
-    pub(super) fn last_of(&self, agent: &str) -> Option<String> {
-        lock(&self.last).get(agent).cloned()
+    pub(super) fn last_of(&self, agent: &str, embedded: bool) -> Option<String> {
+        lock(&self.last).get(&(agent.into(), embedded)).cloned()
     }
 
-    pub(super) fn used(&self, agent: &str, id: &str) {
+    pub(super) fn used(&self, agent: &str, id: &str, embedded: bool) {
         let mut last = lock(&self.last);
-        if last.len() >= AGENTS && !last.contains_key(agent) {
+        if last.len() >= AGENTS && !last.contains_key(&(agent.into(), false)) {
             last.clear();
         }
-        last.insert(agent.into(), id.into());
+        last.extend([false, embedded].map(|embedded| ((agent.into(), embedded), id.into())));
     }
 
     pub fn withdraw(&self, id: &str, error: Error) {

@@ -31,8 +31,7 @@ pub struct Host {
     link: Arc<Link>,
     home: Home,
     entered: Mutex<record::Entered>,
-    /// How this browser run's tab ids begin.
-    tab_prefix: String,
+    pub own: Descriptor,
     pub tabs: Tabs,
     /// Why nothing can be served.
     mismatch: Option<Error>,
@@ -40,14 +39,7 @@ pub struct Host {
 
 impl Host {
     pub fn new(link: Arc<Link>, home: Home, descriptor: &Descriptor, mismatch: Option<Error>) -> Self {
-        Self {
-            link,
-            home,
-            entered: Mutex::default(),
-            tab_prefix: descriptor.tab_prefix.clone(),
-            tabs: Tabs::default(),
-            mismatch,
-        }
+        Self { link, home, entered: Mutex::default(), own: descriptor.clone(), tabs: Tabs::default(), mismatch }
     }
 }
 
@@ -61,12 +53,14 @@ struct Staged {
 /// One connection.
 pub struct Client {
     agent: String,
+    /// It works in the workbench.
+    embedded: bool,
     staged: Mutex<HashMap<String, Staged>>,
 }
 
 impl Client {
-    pub fn new(agent: String) -> Self {
-        Self { agent, staged: Mutex::default() }
+    pub fn new(agent: String, embedded: bool) -> Self {
+        Self { agent, embedded, staged: Mutex::default() }
     }
 
     pub fn stage(&self, Stage { name, mime, data }: Stage) -> Result<()> {

@@ -31,7 +31,7 @@ pub async fn open(job: &Job, open: &Open) -> Result<Reply> {
         return Err(Error::usage("a tab's name starts with a letter, and has only letters, digits, - and _"));
     }
     let Opened { tab } = job
-        .send("open", json!({ "url": url.as_str(), "name": open.name, "options": watch_options(&open.options) }))
+        .send("open", json!({ "url": url.as_str(), "name": open.name, "embedded": job.client.embedded, "options": watch_options(&open.options) }))
         .await?;
     let turn = job.take_turn(job.bind(&tab)).await?;
     arrive(job, turn, "opened".into(), None, &open.options, budget).await

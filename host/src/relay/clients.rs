@@ -48,7 +48,7 @@ async fn skip_line(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<()> {
     Ok(())
 }
 
-fn greet(protocol: u32, agent: Option<String>) -> Result<(Client, Reply)> {
+fn greet(host: &Host, protocol: u32, agent: Option<String>, embedded: bool) -> Result<(Client, Reply)> {
     if protocol != PROTOCOL {
         let message = format!("the client speaks protocol {protocol}, and this host ({VERSION}) speaks {PROTOCOL}");
         return Err(Error::new(
@@ -62,7 +62,17 @@ fn greet(protocol: u32, agent: Option<String>) -> Result<(Client, Reply)> {
     if agent.trim().is_empty() || agent.chars().count() > 64 || !agent.chars().all(is_plain) {
         return Err(Error::usage("an agent's name is 1 to 64 letters, digits, spaces or -_.@/"));
     }
-    Ok((Client::new(agent), Reply { protocol: Some(PROTOCOL), version: Some(VERSION.into()), ..Reply::default() }))
+    if embedded && !host.own.has_workbench() {
+        return Err(Error::new(
+            Code::Unsupported,
+            "Firefox has no workbench",
+            "use --browser firefox, or a Chromium browser",
+        ));
+    }
+    Ok((
+        Client::new(agent, embedded),
+        Reply { protocol: Some(PROTOCOL), version: Some(VERSION.into()), ..Reply::default() },
+    ))
 }
 
 pub async fn turn_away(mut stream: Stream, error: Error) {
@@ -103,8 +113,8 @@ async fn read_requests(
         let Some(id) = id else { continue };
         let outcome = match (call, &client) {
             (Err(error), _) => Err(error),
-            (Ok(Call { request: Request::Hello { protocol, agent }, .. }), _) => {
-                greet(protocol, agent).map(|(greeted, reply)| {
+            (Ok(Call { request: Request::Hello { protocol, agent, embedded }, .. }), _) => {
+                greet(host, protocol, agent, embedded).map(|(greeted, reply)| {
                     client = Some(Arc::new(greeted));
                     reply
                 })

@@ -3,7 +3,7 @@
 use std::{
     fs::{self, File, TryLockError},
     path::{Path, PathBuf},
-    time::Duration,
+    time::{Duration, SystemTime},
 };
 
 use bridge_protocol::{
@@ -22,7 +22,7 @@ pub struct Endpoint {
     pub listener: Listener,
     descriptor: Descriptor,
     stem: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 fn try_lock(stem: &Path) -> Result<Option<File>> {
@@ -78,7 +78,7 @@ impl Endpoint {
             if let Some(lock) = try_lock(&stem)? {
                 let listener = Listener::bind(&descriptor.socket)
                     .map_err(|cause| Error::file("listen on", &descriptor.socket, cause))?;
-                let endpoint = Self { listener, descriptor, stem, _lock: lock };
+                let endpoint = Self { listener, descriptor, stem, lock };
                 endpoint.publish()?;
                 remove_stale(home);
                 return Ok(Some(endpoint));
@@ -108,6 +108,8 @@ impl Endpoint {
 
 impl Drop for Endpoint {
     fn drop(&mut self) {
+        // The extension may be about to start another host. Clients wait for that while the lock file is fresh.
+        let _ = self.lock.set_modified(SystemTime::now());
         remove_files(&self.stem);
     }
 }

@@ -12,7 +12,7 @@ use std::{
 };
 
 use bridge_protocol::{Code, Error};
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json, value::RawValue};
 use tokio::{
     sync::{mpsc, oneshot},
@@ -77,6 +77,15 @@ pub struct Greeting {
     pub run: String,
 }
 
+/// Which part of this profile agents use unless they name a browser.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DefaultHere {
+    Tabs,
+    Workbench,
+    Neither,
+}
+
 /// What the extension says unasked.
 #[derive(Debug, Deserialize)]
 #[serde(tag = "event", rename_all = "snake_case")]
@@ -95,7 +104,7 @@ pub enum Notice {
     },
     /// A page of the extension asks whether this profile is the default, or sets that.
     Preferences {
-        default: Option<bool>,
+        default: Option<DefaultHere>,
     },
 }
 

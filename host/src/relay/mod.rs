@@ -19,7 +19,7 @@ use tokio::{
 
 use self::{
     endpoint::Endpoint,
-    link::{Greeting, Link, Notice},
+    link::{DefaultHere, Greeting, Link, Notice},
 };
 use crate::{
     VERSION,
@@ -92,13 +92,7 @@ async fn serve_link(link: &Arc<Link>, notices: &mut UnboundedReceiver<Notice>) -
                 Some(Notice::Hello(_)) => {}
                 Some(Notice::Withdrawn { tab, error }) => host.tabs.withdraw(&tab, error),
                 Some(Notice::Named { name }) => endpoint.rename(name),
-                Some(Notice::Preferences { default }) => {
-                    let own = endpoint.descriptor();
-                    if let Some(Err(error)) = default.map(|is_default| Config::set_default_browser(&home, is_default.then_some(&own.profile))) {
-                        tracing::warn!(code = %error.code, "cannot set the default browser");
-                    }
-                    link.tell(&json!({ "isDefault": own.is_default(&home) }));
-                }
+                Some(Notice::Preferences { default }) => share_default(link, &home, endpoint.descriptor(), default),
                 Some(Notice::Closed { tab }) => host.tabs.forget(&tab),
             },
             accepted = endpoint.listener.accept() => match (accepted, Arc::clone(&seats).try_acquire_owned()) {
@@ -122,6 +116,24 @@ async fn serve_link(link: &Arc<Link>, notices: &mut UnboundedReceiver<Notice>) -
     }
     tracing::info!("the browser hung up");
     Ok(())
+}
+
+/// Makes the change that the settings page asks for, if any, and tells it how things stand.
+fn share_default(link: &Link, home: &Home, own: &Descriptor, wanted: Option<DefaultHere>) {
+    let choice = wanted.map(|wanted| match wanted {
+        DefaultHere::Tabs => Some(own.choice()),
+        DefaultHere::Workbench => Some(own.workbench().choice()),
+        DefaultHere::Neither => None,
+    });
+    if let Some(Err(error)) = choice.map(|choice| Config::set_default_browser(home, choice.as_deref())) {
+        tracing::warn!(code = %error.code, "cannot set the default browser");
+    }
+    let now = match (own.is_default(home), own.has_workbench() && own.workbench().is_default(home)) {
+        (true, _) => DefaultHere::Tabs,
+        (_, true) => DefaultHere::Workbench,
+        _ => DefaultHere::Neither,
+    };
+    link.tell(&json!({ "default": now }));
 }
 
 /// A host still listens when versions differ, so that clients are told why nothing works.
@@ -149,6 +161,7 @@ async fn claim(link: &Link, home: &Home, greeting: &Greeting) -> Result<Endpoint
         socket: Default::default(),
         launch: greeting.launch.clone(),
         tab_prefix: greeting.run.clone(),
+        embedded: false,
     };
     if let Some(endpoint) = Endpoint::claim(home, descriptor.clone()).await? {
         return Ok(endpoint);

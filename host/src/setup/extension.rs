@@ -15,6 +15,7 @@ use super::browsers::Family;
 static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../extension");
 
 pub const FIREFOX_ID: &str = "browser-bridge@browser-bridge.invalid";
+const CHROMIUM_ONLY: [&str; 3] = ["debugger", "declarativeNetRequestWithHostAccess", "offscreen"];
 
 fn sources() -> Vec<&'static File<'static>> {
     let mut dirs = vec![&SOURCE];
@@ -46,7 +47,7 @@ fn firefox_manifest(chromium: &[u8]) -> serde_json::Result<Vec<u8>> {
     let mut manifest: Map<String, Value> = serde_json::from_slice(chromium)?;
     manifest.retain(|key, _| !matches!(key.as_str(), "key" | "minimum_chrome_version" | "storage"));
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
-        permissions.retain(|permission| permission != "debugger");
+        permissions.retain(|permission| CHROMIUM_ONLY.iter().all(|own| permission != own));
     }
     manifest.insert("background".into(), json!({ "scripts": ["background/main.js"], "type": "module" }));
     // What agents read leaves the browser, though only for a program on this computer.

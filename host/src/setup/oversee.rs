@@ -3,8 +3,12 @@
 use std::{io::Write, time::Duration};
 
 use bridge_protocol::{
-    Code, Configure, Error, History, Request, Result, Setting, config::Config, discovery::Dialer, journal, limits,
-    site::Permission, text::printable,
+    Code, Configure, Error, History, Request, Result, Setting,
+    config::Config,
+    discovery::{Dialer, WORKBENCH},
+    journal, limits,
+    site::Permission,
+    text::printable,
 };
 use clap::{Args, ValueEnum};
 
@@ -12,7 +16,7 @@ use super::say;
 
 #[derive(Debug, Clone, Copy, ValueEnum)]
 pub enum Key {
-    /// The browser or profile that agents use unless they name another, or none
+    /// The browser or profile that agents use unless they name another; embedded; or none
     #[value(alias = "default", alias = "default_browser")]
     DefaultBrowser,
     /// This profile's name
@@ -38,7 +42,7 @@ pub struct ConfigOptions {
 pub async fn config(dialer: &Dialer, ConfigOptions { key, value }: ConfigOptions) -> Result<()> {
     let (Some(key), Some(value)) = (key, value) else {
         say!("default-browser = {}", printable(&Config::load(&dialer.home)?.default_browser.unwrap_or("none".into())));
-        for browser in dialer.browsers(limits::TIMEOUT).await.unwrap_or_default() {
+        for browser in dialer.profiles(limits::TIMEOUT).await.unwrap_or_default() {
             let word = |is_on| if is_on { "on" } else { "off" };
             let debugs = browser.abilities.iter().any(|ability| ability == "trusted");
             say!(
@@ -76,7 +80,7 @@ pub async fn config(dialer: &Dialer, ConfigOptions { key, value }: ConfigOptions
 
 fn set_default(dialer: &Dialer, choice: &str) -> Result<()> {
     let choice = Some(choice).filter(|choice| !["", "none"].contains(choice));
-    if let Some(choice) = choice.filter(|choice| super::browsers::named(choice).is_err()) {
+    if let Some(choice) = choice.filter(|choice| *choice != WORKBENCH && super::browsers::named(choice).is_err()) {
         // A profile's id or name can only be checked while it is connected, and a typo would lock agents out.
         Dialer { browser: Some(choice.into()), ..dialer.clone() }.candidates(None)?;
     }
@@ -87,7 +91,7 @@ fn set_default(dialer: &Dialer, choice: &str) -> Result<()> {
 }
 
 pub async fn grants(dialer: &Dialer) -> Result<()> {
-    for browser in dialer.browsers(limits::TIMEOUT).await? {
+    for browser in dialer.profiles(limits::TIMEOUT).await? {
         say!(
             "{} {}{}",
             browser.browser,

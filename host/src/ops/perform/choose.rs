@@ -1,21 +1,54 @@
 //! `select` on a list that is not a native one.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::HashSet,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use bridge_protocol::{Action, Error, Result, Verdict, target::Target};
 
 use super::Performer;
-use crate::ops::settle::Settled;
 use crate::{
     act::{
         input::{Aim, Input, Plan},
-        readback::{self},
+        readback,
         verdict::Deed,
     },
-    page::{filter::fold, refs::Anchor, resolve, tree},
+    ops::settle::Settled,
+    page::{
+        Page,
+        filter::fold,
+        refs::Anchor,
+        resolve,
+        tree::{self, Key},
+    },
 };
 
+/// Options may be drawn, or fetched, a moment after their list opens.
+const OPTION_PATIENCE: Duration = Duration::from_secs(1);
+
+/// A list box's own options; otherwise those anywhere that were not there before it opened.
+fn options_of<'a>(page: &'a Page, list: Key, known: &HashSet<Key>) -> Vec<&'a tree::Node> {
+    let scope = page.get(list).filter(|node| node.role == "listbox").map_or(&page.nodes, |node| &node.children);
+    let is_option = |node: &&tree::Node| {
+        node.is_control() && (node.role == "option" || node.role.starts_with("menuitem")) && !known.contains(&node.key)
+    };
+    tree::descend(scope).filter(is_option).collect()
+}
+
 impl Performer<'_> {
+    async fn await_option(&mut self, list: Key, known: &HashSet<Key>, wanted: &str) -> Result<Arc<Page>> {
+        let give_up = Instant::now() + OPTION_PATIENCE;
+        let is_there =
+            |page: &Page| options_of(page, list, known).iter().any(|option| fold(&option.name) == fold(wanted));
+        while !is_there(&self.page) && Instant::now() < give_up && self.job.has_time() {
+            tokio::time::sleep(Duration::from_millis(40)).await;
+            self.reread().await?;
+        }
+        Ok(Arc::clone(&self.page))
+    }
+
     /// A list that the page draws itself is used as a person would: open it, then click the option.
     pub(super) async fn select_by_clicking(
         &mut self,
@@ -41,17 +74,8 @@ impl Performer<'_> {
         let known: HashSet<_> = self.page.all().map(|node| node.key).filter(|_| !is_open).collect();
         let mut settled = if is_open { None } else { Some(self.single(&opener, None).await?) };
         for (at, wanted) in plan.options.iter().enumerate() {
-            let page = Arc::clone(&self.page);
-            let scope = page
-                .get(list.node.key)
-                .filter(|node| node.role == "listbox")
-                .map_or(&page.nodes, |node| &node.children);
-            let is_option = |node: &&tree::Node| {
-                node.is_control()
-                    && (node.role == "option" || node.role.starts_with("menuitem"))
-                    && !known.contains(&node.key)
-            };
-            let options: Vec<_> = tree::descend(scope).filter(is_option).collect();
+            let page = self.await_option(list.node.key, &known, wanted).await?;
+            let options = options_of(&page, list.node.key, &known);
             let found: Vec<_> = options.iter().copied().filter(|option| fold(&option.name) == fold(wanted)).collect();
             if found.is_empty() {
                 return Err(readback::no_such_option(wanted, options.iter().map(|option| option.name.as_str())));

@@ -163,7 +163,7 @@ async fn round_trip(home: &Home, profile: &Profile) -> Result<Descriptor> {
     loop {
         if let Some(host) = profile.host(home) {
             let asking = async {
-                Connection::open(&host.socket, "launch", limits::TIMEOUT)
+                Connection::open(&host, "launch", limits::TIMEOUT)
                     .await?
                     .call(&Request::Status {}, limits::TIMEOUT)
                     .await

@@ -1,0 +1,51 @@
+// The worker's line to the workbench's page. It is a port, so no page script can speak or listen on it.
+import { session } from '../session.js';
+import { createQuietWindow, gone } from '../tabs.js';
+import { sleep } from '../time.js';
+
+export const WORKBENCH = chrome.runtime.getURL('ui/workbench.html');
+
+/** @type {chrome.runtime.Port | null} */
+let port = null;
+/** @type {Map<number, { resolve: (result: any) => void, reject: (error: Error) => void }>} */
+const waiting = new Map();
+let calls = 0;
+
+export const isJoined = () => !!port;
+
+/** @type {(joined: chrome.runtime.Port) => void} */
+export function connectLine(joined) {
+  port = joined;
+  joined.onMessage.addListener(({ id, result }) => waiting.get(id)?.resolve(result));
+}
+
+export function dropLine() {
+  port = null;
+  for (const { reject } of waiting.values()) reject(gone());
+}
+
+/**
+ * Runs one of the page's commands. They run in the order in which they were sent.
+ * @type {(command: string, args?: object) => Promise<any>}
+ */
+export function call(command, args = {}) {
+  const id = ++calls;
+  return new Promise((resolve, reject) => {
+    if (!port) return reject(gone());
+    waiting.set(id, { resolve, reject });
+    port.postMessage({ id, command, args });
+  }).finally(() => waiting.delete(id));
+}
+
+/**
+ * In a window of its own, so that it stays visible without the focus.
+ * @type {(signal: AbortSignal) => Promise<Workbench>}
+ */
+export async function openIfClosed(signal) {
+  if (!session.workbench) await createQuietWindow(WORKBENCH);
+  while (!port || !session.workbench) {
+    signal.throwIfAborted();
+    await sleep(10);
+  }
+  return session.workbench;
+}

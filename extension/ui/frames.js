@@ -1,0 +1,85 @@
+// The frames that hold the workbench's pages.
+import { byId, make } from './common.js';
+
+/** All that a page in a tab may do, except navigating the page around it. */
+const SANDBOX =
+  'allow-downloads allow-forms allow-modals allow-pointer-lock allow-popups allow-popups-to-escape-sandbox allow-same-origin allow-scripts allow-storage-access-by-user-activation';
+// Pages lie on top of each other, because a hidden frame gets no animation frames. Each is opaque.
+const LOOK = 'position:absolute;inset:0;width:100%;height:100%;border:0;background:#fff;color-scheme:light';
+
+/** Frames in a shadow tree are not among `top.frames`, so pages cannot reach each other through the workbench. */
+const root = byId('frames').attachShadow({ mode: 'open' });
+/** @type {Map<string, HTMLIFrameElement>} */
+const frames = new Map();
+/** @type {HTMLIFrameElement | undefined} */
+let unnamed;
+/** @type {string | null} */
+let shown = null;
+let scene = 0;
+
+new ResizeObserver(() => scene++).observe(byId('frames'));
+
+const nextFrame = () => new Promise((resolve) => requestAnimationFrame(resolve));
+
+/** @type {(pages: WorkbenchView['pages'], front: string | null) => void} */
+export function arrange(pages, front) {
+  if (shown !== front) scene++;
+  shown = front;
+  for (const [id, frame] of frames) {
+    const page = pages.find((own) => own.id === id);
+    const isFront = id === front;
+    Object.assign(frame, {
+      title: page?.title || 'Embedded page',
+      tabIndex: isFront ? 0 : -1,
+      ariaHidden: String(!isFront),
+    });
+    Object.assign(frame.style, { zIndex: Number(isFront), pointerEvents: isFront ? 'auto' : 'none' });
+    if (!page) {
+      frame.remove();
+      frames.delete(id);
+    }
+  }
+}
+
+/** What the worker can ask for. @type {Record<string, (args: any) => unknown>} */
+export const frameCommands = {
+  mount() {
+    unnamed?.remove();
+    unnamed = make('iframe', { sandbox: SANDBOX, allow: 'clipboard-write *', style: LOOK });
+    root.append(unnamed);
+  },
+
+  name({ id }) {
+    if (unnamed) frames.set(id, unnamed);
+    unnamed = undefined;
+  },
+
+  async load({ id, url, afresh }) {
+    const frame = frames.get(id);
+    // Loading an address with a fragment again would only scroll.
+    if (frame && afresh && url.includes('#')) {
+      frame.contentWindow?.location.replace('about:blank');
+      await new Promise((resolve) => frame.addEventListener('load', resolve, { once: true }));
+    }
+    frame?.contentWindow?.location.replace(url);
+  },
+
+  /** A click or key in any frame counts here too, for a few seconds. */
+  isInUse: () => document.hasFocus() && navigator.userActivation.isActive,
+
+  shield({ id }) {
+    for (const part of document.querySelectorAll('.chrome')) part.toggleAttribute('inert', id !== null);
+    if (root.activeElement !== frames.get(id)) frames.get(id)?.contentWindow?.focus();
+  },
+
+  /** @returns {Promise<Stage | null>} */
+  async stage({ id, drawn }) {
+    if (drawn && document.hidden) return null;
+    // The second frame starts once the first is on the screen.
+    if (drawn) await nextFrame().then(nextFrame);
+    const frame = frames.get(id);
+    if (!frame || shown !== id) return null;
+    const { left, top, right, bottom } = frame.getBoundingClientRect();
+    return { bounds: { left, top, right, bottom }, width: innerWidth, scene, focused: root.activeElement === frame };
+  },
+};
