@@ -10,6 +10,7 @@ need_node_modules
 need shellcheck shellcheck
 
 cargo fmt --all --check
+rustfmt --check --edition 2024 host/fuzz/targets/*.rs
 cargo clippy --workspace --all-targets --locked -- --deny warnings
 npx biome ci --error-on-warnings
 npx tsc

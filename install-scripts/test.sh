@@ -32,5 +32,7 @@ else
   # The other files click the extension's pages through Chromium's debugging pipe.
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,libraries,mcp,observe,shot,verdict,workflow}.test.js
   end_to_end client/e2e/slow/*.test.js
+  BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
+  install-scripts/fuzz.sh
   install-scripts/cross.sh
 fi

@@ -1,26 +1,30 @@
-// A whole `observe --all`, page included, on lists of 10,000 to 100,000 nodes.
-import { residentMb } from '../e2e/support/processes.js';
+// A whole `observe --all`, page included, on lists of 10,000 to 100,000 nodes. Each size has a browser of its own.
+import { peakMb } from '../e2e/support/processes.js';
 import { startSite } from '../e2e/support/site.js';
-import { launch, openPage } from '../e2e/support/world.js';
+import { median, startBridge } from './tools.js';
 
-const [site, browser] = [await startSite(), await launch()];
-console.log('| Nodes | Time | Host resident |\n| --- | --- | --- |');
-for (const nodes of [10_000, 25_000, 50_000, 100_000]) {
-  const rows = Array.from(
-    { length: nodes / 4 },
-    (_, at) => `<li>Order ${at} <a href=#${at}>Open</a> <button>Delete</button>`,
-  );
-  const page = await openPage(browser, site.add(`<ul>${rows.join('')}</ul>`), '--timeout', '2m');
-  const times = [];
-  for (let run = 0; run < 5; run++) {
-    const start = performance.now();
-    await page.observe('--all', '--timeout', '2m');
-    times.push(performance.now() - start);
+export async function scaling() {
+  const [site, rows] = [await startSite(), []];
+  for (const nodes of [10_000, 25_000, 50_000, 100_000]) {
+    const item = (_, at) => `<li>Order ${at} <a href=#${at}>Open</a> <button>Delete</button>`;
+    const bridge = await startBridge();
+    await bridge.run(
+      'open',
+      site.add(`<ul>${Array.from({ length: nodes / 4 }, item).join('')}</ul>`).url,
+      '--as',
+      'page',
+      '--timeout',
+      '2m',
+    );
+    const times = [];
+    for (let run = 0; run < 5; run++) times.push((await bridge.observeAll()).ms);
+    rows.push([
+      nodes.toLocaleString('en'),
+      `${Math.round(median(times))} ms`,
+      `${Math.round(peakMb(bridge.hosts()[0].pid))} MB`,
+    ]);
+    await bridge.stop();
   }
-  console.log(
-    `| ${nodes} | ${Math.round(times.sort((a, b) => a - b)[2])} ms | ${Math.round(residentMb(browser.hosts()[0].pid))} MB |`,
-  );
-  await page.do('close');
+  site.stop();
+  return rows;
 }
-await browser.stop();
-site.stop();

@@ -252,7 +252,11 @@ test('several profiles: the choice is never switched, and a copy does not displa
     new RegExp(`${work.profile} chromium \\d+ "Work"; can .*trusted.*; granted 127.0.0.1=read,act`),
   );
   assertRefused(await work.client('tabs'), 'ambiguous', new RegExp(other.profile));
-  assertRefused(await work.client('tabs', '--browser', 'embedded'), 'ambiguous', new RegExp(`${other.profile}/embedded`));
+  assertRefused(
+    await work.client('tabs', '--browser', 'embedded'),
+    'ambiguous',
+    new RegExp(`${other.profile}/embedded`),
+  );
   assertRefused(await work.client('tabs', '--browser', 'edge'), 'not_connected');
   assert.match((await work.client('tabs', '--browser', 'work')).out, new RegExp(page.tab));
 

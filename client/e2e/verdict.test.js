@@ -267,6 +267,8 @@ test('dialogs are answered as asked; one that already blocks the tab is for the 
   assert.deepEqual(await page.eval('log'), isFirefox ? ['Ann'] : ['Ann', true]);
   const blocked = await world.open(button('log.push(1)'));
   await blocked.do('hover', '"Go"');
+  // An action answers dialogs until it is wound up, which this waits for.
+  await blocked.observe();
   await blocked.eval('setTimeout(() => alert("Session over"))');
   await until(async () => (await blocked.do('observe')).code === 4);
   assertVerdict(await blocked.do('click', '"Go"'), 'needs_human', /alert "Session over" blocks the tab/);

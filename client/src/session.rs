@@ -4,7 +4,7 @@ use std::{
     collections::HashMap,
     path::PathBuf,
     sync::atomic::{AtomicBool, Ordering},
-    time::Duration,
+    time::{Duration, Instant},
 };
 
 use bridge_protocol::{
@@ -100,7 +100,10 @@ impl Session {
             return Ok(Reply { browsers: Some(browsers), ..Reply::saying(text) });
         }
         let pieces = files::pieces_for(&mut request)?;
+        let began = Instant::now();
         let (line, mut connection) = self.connect(request.tab(), patience).await?;
+        // Waiting for a host that restarts counts against the deadline. Whole tenths keep the figure in errors round.
+        let patience = patience.saturating_sub(Duration::from_millis(began.elapsed().as_millis() as u64 / 100 * 100));
         for piece in pieces {
             connection.call(&piece, patience).await?;
         }

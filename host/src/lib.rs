@@ -1,4 +1,4 @@
-//! The `bridge` program. It is a library only so that benchmarks and fuzzers can reach its parts; none is an API.
+//! The `bridge` program. It is a library only so that fuzzers can reach its parts; none is an API.
 #![doc(hidden)]
 
 mod act;

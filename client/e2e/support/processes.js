@@ -12,7 +12,9 @@ function read(file) {
 const stat = (pid) => read(`/proc/${pid}/stat`).split(') ').at(-1).split(' ');
 export const isAlive = (pid) => !['', 'Z'].includes(stat(pid)[0]);
 export const commandOf = (pid) => read(`/proc/${pid}/cmdline`).replaceAll('\0', ' ');
-export const residentMb = (pid) => Number(read(`/proc/${pid}/status`).match(/VmRSS:\s*(\d+)/)[1]) / 1024;
+const memoryMb = (pid, field) => Number(read(`/proc/${pid}/status`).match(`${field}:\\s*(\\d+)`)[1]) / 1024;
+export const residentMb = (pid) => memoryMb(pid, 'VmRSS');
+export const peakMb = (pid) => memoryMb(pid, 'VmHWM');
 export const cpuTicks = (pid) => Number(stat(pid)[11]) + Number(stat(pid)[12]);
 
 /** A process and all that it started. */

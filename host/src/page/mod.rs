@@ -3,6 +3,8 @@
 pub mod address;
 pub mod diff;
 pub mod filter;
+#[cfg(test)]
+mod garbled;
 mod hint;
 pub mod line;
 pub mod markdown;

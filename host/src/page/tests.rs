@@ -106,6 +106,11 @@ fn any_rows() -> impl Strategy<Value = String> {
 
 proptest! {
     #[test]
+    fn no_reading_panics_or_forges_a_line(bytes in prop::collection::vec(any::<u8>(), 0..400)) {
+        super::garbled::exercise(&bytes);
+    }
+
+    #[test]
     fn every_line_is_shown_or_counted_within_the_budget(budget in 100..3000usize) {
         let page = long_page();
         let shown = lines(&page.nodes, Some(budget));

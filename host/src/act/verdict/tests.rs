@@ -1,3 +1,4 @@
+use proptest::prelude::*;
 use serde_json::{Value, json};
 
 use super::*;
@@ -85,5 +86,19 @@ fn focus_and_a_late_navigation_are_no_evidence() {
     let late = json!({ "place": { "url": "https://shop.example/" }, "navigation": { "atMs": 900, "committed": true, "loaded": true } });
     for pulse in [json!({ "docs": [{ "focusMoved": true, "restyled": true }] }), late] {
         assert_eq!(verdict(FORM, "1 button Save;focused\n2 - 12:00", pulse, (3, false, 0)), Verdict::Uncertain);
+    }
+}
+
+proptest! {
+    #[test]
+    fn requests_and_times_alone_never_succeed_or_panic(
+        times in prop::array::uniform4(prop_oneof![0..3000u64, Just(u64::MAX)]),
+        status in any::<Option<u16>>(),
+        url in "(https://www.shop.co.uk/|//|é)?.{0,8}",
+        kind in "document|xmlhttprequest|sub_frame",
+    ) {
+        let request = json!({ "method": "POST", "url": url, "kind": kind, "status": status, "atMs": times[0], "endedMs": times[1] });
+        let pulse = json!({ "elapsedMs": times[2], "requests": [request], "docs": [{ "quietMs": times[3], "caused": [url] }] });
+        prop_assert_ne!(verdict(FORM, FORM, pulse, (3, false, times[3])), Verdict::Succeeded);
     }
 }

@@ -1,0 +1,52 @@
+// Serves saved pages with nothing loaded from outside. Each can carry one step of a small shop at its top.
+import { once } from 'node:events';
+import fs from 'node:fs';
+import http from 'node:http';
+import path from 'node:path';
+
+const answering = (label, answer) =>
+  `<button id=bench-button>${label}</button><p role=status id=bench-status></p><script nonce=bench>
+    document.getElementById('bench-button').onclick = () => { document.getElementById('bench-status').textContent += '${answer} '; };
+  </script>`;
+
+const SHOP = {
+  probe: answering('Bench probe', 'Pressed'),
+  start: '<form action=results><input name=q aria-label="Find tea"></form>',
+  results: '<a href=product>Sencha tea</a> <a href=product>Sencha pot</a>',
+  product: `<select aria-label="Pack size"><option>50 g<option>100 g</select>${answering('Add to cart', 'Added')}<a href=cart>Open cart</a>`,
+  cart: `<input aria-label="Coupon code">${answering('Apply coupon', 'Applied')}<a href=done>Place order</a>`,
+  done: '<h1>Order placed</h1>',
+};
+
+/** After opening `start`: the verb, its target's name, any text, and whether the page then has news to look at. */
+export const STEPS = [
+  ['fill', 'Find tea', ['sencha'], false],
+  ['press', null, ['Enter'], true],
+  ['click', 'Sencha tea', [], true],
+  ['select', 'Pack size', ['100 g'], false],
+  ['click', 'Add to cart', [], true],
+  ['click', 'Open cart', [], true],
+  ['fill', 'Coupon code', ['SPRING'], false],
+  ['click', 'Apply coupon', [], true],
+  ['click', 'Place order', [], true],
+];
+
+export async function servePages(folder) {
+  const names = fs.readdirSync(folder).filter((name) => name.endsWith('.html'));
+  const server = http.createServer((request, response) => {
+    const [, name, step] = new URL(request.url, 'http://x').pathname.split('/');
+    if (!names.includes(name) || !Object.hasOwn(SHOP, step)) return response.writeHead(404).end();
+    const panel = `<div style="position:relative;z-index:2147483647;background:#fff;padding:8px">${SHOP[step]}</div>`;
+    response.writeHead(200, {
+      'content-type': 'text/html; charset=utf-8',
+      'content-security-policy':
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'nonce-bench'",
+    });
+    response.end(fs.readFileSync(path.join(folder, name), 'utf8').replace(/<body[^>]*>|$/i, (tag) => tag + panel));
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return {
+    folders: names.map((name) => `http://127.0.0.1:${server.address().port}/${name}/`),
+    stop: () => server.close(),
+  };
+}

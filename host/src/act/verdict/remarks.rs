@@ -1,0 +1,119 @@
+//! What a verdict's line says besides the verdict.
+
+use bridge_protocol::{
+    Action,
+    text::{excerpt, printable},
+};
+
+use super::{Evidence, ScrollPosition, place_name};
+use crate::{
+    act::pulse::Request,
+    page::{diff::Kind, line, tree::Node},
+};
+
+impl Evidence<'_> {
+    /// What is worth saying whatever the verdict.
+    pub(super) fn facts(self) -> Vec<String> {
+        let (pulse, mut facts) = (self.pulse, Vec::new());
+        for dialog in pulse.all_dialogs().take(3) {
+            let answer = if dialog.kind == "alert" {
+                ""
+            } else if dialog.accepted {
+                " accepted"
+            } else {
+                " dismissed"
+            };
+            facts.push(format!("{} {}{answer}", printable(&dialog.kind), excerpt(&dialog.text, 200)));
+        }
+        let announced: Vec<&Node> = match self.after.filter(|_| self.is_new_document()) {
+            Some(page) => page.all().filter(|node| node.role == "alert").collect(),
+            None => self
+                .caused()
+                .filter(|change| change.kind != Kind::Removed && change.node.is_announcement())
+                .map(|change| change.node)
+                .collect(),
+        };
+        for node in announced.into_iter().take(3) {
+            let words: Vec<_> =
+                node.all().take(8).map(|inner| inner.name.as_str()).filter(|name| !name.is_empty()).collect();
+            facts.push(format!("{} {}", node.role, excerpt(&words.join(" "), 200)));
+        }
+        facts.extend(
+            pulse
+                .docs
+                .iter()
+                .flat_map(|doc| &doc.errors)
+                .take(2)
+                .map(|error| format!("page error {}", excerpt(error, 200))),
+        );
+        if self.deed.action.is_some() && self.navigated() {
+            facts.push("navigated".into());
+        }
+        if self.deed.navigates && pulse.any_doc(|doc| doc.focus_moved) {
+            facts.extend(
+                self.after
+                    .and_then(|page| page.all().filter(|node| node.has_state("focused")).last())
+                    .map(|node| format!("focus on {}", line::mention(node, None))),
+            );
+        }
+        if let Some(ScrollPosition { top, range }) = self.deed.outcome.scroll {
+            facts.push(match top {
+                _ if range < 2.0 => "there is nothing to scroll".into(),
+                _ if top < 1.0 => "at the top".into(),
+                _ if top >= range - 1.0 => "at the bottom".into(),
+                _ => format!("{:.0}% down", 100.0 * top / range),
+            });
+        }
+        facts.extend(pulse.spawned.iter().filter(|tab| tab.place.site.is_none()).map(|tab| {
+            format!(
+                "new tab {} {}",
+                tab.tab,
+                tab.place.url.as_ref().map_or("(blank)".into(), |_| place_name(&tab.place))
+            )
+        }));
+        facts.extend(pulse.downloads.iter().filter(|download| download.error.is_none()).map(|download| {
+            match download.state.as_str() {
+                "complete" => format!("downloaded {}", excerpt(&download.path, 400)),
+                _ => "a download began and has not finished".into(),
+            }
+        }));
+        let mut told: Vec<_> = pulse
+            .own_requests()
+            .filter(|request| {
+                !request.is_open()
+                    && request.kind != "script"
+                    && (request.is_write() || (request.has_failed() && !request.is_document()))
+            })
+            .collect();
+        told.sort_by_key(|request| !request.has_failed());
+        facts.extend(told.iter().take(3).map(|request| {
+            format!("{} {}", request.label(), request.status.map_or("failed".into(), |status| status.to_string()))
+        }));
+        facts
+    }
+
+    /// What to try when nothing was seen.
+    pub(super) fn advice(self) -> String {
+        let (deed, pulse) = (self.deed, self.pulse);
+        let untraced = self.changes.iter().any(|blamed| {
+            !blamed.is_caused() && !blamed.restless && !blamed.change.is_numeric && blamed.change.kind != Kind::Replaced
+        });
+        match deed.action {
+            None => "no page was loaded",
+            Some(Action::Scroll) => "nothing moved",
+            _ if self.is_new_document() => "the page navigated later, perhaps by itself",
+            _ if untraced => "the page changed, but not traceably from this input; see observe --diff before repeating",
+            _ if pulse.any_doc(|doc| doc.restyled) => {
+                "only the target's class or image changed; it may be a toggle that repeating would undo"
+            }
+            _ if pulse.own_requests().any(Request::is_write) => {
+                "nothing changed on the page, though a request went out; check before repeating"
+            }
+            _ if deed.on_canvas => "no effect seen outside the canvas; take a screenshot",
+            _ if pulse.any_doc(|doc| doc.hidden) => "no effect seen; the tab is hidden, so try --wake",
+            _ if deed.trusted => "no effect seen; take a screenshot, or try another target",
+            _ => "no effect seen; try --trusted, or another target",
+        }
+        .into()
+    }
+}

@@ -1,0 +1,194 @@
+//! The ways in which an action's effect goes wrong.
+
+use bridge_protocol::{
+    Action,
+    text::{excerpt, printable},
+};
+
+use super::{Evidence, PROMPT_MS, place_name};
+use crate::{
+    act::{
+        pulse::Pending,
+        readback::{Contents, Expected},
+    },
+    page::{
+        diff::Kind,
+        filter::fold,
+        line,
+        tree::{Key, Node},
+    },
+};
+
+const SPINNER_MS: u64 = 4000;
+
+impl<'a> Evidence<'a> {
+    fn navigation_trouble(self) -> Option<String> {
+        if let Some(error) = self.pulse.navigation.as_ref().and_then(|navigation| navigation.error.as_ref()) {
+            return Some(format!("the page failed to load ({})", printable(error)));
+        }
+        if let Some(Pending::Unfinished(what)) = self.pulse.pending() {
+            return Some(what);
+        }
+        if self.pulse.has_committed() && self.pulse.place.url.is_none() {
+            return Some(format!("landed on {}", place_name(&self.pulse.place)));
+        }
+        if let Some(tab) = self.pulse.spawned.iter().find(|tab| tab.place.url.is_none() && tab.place.site.is_some()) {
+            return Some(format!("new tab {} is on {}", tab.tab, place_name(&tab.place)));
+        }
+        let status = self.document().filter(|request| request.has_failed()).and_then(|request| request.status);
+        status.map(|status| format!("the site answered {status}")).or(self.unreadable.map(str::to_owned))
+    }
+
+    /// The text that was entered has turned up elsewhere, as a tag or a line of a terminal does.
+    fn is_echoed(self) -> bool {
+        let Some(text) = self.deed.expected.text().map(fold).filter(|text| !text.is_empty()) else { return false };
+        let shows = |node: &Node| {
+            fold(&node.name).contains(&text)
+                || node.details().value.as_ref().is_some_and(|value| fold(value).contains(&text))
+        };
+        self.caused().any(|change| {
+            change.kind != Kind::Removed
+                && !change.node.is_announcement()
+                && shows(change.node)
+                && !change.old.is_some_and(shows)
+        })
+    }
+
+    /// The field was replaced, as when a form is drawn again, so its successor of the same name is read back.
+    fn redrawn_field(self) -> Option<Contents> {
+        let old =
+            self.deed.field.as_ref().filter(|_| self.deed.expected.text().is_some() && !self.is_new_document())?;
+        let is_heir = |node: &&Node| {
+            node.role == old.role
+                && node.name == old.name
+                && node.row.as_ref().map(|row| &row.label) == old.row.as_ref().map(|row| &row.label)
+        };
+        let heir = self
+            .after?
+            .all()
+            .filter(is_heir)
+            .find(|node| self.before.is_some_and(|before| before.get(node.key).is_none()))?;
+        (!heir.details().secret && heir.children.is_empty())
+            .then(|| Contents { value: Some(heir.details().value.clone().unwrap_or_default()), ..Contents::default() })
+    }
+
+    fn value_trouble(self) -> Option<String> {
+        let redrawn = self.redrawn_field();
+        let contents = self.contents().or(redrawn.as_ref())?;
+        if self.deed.expected.is_met_by(contents) != Some(false) {
+            return None;
+        }
+        let is_consumed = contents.value.as_ref().is_some_and(|value| value.trim().is_empty())
+            || self.deed.action == Some(Action::Type);
+        // Enter or Tab in typed text sends it or moves on, so the field need not hold it.
+        let has_keys = self.deed.action == Some(Action::Type)
+            && self.deed.expected.text().is_some_and(|text| text.contains(['\n', '\t']));
+        if (is_consumed && self.is_echoed()) || (has_keys && self.caused().any(|change| !change.node.is_field())) {
+            return None;
+        }
+        Some(match (&self.deed.expected, &contents.value) {
+            (Expected::Checked(wanted), _) => format!("it is still {}", if *wanted { "unchecked" } else { "checked" }),
+            (Expected::Selected(_), _) => "the page changed the selection back".into(),
+            (_, Some(value)) => format!("the value reads back as {}", excerpt(value, 80)),
+            (_, None) => "the secret value does not read back the same".into(),
+        })
+    }
+
+    fn validation_trouble(self) -> Option<String> {
+        let submits = matches!(self.deed.action, Some(Action::Click | Action::Press | Action::Type));
+        let stopped =
+            self.pulse.docs.iter().filter(|_| submits).flat_map(|doc| {
+                doc.validation.iter().map(|field| (Key { doc: doc.doc, id: field.id }, &field.message))
+            });
+        let mut fields: Vec<_> = stopped
+            .map(|(key, message)| {
+                format!(
+                    "{}: {}",
+                    self.after
+                        .and_then(|page| page.get(key))
+                        .map_or("a field".into(), |node| line::mention(node, None)),
+                    excerpt(message, 120)
+                )
+            })
+            .collect();
+        if !fields.is_empty() {
+            return Some(format!("validation stopped the form at {}", fields.join(", ")));
+        }
+        // A page that the server drew again has new elements, so fields are known by their names.
+        let was = |node: &Node| {
+            self.before.and_then(|page| {
+                page.get(node.key).or_else(|| page.all().find(|old| old.role == node.role && old.name == node.name))
+            })
+        };
+        let invalid = self.after.iter().flat_map(|page| page.all()).filter(|node| node.has_state("invalid")).take(20);
+        fields.extend(
+            invalid
+                .filter(|node| was(node).is_some_and(|old| !old.has_state("invalid")))
+                .take(5)
+                .map(|node| line::mention(node, None)),
+        );
+        (!fields.is_empty() && self.deed.action.is_some()).then(|| format!("marked invalid: {}", fields.join(", ")))
+    }
+
+    fn spinner(self) -> Option<&'a Node> {
+        let spins =
+            |node: &Node| node.has_state("busy") || (node.role == "progressbar" && node.details().value.is_none());
+        self.caused()
+            .find(|change| change.kind != Kind::Removed && spins(change.node) && !change.old.is_some_and(spins))
+            .map(|change| change.node)
+    }
+
+    /// Something went wrong, and until when it may come right.
+    pub(super) fn trouble(self) -> Option<(String, u64)> {
+        let dismissed = || {
+            self.pulse
+                .all_dialogs()
+                .find(|dialog| !dialog.accepted && dialog.caused)
+                .map(|_| "repeat with --dialog accept to go ahead".into())
+        };
+        let popup = || {
+            self.pulse
+                .any_doc(|doc| !doc.popups.is_empty())
+                .then(|| "the browser blocked a popup; repeat with --trusted".into())
+        };
+        let failed = || {
+            self.same_site_requests()
+                .any(|request| request.is_write() && request.has_failed())
+                .then(|| "a request failed".into())
+        };
+        let download = || {
+            self.pulse
+                .downloads
+                .iter()
+                .find_map(|download| Some(format!("the download failed ({})", printable(download.error.as_ref()?))))
+        };
+        let open =
+            || self.pulse.open_request().map(|request| format!("the page is still busy with {}", request.label()));
+        let refused = || {
+            (self.deed.outcome.files.as_deref() == Some("refused"))
+                .then(|| "it neither opened a file picker nor took a drop".into())
+        };
+        let settled = self
+            .navigation_trouble()
+            .or_else(dismissed)
+            .or_else(popup)
+            .or_else(|| self.validation_trouble())
+            .or_else(failed)
+            .or_else(download)
+            .or_else(open)
+            .or_else(refused);
+        if let Some(trouble) = settled {
+            return Some((trouble, 0));
+        }
+        if let Some(trouble) = self.value_trouble() {
+            return Some((trouble, PROMPT_MS));
+        }
+        if let Some(spinner) = self.spinner() {
+            return Some((format!("the page is still busy: {}", line::mention(spinner, None)), SPINNER_MS));
+        }
+        let text = self.expect_text?;
+        let before = self.before.filter(|_| !self.is_new_document()).map_or(0, |page| page.count_text(text));
+        let is_new = self.after.is_some_and(|page| page.count_text(text) > before);
+        (!is_new).then(|| (format!("the text {} did not appear", excerpt(text, 80)), u64::MAX))
+    }
+}
