@@ -236,6 +236,29 @@ interface Layout {
 
 type Attributes = Record<string, string | undefined>;
 type Place = InstanceType<typeof Bridge.Place>;
+type Ledger = InstanceType<typeof Bridge.Ledger>;
+/** The properties that page/ledger.js notes. */
+type Style = Pick<
+  CSSStyleDeclaration,
+  | 'backgroundClip'
+  | 'content'
+  | 'contentVisibility'
+  | 'cursor'
+  | 'display'
+  | 'fontSize'
+  | 'opacity'
+  | 'overflow'
+  | 'overflowX'
+  | 'overflowY'
+  | 'pointerEvents'
+  | 'position'
+  | 'scale'
+  | 'transform'
+  | 'transitionDuration'
+  | 'transitionProperty'
+  | 'visibility'
+  | 'webkitTextFillColor'
+>;
 type Reading = InstanceType<typeof Bridge.Reading>;
 
 interface ReadOptions {

@@ -24,7 +24,7 @@ function exchange(page, number) {
     return ['input', { tab, step }, (result) => result?.verdict === 'succeeded' && result.tab === tab];
   }
   if (number % 3 === 0) return ['tabs', {}, (result) => result?.tabs.some((own) => own.tab === tab)];
-  return ['observe', { tab, find: row }, (result) => result?.tab === tab && result.text.endsWith(`\n"${mark} ${row}"`)];
+  return ['observe', { tab, find: row }, (result) => result?.tab === tab && result.text.includes(`"${mark} ${row}"`)];
 }
 
 async function work({ socket, next }, page, numbers) {

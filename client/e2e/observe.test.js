@@ -127,6 +127,60 @@ describe('completeness', () => {
     assert.match(await page.lines('--href'), /link "Next" @e href "\/p\d+\/next\?x=1"/);
   });
 
+  test('a change that leaves no mutation is never missed', async () => {
+    const page =
+      await world.open(`<style id=sheet>#ruled {} #box:checked + p, :target, #state:state(off), #field:invalid + i { display: none }
+      #mark::after { content: 'one' }</style>
+      <p id=ruled>Ruled</p><p id=faded>Faded</p><p id=tiny>Tiny</p><p id=mark></p><p id=aimed>Aimed</p><p id=adopted>Adopted</p>
+      <input type=checkbox id=box aria-label=Box><p>Sibling</p><input id=field aria-label=Field><i>Valid</i>
+      <input id=secret type=password aria-label=Secret><p>Echo hunter2!</p><a id=link href=#>Link</a>
+      <select id=list aria-label=List><option>One<option>Two</select><div id=host>Light</div><late-kit></late-kit><state-kit id=state>State</state-kit>
+      <div id=manual><b>First</b><b>Second</b></div><div popover id=pop>Popped</div><button aria-labelledby=label></button><span id=label>Go <b id=part>on</b></span>
+      <div id=pane style="overflow:auto"><p>In a pane</p></div><p id=pointing>Pointing</p>
+      <script>
+        customElements.define('state-kit', class extends HTMLElement { internals = this.attachInternals() });
+        const slot = manual.attachShadow({ mode: 'closed', slotAssignment: 'manual' }).appendChild(document.createElement('slot'));
+        slot.assign(manual.firstChild);
+        window.assign = () => slot.assign(manual.lastChild);
+        window.rule = (text) => sheet.sheet.insertRule(text, sheet.sheet.cssRules.length);
+      </script>`);
+    for (const [change, shown] of [
+      ["sheet.sheet.cssRules[0].style.display = 'none'", /- "Ruled"/],
+      ['faded.animate({ opacity: [0, 0] }, 1e6)', /- "Faded"/],
+      ["tiny.animate({ fontSize: ['0px', '0px'] }, 1e6)", /- "Tiny"/],
+      [`sheet.sheet.cssRules[2].style.content = '"two"'`, /"two"/],
+      [`rule('#pointing::before { content: "New " }')`, /"New Pointing"/],
+      ["rule('#pointing:hover { cursor: pointer }')", /clickable "New Pointing"/],
+      ["location.replace('#aimed')", /- "Aimed"/],
+      [
+        "document.adoptedStyleSheets = [new CSSStyleSheet()]; document.adoptedStyleSheets[0].replaceSync('#adopted { visibility: hidden }')",
+        /- "Adopted"/,
+      ],
+      ['box.checked = true', /- "Sibling"/],
+      ['box.indeterminate = true', /\[mixed\]/],
+      ["field.value = 'typed'", /= "typed"/],
+      ["field.setCustomValidity('no')", /- "Valid"/],
+      ["secret.value = 'hunter2!'", /"Echo \[secret\]"/],
+      ['list.selectedIndex = 1', /= "Two"/],
+      ["host.attachShadow({ mode: 'closed' }).append('Shadow')", /"Shadow"/],
+      [
+        "customElements.define('late-kit', class extends HTMLElement { root = this.attachShadow({ mode: 'open' }).append('Late') })",
+        /Late/,
+      ],
+      ["state.internals.states.add('off')", /"Late"/],
+      ['assign()', /"Second"/],
+      ['pop.showPopover()', /"Popped"/],
+      ["part.animate({ visibility: ['hidden', 'hidden'] }, 1e6)", /button "Go"/],
+      ["pane.animate({ height: ['9px', '9px'] }, 1e6)", /\[scrollable\]/],
+    ]) {
+      await page.observe();
+      await page.eval(`{ ${change} }; 0`);
+      assert.match(await page.observe('--diff'), shown, change);
+    }
+    await page.eval('link.focus()');
+    assert.match(await page.observe(), /link "Link" @e\d+ \[focused\]/);
+  });
+
   test('read gives Markdown in which page text stays text', async () => {
     const page =
       await world.open(`<h1>Title</h1><p>See <a href="https://example.com/a(1)">the <b>docs</b></a>, run <code>ls -l</code>.<p># not a heading [x](y) &lt;b>

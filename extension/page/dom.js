@@ -34,11 +34,12 @@ Bridge.dom = (() => {
   /** @type {typeof chrome.dom.openOrClosedShadowRoot | undefined} Chromium's way. */
   const closedShadow = Reflect.get(chrome, 'dom')?.openOrClosedShadowRoot;
 
+  /** @type {(element: Element, name: string) => boolean} */
+  const mayHost = (element, name) => (SHADOW_HOSTS.has(name) || name.includes('-')) && element instanceof HTMLElement;
+  /** @type {(host: any) => ShadowRoot | null} */
+  const shadowOfHost = (host) => (closedShadow ? closedShadow(host) : host.openOrClosedShadowRoot);
   /** @type {(element: Element, name?: string) => ShadowRoot | null} */
-  function shadow(element, name = tag(element)) {
-    if (!(SHADOW_HOSTS.has(name) || name.includes('-')) || !(element instanceof HTMLElement)) return null;
-    return closedShadow ? closedShadow(element) : element.openOrClosedShadowRoot;
-  }
+  const shadow = (element, name = tag(element)) => (mayHost(element, name) ? shadowOfHost(element) : null);
 
   /** @type {(node: Node) => Node[]} */
   function childNodes(node) {
@@ -198,6 +199,8 @@ Bridge.dom = (() => {
     attribute,
     attributeNames,
     box,
+    mayHost,
+    shadowOfHost,
     shadow,
     childNodes,
     children,

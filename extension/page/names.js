@@ -15,14 +15,14 @@ Bridge.names = (() => {
 
   /**
    * Whether text in this style would be too small or too faint for anyone to see.
-   * @type {(style: CSSStyleDeclaration, element: Element) => boolean}
+   * @type {(style: Style, element: Element, styleOf?: (element: Element) => Style) => boolean}
    */
-  function isIllegible(style, element) {
+  function isIllegible(style, element, styleOf = getComputedStyle) {
     if (Number.parseFloat(style.fontSize) < 2) return true;
     const fill = element instanceof SVGElement ? '' : style.webkitTextFillColor;
     if (fill.startsWith('rgb(') || !/^rgba\(.*, 0(\.0[0-4]\d*)?\)$|\/ 0(\.0[0-4]\d*)?\)$/.test(fill)) return false;
     // Gradient lettering is transparent text over a clipped background.
-    return !Bridge.dom.lineage(element).some((outer) => getComputedStyle(outer).backgroundClip.includes('text'));
+    return !Bridge.dom.lineage(element).some((outer) => styleOf(outer).backgroundClip.includes('text'));
   }
 
   /**
@@ -96,6 +96,13 @@ Bridge.names = (() => {
     return name && tidy(name);
   }
 
+  /**
+   * Whether a given name may come from other elements, and not from attributes alone.
+   * @type {(element: Element, tag: string, attributes: Attributes, reading: Reading) => boolean}
+   */
+  const readsOthers = (element, tag, attributes, reading) =>
+    attributes['aria-labelledby'] !== undefined || reading.labels.has(element) || CAPTIONS.has(tag);
+
   /** @type {(attributes: Attributes) => string} */
   const lastResort = (attributes) =>
     tidy(attributes.title || attributes.placeholder || attributes['aria-placeholder'] || '');
@@ -122,5 +129,5 @@ Bridge.names = (() => {
     return found.filter(Boolean).join(' ').slice(0, 300);
   }
 
-  return { given, lastResort, clues, tidy, isIllegible };
+  return { given, readsOthers, lastResort, clues, tidy, isIllegible };
 })();

@@ -2,9 +2,10 @@
 Bridge.Place = class {
   /**
    * @param {any} outer The place around it, or null.
-   * @param {Element} element @param {CSSStyleDeclaration} style @param {string} display
+   * @param {Element} element @param {Style} style @param {string} display @param {Ledger} ledger
    */
-  constructor(outer, element, style, display) {
+  constructor(outer, element, style, display, ledger) {
+    this.ledger = ledger;
     this.outer = outer;
     this.element = element;
     this.style = style;
@@ -36,18 +37,19 @@ Bridge.Place = class {
   }
 
   box() {
-    this.rect ??= Bridge.dom.box(this.element);
+    this.rect ??= this.ledger.box(this.element);
     return this.rect;
   }
 
-  /** @param {string} tag @param {(root: ShadowRoot) => void} onShadow */
-  open(tag, onShadow) {
+  /** @param {string} tag */
+  open(tag) {
+    const { element, ledger } = this;
     if (tag === 'slot' || tag === 'details') {
-      this.listed = Bridge.dom.children(this.element, tag, onShadow);
+      this.listed = ledger.probe(({ enter }) => Bridge.dom.children(element, tag, enter));
       return;
     }
-    const root = Bridge.dom.shadow(this.element, tag);
-    if (root) onShadow(root);
+    const root = ledger.shadow(element, tag);
+    if (root) ledger.reading.enter(root);
     this.child = Bridge.dom.firstChild(root ?? this.element);
   }
 

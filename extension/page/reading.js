@@ -1,4 +1,4 @@
-// What one reading of the page learns about each root before it walks it. Nothing here outlives the reading.
+// What one reading of the page learns about each root before it walks it.
 Bridge.Reading = class {
   sheets = new Bridge.sheets.Facts();
   /** @type {Map<Element, HTMLLabelElement[]>} `element.labels` would search the document once for each field. */
@@ -28,6 +28,12 @@ Bridge.Reading = class {
       }
     }
   };
+
+  /** All that a walk takes from here, or from the window, outside a probe. */
+  fingerprint() {
+    const view = [innerWidth, innerHeight, document.baseURI, document.designMode, this.focused];
+    return [...view, ...[...this.owners].flat(), 0, ...this.labels.keys(), 0, ...this.sheets.fingerprint()];
+  }
 
   /** @param {Element} element @param {Element} ancestor */
   #isUnder(element, ancestor) {

@@ -132,5 +132,5 @@ Bridge.secrets = (() => {
   /** @type {(field: Element) => void} */
   const wasPassword = (field) => void passwords.add(field);
 
-  return { purpose, isSecret, scrub, scrubTraffic, survey, wasPassword, remember };
+  return { purpose, isSecret, scrub, scrubTraffic, survey, wasPassword, remember, known: () => [...values.keys()] };
 })();

@@ -119,6 +119,7 @@ Bridge.sheets = (() => {
     /** @type {Set<Set<string>>} */ #classSets = new Set();
     /** @type {Map<string, boolean>} */ #classLists = new Map();
     /** @type {Map<Node, string>} */ #pointerRules = new Map();
+    /** @type {(Digest | null)[]} */ #digests = [];
 
     /** @param {Document | ShadowRoot} root */
     add(root) {
@@ -126,6 +127,7 @@ Bridge.sheets = (() => {
       const found = [];
       for (const sheet of sheets) {
         const digest = digestOf(sheet);
+        this.#digests.push(digest);
         if (digest) found.push(digest);
         else this.opaque = true;
         if (digest && sheets.length < 5000) sheets.push(...digest.imports);
@@ -143,6 +145,11 @@ Bridge.sheets = (() => {
       }
       if (root instanceof ShadowRoot) collect(root, ['[part]'], this.generating.add(root.host));
       this.#pointerRules.set(root, found.flatMap((digest) => digest.pointer).join());
+    }
+
+    /** Equal, item by item, for facts that answer alike. */
+    fingerprint() {
+      return [this.#scales, ...this.#digests, 0, ...this.generating, 0, ...this.hoverPointer, 0, ...this.revealed];
     }
 
     /** Reading a transform is costly, and most pages scale nothing. @param {Element} element */
@@ -178,9 +185,9 @@ Bridge.sheets = (() => {
       }
     }
 
-    /** @param {Element} element @param {'::before' | '::after'} pseudo */
-    generatedText(element, pseudo) {
-      const style = getComputedStyle(element, pseudo);
+    /** @param {Element} element @param {'::before' | '::after'} pseudo @param {Ledger['styleOf']} styleOf */
+    generatedText(element, pseudo, styleOf = getComputedStyle) {
+      const style = styleOf(element, pseudo);
       const { content } = style;
       if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
       if (style.opacity === '0' || style.fontSize === '0px') return '';

@@ -33,7 +33,7 @@ Bridge.sight = (() => {
 
   /**
    * A transparent element still counts if hovering reveals it, or if it is a field laid over its own drawing.
-   * @type {(element: Element, style: CSSStyleDeclaration, reading: Reading) => boolean}
+   * @type {(element: Element, style: Style, reading: Reading) => boolean}
    */
   function isUsableWhileFaded(element, style, reading) {
     if (reading.sheets.revealed.has(element)) return true;
@@ -48,10 +48,10 @@ Bridge.sight = (() => {
    * @type {(place: Place) => boolean}
    */
   function clip(place) {
-    const { element, style } = place;
+    const { element, style, ledger } = place;
     const { overflow } = style;
     if (overflow === 'visible' || element === document.documentElement) return false;
-    if (element === document.body && getComputedStyle(document.documentElement).overflow === 'visible') return false;
+    if (element === document.body && ledger.styleOf(document.documentElement).overflow === 'visible') return false;
     const rect = place.box();
     if ((rect.width === 0 && style.overflowX !== 'visible') || (rect.height === 0 && style.overflowY !== 'visible')) {
       place.collapsed = element;
@@ -59,7 +59,9 @@ Bridge.sight = (() => {
     place.bounds = intersection(place.bounds, rect);
     place.clipped = true;
     if (!/auto|scroll/.test(overflow)) return false;
-    return element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4;
+    return ledger.probe(
+      () => element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4,
+    );
   }
 
   /**
@@ -67,12 +69,17 @@ Bridge.sight = (() => {
    * @type {(place: Place, measures: boolean) => void}
    */
   function leaveParent(place, measures) {
-    const { element, collapsed } = place;
+    const { element, collapsed, ledger } = place;
     const { position } = place.style;
     if (position !== 'fixed' && position !== 'absolute') return;
     place.onScreen = measures;
     const isOutside =
-      collapsed && element instanceof HTMLElement && !Bridge.dom.contains(collapsed, element.offsetParent);
+      collapsed &&
+      element instanceof HTMLElement &&
+      !Bridge.dom.contains(
+        collapsed,
+        ledger.probe(() => element.offsetParent),
+      );
     if (position === 'fixed' || isOutside)
       Object.assign(place, { bounds: viewport(), collapsed: null, clipped: false });
   }
@@ -83,9 +90,12 @@ Bridge.sight = (() => {
    * @type {(place: Place, bounds: Bounds) => void}
    */
   function noteOffScreen(place, bounds) {
+    const { element, ledger } = place;
     const { top, bottom, height } = place.box();
     const isAbove =
-      bottom < bounds.top && height > 0 && (place.clipped || top + place.element.scrollHeight < bounds.top);
+      bottom < bounds.top &&
+      height > 0 &&
+      (place.clipped || top + ledger.probe(() => element.scrollHeight) < bounds.top);
     if (top > bounds.bottom + innerHeight || isAbove) place.onScreen = false;
   }
 
@@ -93,10 +103,13 @@ Bridge.sight = (() => {
   function isTextInView(node, place) {
     const rect = place.box();
     const isVague = rect.height === 0 || (rect.height > innerHeight / 2 && overlaps(rect, place.bounds));
-    return overlaps(isVague ? Bridge.dom.rangeOf(node).getBoundingClientRect() : rect, place.bounds);
+    const { bounds, ledger } = place;
+    return isVague
+      ? ledger.probe(() => overlaps(Bridge.dom.rangeOf(node).getBoundingClientRect(), bounds))
+      : overlaps(rect, bounds);
   }
 
-  /** @type {(style: CSSStyleDeclaration) => boolean} */
+  /** @type {(style: Style) => boolean} */
   function isScaledToNothing({ transform, scale }) {
     return (
       (transform !== 'none' && /^matrix\((0, 0,|[^,]*, [^,]*, 0, 0,)/.test(transform)) ||

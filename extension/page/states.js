@@ -109,5 +109,19 @@ Bridge.states = (() => {
     else extra.value = Bridge.secrets.scrub(value.slice(0, LONGEST_VALUE));
   }
 
-  return { statesOf, addValue, rawValue, isTextField, isEditor, isDisabled, RANGES };
+  /**
+   * `usable` is a control or a clickable, and `disabled` says that an ancestor disables it.
+   * @type {(subject: { element: Element, tag: string, attributes: Attributes, role: string, name: string, scrolls: boolean, usable: boolean, disabled: boolean }, reading: Reading) => Extra}
+   */
+  function describe({ element, tag, attributes, role, name, scrolls, usable, disabled }, reading) {
+    const states = statesOf(element, tag, attributes, reading);
+    if (usable && (disabled || (tag !== 'a' && matches(element, ':disabled')))) states.push('disabled');
+    if (scrolls) states.push('scrollable');
+    const extra = states.length ? { states } : {};
+    if ((Bridge.roles.CONTROLS.has(role) && role !== 'link') || RANGES.has(role))
+      addValue(element, role, name || Bridge.names.lastResort(attributes), attributes, extra);
+    return extra;
+  }
+
+  return { describe, rawValue, isTextField, isEditor, isDisabled };
 })();

@@ -1,4 +1,5 @@
 // One pass over the flat tree that reports what is there. The host decides what to show of it.
+// Anything but nodes, text and attributes must be read through the ledger.
 Bridge.walk = (() => {
   const { dom, names, roles, sight, states, Outline, Place } = Bridge;
   const DEEPEST = 60;
@@ -29,9 +30,18 @@ Bridge.walk = (() => {
     element.firstElementChild !== null &&
     (isAlike(element, tag, element.nextElementSibling) || isAlike(element, tag, element.previousElementSibling));
 
+  /** @type {(element: Element, tag: string, reading: Reading) => Node[]} */
+  function withOwned(element, tag, reading) {
+    const owned = reading
+      .referenced(element, 'aria-owns')
+      .filter((other) => reading.owners.get(other) === element && other.checkVisibility());
+    return [...new Set([...dom.children(element, tag, reading.enter), ...owned])];
+  }
+
   class Walk {
     outline = new Outline();
     reading = new Bridge.Reading();
+    ledger = new Bridge.Ledger(this.reading);
     /** @type {Element[]} */
     frames = [];
 
@@ -46,7 +56,7 @@ Bridge.walk = (() => {
       const top = document.documentElement;
       if (!top) return;
       /** @type {Place | null} */
-      let place = new Place(null, top, getComputedStyle(top), 'inline');
+      let place = new Place(null, top, this.ledger.styleOf(top), 'inline', this.ledger);
       place.listed = [top];
       place.onScreen = !!this.options.viewport;
       while (place) {
@@ -73,7 +83,7 @@ Bridge.walk = (() => {
       // A control that shows an icon in place of its text is still named by that text.
       place.legible ??=
         (place.inControl && place.opened !== null && place.element.childElementCount === 0) ||
-        !names.isIllegible(place.style, place.element);
+        !names.isIllegible(place.style, place.element, this.ledger.styleOf);
       if (!place.legible) return;
       // Text that ends up in a name needs no place of its own.
       const inView = place.onScreen && (this.outline.naming ? place.inView : sight.isTextInView(node, place));
@@ -82,7 +92,7 @@ Bridge.walk = (() => {
 
     /**
      * A shortcut for the commonest control, a visible link around one short text. Returns whether it was one.
-     * @type {(link: Element, style: CSSStyleDeclaration, attributes: Attributes, outer: Place) => boolean}
+     * @type {(link: Element, style: Style, attributes: Attributes, outer: Place) => boolean}
      */
     #plainLink(link, style, attributes, outer) {
       const { reading, outline } = this;
@@ -105,7 +115,7 @@ Bridge.walk = (() => {
 
     /** @type {(element: Element, outer: Place) => Place | null} */
     #enter(element, outer) {
-      const { reading, outline } = this;
+      const { reading, ledger, outline } = this;
       const tag = dom.tag(element);
       if (SKIPPED.has(tag) || dom.own.has(element)) return null;
       if (reading.owners.size && (reading.owners.get(element) ?? outer.element) !== outer.element) return null;
@@ -114,19 +124,20 @@ Bridge.walk = (() => {
         else outline.endBlock();
         return null;
       }
-      const style = getComputedStyle(element);
+      const style = ledger.styleOf(element);
       const { display } = style;
-      const standIn = tag === 'input' ? sight.standIn(element, reading.labels.get(element)) : undefined;
+      const standIn =
+        tag === 'input' ? ledger.probe(({ labels }) => sight.standIn(element, labels.get(element))) : undefined;
       if (display === 'none' && !standIn && tag !== 'area') return null;
       const attributes = roles.attributesOf(element);
       if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
 
       if (tag === 'a' && display === 'inline' && this.#plainLink(element, style, attributes, outer)) return null;
 
-      const place = new Place(outer, element, style, display);
+      const place = new Place(outer, element, style, display, ledger);
       const { opacity } = style;
       if (opacity !== '1' && Number(opacity) < 0.05 && !standIn) {
-        if (!sight.isUsableWhileFaded(element, style, reading)) return null;
+        if (!ledger.probe((now) => sight.isUsableWhileFaded(element, getComputedStyle(element), now))) return null;
         place.faded = true;
       }
       place.visible = style.visibility === 'visible' || !!standIn;
@@ -143,13 +154,16 @@ Bridge.walk = (() => {
       if (tag === 'pre') place.verbatim = true;
       if (attributes['aria-disabled'] === 'true') place.disabled = true;
 
-      let role = roles.roleOf(element, tag, attributes);
+      let role =
+        tag === 'object'
+          ? ledger.probe(() => roles.roleOf(element, tag, attributes))
+          : roles.roleOf(element, tag, attributes);
       const isControl = roles.CONTROLS.has(role);
       const clickable = !isControl && this.#isClickable(element, tag, attributes, place, scrolls);
       const repeated = isBlock && !place.inControl && !isControl && isRepeated(element, tag);
       if (!role) role = clickable ? 'clickable' : this.#unspecified(tag, attributes, scrolls, repeated, place);
       if (role && place.visible && (!place.collapsed || standIn)) {
-        place.inView = place.onScreen && sight.overlaps(standIn ? dom.box(standIn) : place.box(), bounds);
+        place.inView = place.onScreen && sight.overlaps(standIn ? ledger.box(standIn) : place.box(), bounds);
         const flags =
           (place.inView ? Outline.IN_VIEW : 0) |
           (repeated ? Outline.REPEATED : 0) |
@@ -160,15 +174,11 @@ Bridge.walk = (() => {
 
       const hasValue = isControl && role !== 'link' && states.isEditor(element) && 'contenteditable' in attributes;
       if (!LEAVES.has(tag) && role !== 'iframe' && !hasValue && !(isBlock && style.contentVisibility === 'hidden')) {
-        place.open(tag, reading.enter);
-        if (attributes['aria-owns']) {
-          const owned = reading
-            .referenced(element, 'aria-owns')
-            .filter((other) => reading.owners.get(other) === element && other.checkVisibility());
-          place.listed = [...new Set([...dom.children(element, tag, reading.enter), ...owned])];
-        }
+        place.open(tag);
+        if (attributes['aria-owns']) place.listed = ledger.probe((now) => withOwned(element, tag, now));
         place.generates = reading.sheets.mayGenerate(element);
-        if (place.generates) this.#text(element, reading.sheets.generatedText(element, '::before'), place);
+        if (place.generates)
+          this.#text(element, reading.sheets.generatedText(element, '::before', ledger.styleOf), place);
       }
       return place;
     }
@@ -181,7 +191,7 @@ Bridge.walk = (() => {
       if (element instanceof HTMLLabelElement && element.control) return false;
       if ('onclick' in attributes || 'ondblclick' in attributes || 'onmousedown' in attributes) return true;
       if (attributes.draggable === 'true' || this.reading.sheets.hoverPointer.has(element)) return true;
-      if (place.pointer) return !inherited || this.reading.sheets.setsPointer(element);
+      if (place.pointer) return !inherited || this.ledger.probe(({ sheets }) => sheets.setsPointer(element));
       return attributes.tabindex !== undefined && Number(attributes.tabindex) >= 0 && !scrolls && tag !== 'pre';
     }
 
@@ -201,9 +211,14 @@ Bridge.walk = (() => {
 
     /** @type {(element: Element, tag: string, attributes: Attributes, place: Place, role: string, flags: number, scrolls: boolean) => void} */
     #open(element, tag, attributes, place, role, flags, scrolls) {
-      const { outline, reading } = this;
+      const { outline, reading, ledger } = this;
       const isPlain = role === 'generic' || (UNNAMED.has(role) && !attributes['aria-label']);
-      const name = isPlain ? '' : names.given(element, tag, attributes, reading).slice(0, LONGEST_NAME);
+      const given = (/** @type {Reading} */ now) => names.given(element, tag, attributes, now).slice(0, LONGEST_NAME);
+      const name = isPlain
+        ? ''
+        : names.readsOthers(element, tag, attributes, reading)
+          ? ledger.probe(given)
+          : given(reading);
       if (tag === 'svg' && role === 'img' && !name) return;
       const row = outline.element(element, place.depth, role, name, flags);
       place.opened = {
@@ -229,20 +244,18 @@ Bridge.walk = (() => {
       )
         return;
 
+      const subject = {
+        element,
+        tag,
+        attributes,
+        role,
+        name,
+        scrolls,
+        usable: roles.CONTROLS.has(role) || !!(flags & Outline.CLICKABLE),
+        disabled: place.disabled,
+      };
       /** @type {Extra} */
-      const extra = {};
-      const found = states.statesOf(element, tag, attributes, reading);
-      const isControl = roles.CONTROLS.has(role);
-      if (
-        (isControl || flags & Outline.CLICKABLE) &&
-        (place.disabled || (tag !== 'a' && dom.matches(element, ':disabled')))
-      )
-        found.push('disabled');
-      if (scrolls) found.push('scrollable');
-      if (found.length) extra.states = found;
-      if ((isControl && role !== 'link') || states.RANGES.has(role)) {
-        states.addValue(element, role, name || names.lastResort(attributes), attributes, extra);
-      }
+      const extra = JSON.parse(ledger.probe((now) => JSON.stringify(states.describe(subject, now))));
       if (role === 'heading')
         extra.level = Math.min(Math.max(Number.parseInt(attributes['aria-level'] ?? tag[1], 10) || 2, 1), 6);
       if (role === 'link' && this.options.hrefs && element instanceof HTMLAnchorElement) {
@@ -267,7 +280,11 @@ Bridge.walk = (() => {
     #leave(place) {
       const { outline } = this;
       if (place.generates)
-        this.#text(place.element, this.reading.sheets.generatedText(place.element, '::after'), place);
+        this.#text(
+          place.element,
+          this.reading.sheets.generatedText(place.element, '::after', this.ledger.styleOf),
+          place,
+        );
       if (place.opened) this.#close(place.element, place.opened);
       const { display } = place;
       if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return;
@@ -325,18 +342,40 @@ Bridge.walk = (() => {
     }
   }
 
-  /** @type {(options: ReadOptions) => { rows: string, cut?: string, frames: Element[], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} */
-  return (options) => {
+  /** @typedef {{ rows: string, cut?: string, frames: Element[], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} Walked */
+  /** @type {{ kind: string, walked: Walked, ledger: Ledger } | null} The last walk, until anything mutates. */
+  let last = null;
+
+  /** @type {(kind: string) => Walked | null} */
+  function unchanged(kind) {
+    Bridge.changes.catchUp();
+    if (last?.kind !== kind) return null;
+    const { walked, ledger } = last;
+    const fresh = new Bridge.Reading();
+    for (const root of walked.roots) fresh.enter(root);
+    return ledger.holds(fresh) ? walked : null;
+  }
+
+  /** @type {(options: ReadOptions) => Walked} */
+  function read(options) {
+    const kind = [options.hrefs, options.viewport, options.prose].map(Boolean).join();
+    const reused = unchanged(kind);
+    if (reused) return reused;
     const walk = new Walk(options);
     walk.run();
+    const { outline, frames, reading, ledger } = walk;
+    ledger.probe((now) => now.fingerprint());
+    ledger.probe(Bridge.secrets.known);
     /** @type {Set<Node>} */
     const masked = new Set();
-    return {
-      rows: walk.outline.serialize(masked),
-      cut: walk.outline.cut,
-      frames: walk.frames,
-      masked,
-      roots: walk.reading.roots,
-    };
-  };
+    const walked = { rows: outline.serialize(masked), cut: outline.cut, frames, masked, roots: reading.roots };
+    last = { kind, walked, ledger };
+    return walked;
+  }
+
+  function forget() {
+    last = null;
+  }
+
+  return { read, forget };
 })();

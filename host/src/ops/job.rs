@@ -215,7 +215,7 @@ impl Job {
         Ok(Turn { job: self, tab, is_finished: false, _turn: turn })
     }
 
-    /// Reads a tab afresh, unpruned. No reading is ever reused.
+    /// Reads a tab as it is now, unpruned.
     pub async fn read(&self, tab: &Tab, Wanted { hrefs, prose, walls, viewport }: Wanted) -> Result<Page> {
         let options = json!({ "hrefs": hrefs, "prose": prose, "viewport": viewport, "widgets": walls.then_some(walls::WIDGETS), "solved": walls.then_some(walls::SOLVED) });
         let reports: Vec<DocReport> = self.call("read", json!({ "tab": tab.id, "options": options })).await?;

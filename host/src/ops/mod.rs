@@ -127,6 +127,7 @@ pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }
     outcome
 }
 
+/// The large futures are boxed, or every request would take the room of the largest.
 async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
     if let Some(error) = job.host.mismatch.clone().filter(|_| !matches!(request, Request::Stop {})) {
         return Err(error);
@@ -148,13 +149,13 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         Request::Console(console) => inspect::console(job, console).await,
         Request::Network(network) => inspect::network(job, network).await,
         Request::Eval(eval) => inspect::eval(job, eval).await,
-        Request::Open(open) => navigate::open(job, open).await,
-        Request::Navigate(navigate) => navigate::navigate(job, navigate).await,
+        Request::Open(open) => Box::pin(navigate::open(job, open)).await,
+        Request::Navigate(navigate) => Box::pin(navigate::navigate(job, navigate)).await,
         Request::Observe(observe) => look::observe(job, observe).await,
         Request::Read(read) => look::read(job, read).await,
-        Request::Shot(shot) => shot::take(job, shot).await,
-        Request::Wait(wait) => wait::wait(job, wait).await,
-        Request::Input { tab, step, options } => perform::input(job, tab, step, options).await,
-        Request::Act { tab, steps, options } => perform::act(job, tab, steps, options).await,
+        Request::Shot(shot) => Box::pin(shot::take(job, shot)).await,
+        Request::Wait(wait) => Box::pin(wait::wait(job, wait)).await,
+        Request::Input { tab, step, options } => Box::pin(perform::input(job, tab, step, options)).await,
+        Request::Act { tab, steps, options } => Box::pin(perform::act(job, tab, steps, options)).await,
     }
 }

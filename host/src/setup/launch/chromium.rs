@@ -19,7 +19,8 @@ pub fn configure(command: &mut Command, profile: &Profile, options: &Options) ->
     command
         .arg(format!("--user-data-dir={}", profile.path().display()))
         .args(["--no-first-run", "--no-default-browser-check"]);
-    command.args(options.headless.then_some("--headless"));
+    // Nobody sees a headless browser's own animations, and they take a core for a while after each new tab.
+    command.args(options.headless.then_some(["--headless", "--animation-duration-scale=0"]).into_iter().flatten());
     if profile.is_throwaway() {
         command.args([
             "--password-store=basic",
