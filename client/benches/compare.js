@@ -1,6 +1,7 @@
 // What one tool spends on one page.
 import assert from 'node:assert/strict';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { until } from '../e2e/support/until.js';
 import { STEPS } from './shop.js';
 import { median } from './tools.js';
 
@@ -23,9 +24,13 @@ async function seen(tool, acting, ...flags) {
 
 async function taskTokens(tool, folder, ...flags) {
   let { text } = await seen(tool, tool.open(`${folder}start`), ...flags);
-  for (const [verb, name, words, hasNews] of STEPS) {
-    const acting = tool.act(verb, ...(name ? [refOf(tool, text, name)] : []), ...words);
-    text += (await (hasNews ? seen(tool, acting, ...flags) : acting)).text;
+  for (const [verb, name, words, awaited] of STEPS) {
+    text += (await tool.act(verb, ...(name ? [refOf(tool, text, name)] : []), ...words)).text;
+    // The peer may answer before the next page is there. Looks that came too early are not held against it.
+    if (awaited) text += await until(async () => {
+      const look = await tool.look(...flags);
+      return (text + look.text).includes(awaited) && look;
+    }).then((look) => look.text);
   }
   assert.match(text, /Order placed/);
   return countTokens(text);

@@ -18,17 +18,17 @@ const SHOP = {
   done: '<h1>Order placed</h1>',
 };
 
-/** After opening `start`: the verb, its target's name, any text, and whether the page then has news to look at. */
+/** After opening `start`: the verb, its target's name, any text, and, if there is news to look at, a text of the page. */
 export const STEPS = [
-  ['fill', 'Find tea', ['sencha'], false],
-  ['press', null, ['Enter'], true],
-  ['click', 'Sencha tea', [], true],
-  ['select', 'Pack size', ['100 g'], false],
-  ['click', 'Add to cart', [], true],
-  ['click', 'Open cart', [], true],
-  ['fill', 'Coupon code', ['SPRING'], false],
-  ['click', 'Apply coupon', [], true],
-  ['click', 'Place order', [], true],
+  ['fill', 'Find tea', ['sencha']],
+  ['press', null, ['Enter'], 'Sencha tea'],
+  ['click', 'Sencha tea', [], 'Pack size'],
+  ['select', 'Pack size', ['100 g']],
+  ['click', 'Add to cart', [], 'Open cart'],
+  ['click', 'Open cart', [], 'Coupon code'],
+  ['fill', 'Coupon code', ['SPRING']],
+  ['click', 'Apply coupon', [], 'Place order'],
+  ['click', 'Place order', [], 'Order placed'],
 ];
 
 export async function servePages(folder) {
@@ -36,13 +36,14 @@ export async function servePages(folder) {
   const server = http.createServer((request, response) => {
     const [, name, step] = new URL(request.url, 'http://x').pathname.split('/');
     if (!names.includes(name) || !Object.hasOwn(SHOP, step)) return response.writeHead(404).end();
-    const panel = `<div style="position:relative;z-index:2147483647;background:#fff;padding:8px">${SHOP[step]}</div>`;
+    const panel = `<div id=bench-panel style="position:relative;z-index:2147483647;background:#fff;padding:8px">${SHOP[step]}</div>
+      <script nonce=bench>document.body.prepend(document.getElementById('bench-panel'))</script>`;
     response.writeHead(200, {
       'content-type': 'text/html; charset=utf-8',
       'content-security-policy':
         "default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'nonce-bench'",
     });
-    response.end(fs.readFileSync(path.join(folder, name), 'utf8').replace(/<body[^>]*>|$/i, (tag) => tag + panel));
+    response.end(fs.readFileSync(path.join(folder, name), 'utf8') + panel);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return {
