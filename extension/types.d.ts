@@ -102,8 +102,10 @@ interface Embedded {
   /** Frames share their tab's history, so each page's own is kept here. */
   entries: string[];
   at: number;
-  /** The entry that the workbench is loading. */
-  going?: number;
+  /** The entry that the workbench has asked for. */
+  going?: { at: number; url: string; isNew: boolean; hasBegun: boolean };
+  /** It closes again if its address turns out to be a download. */
+  provisional?: boolean;
 }
 
 interface Workbench {
@@ -328,6 +330,7 @@ interface Drag {
   to: number | null;
   side: string | null;
   by: [number, number] | null;
+  end: Point | null;
 }
 
 /** One input, as host/src/act/input.rs makes it. */

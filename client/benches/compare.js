@@ -27,10 +27,11 @@ async function taskTokens(tool, folder, ...flags) {
   for (const [verb, name, words, awaited] of STEPS) {
     text += (await tool.act(verb, ...(name ? [refOf(tool, text, name)] : []), ...words)).text;
     // The peer may answer before the next page is there. Looks that came too early are not held against it.
-    if (awaited) text += await until(async () => {
-      const look = await tool.look(...flags);
-      return (text + look.text).includes(awaited) && look;
-    }).then((look) => look.text);
+    if (awaited)
+      text += await until(async () => {
+        const look = await tool.look(...flags);
+        return (text + look.text).includes(awaited) && look;
+      }).then((look) => look.text);
   }
   assert.match(text, /Order placed/);
   return countTokens(text);

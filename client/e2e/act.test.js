@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
+import { shoot } from './support/picture.js';
 import { scratch } from './support/programs.js';
 import { until } from './support/until.js';
 import { assertRefused, assertVerdict, lacksDebugger, refOf, sharedWorld, stateOf } from './support/world.js';
@@ -189,6 +190,22 @@ test('upload reaches hidden inputs, picker buttons and drop zones', async () => 
   assertRefused(await page.do('upload', '"Attach"', file), 'not_granted', /--permission upload/);
 });
 
+test("waiting shows a hidden tab of the agents' own, so that it draws", async () => {
+  const page = await world.open('<p id=out></p>');
+  await world.open('In front');
+  await page.eval("void requestAnimationFrame(() => { out.textContent = 'Drawn'; })");
+  assert.match((await page.do('wait', '--text', 'Drawn')).out, /^done/);
+});
+
+test('a drag can end at a point of the last screenshot', async () => {
+  const page = await world.open(
+    `<button>Piece</button><script>onpointerup = ({ x, y }) => document.body.append(log[0] = 'at ' + [x, y])</script>`,
+  );
+  await shoot(page, '--max', '4000');
+  assertVerdict(await page.do('drag', '"Piece"', '300,200'), 'succeeded');
+  assert.deepEqual(await page.eval('log'), ['at 300,200']);
+});
+
 test('history, reload and wait', async () => {
   const page = await world.open('<h1>First</h1><a href=next>Next</a>', { next: '<h1 id=h>Second</h1>' });
   assertRefused(await page.do('navigate', 'back'), 'not_found');
@@ -311,6 +328,19 @@ describe('refusals leave the page untouched', () => {
     await page.eval('a.textContent = "Contract"; last.remove()');
     assertRefused(await page.do('click', refOf(page.opened.out, 'Delete')), 'stale_ref', /"Draft"/);
     assert.deepEqual(await page.eval('log'), []);
+  });
+
+  test('an element that was drawn again is named, but never taken in its place', async () => {
+    const page = await world.open('<p id=holder><button onclick="log.push(1)">Add</button></p>');
+    await page.eval('void (holder.innerHTML += "")');
+    const { err } = assertRefused(
+      await page.do('click', refOf(page.opened.out, 'Add')),
+      'stale_ref',
+      /now has button "Add" @e/,
+    );
+    assert.deepEqual(await page.eval('log'), []);
+    await page.do('click', refOf(err, 'now has'));
+    assert.deepEqual(await page.eval('log'), [1]);
   });
 
   test('a cover is given a moment, then named with a ref that works', async () => {

@@ -70,11 +70,11 @@ test('a virtualised list', async () => {
 });
 
 for (const mode of [[], ['--trusted']]) {
-  test(`Lexical, ProseMirror and CodeMirror ${mode}`, async () => {
+  test(`Lexical, ProseMirror, CodeMirror 6 and 5, and Ace ${mode}`, async () => {
     const page = await openApp('editors.js', 'CodeMirror');
     if (mode.length && (await lacksDebugger(page))) return;
-    for (const name of ['Lexical', 'ProseMirror', 'CodeMirror']) {
-      const target = `textbox "${name}"`;
+    for (const name of ['Lexical', 'ProseMirror', 'CodeMirror', 'Old', 'Ace']) {
+      const target = name === 'Ace' ? 'css=.ace_content' : `textbox "${name}"`;
       await page.succeeds('fill', target, 'first', ...mode);
       await page.succeeds('fill', target, 'один\ntwo', ...mode);
       await page.succeeds('type', target, ' 三!', ...mode);
@@ -82,6 +82,7 @@ for (const mode of [[], ['--trusted']]) {
       await page.succeeds('paste', target, '🙂', ...mode);
       assert.equal((await page.eval('texts()'))[name], 'один\ntwo 三🙂', name);
     }
+    assert.equal((await page.observe('--all')).match(/= "один\\ntwo 三🙂"/g).length, 3);
   });
 }
 

@@ -221,6 +221,14 @@ describe('what stays in the page', () => {
     assertRefused(await page.do('click', 'css=input[value^=h]'), 'unsupported');
   });
 
+  test('a secret is masked in what comes before its field', async () => {
+    const page = await world.open(
+      '<input aria-label=Note id=note><input autocomplete=one-time-code aria-label=Code id=code><a id=link>Go</a>',
+    );
+    await page.eval("note.value = 'use ' + (code.value = '738291'); note.before(link); link.href = 'v738291'");
+    assert.doesNotMatch(await page.observe('--href'), /738291/);
+  });
+
   test('text that nobody could see is left out, and labels for screen readers stay', async () => {
     const page =
       await world.open(`<p style="opacity:0.01">ZEBRA<p style="color:transparent">ZEBRA<p style="font-size:0">ZEBRA <b style="font-size:9px">Small</b>

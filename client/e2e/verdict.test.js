@@ -28,6 +28,10 @@ function cases(verdict, table) {
 }
 
 cases('succeeded', {
+  'a form that loses its password fields': [
+    `<input autocomplete=username>${button('p.hidden = true')}<p id=p><input type=password autocomplete=new-password><input type=password autocomplete=new-password></p>`,
+    /- textbox/,
+  ],
   'after a chain of timers': [
     button("setTimeout(() => setTimeout(() => out.textContent = 'Late', 300), 300)"),
     /\+ "Late"/,

@@ -17,7 +17,7 @@ const NO_FRAMES = { 'x-frame-options': 'DENY' };
 const world = sharedWorld(async () => {
   const user = await startUserBrowser();
   const settings = await openSettings(user);
-  for (const site of ['127.0.0.1', 'localhost']) await enterSite(settings, 'grant', site);
+  for (const site of ['127.0.0.1', 'localhost', '*.framed.localhost']) await enterSite(settings, 'grant', site);
   await settings.close();
   return user;
 });
@@ -90,6 +90,8 @@ test('it is listed, and can be the default by command or in the settings', async
   const page = await world.open('Embedded');
   assert.equal(await page.eval('window === top'), false);
   assert.equal(await own.lines(), '"Own"');
+  await world.client('open', own.url, '--as', 'outside', '--browser', 'chromium');
+  assertVerdict(await world.client('close', 'outside'), 'succeeded');
 
   const settings = await openSettings(world);
   await until(() => settings.eval("document.getElementById('default-workbench').checked"));
@@ -236,12 +238,14 @@ test('X-Frame-Options is lifted only here, only for granted sites, and only whil
   await world.client('close', tab);
 
   const view = await bench();
-  await go(view, page.at('ungranted.localhost'));
-  await view.shows(/refuses to be embedded/);
-  await view.click('Back');
-  await until(async () => (await pages())[0]?.title === 'Guarded');
-  await world.bridge('config', 'deny', `localhost:${world.site.port + 1}`);
+  await world.bridge('config', 'deny', 'denied.framed.localhost');
   await until(async () => (await rules()).some(({ action }) => action.type === 'allow'));
+  for (const host of ['ungranted.localhost', 'denied.framed.localhost']) {
+    await go(view, page.at(host));
+    await view.shows(new RegExp(`${host}:\\d+ refuses to be embedded`));
+  }
+  await go(view, page.at('allowed.framed.localhost'));
+  await until(async () => (await pages())[0]?.title === 'Guarded');
   const [{ id }] = await world.inWorker(`chrome.tabs.query({ url: '${WORKBENCH}' })`);
   for (const { condition } of await rules())
     assert.deepEqual([condition.tabIds, condition.resourceTypes], [[id], ['sub_frame']]);
@@ -252,7 +256,9 @@ test('X-Frame-Options is lifted only here, only for granted sites, and only whil
   assertRefused(await page.do('observe'), 'no_such_tab');
   await view.send('Page.reload');
   await assertHonoured('127.0.0.1');
-  await view.close();
+  await view.send('Page.navigate', { url: WORKBENCH });
+  await until(async () => (await rules()).length);
+  assertVerdict((await embed(guarded)).opened, 'succeeded', /Guarded/);
 });
 
 test('frame-ancestors still blocks, with an offer of a normal tab', async () => {
@@ -350,6 +356,33 @@ test('trusted input reaches a cross-site page and its frame, and never the workb
   assertRefused(await page.do('navigate', WORKBENCH), 'unsupported');
   assert.deepEqual([await view.eval('heard'), await neighbour.eval('log'), (await pages()).length], [[], [], 2]);
   assert.equal(await view.eval("document.querySelector('[inert]')"), null);
+});
+
+test("the user's keys never follow the focus into another page", async () => {
+  const KEYS = `<input id=field aria-label=Field style="position:fixed;inset:0;width:100%;height:100%">`;
+  const [behind, front] = [await embed(KEYS), await embed(KEYS)];
+  const view = await bench();
+  await view.send('Emulation.setFocusEmulationEnabled', { enabled: true });
+  await clickPage(view, 100, 100);
+  let reply;
+  behind.do('fill', '"Field"', 'agent').then((own) => {
+    reply = own;
+  });
+  await until(() => view.key('x', 88, 'x').then(() => reply));
+  assertRefused(reply, 'busy', /user is working/);
+  assert.match(await front.eval('field.value'), /^x+$/);
+  await behind.eval('field.focus()');
+  await until(async () => !(await behind.eval('document.hasFocus()')));
+  await view.key('y', 89, 'y');
+  assert.equal(await behind.eval('field.value'), '');
+});
+
+test('a new-window link to a download leaves no page behind', async () => {
+  const file = { body: 'a,b', headers: { 'content-disposition': 'attachment; filename=a.csv' } };
+  const page = await embed('<a href=file target=_blank>Export</a>', { file });
+  assertVerdict(await page.do('click', '"Export"'), 'succeeded', /downloaded/);
+  const view = await bench();
+  await until(async () => (await labels(view)).length === 1);
 });
 
 test('two agents type in two pages at once', async () => {

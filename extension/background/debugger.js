@@ -2,9 +2,9 @@
 import { debuggerApi, hasDebugger } from './browser.js';
 import { withoutCardNumbers } from './digits.js';
 import { allows, allowsDebugger, managed } from './gate.js';
-import { docsOf } from './page.js';
 import { Refusal } from './refusal.js';
 import { webOrigin } from './sites.js';
+import { embeddedPages } from './tabs.js';
 import { sleep, unless, within } from './time.js';
 
 /** Long enough for an agent's next call, so that the infobar does not come and go. */
@@ -93,7 +93,7 @@ async function attach(tab) {
   ]);
 }
 
-export function requireDebugger() {
+function requireDebugger() {
   if (!hasDebugger)
     throw new Refusal(
       'unsupported',
@@ -123,7 +123,8 @@ export async function hold(tab, signal) {
   try {
     await unless(entry.ready, signal);
   } catch (error) {
-    detach(tab.tabId);
+    if (signal.aborted) giveUp(tab);
+    else detach(tab.tabId);
     throw error;
   }
   return letGo;
@@ -164,8 +165,9 @@ export function detachAll() {
 export const answerDialogs = (tab, accept, report) =>
   onEvent((tabId, method, params) => {
     if (tabId !== tab.tabId || method !== 'Page.javascriptDialogOpening' || !allows(params.url, 'act')) return;
-    // The workbench's pages share one debugger.
-    if (tab.embedded && !docsOf(tab).some((doc) => doc.origin === webOrigin(params.url)?.origin)) return;
+    // The workbench's pages share one debugger, so only an address tells whose dialog this is.
+    const shows = (/** @type {Tab} */ page) => webOrigin(page.embedded?.url)?.origin === webOrigin(params.url)?.origin;
+    if (tab.embedded && (!shows(tab) || embeddedPages().filter(shows).length > 1)) return;
     const accepted = accept || params.type === 'alert';
     report({
       kind: params.type,

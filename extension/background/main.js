@@ -13,7 +13,7 @@ import { Refusal } from './refusal.js';
 import { loadSession, saveSession, session } from './session.js';
 import { forget, gone } from './tabs.js';
 import { connect } from './transport.js';
-import { joinWorkbench, recoverWorkbench } from './workbench/desk.js';
+import { joinWorkbench, noteDeparture, recoverWorkbench } from './workbench/desk.js';
 import { hearGuest } from './workbench/guests.js';
 import { applyRules } from './workbench/rules.js';
 
@@ -73,13 +73,15 @@ chrome.windows.onRemoved.addListener(onWindowClosed);
 
 listenToDebugger(stop);
 
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId }) => {
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) => {
+  if (frameId === 0) ready.then(() => noteDeparture(tabId, documentId));
   dropFrame(tabId, frameId);
   restorePresence(tabId);
 });
 
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   await ready;
+  noteDeparture(tabId);
   Object.values(session.tabs)
     .filter((own) => own.tabId === tabId)
     .forEach(retire);

@@ -13,9 +13,10 @@ import { saveSession } from './session.js';
 import { shoot } from './shot.js';
 import { normalize } from './sites.js';
 import { randomName } from './store.js';
-import { admit, describe, list, tabById, wasLed } from './tabs.js';
+import { admit, describe, list, surface, tabById, wasLed } from './tabs.js';
 import { within } from './time.js';
 import { keepListening } from './traffic.js';
+import { isAnyWatched } from './watch.js';
 
 /**
  * Takes everything of ours out of a tab.
@@ -81,6 +82,12 @@ export const operations = {
     signal.throwIfAborted();
     showPresence(tab);
     return reports;
+  },
+
+  /** Not while an action runs, since that could hide its tab. */
+  async surface({ tab: id }) {
+    const described = await admit(tabById(id), 'read');
+    if (!isAnyWatched()) await surface(described);
   },
 
   async query({ tab: id, doc, selector }, { signal }) {

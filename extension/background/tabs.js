@@ -10,8 +10,10 @@ import { inTurn } from './time.js';
  * The tab that a frame is in. In the workbench, only the page whose root it is.
  * @type {(tabId: number, frameId?: number) => Tab | undefined}
  */
-export const knownTab = (tabId, frameId = 0) =>
-  Object.values(session.tabs).find((tab) => tab.tabId === tabId && (!tab.embedded || tab.root === frameId));
+export function knownTab(tabId, frameId = 0) {
+  const root = tabId === session.workbench?.tabId ? frameId : 0;
+  return Object.values(session.tabs).find((tab) => tab.tabId === tabId && tab.root === root);
+}
 
 /**
  * Ids carry this browser run's random name and a count, so one never comes to mean another tab.
@@ -57,9 +59,8 @@ export async function describe(tab) {
   const described = await chrome.tabs.get(tab.tabId).catch(() => Promise.reject(gone()));
   if (!tab.embedded) return described;
   if (session.tabs[tab.id] !== tab) throw gone();
-  const { url, title, loading, entries, going } = tab.embedded;
-  const pendingUrl = going === undefined ? undefined : entries[going];
-  return { ...described, url, title, pendingUrl, status: loading ? 'loading' : 'complete' };
+  const { url, title, loading, going } = tab.embedded;
+  return { ...described, url, title, pendingUrl: going?.url, status: loading ? 'loading' : 'complete' };
 }
 
 /**

@@ -19,7 +19,7 @@ let handlers;
  * Messages over 1 MiB arrive as consecutive pieces of their JSON text.
  * @type {(deliver: (message: any) => void) => (message: any) => void}
  */
-export function joiningChunks(deliver) {
+function joiningChunks(deliver) {
   /** @type {string[]} */
   let pieces = [];
   return (message) => {

@@ -1,10 +1,11 @@
 // Gathers what happens around one action: requests, navigation, new tabs, downloads, and each document's account.
-import { initiatorOf, isFirefox, wasAborted } from './browser.js';
+import { isFirefox, wasAborted } from './browser.js';
 import { answerDialogs } from './debugger.js';
 import { FRAME_PATIENCE_MS } from './frames.js';
 import { allows, demand, requireRunning } from './gate.js';
 import { ask, docsOf, tidy, track } from './page.js';
 import { asRefusal } from './refusal.js';
+import { noteHabit, RequestLog } from './requests.js';
 import { saveSession, session } from './session.js';
 import { siteOf, webOrigin } from './sites.js';
 import { adopt, describe, knownTab, register } from './tabs.js';
@@ -12,23 +13,12 @@ import { within } from './time.js';
 import { overhear, subscribe } from './traffic.js';
 import { isRefused, refusesEmbedding } from './workbench/pages.js';
 
-const MOST_REQUESTS = 300;
-const KEPT_TYPES = /^(main_frame|sub_frame|xmlhttprequest|script|stylesheet|other)$/;
-
 /** @type {Map<string, Watch>} */
 const watches = new Map();
-/** @type {WeakMap<Tab, Set<string>>} The requests that a tab has made by itself. */
-const habits = new WeakMap();
-
-/** @type {(details: { method: string, url: string }) => string} */
-const habitKey = ({ method, url }) => `${method} ${url.split('?')[0]}`;
 
 overhear((kind, details) => {
   const tab = kind === 'request' && details.type === 'xmlhttprequest' && knownTab(details.tabId, details.frameId);
-  if (!tab || watches.get(tab.id)?.isArmed) return;
-  const made = habits.get(tab) ?? new Set();
-  if (made.size > 200) made.clear();
-  habits.set(tab, made.add(habitKey(details)));
+  if (tab && !watches.get(tab.id)?.isArmed) noteHabit(tab, details);
 });
 
 /**
@@ -47,8 +37,7 @@ export class Watch {
   /** @type {[string, any][]} */
   #early = [];
   #began = performance.now();
-  /** @type {Map<string, RequestFacts>} */
-  #requests = new Map();
+  #requests = new RequestLog();
   /** @type {NavigationFacts | null} */
   #navigation = null;
   /** @type {{ tab: Tab, url: string, atMs: number }[]} */
@@ -106,7 +95,7 @@ export class Watch {
       ),
     );
     this.#began = performance.now();
-    this.#requests.clear();
+    this.#requests = new RequestLog();
   }
 
   stop() {
@@ -131,57 +120,8 @@ export class Watch {
     } else if (kind === 'download') this.#hearDownload(details);
     else if (kind === 'spawned') {
       if (details.sourceTabId === tab.tabId) this.#hearSpawn(details);
-    } else if ('requestId' in details) this.#hearRequest(tab, kind, details);
+    } else if ('requestId' in details) this.#requests.hear(tab, kind, details, this.#elapsed);
     else if (details.tabId === tab.tabId && details.frameId === tab.root) this.#hearNavigation(tab, kind, details);
-  }
-
-  /** @param {Tab} tab @param {string} kind @param {any} details */
-  #hearRequest(tab, kind, details) {
-    const { requestId, url, method, type, tabId, frameId } = details;
-    const request = this.#requests.get(requestId);
-    if (!request) {
-      if (kind !== 'request' || !KEPT_TYPES.test(type) || this.#requests.size >= MOST_REQUESTS) return;
-      const initiator = webOrigin(initiatorOf(details))?.origin;
-      const isDocument = tabId === tab.tabId && frameId === tab.root && type.endsWith('_frame');
-      const asker = type === 'sub_frame' ? details.parentFrameId : frameId;
-      // A service worker's requests belong to no tab, and the workbench's tab holds several pages.
-      const isOurs =
-        tabId === -1
-          ? docsOf(tab).some((doc) => doc.origin === initiator)
-          : tabId === tab.tabId &&
-            (!tab.embedded || asker === tab.root || docsOf(tab).some((doc) => doc.frameId === asker));
-      if (!isDocument && !(isOurs && allows(initiator, 'read'))) return;
-      const habitual = !!habits.get(tab)?.has(habitKey(details));
-      this.#requests.set(requestId, {
-        method,
-        url,
-        finalUrl: url,
-        initiator,
-        kind: isDocument ? 'document' : type,
-        atMs: this.#elapsed,
-        habitual,
-      });
-      return;
-    }
-    request.finalUrl = url;
-    if (kind === 'headers') {
-      /** @type {(name: string) => string | undefined} */
-      const header = (name) =>
-        details.responseHeaders?.find((/** @type {{ name: string }} */ own) => own.name.toLowerCase() === name)?.value;
-      const challenged =
-        header('cf-mitigated') === 'challenge' || /challenge|captcha/.test(header('x-amzn-waf-action') ?? '');
-      const streams = /event-stream/.test(header('content-type') ?? '');
-      Object.assign(request, {
-        status: details.statusCode,
-        retryAfter: header('retry-after')?.slice(0, 60),
-        challenged,
-        streams,
-      });
-    }
-    if (kind === 'auth' && !details.isProxy) request.asksPassword = true;
-    if (kind === 'failed') Object.assign(request, { error: details.error, aborted: wasAborted(details.error) });
-    if (kind === 'finished') request.status ??= details.statusCode;
-    if (kind === 'finished' || kind === 'failed') request.endedMs = this.#elapsed;
   }
 
   /** @param {Tab} tab @param {string} kind @param {any} details */
@@ -238,7 +178,7 @@ export class Watch {
 
   /** Downloads carry no tab id, so they are known by their address. @param {chrome.downloads.DownloadItem} item */
   #hearDownload({ id, url, referrer }) {
-    const isRequested = [...this.#requests.values(), ...this.#spawned].some((other) => other.url === url);
+    const isRequested = this.#requests.has(url) || this.#spawned.some((other) => other.url === url);
     const origin = webOrigin(url.startsWith('blob:') ? url : referrer)?.origin;
     const isLocal = this.#armed.some((doc) => doc.origin === origin || (!origin && this.#expectsDownload));
     if (isRequested || isLocal) this.#downloads.push(id);
@@ -313,15 +253,11 @@ export class Watch {
     };
     if (!navigation && url && !this.options.opening) demand(url, 'read');
     if (navigation?.error && isRefused(tab) && allows(url, 'read')) throw refusesEmbedding();
-    const requests = [...this.#requests.values()].filter(
-      ({ kind, url: first, finalUrl }) =>
-        !/document|sub_frame/.test(kind) || (allows(first, 'read') && allows(finalUrl, 'read')),
-    );
     return {
       elapsedMs: this.#elapsed,
       place: this.retracing && !allows(url, 'read') ? {} : disclose(url),
       navigation,
-      requests: requests.map(({ finalUrl: _, ...request }) => ({ ...request, url: request.url.slice(0, 2000) })),
+      requests: this.#requests.disclosed(),
       spawned: spawned.flat(),
       downloads: downloads.map(({ state, filename, error }) => ({ state, path: filename, error })),
       dialogs: this.#dialogs,
@@ -332,3 +268,4 @@ export class Watch {
 
 /** @type {(tab: Tab) => Watch | undefined} */
 export const watchOf = (tab) => watches.get(tab.id);
+export const isAnyWatched = () => watches.size > 0;

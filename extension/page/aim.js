@@ -41,7 +41,7 @@ Bridge.aim = (() => {
 
   /** @type {(element: Element, hit: Element) => boolean} */
   function reaches(element, hit) {
-    if (dom.contains(element, hit)) return true;
+    if (dom.contains(Bridge.surface.of(element) ?? element, hit)) return true;
     const label = dom.closest(hit, 'label');
     if (label instanceof HTMLLabelElement && label.control === element)
       return !dom.contains(label, dom.closest(hit, CONTROL) ?? null);
@@ -117,7 +117,7 @@ Bridge.aim = (() => {
     const element = dom.elementOf(node);
     const label =
       sight.isShown(element) && dom.box(element).width > 2
-        ? undefined
+        ? Bridge.surface.of(element)
         : sight.standIn(element, Reflect.get(element, 'labels'));
     const style = getComputedStyle(element);
     const isRendered = style.display === 'contents' || element.checkVisibility({ visibilityProperty: true });

@@ -49,7 +49,7 @@ Bridge.call = (() => {
   /** @type {(options: ReadOptions) => object} */
   function read(options) {
     if (document.contentType === 'application/pdf') throw new dom.Refusal('unreadable', 'shows a PDF');
-    const walked = Bridge.walk.read(options);
+    const walked = Bridge.rows.read(options);
     ({ roots } = walked);
     const widgets = (options.widgets ? queryAll(options.widgets) : []).filter(Bridge.sight.isShown).slice(0, 20);
     return {
@@ -122,7 +122,7 @@ Bridge.call = (() => {
     veil: ({ ids }) =>
       photo.veil([
         ...photo.sensitive().fields,
-        ...Bridge.walk.read({}).masked,
+        ...Bridge.rows.read({}).masked,
         ...ids.flatMap((/** @type {number} */ id) => dom.byId(id) ?? []),
       ]),
     measure: ({ ids, frames }) => photo.measure(ids, frames),

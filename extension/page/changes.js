@@ -40,7 +40,7 @@ Bridge.changes = (() => {
   function note(records) {
     const relevant = records.filter(({ addedNodes, removedNodes }) => !dom.own.has(addedNodes[0] ?? removedNodes[0]));
     if (!relevant.length) return;
-    Bridge.walk.forget();
+    Bridge.rows.forget();
     clock++;
     const grade = actionFrom === Infinity ? 0 : (Bridge.tracker.ask('grade') ?? 2);
     for (const { type, target, attributeName, addedNodes, removedNodes } of relevant) {
@@ -80,7 +80,7 @@ Bridge.changes = (() => {
 
   function rest() {
     observer.disconnect();
-    Bridge.walk.forget();
+    Bridge.rows.forget();
     removeEventListener('scroll', noteScroll, true);
     observed = new WeakSet();
     values = new Map();

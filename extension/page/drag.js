@@ -59,8 +59,8 @@ Bridge.drag = (() => {
   }
 
   /** @type {(from: Point, how: Drag) => Point} */
-  const destination = (from, { to, side, by }) =>
-    to ? landing(dom.living(to), side) : { x: from.x + (by?.[0] ?? 0), y: from.y + (by?.[1] ?? 0) };
+  const destination = (from, { to, side, by, end }) =>
+    to ? landing(dom.living(to), side) : (end ?? { x: from.x + (by?.[0] ?? 0), y: from.y + (by?.[1] ?? 0) });
 
   /** @type {(element: Element, from: Point, how: Drag, hand: Hand) => Promise<void>} */
   async function drag(element, from, how, hand) {

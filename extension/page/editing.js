@@ -27,11 +27,16 @@ Bridge.editing = (() => {
       return /** @type {HTMLElement} */ (line.find((_, at) => !states.isEditor(line[at + 1])));
     const labelled = Reflect.get(dom.closest(element, 'label') ?? {}, 'control');
     if (labelled && states.isTextField(labelled)) return labelled;
+    const drawn = Bridge.surface.fieldAround(element);
+    if (drawn) return drawn;
     const inner = [...(dom.shadow(element) ?? element).querySelectorAll(FIELD)].filter((field) =>
       field.checkVisibility(),
     );
     return inner.length === 1 && element !== document.body ? /** @type {HTMLElement} */ (inner[0]) : undefined;
   }
+
+  /** A field whose value is its text, unlike a drawn editor's textarea. @type {(field: Element) => field is HTMLInputElement | HTMLTextAreaElement} */
+  const isPlain = (field) => states.isTextField(field) && !Bridge.surface.of(field);
 
   /** @type {(field: Element, text: string | null) => void} */
   function requireWritable(field, text) {
@@ -102,6 +107,7 @@ Bridge.editing = (() => {
     if (dom.focused() === field) return;
     await hand.step(() => {
       Bridge.focus.moveTo(field);
+      if (Bridge.surface.of(field)) return;
       if (!states.isTextField(field)) selectAll(field);
       else if (field.selectionStart !== null) return field.setSelectionRange(field.value.length, field.value.length);
       else field.select();
@@ -114,7 +120,7 @@ Bridge.editing = (() => {
   /** @type {(field: HTMLElement, hand: Hand) => Promise<void>} */
   async function selectContents(field, hand) {
     await hand.step(() => Bridge.focus.moveTo(field));
-    if (states.isTextField(field)) return hand.step(() => field.select());
+    if (isPlain(field)) return hand.step(() => field.select());
     // An editor may draw only part of its document, and selects the whole on its own shortcut.
     await Bridge.keys.stroke(Bridge.keys.SELECT_ALL, hand);
     await dom.nextFrame();
@@ -139,7 +145,7 @@ Bridge.editing = (() => {
   async function fill(field, text, hand) {
     await selectContents(field, hand);
     const inputType = text ? 'insertText' : 'deleteContentBackward';
-    if (states.isTextField(field)) {
+    if (isPlain(field)) {
       await hand.step(() => {
         const isPicked = FORMATS.has(field.type) && field.type !== 'number';
         if (!isPicked && !sendInput(field, 'beforeinput', inputType, text || null)) return;
@@ -148,7 +154,7 @@ Bridge.editing = (() => {
       });
       await hand.step(() => field.dispatchEvent(new Event('change', { bubbles: true })));
       edited.delete(field);
-    } else if (text.includes('\n')) await paste(field, text, false, hand);
+    } else if (text.includes('\n') || (text && states.isTextField(field))) await paste(field, text, false, hand);
     else if (text) await hand.step(() => edit(field, inputType, 'insertText', text));
     else await Bridge.keys.stroke({ key: 'Backspace', code: 'Backspace', keyCode: 8 }, hand);
     await finish(field, hand);

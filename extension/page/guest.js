@@ -1,5 +1,5 @@
-// Runs in every frame of the workbench, apart from the other page scripts: it reports the title, and turns what would
-// open a new window into a new page.
+// Runs in every frame of the workbench, apart from the other page scripts: it reports the title and the user's
+// presence, and turns what would open a new window into a new page.
 (() => {
   const tell = (/** @type {object} */ guest) => chrome.runtime.sendMessage({ guest }).catch(() => {});
   const isRoot = parent === top;
@@ -52,6 +52,7 @@
 
   /** @type {(event: Event) => void} */
   function onInput(event) {
+    if (event.isTrusted && !isAgentActing()) tell({ used: true });
     mayOpen ||= event.isTrusted || isAgentActing();
     const path = event.composedPath();
     const link = path.find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);
@@ -67,6 +68,7 @@
   }
 
   for (const type of ['pointerdown', 'keydown', 'click', 'auxclick']) addEventListener(type, onInput, true);
+  addEventListener('focus', ({ target, isTrusted }) => isTrusted && target === window && tell({ focused: true }), true);
   addEventListener('bridge-open', (event) => {
     if (open(String(/** @type {CustomEvent} */ (event).detail), false)) event.preventDefault();
   });

@@ -23,11 +23,12 @@ Bridge.sight = (() => {
   }
 
   /**
-   * A styled checkbox, radio or file button is an unseen input behind a visible label.
+   * A styled checkbox, radio or file button is an unseen input behind a visible label, and so is an editor's textarea.
    * @type {(element: Element, labels: Iterable<Element> | null | undefined) => Element | undefined}
    */
   function standIn(element, labels) {
-    if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type)) return undefined;
+    if (!(element instanceof HTMLInputElement) || !/^(checkbox|radio|file)$/.test(element.type))
+      return Bridge.surface.of(element);
     return [...(labels ?? [])].find(isShown);
   }
 

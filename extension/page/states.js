@@ -23,12 +23,14 @@ Bridge.states = (() => {
    * @type {(element: Element) => string | undefined}
    */
   function rawValue(element) {
+    const surface = Bridge.surface.of(element);
+    if (surface) return Bridge.surface.drawnText(surface);
     if (isTextField(element)) return element.value;
     if (element instanceof HTMLSelectElement)
       return [...element.selectedOptions].map((option) => option.label).join(', ');
     if (element instanceof HTMLInputElement)
       return element.files ? [...element.files].map((file) => file.name).join(', ') : undefined;
-    return isEditor(element) ? /** @type {HTMLElement} */ (element).textContent.replace(/\n+$/, '') : undefined;
+    return isEditor(element) ? Bridge.surface.textOf(element) : undefined;
   }
 
   /** @type {(element: Element) => boolean} */
@@ -92,7 +94,9 @@ Bridge.states = (() => {
    * @type {(element: Element, role: string, name: string, attributes: Attributes, extra: Extra) => void}
    */
   function addValue(element, role, name, attributes, extra) {
-    let value = role === 'button' && attributes.type !== 'file' ? undefined : rawValue(element);
+    // A drawn editor's lines stand in the tree as text.
+    let value =
+      (role === 'button' && attributes.type !== 'file') || Bridge.surface.of(element) ? undefined : rawValue(element);
     if (RANGES.has(role)) {
       const native =
         element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? attributes.value : value;

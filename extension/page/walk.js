@@ -1,6 +1,6 @@
 // One pass over the flat tree that reports what is there. The host decides what to show of it.
 // Anything but nodes, text and attributes must be read through the ledger.
-Bridge.walk = (() => {
+Bridge.Walk = (() => {
   const { dom, names, roles, sight, states, Outline, Place } = Bridge;
   const DEEPEST = 60;
   const LONGEST_NAME = 1000;
@@ -54,7 +54,7 @@ Bridge.walk = (() => {
     run() {
       this.reading.enter(document);
       const top = document.documentElement;
-      if (!top) return;
+      if (!top) return this;
       /** @type {Place | null} */
       let place = new Place(null, top, this.ledger.styleOf(top), 'inline', this.ledger);
       place.listed = [top];
@@ -70,6 +70,7 @@ Bridge.walk = (() => {
         if (type === 1) place = this.#enter(/** @type {Element} */ (node), place) ?? place;
         else if (type === 3 || type === 4) this.#text(node, /** @type {Text} */ (node).data, place);
       }
+      return this;
     }
 
     /** @type {(node: Node, text: string, place: Place) => void} */
@@ -127,7 +128,9 @@ Bridge.walk = (() => {
       const style = ledger.styleOf(element);
       const { display } = style;
       const standIn =
-        tag === 'input' ? ledger.probe(({ labels }) => sight.standIn(element, labels.get(element))) : undefined;
+        tag === 'input' || tag === 'textarea'
+          ? ledger.probe(({ labels }) => sight.standIn(element, labels.get(element)))
+          : undefined;
       if (display === 'none' && !standIn && tag !== 'area') return null;
       const attributes = roles.attributesOf(element);
       if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
@@ -342,40 +345,5 @@ Bridge.walk = (() => {
     }
   }
 
-  /** @typedef {{ rows: string, cut?: string, frames: Element[], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} Walked */
-  /** @type {{ kind: string, walked: Walked, ledger: Ledger } | null} The last walk, until anything mutates. */
-  let last = null;
-
-  /** @type {(kind: string) => Walked | null} */
-  function unchanged(kind) {
-    Bridge.changes.catchUp();
-    if (last?.kind !== kind) return null;
-    const { walked, ledger } = last;
-    const fresh = new Bridge.Reading();
-    for (const root of walked.roots) fresh.enter(root);
-    return ledger.holds(fresh) ? walked : null;
-  }
-
-  /** @type {(options: ReadOptions) => Walked} */
-  function read(options) {
-    const kind = [options.hrefs, options.viewport, options.prose].map(Boolean).join();
-    const reused = unchanged(kind);
-    if (reused) return reused;
-    const walk = new Walk(options);
-    walk.run();
-    const { outline, frames, reading, ledger } = walk;
-    ledger.probe((now) => now.fingerprint());
-    ledger.probe(Bridge.secrets.known);
-    /** @type {Set<Node>} */
-    const masked = new Set();
-    const walked = { rows: outline.serialize(masked), cut: outline.cut, frames, masked, roots: reading.roots };
-    last = { kind, walked, ledger };
-    return walked;
-  }
-
-  function forget() {
-    last = null;
-  }
-
-  return { read, forget };
+  return Walk;
 })();

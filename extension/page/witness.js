@@ -146,7 +146,10 @@ Bridge.witness = (() => {
     /** @param {Element} field */
     #isTargetOf(field) {
       const element = this.target?.element ?? null;
-      return dom.contains(field, element) || Reflect.get(dom.closest(element, 'label') ?? {}, 'control') === field;
+      return (
+        dom.contains(Bridge.surface.of(field) ?? field, element) ||
+        Reflect.get(dom.closest(element, 'label') ?? {}, 'control') === field
+      );
     }
   }
 

@@ -112,7 +112,7 @@ export function chosen(form) {
 /** @type {(list: HTMLElement, feed: Activity[]) => void} */
 export function drawFeed(list, feed) {
   const items = feed.map(({ time, agent, command, target, site, verdict, error }) => {
-    const outcome = (error ?? verdict ?? '').replace('_', ' ');
+    const outcome = (error ?? verdict ?? '').replaceAll('_', ' ');
     const facts = [new Date(time).toLocaleTimeString(), site, outcome].filter(Boolean).join(' · ');
     return make('li', {}, make('b', {}, agent), ` ${command} ${target ?? ''}`, make('small', {}, facts));
   });

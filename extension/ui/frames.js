@@ -59,16 +59,28 @@ export const frameCommands = {
     // Loading an address with a fragment again would only scroll.
     if (frame && afresh && url.includes('#')) {
       frame.contentWindow?.location.replace('about:blank');
-      await new Promise((resolve) => frame.addEventListener('load', resolve, { once: true }));
+      const signal = AbortSignal.timeout(5000);
+      await new Promise((resolve) => {
+        frame.addEventListener('load', resolve, { signal, once: true });
+        signal.onabort = resolve;
+      });
+      // The user chose to stay.
+      if (signal.aborted) return;
     }
     frame?.contentWindow?.location.replace(url);
   },
 
-  /** A click or key in any frame counts here too, for a few seconds. */
-  isInUse: () => document.hasFocus() && navigator.userActivation.isActive,
+  isAtAddress: () => document.activeElement === byId('address'),
+
+  /** A page behind another can take the focus by script, and would then hear the user's keys. */
+  reclaimFocus() {
+    const [holder, front] = [root.activeElement, frames.get(shown ?? '')];
+    if (holder && holder !== front) (front?.contentWindow ?? byId('address')).focus();
+  },
 
   shield({ id }) {
-    for (const part of document.querySelectorAll('.chrome')) part.toggleAttribute('inert', id !== null);
+    for (const part of [...document.querySelectorAll('.chrome'), ...frames.values()])
+      part.toggleAttribute('inert', id !== null && part !== frames.get(id));
     if (root.activeElement !== frames.get(id)) frames.get(id)?.contentWindow?.focus();
   },
 
@@ -76,7 +88,7 @@ export const frameCommands = {
   async stage({ id, drawn }) {
     if (drawn && document.hidden) return null;
     // The second frame starts once the first is on the screen.
-    if (drawn) await nextFrame().then(nextFrame);
+    for (let painted = drawn ? -1 : scene; painted !== scene; await nextFrame().then(nextFrame)) painted = scene;
     const frame = frames.get(id);
     if (!frame || shown !== id) return null;
     const { left, top, right, bottom } = frame.getBoundingClientRect();

@@ -108,6 +108,7 @@ on(byId('bar'), 'submit', () => {
 });
 address.addEventListener('input', () => {
   isTyping = true;
+  ask('noteUse');
 });
 address.addEventListener('focus', () => address.select());
 // Half-typed text must not stand as the address of a page that the user then turns to.

@@ -1,6 +1,9 @@
-// Three editors. `window.texts` reads each one's own model.
+// Editors; the last two draw their own text. `window.texts` reads each one's own model.
 import { registerRichText } from '@lexical/rich-text';
 import { basicSetup, EditorView as CodeView } from 'codemirror';
+import OldMirror from 'codemirror5';
+import 'codemirror5/lib/codemirror.css';
+import ace from 'ace-builds';
 import { $getRoot, createEditor } from 'lexical';
 import { baseKeymap } from 'prosemirror-commands';
 import { keymap } from 'prosemirror-keymap';
@@ -27,6 +30,11 @@ const code = new CodeView({
     CodeView.theme({ '&': { height: '200px' } }),
   ],
 });
+const old = OldMirror(root, { value: 'old\ntext', lineNumbers: true, screenReaderLabel: 'Old' });
+old.setSize(null, 80);
+const drawn = ace.edit(root.appendChild(Object.assign(document.createElement('div'), { style: 'height:80px' })), {
+  value: 'old\ntext',
+});
 
 window.texts = () => ({
   Lexical: lexical
@@ -35,4 +43,6 @@ window.texts = () => ({
     .replaceAll('\n\n', '\n'),
   ProseMirror: prose.state.doc.textBetween(0, prose.state.doc.content.size, '\n'),
   CodeMirror: code.state.doc.toString(),
+  Old: old.getValue(),
+  Ace: drawn.getValue(),
 });

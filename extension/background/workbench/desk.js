@@ -5,7 +5,7 @@ import { typedAddress } from '../sites.js';
 import { embeddedPages } from '../tabs.js';
 import { openPage } from './guests.js';
 import { connectLine, dropLine, isJoined, WORKBENCH } from './line.js';
-import { change, load, onPageClosed, redraw, removePage, select } from './pages.js';
+import { change, load, noteUse, onPageClosed, redraw, removePage, select } from './pages.js';
 import { applyRules, noteLeaving } from './rules.js';
 import { catchUp, followTravel } from './travel.js';
 
@@ -16,6 +16,14 @@ function leave() {
   embeddedPages().forEach(removePage);
   redraw();
   return applyRules();
+}
+
+/**
+ * A tab has closed, or has another document. The port's end says so too, but not between two workers.
+ * @type {(tabId: number, documentId?: string) => void}
+ */
+export function noteDeparture(tabId, documentId) {
+  if (session.workbench?.tabId === tabId && session.workbench.documentId !== documentId) leave();
 }
 
 async function isAlive() {
@@ -78,7 +86,11 @@ export const addressShownIn = (url) => (url === WORKBENCH ? pageById(session.wor
 /** @type {Record<string, (args: any) => unknown>} */
 export const workbenchRequests = {
   openWorkbench,
-  selectPage: ({ id }) => change({ selected: pageById(id)?.id ?? null }),
+  noteUse,
+  selectPage({ id }) {
+    noteUse();
+    return change({ selected: pageById(id)?.id ?? null });
+  },
   dismissOverflow: () => change({ overflow: null }),
   async closePage({ id }) {
     const tab = pageById(id);

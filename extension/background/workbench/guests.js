@@ -4,7 +4,8 @@ import { session } from '../session.js';
 import { webOrigin } from '../sites.js';
 import { embeddedPages, knownTab } from '../tabs.js';
 import { watchOf } from '../watch.js';
-import { addPage, change, load, redraw, select } from './pages.js';
+import { call } from './line.js';
+import { addPage, change, load, noteUse, redraw, select } from './pages.js';
 
 /** @type {(frame: { tabId: number, frameId: number }) => void} */
 export function greetGuest({ tabId, frameId }) {
@@ -34,6 +35,7 @@ const watchIn = (frameId) =>
 /** @type {(url: string) => Promise<Tab>} */
 export async function openPage(url) {
   const tab = await addPage(AbortSignal.timeout(10_000));
+  Object.assign(tab.embedded ?? {}, { provisional: true });
   await load(tab, url);
   return tab;
 }
@@ -51,10 +53,12 @@ async function openLink(frameId, url, behind) {
 
 /**
  * Which page speaks is known from the sender, which the browser fills in.
- * @type {(sender: chrome.runtime.MessageSender, message: { title?: unknown, opens?: unknown, behind?: unknown }) => void}
+ * @type {(sender: chrome.runtime.MessageSender, message: Record<string, unknown>) => void}
  */
-export function hearGuest({ tab, frameId, documentId }, { title, opens, behind }) {
+export function hearGuest({ tab, frameId, documentId }, { title, opens, behind, used, focused }) {
   if (!frameId || tab?.id === undefined || tab.id !== session.workbench?.tabId) return;
+  if (used) noteUse();
+  if (focused) call('reclaimFocus').catch(() => {});
   if (typeof opens === 'string' && /^https?:/.test(opens) && webOrigin(opens)) openLink(frameId, opens, !!behind);
   const page = knownTab(tab.id, frameId)?.embedded;
   if (typeof title !== 'string' || !page || page.documentId !== documentId) return;

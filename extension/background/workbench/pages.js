@@ -9,7 +9,13 @@ import { call, openIfClosed } from './line.js';
 import { applyRules } from './rules.js';
 
 const MOST_PAGES = 8;
+/** How long after a key or click the user counts as working here. */
+export const USER_PAUSE_MS = 3000;
 const oneAtATime = inTurn();
+
+/** @type {string | null} The page that stays in front while real input goes to it. */
+let pinned = null;
+let lastUse = -Infinity;
 
 /** @type {(tab: Tab) => void} */
 let retire = () => {};
@@ -26,7 +32,7 @@ export const refusesEmbedding = () => new Refusal('unsupported', 'the site refus
 
 export function redraw() {
   saveSession();
-  const { selected = null, overflow = null } = session.workbench ?? {};
+  const [selected, overflow] = [pinned ?? session.workbench?.selected ?? null, session.workbench?.overflow ?? null];
   const pages = embeddedPages().map((tab) => ({ ...tab.embedded, id: tab.id, refused: isRefused(tab) }));
   return call('draw', { pages, selected, overflow, isFull: pages.length >= MOST_PAGES }).catch(() => {});
 }
@@ -40,13 +46,27 @@ export function change(changes) {
 /** @type {(tab: Tab) => Promise<void>} */
 export const select = (tab) => change({ selected: tab.id });
 
+/** @type {(tab: Tab | null) => Promise<unknown>} */
+export function pin(tab) {
+  pinned = tab?.id ?? null;
+  return Promise.all([redraw(), call('shield', { id: pinned })]);
+}
+
+export function noteUse() {
+  lastUse = performance.now();
+}
+
+/** @type {(tab: Tab) => Promise<boolean>} */
+export const isUserElsewhere = async (tab) =>
+  performance.now() - lastUse < USER_PAUSE_MS &&
+  (session.workbench?.selected !== tab.id || (await call('isAtAddress')));
+
 /**
  * Shows the page that an agent turns to, unless the user is working in another.
  * @type {(tab: Tab) => Promise<void>}
  */
 export async function follow(tab) {
-  const selected = session.workbench?.selected;
-  if (selected !== tab.id && (embeddedPages().length === 1 || !(await call('isInUse')))) await select(tab);
+  if (embeddedPages().length === 1 || !(await isUserElsewhere(tab))) await select(tab);
 }
 
 /**
@@ -91,9 +111,8 @@ export function entryFor({ embedded }, to) {
 export async function load(tab, to) {
   const [{ embedded }, entry] = [tab, entryFor(tab, to)];
   if (!embedded || !entry) throw gone();
-  if (to === entry.url) embedded.entries.splice(entry.at, Infinity, entry.url);
-  Object.assign(embedded, { going: entry.at, loading: true });
-  await Promise.all([redraw(), call('load', { id: tab.id, url: entry.url, afresh: to === 'reload' })]);
+  embedded.going = { ...entry, isNew: to === entry.url, hasBegun: false };
+  await call('load', { id: tab.id, url: entry.url, afresh: to === 'reload' });
 }
 
 /** @type {(tab: Tab) => Promise<void>} */

@@ -2,9 +2,9 @@
 import { captureFront } from '../capture.js';
 import { beforehand, Refusal } from '../refusal.js';
 import { describe } from '../tabs.js';
-import { inTurn, unless } from '../time.js';
+import { inTurn, sleep, unless } from '../time.js';
 import { call } from './line.js';
-import { select } from './pages.js';
+import { isUserElsewhere, pin, select, USER_PAUSE_MS } from './pages.js';
 
 const oneAtATime = inTurn();
 
@@ -20,20 +20,30 @@ async function stageOf(tab, drawn = false) {
 }
 
 /**
+ * Input moves the focus, and the user's next keys would follow it into a page that an agent can read.
+ * @type {(tab: Tab, trusted: boolean, signal: AbortSignal) => Promise<void>}
+ */
+async function takeStage(tab, trusted, signal) {
+  for (const giveUp = Date.now() + USER_PAUSE_MS + 500; await isUserElsewhere(tab); await sleep(100)) {
+    if (Date.now() > giveUp)
+      throw new Refusal('busy', 'the user is working elsewhere in the workbench', 'try again in a moment');
+  }
+  signal.throwIfAborted();
+  await Promise.all([select(tab), trusted && pin(tab), trusted && stageOf(tab, true)]);
+}
+
+/**
  * The pages have one focus between them, so their inputs take turns. During real input the rest of the workbench is
  * inert, so that not even a race can send an event there.
  * @type {(tab: Tab, trusted: boolean, send: () => Promise<unknown>, signal: AbortSignal) => Promise<unknown>}
  */
 export const aloneOnStage = (tab, trusted, send, signal) =>
   oneAtATime(async () => {
-    if (!trusted) return unless(send(), signal);
     try {
-      await beforehand(() =>
-        unless(Promise.all([select(tab), call('shield', { id: tab.id }), stageOf(tab, true)]), signal),
-      );
+      await beforehand(() => unless(takeStage(tab, trusted, signal), signal));
       return await unless(send(), signal);
     } finally {
-      call('shield', { id: null }).catch(() => {});
+      if (trusted) pin(null).catch(() => {});
     }
   });
 

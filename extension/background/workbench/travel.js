@@ -3,7 +3,7 @@ import { wasAborted } from '../browser.js';
 import { session } from '../session.js';
 import { embeddedPages, knownTab } from '../tabs.js';
 import { closeUnasked, greetGuest } from './guests.js';
-import { redraw } from './pages.js';
+import { redraw, removePage } from './pages.js';
 import { noteLeaving } from './rules.js';
 
 const MOST_ENTRIES = 50;
@@ -13,7 +13,8 @@ const MOST_ENTRIES = 50;
 /** @type {(page: Embedded, details: Details) => void} */
 function arrive(page, { url, transitionType }) {
   const { entries, at, going } = page;
-  if (going !== undefined) page.at = going;
+  if (going?.isNew) entries.length = going.at;
+  if (going) page.at = going.at;
   // The browser calls a frame's navigation manual if it adds an entry to the history.
   else if (transitionType === 'manual_subframe') entries.length = ++page.at;
   else if (url !== entries[at]) page.at = [at - 1, at + 1].find((near) => entries[near] === url) ?? Math.max(at, 0);
@@ -30,23 +31,26 @@ function enter(page, details) {
 
 /** @type {(page: Embedded, details: Details) => void} */
 function move(page, details) {
-  const isAwaited = page.going !== undefined && page.entries[page.going] === details.url;
-  if (page.going === undefined || isAwaited) arrive(page, details);
+  const isAwaited = page.going?.url === details.url;
+  if (!page.going || isAwaited) arrive(page, details);
   else page.url = details.url;
   if (isAwaited) page.loading = false;
 }
 
 /** @type {Record<string, (page: Embedded, details: Details) => void>} */
 const HANDLERS = {
-  onBeforeNavigate: (page) => Object.assign(page, { loading: true }),
+  onBeforeNavigate(page, { url }) {
+    // What the workbench asked for never begins if the user chooses to stay on the page.
+    page.going = page.going?.url === url ? { ...page.going, hasBegun: true } : undefined;
+    page.loading = true;
+  },
   onCommitted: enter,
   onHistoryStateUpdated: move,
   onReferenceFragmentUpdated: move,
-  onCompleted: (page) => Object.assign(page, { loading: page.going !== undefined }),
+  onCompleted: (page) => Object.assign(page, { loading: !!page.going?.hasBegun }),
   onErrorOccurred(page, details) {
     if (!wasAborted(details.error ?? '')) enter(page, { transitionType: 'manual_subframe', ...details });
-    else if (page.going === undefined || details.url !== page.url)
-      Object.assign(page, { loading: false, going: undefined });
+    else if (page.going?.hasBegun !== false) Object.assign(page, { loading: false, going: undefined });
   },
 };
 
@@ -54,12 +58,15 @@ const listeners = Object.entries(HANDLERS).map(([event, handle]) => {
   const listener = (/** @type {Details} */ details) => {
     const { tabId, frameId, url } = details;
     if (tabId !== session.workbench?.tabId) return;
-    if (frameId === 0) return void noteLeaving(event === 'onBeforeNavigate');
+    if (frameId === 0 && /BeforeNavigate|Error/.test(event)) noteLeaving(event === 'onBeforeNavigate');
+    if (frameId === 0) return;
     if (event === 'onCommitted') greetGuest(details);
-    const page = knownTab(tabId, frameId)?.embedded;
+    const tab = knownTab(tabId, frameId);
+    const page = tab?.embedded;
     // A frame starts blank, and a reload passes through that.
-    if (!page || (url === 'about:blank' && (page.going !== undefined || !page.url))) return;
+    if (!page || (url === 'about:blank' && (page.going || !page.url))) return;
     handle(page, details);
+    if (page.provisional && !page.url && event === 'onErrorOccurred') removePage(tab);
     redraw();
   };
   return { event, listener };

@@ -11,6 +11,7 @@ pub mod home;
 pub mod journal;
 pub mod limits;
 pub mod manual;
+mod params;
 mod reply;
 mod request;
 pub mod rpc;
@@ -21,6 +22,7 @@ pub mod text;
 pub mod transport;
 
 pub use error::{Code, Error, Result};
+pub use params::*;
 pub use reply::*;
 pub use request::*;
 pub use step::*;

@@ -35,6 +35,7 @@ pub struct Input {
     pub to: Option<u32>,
     pub side: Option<Side>,
     pub by: Option<[i32; 2]>,
+    pub end: Option<Point>,
     pub way: Value,
     pub trusted: bool,
     pub unchanged: Vec<u32>,

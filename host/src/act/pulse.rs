@@ -12,6 +12,8 @@ const THROTTLED_MS: u64 = 2200;
 const LAST_START_MS: u64 = 3000;
 /// A read that takes longer is a long poll or a stall. Writes are waited for until the deadline.
 pub const SLOW_READ_MS: u64 = 5000;
+/// An app may take its next step after a write by ways that cannot be traced.
+const DIGEST_MS: u64 = 60;
 /// Once a page is parsed, its images and frames get this long.
 const LOAD_MS: u64 = 2500;
 
@@ -297,6 +299,11 @@ impl Pulse {
             || ((may_download || self.any_doc(|doc| doc.downloading)) && self.downloads.is_empty())
             || (!self.has_committed() && self.own_requests().any(Request::is_open));
         let is_opening = self.spawned.iter().any(|tab| tab.loading && now < tab.at_ms.saturating_add(LOAD_MS));
-        ((is_recent && is_stirring) || is_opening).then_some(Pending::Briefly)
+        let is_digesting = self.own_requests().any(|request| {
+            request.is_write()
+                && !request.is_document()
+                && request.ended_ms.is_some_and(|ended| now < ended.saturating_add(DIGEST_MS))
+        });
+        ((is_recent && is_stirring) || is_opening || is_digesting).then_some(Pending::Briefly)
     }
 }

@@ -12,7 +12,7 @@ use bridge_protocol::{
     Code, Error, Reply, Result, StepReport,
     text::{excerpt, printable},
 };
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::{
     sync::{OwnedMutexGuard, watch},
@@ -21,6 +21,7 @@ use tokio::{
 
 use super::{
     Client, Host,
+    listing::{Listing, choose_tab},
     memory::{Numbers, Tab},
 };
 use crate::{
@@ -40,20 +41,6 @@ pub struct Job {
     /// The steps of an `act` so far, and how many it has.
     pub progress: Mutex<(Vec<StepReport>, usize)>,
     pub trail: Mutex<super::record::Trail>,
-}
-
-#[derive(Deserialize)]
-pub struct Listing {
-    pub tabs: Vec<bridge_protocol::Tab>,
-    pub ungranted: usize,
-    names: Vec<Naming>,
-}
-
-#[derive(Deserialize)]
-struct Naming {
-    tab: String,
-    name: String,
-    agent: Option<String>,
 }
 
 /// What to ask of a reading besides the tree.
@@ -193,15 +180,14 @@ impl Job {
     pub async fn tab(&self, named: Option<&str>) -> Result<Arc<Tab>> {
         let (own, embedded) = (&self.host.own, self.client.embedded);
         let named = named.map(str::trim).map(str::to_owned).or_else(|| self.host.tabs.last_of(self.agent(), embedded));
-        let id = match named.as_deref().filter(|name| own.owns(name)) {
+        Ok(self.bind(&match named.as_deref().filter(|name| own.owns(name)) {
+            Some(id) if embedded && !own.embeds(id) => {
+                let next = format!("add --browser {}", own.profile);
+                return Err(Error::new(Code::NoSuchTab, format!("tab {id} is not in the workbench"), next));
+            }
             Some(id) => id.to_owned(),
             None => choose_tab(&self.listing().await?, named.as_deref(), self.agent())?,
-        };
-        if embedded && !own.embeds(&id) {
-            let next = format!("add --browser {}", own.profile);
-            return Err(Error::new(Code::NoSuchTab, format!("tab {id} is not in the workbench"), next));
-        }
-        Ok(self.bind(&id))
+        }))
     }
 
     pub async fn listing(&self) -> Result<Listing> {
@@ -238,56 +224,5 @@ impl Job {
 
     pub async fn look(&self, tab: &Tab, wanted: Wanted) -> Result<Arc<Page>> {
         Ok(Arc::new(self.read(tab, wanted).await?.pruned()))
-    }
-}
-
-pub fn tab_line(tab: &bridge_protocol::Tab) -> String {
-    let name = tab.name.as_ref().map(|name| format!(" as {}", printable(name))).unwrap_or_default();
-    format!(
-        "{}{name} {} {}{}",
-        tab.tab,
-        excerpt(&tab.title, 80),
-        address::shown(&tab.url),
-        if tab.active { " [active]" } else { "" }
-    )
-}
-
-/// By the agent's own name for it, by another's, by its address; or, unnamed, the one in front.
-fn choose_tab(listing: &Listing, named: Option<&str>, agent: &str) -> Result<String> {
-    let Some(named) = named else {
-        let next = "bridge-client tabs, or bridge-client request SITE, or ask the user to allow the site in the Browser Bridge popup";
-        let active = listing.tabs.iter().find(|tab| tab.active);
-        return active
-            .map(|tab| tab.tab.clone())
-            .ok_or_else(|| Error::new(Code::NotGranted, "no grant covers the active tab", next));
-    };
-    let namings = || listing.names.iter().filter(|naming| naming.name == named);
-    if let Some(own) = namings().find(|naming| naming.agent.as_deref() == Some(agent)) {
-        return Ok(own.tab.clone());
-    }
-    let is_named = |tab: &&bridge_protocol::Tab| {
-        namings().any(|naming| naming.tab == tab.tab) || address::names_tab(named, &tab.url)
-    };
-    match &listing.tabs.iter().filter(is_named).collect::<Vec<_>>()[..] {
-        [only] => Ok(only.tab.clone()),
-        // The same answer whether or not such a tab is open, since that is not the agent's to know.
-        [] if listing.tabs.is_empty() && (named.contains(['.', ':']) || named == "localhost") => Err(Error::new(
-            Code::NotGranted,
-            format!("no granted tab matches {}", excerpt(named, 80)),
-            "bridge-client request SITE, or bridge-client open URL",
-        )),
-        [] => Err(Error::new(
-            Code::NoSuchTab,
-            format!("no granted tab matches {}", excerpt(named, 80)),
-            "bridge-client tabs, or bridge-client open URL",
-        )),
-        several => {
-            let error = Error::new(
-                Code::Ambiguous,
-                format!("{} matches {} tabs", excerpt(named, 80), several.len()),
-                "use one of these ids",
-            );
-            Err(error.with_candidates(several.iter().take(20).map(|tab| tab_line(tab)).collect()))
-        }
     }
 }

@@ -67,7 +67,7 @@ impl<'a> Locator<'a> {
         }
     }
 
-    fn located(&self, node: &Node) -> Located {
+    pub fn located(&self, node: &Node) -> Located {
         let number =
             node.has_ref().then(|| self.tab.memory().namer(self.job.agent()).show(Anchor::Node(node.key), node));
         Located {
@@ -104,7 +104,11 @@ impl<'a> Locator<'a> {
         let (sighting, node) = resolve::by_ref(self.page, &self.tab.memory().viewer(self.job.agent()).seen, number)?;
         let missing = (node.is_none() && sighting.role != UNLISTED).then_some(number);
         let node = node.map_or_else(
-            || Node::new(sighting.anchor.key(), &sighting.role, sighting.name, Flags::empty()),
+            || {
+                let mut gone = Node::new(sighting.anchor.key(), &sighting.role, sighting.name, Flags::empty());
+                gone.row = sighting.row;
+                gone
+            },
             Node::bare,
         );
         Ok(Located { anchor: sighting.anchor, mention: line::mention(&node, Some(number)), node, point: None, missing })

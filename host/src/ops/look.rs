@@ -64,7 +64,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         _ if last.is_some() => draft.with_text("(no changes)"),
         Some(text) => draft.with_text(&format!("(no match for {})", excerpt(text, 80))),
         None if observe.interactive => draft.with_text("(no controls)"),
-        None => draft.with_text("(nothing on the page)"),
+        None => draft.with_text("(nothing on the page; if it is still starting, try wait --text)"),
     })
 }
 

@@ -8,7 +8,10 @@ use bridge_protocol::{
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::json;
 
-use super::job::{Job, Listing, tab_line};
+use super::{
+    job::Job,
+    listing::{Listing, tab_line},
+};
 use crate::page::address;
 
 pub async fn status(job: &Job) -> Result<Reply> {

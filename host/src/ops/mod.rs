@@ -1,7 +1,9 @@
 //! Carrying out requests: each module joins calls to the extension with the pure functions of `page` and `act`.
 
+mod entered;
 mod inspect;
 mod job;
+mod listing;
 mod locate;
 mod look;
 mod manage;
@@ -30,7 +32,7 @@ use crate::{lock, relay::link::Link};
 pub struct Host {
     link: Arc<Link>,
     home: Home,
-    entered: Mutex<record::Entered>,
+    entered: Mutex<entered::Entered>,
     pub own: Descriptor,
     pub tabs: Tabs,
     /// Why nothing can be served.

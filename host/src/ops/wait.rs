@@ -86,6 +86,10 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
             job.call::<IgnoredAny>("summon", json!({ "tab": tab.id, "first": summoned.is_none() })).await?;
             summoned = Some(Instant::now());
         }
+        if is_first {
+            // Many apps draw nothing while their tab is hidden.
+            job.host.link.post("surface", json!({ "tab": tab.id }));
+        }
         is_first = false;
         // A heavy page is left most of its time.
         let next = Instant::now() + (began.elapsed() * 2).clamp(Duration::from_millis(50), Duration::from_secs(1));

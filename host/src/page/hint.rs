@@ -5,7 +5,7 @@ const NOISE: &str = "action active base bar bg block bold border box btn button 
     control css cursor dark default disabled fab far fas fill flex focus font full ghost glyph glyphicon gray grid group hover icon icons \
     image img inherit inline inner input item items jsx justify center large light line link lucide material mdi medium mui none \
     octicon outer outline outlined pointer primary regular relative absolute ring root rounded row secondary shadow shrink size small \
-    solid square stroke style styles svg symbol symbols text the transition transparent ant anticon white black wrap wrapper";
+    solid square stroke style styles svg symbol symbols text the transition transparent tiny gap mod styled builtin ant anticon white black wrap wrapper";
 
 pub fn from_clues(clues: &str) -> Option<String> {
     let mut spaced = String::new();

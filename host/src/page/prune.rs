@@ -162,8 +162,9 @@ fn join_options(list: &mut Node) {
     if list.children.len() > OPTIONS_AS_LINES && list.children.iter().all(|option| option.details().native) {
         let labels =
             list.children.iter().filter(|option| !option.has_state("disabled")).map(|option| option.name.as_str());
+        let bar = if labels.clone().any(|label| label.contains('|')) { " ‖ " } else { " | " };
         let mut joined =
-            Node::new(list.children[0].key, "", labels.collect::<Vec<_>>().join(" | "), list.flags & Flags::IN_VIEW);
+            Node::new(list.children[0].key, "", labels.collect::<Vec<_>>().join(bar), list.flags & Flags::IN_VIEW);
         joined.details_mut().native = true;
         list.children = vec![joined];
     }

@@ -116,10 +116,23 @@ pub fn raised(before: Option<&Page>, after: &Page) -> Option<Wall> {
         if is_same_doc && showed {
             dominates && !stood && is_raised(after)
         } else {
-            !stood && (dominates || (is_same_doc && wall != Wall::SignIn))
+            // A form that has only lost fields is no new wall, whatever the rest looks like.
+            let is_remnant =
+                is_same_doc && wall == Wall::SignIn && !before.is_some_and(|before| gained_field(before, after));
+            !stood && !is_remnant && (dominates || (is_same_doc && wall != Wall::SignIn))
         }
     };
     survey(after).into_iter().find(is_new).map(|(wall, _)| wall)
+}
+
+fn gained_field(before: &Page, after: &Page) -> bool {
+    let [old, new] = [before, after].map(|page| {
+        let mut content = Content::default();
+        content.gather(&page.nodes, false, false);
+        let fields = content.fields.into_iter().chain(content.raised);
+        fields.map(|field| (field.key, field.details().purpose.as_deref())).collect::<Vec<_>>()
+    });
+    new.iter().any(|field| !old.contains(field))
 }
 
 fn is_raised(page: &Page) -> bool {

@@ -241,10 +241,13 @@ impl<'a> Evidence<'a> {
                 || page.all().any(|node| node.has_state("busy"))
         });
         let parsed = self.pulse.navigation.as_ref().and_then(|navigation| navigation.parsed_ms).filter(|_| is_blank);
+        // Between its scripts arriving and its first drawing, a large app is silent for a while.
+        let is_empty = self.after.is_some_and(|page| page.nodes.is_empty());
+        let (silence, patience) = if is_empty { (1000, 5000) } else { (100, 2000) };
         let is_fetching = self.pulse.requests.iter().any(|request| {
             !request.is_document()
-                && request.ended_ms.is_none_or(|ended| ended.saturating_add(100) > self.pulse.elapsed_ms)
+                && request.ended_ms.is_none_or(|ended| ended.saturating_add(silence) > self.pulse.elapsed_ms)
         });
-        parsed.filter(|_| is_fetching).map_or(0, |parsed| parsed.saturating_add(2000))
+        parsed.filter(|_| is_fetching).map_or(0, |parsed| parsed.saturating_add(patience))
     }
 }

@@ -8,7 +8,7 @@ use bridge_protocol::{
 use super::{Evidence, PROMPT_MS, place_name};
 use crate::{
     act::{
-        pulse::Pending,
+        pulse::{Pending, Request},
         readback::{Contents, Expected},
     },
     page::{
@@ -147,9 +147,15 @@ impl<'a> Evidence<'a> {
                 .map(|_| "repeat with --dialog accept to go ahead".into())
         };
         let popup = || {
-            self.pulse
-                .any_doc(|doc| !doc.popups.is_empty())
-                .then(|| "the browser blocked a popup; repeat with --trusted".into())
+            self.pulse.any_doc(|doc| !doc.popups.is_empty()).then(|| {
+                match self.pulse.own_requests().any(Request::is_write) {
+                    true => {
+                        "the browser blocked a popup, which --trusted allows; repeating would send the requests again"
+                            .into()
+                    }
+                    false => "the browser blocked a popup; repeat with --trusted".into(),
+                }
+            })
         };
         let failed = || {
             self.same_site_requests()

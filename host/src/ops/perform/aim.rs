@@ -90,7 +90,9 @@ impl Performer<'_> {
                 Err(fault) if fault.error.code == Code::Covered && Instant::now() < give_up && self.job.has_time() => {
                     sleep(Duration::from_millis(60)).await
                 }
-                Err(fault) => return Err(self.locator().explain(fault, &located.mention, key.doc)),
+                Err(fault) => {
+                    return Err(self.offer_heir(self.locator().explain(fault, &located.mention, key.doc), &located));
+                }
                 Ok(_) if located.missing.is_some() => {
                     return Err(resolve::stale(located.missing.unwrap_or_default(), "is no longer shown"));
                 }
@@ -116,6 +118,22 @@ impl Performer<'_> {
         }
     }
 
+    /// A page that draws itself again leaves a look-alike. The ref is never rebound, but naming it spares a call.
+    fn offer_heir(&self, error: Error, gone: &Located) -> Error {
+        let is_alike =
+            |node: &&tree::Node| (&node.role, &node.name) == (&gone.node.role, &gone.node.name) && node.row.is_none();
+        match self.page.all().filter(is_alike).collect::<Vec<_>>()[..] {
+            [heir] if error.code == Code::StaleRef && gone.missing.is_some() && gone.node.row.is_none() => {
+                let next = format!(
+                    "the page now has {}; use that if it is the one meant",
+                    self.locator().located(heir).mention
+                );
+                Error { next, ..error }
+            }
+            _ => error,
+        }
+    }
+
     fn file_name(&self, staged: &str) -> FileName {
         let mime = self.staged.get(staged).map(|file| file.mime.clone()).unwrap_or_default();
         FileName { name: staged.rsplit(['/', '\\']).next().unwrap_or(staged).into(), mime }
@@ -126,7 +144,7 @@ impl Performer<'_> {
         if let Some(number) = end.missing {
             return Err(resolve::stale(number, "is gone or hidden"));
         }
-        match (end.anchor.key(), start.point, end.point) {
+        match (end.anchor.key(), end.point) {
             (key, ..) if key.doc != start.anchor.key().doc => {
                 return Err(Error::new(
                     Code::Unsupported,
@@ -134,9 +152,8 @@ impl Performer<'_> {
                     "use --trusted with --by DX,DY",
                 ));
             }
-            (_, Some(from), Some(to)) => input.by = Some([(to.x - from.x) as i32, (to.y - from.y) as i32]),
-            (_, None, Some(_)) => return Err(Error::usage("a drag to X,Y must start at X,Y too")),
-            (key, _, None) => input.to = Some(key.id),
+            (_, Some(point)) => input.end = Some(point),
+            (key, None) => input.to = Some(key.id),
         }
         Ok(end.mention)
     }

@@ -1,0 +1,292 @@
+//! Each operation's parameters. Doc comments here are the command line's help and the schema's text.
+
+use clap::{Args, ValueEnum};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{request::is_default, site::Permission};
+
+/// Open an address in a new tab, and show the page.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Open {
+    pub url: String,
+    /// A name to use in place of the tab id
+    #[arg(long = "as")]
+    #[serde(default, rename = "as", skip_serializing_if = "is_default")]
+    pub name: Option<String>,
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub options: Options,
+}
+
+/// Load an address in a tab or go through its history, and show the page.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Navigate {
+    pub tab: String,
+    /// A URL, or back, forward or reload
+    pub to: String,
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub options: Options,
+}
+
+/// Show a page as an accessibility tree with refs.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(default, deny_unknown_fields)]
+pub struct Observe {
+    /// Default: this agent's last tab, else the active one
+    pub tab: Option<String>,
+    /// The whole page, with no budget
+    #[arg(long)]
+    pub all: bool,
+    /// Controls only
+    #[arg(long, short)]
+    pub interactive: bool,
+    /// Only what is inside this target; opens a "more" line
+    #[arg(long = "in", value_name = "TARGET")]
+    #[serde(rename = "in")]
+    pub within: Option<String>,
+    /// Which match of --in, from 1
+    #[arg(long, value_name = "N")]
+    pub nth: Option<usize>,
+    /// Only matches of this text, with their row or context
+    #[arg(long, value_name = "TEXT")]
+    pub find: Option<String>,
+    /// Only what changed since this agent last looked
+    #[arg(long)]
+    pub diff: bool,
+    /// Show where links lead
+    #[arg(long)]
+    pub href: bool,
+    /// Size limit (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+    /// Give the lines as data in place of text
+    #[arg(skip)]
+    pub nodes: bool,
+}
+
+/// Show a page's text as Markdown.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(default, deny_unknown_fields)]
+pub struct Read {
+    /// Default: this agent's last tab, else the active one
+    pub tab: Option<String>,
+    /// The whole page, with no budget
+    #[arg(long)]
+    pub all: bool,
+    /// Only what is inside this target; continues from a "more" line
+    #[arg(long = "in", value_name = "TARGET")]
+    #[serde(rename = "in")]
+    pub within: Option<String>,
+    /// Size limit (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+}
+
+/// Take a picture of a page, with secret fields and ungranted frames blanked.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(default, deny_unknown_fields)]
+pub struct Shot {
+    #[arg(skip)]
+    pub tab: Option<String>,
+    /// Longest edge (default 1280)
+    #[arg(long, value_name = "PX")]
+    pub max: Option<u32>,
+    /// The whole page, not only the viewport
+    #[arg(long)]
+    pub full: bool,
+    /// Only this element
+    #[arg(long = "in", value_name = "TARGET", conflicts_with = "full")]
+    #[serde(rename = "in")]
+    pub within: Option<String>,
+    /// Draw the controls' refs on the picture
+    #[arg(long)]
+    pub marks: bool,
+    /// JPEG in place of PNG
+    #[arg(skip)]
+    pub jpeg: bool,
+}
+
+/// Hand over a piece of a file, for the next upload on this connection. Pieces of one name are appended.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Stage {
+    /// What the upload's `files` calls it. The page sees the part after the last slash.
+    pub name: String,
+    #[serde(default)]
+    pub mime: String,
+    /// Base64.
+    pub data: String,
+}
+
+/// Wait until a page meets a condition, and show what changed.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Wait {
+    pub tab: String,
+    /// Until this text is on the page
+    #[arg(long)]
+    #[serde(default)]
+    pub text: Option<String>,
+    /// Until this text is gone
+    #[arg(long, value_name = "TEXT")]
+    #[serde(default)]
+    pub gone: Option<String>,
+    /// Until the address contains this; * matches anything
+    #[arg(long)]
+    #[serde(default)]
+    pub url: Option<String>,
+    /// Tell the user it is their turn; until the sign-in, code or captcha is gone
+    #[arg(long)]
+    #[serde(default)]
+    pub human: bool,
+}
+
+/// Ask the user, in the browser, for access to a site, and wait for the answer.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Ask {
+    /// example.com, *.example.com or localhost:3000
+    pub site: String,
+    /// Default: read,act
+    #[arg(long = "permission", value_name = "PERM", value_delimiter = ',', ignore_case = true)]
+    #[serde(default)]
+    pub permissions: Vec<Permission>,
+    /// Why, shown to the user
+    #[arg(long, value_name = "TEXT")]
+    #[serde(default)]
+    pub reason: Option<String>,
+}
+
+/// How an action is carried out and judged.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+pub struct Options {
+    /// Refuse unless this state id is unspent
+    #[arg(long, value_name = "ID")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub state: Option<String>,
+    /// Send real input through the debugger
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub trusted: bool,
+    /// Unthrottle a hidden tab through the debugger
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub wake: bool,
+    /// How to answer a confirm or prompt (default: dismiss)
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub dialog: Option<DialogAnswer>,
+    /// Succeed only once this text newly appears
+    #[arg(long, value_name = "TEXT")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub expect_text: Option<String>,
+    /// Size limit of the reply (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub budget: Option<usize>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum DialogAnswer {
+    Accept,
+    Dismiss,
+}
+
+/// Name this profile, or tighten its safety settings. Nothing can loosen them.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Configure {
+    pub name: Option<String>,
+    /// A site for the deny list.
+    pub deny: Option<String>,
+    pub off: Vec<Setting>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Setting {
+    Enabled,
+    Debugger,
+    Wake,
+}
+
+/// List past commands, oldest first.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(default, deny_unknown_fields)]
+pub struct History {
+    /// Only those on this tab id or host
+    #[arg(long)]
+    pub tab: Option<String>,
+    #[arg(skip)]
+    pub agent: Option<String>,
+    /// Only the last N (default: 50, or with --batch all)
+    #[arg(long, short = 'n', value_name = "N", aliases = ["limit", "last"])]
+    pub count: Option<usize>,
+}
+
+/// Show a page's console messages. Keeps the debugger attached until release.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Console {
+    pub tab: String,
+    /// Errors only
+    #[arg(long)]
+    #[serde(default)]
+    pub errors: bool,
+    /// Only messages with this text
+    #[arg(long, value_name = "TEXT")]
+    pub find: Option<String>,
+    /// Size limit (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+}
+
+/// Show a page's requests since inspection began. Keeps the debugger attached until release.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Network {
+    pub tab: String,
+    /// Failed requests only
+    #[arg(long)]
+    #[serde(default)]
+    pub failed: bool,
+    /// Only addresses with this text
+    #[arg(long, value_name = "TEXT")]
+    pub find: Option<String>,
+    /// The headers and bodies of the request with this number
+    #[arg(long, value_name = "N")]
+    pub body: Option<u32>,
+    /// Size limit (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+}
+
+/// Run JavaScript in a page, and show its value as JSON.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Eval {
+    pub tab: String,
+    #[arg(value_name = "JS")]
+    pub script: String,
+    /// Size limit (default 8000)
+    #[arg(long, value_name = "BYTES")]
+    pub budget: Option<usize>,
+}
