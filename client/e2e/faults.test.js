@@ -17,7 +17,12 @@ const SLACK_MS = 1500;
 
 /** The server hears of each input before the page shows it, so a crash loses no count. */
 const PAGE = `<script>
-    function got(what) { const request = new XMLHttpRequest(); request.open('POST', 'got', false); request.send(what); }
+    let count = 0;
+    function got(what) {
+      // Reloading an extension breaks the requests that are under way, so each is numbered and may be repeated.
+      for (let body = count++ + ' ' + what, tries = 0; tries < 20; tries++)
+        try { const request = new XMLHttpRequest(); request.open('POST', 'got', false); return request.send(body); } catch {}
+    }
   </script>
   <input aria-label=Text oninput="got(event.data)">
   ${[...'ABC'].map((name) => `<button onclick="got('${name}'); setTimeout(() => this.after('Got ${name}'), 40)">${name}</button>`).join('')}`;
@@ -32,7 +37,10 @@ const ACTIONS = [
   { words: (page) => ['act', '--state', stateOf(page.opened.out), STEPS], inputs: 'ABC', spanMs: 350 },
 ];
 
-const world = sharedWorld(startUserBrowser);
+const world = sharedWorld(async () => {
+  Object.assign(world, await startUserBrowser());
+  await grant();
+});
 
 async function grant() {
   const settings = await openSettings(world);
@@ -100,6 +108,9 @@ function randomFrom(seed) {
 const holdsDebugger = (tabId) =>
   world.inWorker(`chrome.debugger.sendCommand({ tabId: ${tabId} }, 'Page.enable').then(() => true, () => false)`);
 
+const inputsOf = (page) =>
+  [...new Set(page.received('got').map(({ body }) => String(body)))].map((entry) => entry.split(' ')[1]).join('');
+
 async function play(number, fault, action, delayMs) {
   const served = world.site.add(PAGE, { got: { body: '' } });
   // A site each, so that a crash takes no other round's page.
@@ -119,19 +130,16 @@ async function play(number, fault, action, delayMs) {
   assert.ok((await ended) - began < DEADLINE_MS + SLACK_MS, `${name} outlived its deadline`);
   await mend?.();
   if (words.includes('--trusted')) await until(async () => !(await holdsDebugger(tabId)), 5000);
-  return { name, fault, action, page, url, reply, atExit: page.received('got').length };
+  return { name, fault, action, page, url, reply, atExit: inputsOf(page) };
 }
 
 function assertTruthful({ name, fault, action, page, reply, atExit }) {
-  const got = page
-    .received('got')
-    .map(({ body }) => String(body))
-    .join('');
+  const got = inputsOf(page);
   const story = `${name}\nthe page got "${got}"\n${reply.all}`;
   assert.ok(action.inputs.startsWith(got), story);
   assert.ok([0, 1, 3, fault === 'kill the client' && 'SIGKILL'].includes(reply.code), story);
   if (reply.code === 1) assert.equal(got, '', story);
-  if (reply.code === 0) assert.deepEqual([got, atExit], [action.inputs, got.length], story);
+  if (reply.code === 0) assert.deepEqual([got, atExit], [action.inputs, action.inputs], story);
   if (fault.includes('journal')) assert.equal(reply.code, 0, story);
   assert.doesNotMatch(reply.all, /internal/, story);
 }
@@ -146,7 +154,6 @@ async function assertNothingLeft(rounds) {
 }
 
 test(`${ROUNDS} rounds of faults: no input twice or after a refusal, no false success, nothing left`, async (t) => {
-  await grant();
   const random = randomFrom(SEED * 7919);
   const faults = Object.keys(FAULTS);
   const [played, open] = [[], []];
@@ -169,3 +176,20 @@ test(`${ROUNDS} rounds of faults: no input twice or after a refusal, no false su
   t.diagnostic(`exit codes: ${JSON.stringify(exits)}`);
   assert.ok(played.some(({ reply }) => reply.code !== 0));
 });
+
+for (const fault of ['kill the worker', 'reload the extension']) {
+  test(`typing stops for good when you ${fault}`, async () => {
+    const served = world.site.add(
+      '<input aria-label=Text oninput="log.push(1); for (const end = Date.now() + 5; Date.now() < end; );">',
+    );
+    const page = await openPage(world, { ...served, url: served.at('typing.localhost') });
+    const strike = await FAULTS[fault]();
+    const typing = page.do('type', '"Text"', 'x'.repeat(3000), '--timeout', '1m');
+    await until(() => page.eval('log.length'));
+    await strike();
+    assert.equal((await typing).code, 3);
+    const typed = await page.eval('log.length');
+    assert.equal((await world.client('observe', `typing.localhost${new URL(served.url).pathname}`)).code, 0);
+    assert.equal(await page.eval('log.length'), typed);
+  });
+}

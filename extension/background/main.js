@@ -102,9 +102,10 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   return true;
 });
 
+// Other ports are only held, so that their far ends learn of this worker's death.
 chrome.runtime.onConnect.addListener((port) => {
-  if (!port.sender || !isPanel(port.sender)) port.disconnect();
-  else if (hasWorkbench && port.name === 'workbench') joinWorkbench(port, ready);
+  if (hasWorkbench && port.name === 'workbench' && port.sender && isPanel(port.sender)) joinWorkbench(port, ready);
+  else port.onDisconnect.addListener(() => chrome.runtime.lastError);
 });
 
 // These wake the worker, which connects as it starts.

@@ -133,7 +133,9 @@ Bridge.input = (() => {
 
     /** @template T @param {() => T} events @param {number} [grade] @returns {Promise<T>} */
     async step(events, grade = 3) {
-      if (this.cancelled) throw new dom.Refusal('cancelled', 'was not reached before the action was cancelled');
+      // The id goes when the extension is reloaded or removed.
+      if (this.cancelled || !chrome.runtime?.id)
+        throw new dom.Refusal('cancelled', 'was not reached before the action was cancelled');
       if (Date.now() > (this.began ? this.expires : this.startBy))
         throw new dom.Refusal('timeout', 'was not reached in time');
       this.began = true;
@@ -196,12 +198,20 @@ Bridge.input = (() => {
   async function withHand(input, work) {
     const hand = new Hand(input);
     running = hand;
+    // A worker that dies cannot call off a long input, but this port closes with it.
+    const lifeline =
+      input.strokes.length > 1 || input.kind === 'drag' ? chrome.runtime.connect({ name: 'lifeline' }) : null;
+    lifeline?.onDisconnect.addListener(() => {
+      hand.cancelled = true;
+    });
     try {
       return (await work(hand)) ?? {};
     } catch (error) {
       // Only an untouched page may be reported as a refusal.
       if (error instanceof dom.Refusal) Object.assign(error.facts, { untouched: !hand.began });
       throw error;
+    } finally {
+      lifeline?.disconnect();
     }
   }
 
