@@ -27,7 +27,7 @@ end_to_end() {
 
 end_to_end client/e2e/*.test.js
 if [ "${1:-}" != --full ]; then
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,shot}.test.js
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,verdict}.test.js
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,libraries,mcp,observe,shot,verdict,workflow}.test.js

@@ -112,6 +112,13 @@ cases('succeeded', {
 });
 
 cases('uncertain', {
+  'beside a clock in a field that first ticks between the press and the click': [
+    `<input id=clock aria-label=Time value=1><button>Go</button><script>
+      const { port1, port2 } = new MessageChannel(), post = port2.postMessage.bind(port2);
+      port1.onmessage = () => clock.value++;
+      onpointerdown = () => post(0);
+    </script>`,
+  ],
   'beside a slow clock that has not ticked yet': [
     `${button('')}<p id=c>0 s</p><script>let n = 0; setInterval(() => c.textContent = ++n + ' s', 900)</script>`,
     /no effect/,

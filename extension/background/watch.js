@@ -258,6 +258,7 @@ export class Watch {
       place: this.retracing && !allows(url, 'read') ? {} : disclose(url),
       navigation,
       requests: this.#requests.disclosed(),
+      requestsLag: isFirefox,
       spawned: spawned.flat(),
       downloads: downloads.map(({ state, filename, error }) => ({ state, path: filename, error })),
       dialogs: this.#dialogs,

@@ -1,6 +1,7 @@
 // Checking a target, sending one input to it, and reading the result back.
 Bridge.input = (() => {
   const { dom, editing, choices, states } = Bridge;
+  const RENDER_HOPS = 20;
   /** @type {{ cancelled: boolean } | null} */
   let running = null;
   /** @type {Element | null} The field or box that the last input was meant to change. */
@@ -139,8 +140,12 @@ Bridge.input = (() => {
       if (Date.now() > (this.began ? this.expires : this.startBy))
         throw new dom.Refusal('timeout', 'was not reached in time');
       this.began = true;
+      // A value that changed between two events may be a clock's doing.
+      Bridge.changes.sampleValues(Math.min(grade, 1));
       Bridge.tracker.ask('input', grade);
       const result = events();
+      // Frameworks render in microtasks, among which no timer can run.
+      for (let hop = 0; hop < RENDER_HOPS; hop++) await null;
       Bridge.changes.sampleValues(grade);
       await dom.nextTask();
       return result;

@@ -14,6 +14,8 @@ const LAST_START_MS: u64 = 3000;
 pub const SLOW_READ_MS: u64 = 5000;
 /// An app may take its next step after a write by ways that cannot be traced.
 const DIGEST_MS: u64 = 60;
+/// How long a request that is known to have gone out may take to be reported.
+const LAG_MS: u64 = 1000;
 /// Once a page is parsed, its images and frames get this long.
 const LOAD_MS: u64 = 2500;
 
@@ -24,6 +26,8 @@ pub struct Pulse {
     pub place: Place,
     pub navigation: Option<Navigation>,
     pub requests: Vec<Request>,
+    /// The browser reports requests in batches, later than their effects.
+    pub requests_lag: bool,
     pub spawned: Vec<Spawned>,
     pub downloads: Vec<Download>,
     /// Those that the debugger caught.
@@ -267,6 +271,22 @@ impl Pulse {
         })
     }
 
+    /// A page or a script's request is known, but not yet how the site answered.
+    fn awaits_report(&self) -> bool {
+        let is_recent = |since: u64| self.elapsed_ms < since.saturating_add(LAG_MS);
+        let parsed =
+            self.navigation.as_ref().filter(|_| self.place.url.is_some()).and_then(|navigation| navigation.parsed_ms);
+        let lacks_status = !self.requests.iter().any(|request| request.is_document() && request.status.is_some());
+        let is_unreported = |url: &String| {
+            url.starts_with("http") && !self.requests.iter().any(|request| url.split('#').next() == Some(&request.url))
+        };
+        let ran_ms =
+            |doc: &Account| self.elapsed_ms.saturating_sub(doc.quiet_ms.unwrap_or(0.0) as u64).min(LAST_START_MS);
+        self.requests_lag
+            && ((lacks_status && parsed.is_some_and(is_recent))
+                || self.any_doc(|doc| doc.caused.iter().any(is_unreported) && is_recent(ran_ms(doc))))
+    }
+
     pub fn pending(&self) -> Option<Pending> {
         if self.requests.iter().any(|request| request.is_document() && request.asks_password && request.is_open()) {
             return None;
@@ -274,7 +294,7 @@ impl Pulse {
         if let Some(loading) = self.loading() {
             return Some(loading);
         }
-        if self.downloads.iter().any(|download| download.state == "in_progress") {
+        if self.awaits_report() || self.downloads.iter().any(|download| download.state == "in_progress") {
             return Some(Pending::Briefly);
         }
         let now = self.elapsed_ms;

@@ -82,10 +82,13 @@ impl Scene<'_> {
             if !self.job.has_time() || !(pulse.pending().is_some() || has_not_begun || is_unchanged) {
                 let settled = self.judge(pulse, active_until_ms).await?;
                 // The page may have begun to leave just after the pulse.
-                let is_behind =
-                    settled.after.as_ref().zip(self.before).is_some_and(|(after, before)| after.doc != before.doc)
-                        && !settled.pulse.has_committed();
-                if !self.job.has_time() || (now >= settled.judgement.wait_until_ms && !(is_behind && judged.is_none()))
+                let is_behind = !settled.pulse.has_committed()
+                    && self
+                        .before
+                        .is_some_and(|before| settled.after.as_ref().is_none_or(|after| after.doc != before.doc));
+                if !self.job.has_time()
+                    || (now >= settled.judgement.wait_until_ms
+                        && !(is_behind && now < active_until_ms.saturating_add(REREAD_MS)))
                 {
                     return Ok(settled);
                 }

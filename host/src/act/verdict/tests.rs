@@ -102,3 +102,17 @@ proptest! {
         prop_assert_ne!(verdict(FORM, FORM, pulse, (3, false, times[3])), Verdict::Succeeded);
     }
 }
+
+#[test]
+fn a_lagging_report_is_waited_for() {
+    let navigation = json!({ "committed": true, "loaded": true, "parsedMs": 20 });
+    let doc = json!({ "caused": ["https://a.test/save"], "quietMs": 40 });
+    for (key, evidence) in [("navigation", navigation), ("docs", json!([doc]))] {
+        let is_pending = |lags: bool| {
+            let pulse =
+                json!({ "elapsedMs": 50, "place": { "url": "https://a.test/" }, "requestsLag": lags, key: evidence });
+            serde_json::from_value::<Pulse>(pulse).unwrap().pending().is_some()
+        };
+        assert_eq!((is_pending(true), is_pending(false)), (true, false), "{key}");
+    }
+}
