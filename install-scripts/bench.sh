@@ -10,6 +10,7 @@ cd "$(dirname "$0")/.."
 need_rust
 need_node_modules
 need chromium chromium
+need hyperfine hyperfine
 [ $# -gt 0 ] || need debian-reference debian-reference-en
 peer=$PWD/target/peer
 [ -d "$peer/node_modules" ] || npm install --prefix "$peer" --force --ignore-scripts --no-audit --no-fund --loglevel=error agent-browser@0.41.2

@@ -1,7 +1,9 @@
 // What the programs themselves cost, apart from any page.
+import fs from 'node:fs';
+import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cpuTicks, residentMb } from '../e2e/support/processes.js';
-import { programs } from '../e2e/support/programs.js';
+import { bin, programs, scratch } from '../e2e/support/programs.js';
 import { scriptedBrowser } from '../e2e/support/scripted.js';
 import { dial } from '../e2e/support/socket.js';
 import { median, timed } from './tools.js';
@@ -27,11 +29,21 @@ async function hostShare() {
   return share;
 }
 
+/** Node itself takes several milliseconds to start any process. */
+async function tabsMs({ env }) {
+  const file = path.join(scratch(), 'times.json');
+  await timed(
+    'hyperfine',
+    ['-N', '--warmup', '20', '--runs', '300', '--export-json', file, `'${bin}/bridge-client' tabs`],
+    env,
+  );
+  return `${(JSON.parse(fs.readFileSync(file)).results[0].median * 1000).toFixed(1)} ms`;
+}
+
 export async function overhead(bridge) {
   const [{ pid }] = bridge.hosts();
   const rows = [
-    ['`bridge-client tabs`, whole process', await medianMs(200, () => bridge.run('tabs'))],
-    ['Starting `true` the same way', await medianMs(200, () => timed('true', []))],
+    ['`bridge-client tabs`, whole process, by hyperfine', await tabsMs(bridge)],
     ["A request's round trip through the host, without a browser", await hostShare()],
     ['The host, resident after all the pages', `${residentMb(pid).toFixed(1)} MB`],
   ];
