@@ -131,7 +131,7 @@ fn check_packaging() -> Outcome {
 }
 
 async fn round_trip(host: &Descriptor) -> Result<Browser> {
-    let reply = Connection::open(&host, "doctor", PATIENCE).await?.call(&Request::Status {}, PATIENCE).await?;
+    let reply = Connection::open(host, "doctor", PATIENCE).await?.call(&Request::Status {}, PATIENCE).await?;
     reply
         .browsers
         .into_iter()
