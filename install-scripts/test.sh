@@ -7,17 +7,22 @@ cd "$(dirname "$0")/.."
 
 case ${1:-} in '' | --full) ;; *) fail "usage: test.sh [--full]" ;; esac
 need_rust
-need_node_modules
-need chromium chromium
-need firefox-esr firefox-esr
-need Xvfb xvfb
-need git git
-need python3 python3
-need ssh openssh-client
-need /usr/sbin/sshd openssh-server
-
+# Installing mostly waits for the network, so it runs beside the build.
+{
+  need_node_modules
+  need chromium chromium
+  need firefox-esr firefox-esr
+  need Xvfb xvfb
+  need git git
+  need python3 python3
+  need ssh openssh-client
+  need /usr/sbin/sshd openssh-server
+} &
+installing=$!
 cargo test --workspace --locked
 cargo build --release --locked
+wait $installing
+
 install-scripts/generate.sh --check
 export BRIDGE_BIN=${CARGO_TARGET_DIR:-$PWD/target}/release
 
@@ -33,6 +38,7 @@ else
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,libraries,mcp,observe,shot,verdict,workflow}.test.js
   end_to_end client/e2e/slow/*.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
+  BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js
   install-scripts/fuzz.sh
   install-scripts/cross.sh
 fi

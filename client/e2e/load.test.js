@@ -8,7 +8,7 @@ import { until } from './support/until.js';
 import { EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
 import { openPage, sharedWorld } from './support/world.js';
 
-const REQUESTS = Number(process.env.BRIDGE_LOAD_REQUESTS ?? 20_000);
+const REQUESTS = Number(process.env.BRIDGE_LOAD_REQUESTS ?? 4000);
 const [CLIENTS, TABS, ROWS, AT_ONCE] = [32, 8, 20, 5];
 
 const world = sharedWorld(startUserBrowser);

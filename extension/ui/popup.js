@@ -43,6 +43,8 @@ await keepDrawn(
       !here || !!here.rule || here.permissions.includes('act') || settings.stopped || !settings.enabled;
     byId('workbench').hidden = !view.hasWorkbench;
     byId('revoke').hidden = !here?.permissions.length;
+    // Shown only once drawn, or a button could move under a quick click.
+    byId('status').parentElement.hidden = false;
   },
   () => ({ url: tab?.url }),
 );

@@ -60,7 +60,12 @@ async function attach(cdp, { targetId }) {
         const box = control?.getClientRects()[0];
         return box && { x: box.x + Math.min(box.width / 2, 20), y: box.y + box.height / 2 };
       })()`;
-      const point = await until(() => view.eval(locate));
+      let point;
+      await until(async () => {
+        const last = point;
+        point = await view.eval(locate);
+        return point && point.x === last?.x && point.y === last.y;
+      });
       for (const type of ['mousePressed', 'mouseReleased'])
         await send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 }).catch(() => {});
     },

@@ -4,10 +4,10 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { bin, exec, scratch } from './support/programs.js';
-import { dial } from './support/socket.js';
-import { until } from './support/until.js';
-import { assertRefused, assertVerdict, launch, sharedWorld, stateOf } from './support/world.js';
+import { bin, exec, scratch } from '../support/programs.js';
+import { dial } from '../support/socket.js';
+import { until } from '../support/until.js';
+import { assertRefused, assertVerdict, launch, sharedWorld, stateOf } from '../support/world.js';
 
 const MIB = 2 ** 20;
 const CAP = `--data=${400 * MIB}`;
