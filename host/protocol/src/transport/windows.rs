@@ -69,3 +69,22 @@ pub async fn connect(path: &Path) -> io::Result<ClientStream> {
         Err(io::Error::new(io::ErrorKind::PermissionDenied, "the other end belongs to another user"))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use windows_permissions::wrappers::ConvertSecurityDescriptorToStringSecurityDescriptor as describe;
+
+    use super::*;
+
+    #[tokio::test]
+    async fn the_pipe_admits_its_owner_alone() {
+        let path = endpoint(&Home::at(Path::new("test")), &std::process::id().to_string()).unwrap();
+        let _listener = Listener::bind(&path).unwrap();
+        let pipe = connect(&path).await.unwrap();
+        let descriptor = GetSecurityInfo(&pipe, SeObjectType::SE_KERNEL_OBJECT, SecurityInformation::Dacl).unwrap();
+        let rules = describe(&descriptor, SecurityInformation::Dacl).unwrap();
+        let dacl = descriptor.dacl().unwrap();
+        assert_eq!(dacl.len(), 1, "{rules:?}");
+        assert_eq!(dacl.get_ace(0).unwrap().sid(), Some(&*current_process_sid().unwrap()), "{rules:?}");
+    }
+}
