@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Usage: package.sh [DIR]. Makes this system's release archive, the stores' zips and their checksums in DIR.
+# Usage: package.sh [DIR [BIN]]. Makes this system's release archive, the stores' zips and their checksums in DIR.
+# It builds the programs, unless BIN is the absolute path of their folder.
 set -euo pipefail
 out=$(mkdir -p "${1:-target/package}" && cd "${1:-target/package}" && pwd)
 cd "$(dirname "$0")/.."
@@ -8,8 +9,8 @@ cd "$(dirname "$0")/.."
 
 need_rust
 need python3 python3
-cargo build --release --locked
-bin=${CARGO_TARGET_DIR:-$PWD/target}/release
+[ $# -gt 1 ] || cargo build --release --locked
+bin=${2:-${CARGO_TARGET_DIR:-$PWD/target}/release}
 version=$("$bin/bridge" --version | cut -d' ' -f2)
 name=browser-bridge-$version-$(rustc -vV | sed -n 's/^host: //p')
 work=$(mktemp -d)

@@ -20,11 +20,17 @@ need_rust
 } &
 installing=$!
 cargo test --workspace --locked
-cargo build --release --locked
+# Optimising takes longer than all that it would save the usual tests, and a debug build also checks for overflow.
+if [ "${1:-}" = --full ]; then
+  cargo build --release --locked
+  export BRIDGE_BIN=${CARGO_TARGET_DIR:-$PWD/target}/release
+else
+  cargo build --workspace --all-targets --locked
+  export BRIDGE_BIN=${CARGO_TARGET_DIR:-$PWD/target}/debug
+fi
 wait $installing
 
 install-scripts/generate.sh --check
-export BRIDGE_BIN=${CARGO_TARGET_DIR:-$PWD/target}/release
 
 end_to_end() {
   node --test --test-reporter=spec --test-concurrency=2 --test-timeout=900000 "$@"

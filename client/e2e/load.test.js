@@ -1,14 +1,18 @@
 // Many clients at once, beside a hung tab and clients that misbehave. BRIDGE_LOAD_REQUESTS varies the run.
 import assert from 'node:assert/strict';
+import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { cpuTicks, residentMb } from './support/processes.js';
+import { bin } from './support/programs.js';
 import { dial } from './support/socket.js';
 import { until } from './support/until.js';
 import { EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
 import { openPage, sharedWorld } from './support/world.js';
 
 const REQUESTS = Number(process.env.BRIDGE_LOAD_REQUESTS ?? 4000);
+// Resident memory counts the program's code, of which a debug build has more.
+const MOST_MB = path.basename(bin) === 'debug' ? 23 : 15;
 const [CLIENTS, TABS, ROWS, AT_ONCE] = [32, 8, 20, 5];
 
 const world = sharedWorld(startUserBrowser);
@@ -101,7 +105,7 @@ test(`${REQUESTS} requests of ${CLIENTS} clients on ${TABS} tabs: none lost or c
   const figures = memory.map(({ host, worker }) => `${host.toFixed(1)}/${worker.toFixed(1)}`);
   t.diagnostic(`${Date.now() - began} ms; host/worker MB after each quarter: ${figures.join(' ')}`);
   for (const page of pages) assert.equal(await page.eval('log.length'), page.clicks);
-  assert.ok(memory[3].host < 15 && memory[3].host - memory[0].host < 3, figures.join(' '));
+  assert.ok(memory[3].host < MOST_MB && memory[3].host - memory[0].host < 3, figures.join(' '));
   assert.ok(memory[3].worker - memory[0].worker < 2, figures.join(' '));
 
   await until(async () => {

@@ -3,12 +3,12 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { exec, filesUnder, programs, root, scratch } from './support/programs.js';
+import { bin, exec, filesUnder, programs, root, scratch } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { assertRefused, assertVerdict, launch, openPage } from './support/world.js';
 
 const out = scratch();
-const packaged = await exec(path.join(root, 'install-scripts/package.sh'), [out]);
+const packaged = await exec(path.join(root, 'install-scripts/package.sh'), [out, bin]);
 assert.equal(packaged.code, 0, packaged.err);
 const made = (ending) =>
   path.join(
