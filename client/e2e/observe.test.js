@@ -64,18 +64,48 @@ describe('completeness', () => {
       ${rows(2, (n) => `<div class=c><div><b>Card ${n}</b></div><a href=#e>Edit</a></div>`)}`);
     assert.match(
       await page.lines(),
-      /row "Item \| Sum \| "\n {2}row @e\n {4}"Invoice 1"\n {4}"10"\n {4}button "Delete" @e\n[\s\S]*group @e\n {2}"Card 2"\n {2}link "Edit" @e/,
+      /row "Item \| Sum \| "\n {2}row @e\n {4}"Invoice 1 \| 10"\n {4}button "Delete" @e\n[\s\S]*group @e\n {2}"Card 2"\n {2}link "Edit" @e/,
     );
     assert.match(await page.lines('--interactive'), /row "Invoice 7" @e\n {2}button "Delete" @e/);
     assert.equal(
       await page.lines('--find', 'invoice 7'),
-      'table @e\n  row @e\n    "Invoice 7"\n    "70"\n    button "Delete" @e',
+      'table @e\n  row @e\n    "Invoice 7 | 70"\n    button "Delete" @e',
     );
     assertRefused(await page.do('click', 'button "Delete"'), 'ambiguous', /button "Delete" @e\d+ in "Invoice 2"/);
     assertVerdict(await page.do('click', 'button "Delete"', '--in', '"Invoice 7"'), 'succeeded');
     assertVerdict(await page.do('click', 'button "Delete"', '--in', 'row "Invoice 3"'), 'succeeded');
     assertVerdict(await page.do('click', 'css=td button', '--nth', 1), 'succeeded');
-    assert.deepEqual(await page.eval('log'), [7, 3, 1]);
+    assertVerdict(await page.do('click', 'button "Delete"', '--in', '"Invoice 9 | 90"'), 'succeeded');
+    assert.deepEqual(await page.eval('log'), [7, 3, 1, 9]);
+  });
+
+  test('a diff gives a new row as it is observed, and of a long list only the options that differ', async () => {
+    const page = await world.open(`<table id=t><tr><td><a href=#1>1</a><td>Tea<td>5</table>
+      <select id=s multiple aria-label=Rights>${rows(30, (n) => `<option>Right ${n}`)}</select>`);
+    await page.eval("t.tBodies[0].insertAdjacentHTML('beforeend', '<tr><td><a href=#2>2</a><td>Pot<td>9'); 0");
+    assert.equal(await page.lines('--diff'), '+ row\n+   link "2" @e\n+   "Pot | 9"');
+    await page.eval("s.options[0].remove(); s.innerHTML += '<option>New'; 0");
+    assert.equal(await page.lines('--diff'), '- "Right 1"\n+ "New"');
+  });
+
+  test('--find gives a match its neighbours, not the whole pane', async () => {
+    const pane = (name) =>
+      `<div class=pane><button></button>${rows(40, (n) => `<a href=#${n}>${name} ${n}</a> `)}</div>`;
+    const page = await world.open(pane('Left') + pane('Right'));
+    assert.equal(
+      await page.lines('--find', 'left 20'),
+      'group @e\n  link "Left 19" @e\n  link "Left 20" @e\n  link "Left 21" @e',
+    );
+  });
+
+  test('a handle with a cursor of its own is offered, and a decoy field is not', async () => {
+    const page = await world.open(`<style>.away { position: absolute; left: -5000px }</style>
+      <svg><g style="cursor:move"><text y=20>Node</text><rect class=port x=50 width=9 height=9 style="cursor:crosshair" /></g></svg>
+      <span class=away><input name=bait><label><input tabindex=-1>Leave empty</label></span><input class=away aria-label=Search>`);
+    assert.equal(
+      await page.lines('--interactive'),
+      'clickable "Node" @e\n  clickable @e hint "port"\ntextbox "Search" @e',
+    );
   });
 
   test('a list of 5,000 rows is paged through to its end within the budget', async () => {

@@ -196,6 +196,11 @@ cases('needs_human', {
     `${button('l.hidden = false')}${ARTICLE}<div id=l hidden style="position:fixed;inset:30%">${LOGIN}</div>`,
     /sign-in/,
   ],
+  "the browser's own password prompt": [
+    '<a href=next>Go</a>',
+    /sign-in/,
+    { next: { status: 401, headers: { 'www-authenticate': 'Basic realm=staff' } } },
+  ],
   'a code in six boxes': [`${button("out.innerHTML = '<input maxlength=1>'.repeat(6)")}`, /one-time code/],
   'a captcha that appears in a long page': [
     `${button("out.innerHTML = '<div class=h-captcha style=height:70px></div>'")}${ARTICLE}`,
@@ -210,6 +215,17 @@ cases('blocked', {
     /429, Retry-After "30"/,
     { api: { status: 429, headers: { 'retry-after': '30' } } },
   ],
+});
+
+test('open waits while a splash screen fetches its app, but not for a request that lingers', async () => {
+  const splash = '<button>Menu</button><p id=out>Loading</p>';
+  const app = await world.open(
+    `${splash}<script>onload = async () => { for (const part of ['a', 'b', 'c']) await fetch(part); out.textContent = 'Inbox' }</script>`,
+    { a: after(300, ''), b: after(300, ''), c: after(300, '') },
+  );
+  assertVerdict(app.opened, 'succeeded', /"Inbox"/);
+  const polling = await world.open(`${splash}<script>fetch('poll')</script>`, { poll: () => {} });
+  assertVerdict(polling.opened, 'succeeded', /"Loading"/);
 });
 
 test('a value that is cut or changed back is uncertain; formatting and echoes are not', async () => {

@@ -24,6 +24,7 @@
 
   /** As with the browser's popup blocker, one click or key opens one page. */
   let mayOpen = false;
+  let toldOfUse = -Infinity;
 
   /** @type {(url: string, behind: boolean) => boolean} */
   function open(url, behind) {
@@ -52,7 +53,10 @@
 
   /** @type {(event: Event) => void} */
   function onInput(event) {
-    if (event.isTrusted && !isAgentActing()) tell({ used: true });
+    if (event.isTrusted && !isAgentActing() && event.timeStamp - toldOfUse > 250) {
+      toldOfUse = event.timeStamp;
+      tell({ used: true });
+    }
     mayOpen ||= event.isTrusted || isAgentActing();
     const path = event.composedPath();
     const link = path.find((node) => node instanceof HTMLAnchorElement || node instanceof HTMLAreaElement);

@@ -20,7 +20,8 @@ Bridge.Place = class {
     this.onScreen = outer?.onScreen === true;
     /** @type {boolean} */ this.inView = outer?.inView === true;
     /** @type {boolean} */ this.clipped = outer?.clipped === true;
-    /** @type {boolean} */ this.pointer = outer?.pointer === true;
+    /** @type {string} The cursor that the element would inherit. */
+    this.cursor = outer ? outer.cursor : 'auto';
     /** @type {boolean} */ this.inControl = outer?.inControl === true;
     /** @type {boolean} */ this.disabled = outer?.disabled === true;
     /** @type {boolean} */ this.verbatim = outer?.verbatim === true;

@@ -45,6 +45,29 @@ Bridge.sight = (() => {
   }
 
   /**
+   * A field that is put far off the page to catch bots or autofill. One that is meant for screen readers has a label,
+   * and can be reached by Tab.
+   * @type {(field: Element, reading: Reading) => boolean}
+   */
+  function isDecoy(field, { labels, focused }) {
+    const isLabelled = labels.has(field) || field.matches('[aria-label], [aria-labelledby], [title], [placeholder]');
+    if (field === focused || (isLabelled && !field.matches('[tabindex^="-"]'))) return false;
+    const styles = Bridge.dom
+      .lineage(field)
+      .slice(0, 3)
+      .map((part) => getComputedStyle(part));
+    return styles.some(
+      ({ position, left, top }) =>
+        /absolute|fixed/.test(position) &&
+        [left, top].some((edge) => Number.parseFloat(edge) <= -999) &&
+        isOffPage(field),
+    );
+  }
+
+  /** @type {(element: Element) => boolean} */
+  const isOffPage = (element) => box(element).right + scrollX < 0 || box(element).bottom + scrollY < 0;
+
+  /**
    * Narrows a place by its element's own clipping. Returns whether the element can be scrolled.
    * @type {(place: Place) => boolean}
    */
@@ -125,6 +148,7 @@ Bridge.sight = (() => {
     isShown,
     standIn,
     isUsableWhileFaded,
+    isDecoy,
     clip,
     leaveParent,
     noteOffScreen,

@@ -11,6 +11,7 @@ Bridge.Walk = (() => {
   const LEAVES = new Set(
     'input textarea select img iframe frame embed fencedframe video audio progress meter'.split(' '),
   );
+  const INVITING_CURSOR = /pointer$|^(grab|move|crosshair)$/;
   /** What is inside these does not belong to the name of the item that holds them. */
   const SUBMENUS = new Set(['group', 'menu', 'listbox', 'dialog', 'tooltip']);
   /** Their roles say whether they are rows, or they only group or wrap. */
@@ -165,6 +166,7 @@ Bridge.Walk = (() => {
       const clickable = !isControl && this.#isClickable(element, tag, attributes, place, scrolls);
       const repeated = isBlock && !place.inControl && !isControl && isRepeated(element, tag);
       if (!role) role = clickable ? 'clickable' : this.#unspecified(tag, attributes, scrolls, repeated, place);
+      if (role === 'textbox' && tag === 'input' && ledger.probe((now) => sight.isDecoy(element, now))) return null;
       if (role && place.visible && (!place.collapsed || standIn)) {
         place.inView = place.onScreen && sight.overlaps(standIn ? ledger.box(standIn) : place.box(), bounds);
         const flags =
@@ -189,12 +191,13 @@ Bridge.Walk = (() => {
     /** @type {(element: Element, tag: string, attributes: Attributes, place: Place, scrolls: boolean) => boolean} */
     #isClickable(element, tag, attributes, place, scrolls) {
       if (place.inControl || tag === 'body' || tag === 'html') return false;
-      const inherited = place.pointer;
-      place.pointer = /pointer$|^(grab|move)$/.test(place.style.cursor);
+      const inherited = place.cursor;
+      place.cursor = place.style.cursor;
       if (element instanceof HTMLLabelElement && element.control) return false;
       if ('onclick' in attributes || 'ondblclick' in attributes || 'onmousedown' in attributes) return true;
       if (attributes.draggable === 'true' || this.reading.sheets.hoverPointer.has(element)) return true;
-      if (place.pointer) return !inherited || this.ledger.probe(({ sheets }) => sheets.setsPointer(element));
+      if (INVITING_CURSOR.test(place.cursor))
+        return place.cursor !== inherited || this.ledger.probe(({ sheets }) => sheets.setsPointer(element));
       return attributes.tabindex !== undefined && Number(attributes.tabindex) >= 0 && !scrolls && tag !== 'pre';
     }
 

@@ -78,15 +78,19 @@ impl Descriptor {
         Config::load(home).ok().and_then(|config| config.default_browser).is_some_and(|choice| self.answers_to(&choice))
     }
 
+    /// Whether the id is one of this browser run's, with `mark` before its number.
+    fn numbers(&self, tab: &str, mark: &str) -> bool {
+        let number = tab.strip_prefix(&self.tab_prefix).and_then(|rest| rest.strip_prefix(mark));
+        !self.tab_prefix.is_empty() && number.is_some_and(|number| number.parse::<u32>().is_ok())
+    }
+
     pub fn owns(&self, tab: &str) -> bool {
-        let number = tab.strip_prefix(&self.tab_prefix).filter(|_| !self.tab_prefix.is_empty());
-        self.embeds(tab) || number.is_some_and(|number| number.parse::<u32>().is_ok())
+        self.numbers(tab, "") || self.embeds(tab)
     }
 
     /// Whether the id is that of a page in this profile's workbench.
     pub fn embeds(&self, tab: &str) -> bool {
-        let number = tab.strip_prefix(&self.tab_prefix).and_then(|rest| rest.strip_prefix('w'));
-        number.is_some_and(|number| number.parse::<u32>().is_ok())
+        self.numbers(tab, "w")
     }
 
     fn label(&self) -> String {
@@ -95,10 +99,13 @@ impl Descriptor {
     }
 }
 
-pub fn descriptors(home: &Home) -> Vec<Descriptor> {
+fn run_files(home: &Home, kind: &str) -> impl Iterator<Item = PathBuf> {
     let files = fs::read_dir(home.run()).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut found: Vec<Descriptor> = files
-        .filter(|path| path.extension().is_some_and(|extension| extension == "json"))
+    files.filter(move |path| path.extension().is_some_and(|extension| extension == kind))
+}
+
+pub fn descriptors(home: &Home) -> Vec<Descriptor> {
+    let mut found: Vec<Descriptor> = run_files(home, "json")
         .filter_map(|path| {
             let mut descriptor: Descriptor = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
             if cfg!(unix) {
@@ -114,10 +121,8 @@ pub fn descriptors(home: &Home) -> Vec<Descriptor> {
 
 /// Whether a host has just left. Its browser may have closed, or may only be restarting the extension.
 fn is_host_expected(home: &Home) -> bool {
-    let files = fs::read_dir(home.run()).into_iter().flatten().flatten().map(|entry| entry.path());
     let age = |path: PathBuf| path.metadata().ok()?.modified().ok()?.elapsed().ok();
-    files
-        .filter(|path| path.extension().is_some_and(|extension| extension == "lock"))
+    run_files(home, "lock")
         .any(|lock| !lock.with_extension("json").exists() && age(lock).is_some_and(|age| age < RESTART_GAP))
 }
 

@@ -4,4 +4,5 @@ pub mod input;
 mod keys;
 pub mod pulse;
 pub mod readback;
+pub mod startup;
 pub mod verdict;

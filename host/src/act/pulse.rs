@@ -154,6 +154,11 @@ impl Request {
         self.kind == "document"
     }
 
+    /// A page's address for a request may still have its fragment.
+    fn goes_to(&self, url: &str) -> bool {
+        url.split('#').next() == Some(&self.url)
+    }
+
     pub fn is_write(&self) -> bool {
         !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
     }
@@ -240,7 +245,7 @@ impl Pulse {
             .enumerate()
             .filter(move |(at, request)| request.is_document() || new_page.is_none_or(|first| *at < first));
         old_page.map(|(_, request)| request).filter(|request| {
-            let is_in = |list: &[String]| list.iter().any(|url| url.split('#').next() == Some(&request.url));
+            let is_in = |list: &[String]| list.iter().any(|url| request.goes_to(url));
             let is_own = self.any_doc(|doc| is_in(&doc.caused))
                 || !(request.habitual || self.any_doc(|doc| is_in(&doc.uncaused)));
             request.is_document() || (is_own && request.at_ms <= LAST_START_MS && !request.is_analytics())
@@ -277,9 +282,8 @@ impl Pulse {
         let parsed =
             self.navigation.as_ref().filter(|_| self.place.url.is_some()).and_then(|navigation| navigation.parsed_ms);
         let lacks_status = !self.requests.iter().any(|request| request.is_document() && request.status.is_some());
-        let is_unreported = |url: &String| {
-            url.starts_with("http") && !self.requests.iter().any(|request| url.split('#').next() == Some(&request.url))
-        };
+        let is_unreported =
+            |url: &String| url.starts_with("http") && !self.requests.iter().any(|request| request.goes_to(url));
         let ran_ms =
             |doc: &Account| self.elapsed_ms.saturating_sub(doc.quiet_ms.unwrap_or(0.0) as u64).min(LAST_START_MS);
         self.requests_lag

@@ -63,7 +63,10 @@ impl<'a> Locator<'a> {
                 Ok(std::slice::from_ref(resolve::widen_to_row(nodes, only)))
             }
             Some(scope) => Ok(scope),
-            None => Err(located.missing.map_or_else(hidden, |number| resolve::stale(number, "is gone or hidden"))),
+            None => {
+                let error = located.missing.map_or_else(hidden, |number| resolve::stale(number, "is gone or hidden"));
+                Err(self.offer_heir(error, located))
+            }
         }
     }
 
@@ -189,6 +192,19 @@ impl<'a> Locator<'a> {
             (step.target, step.within, step.nth) = (Some(target), within, nth);
         }
         step
+    }
+
+    /// A page that draws itself again leaves a look-alike. The ref is never rebound, but naming it spares a call.
+    pub fn offer_heir(&self, error: Error, gone: &Located) -> Error {
+        let is_alike =
+            |node: &&Node| (&node.role, &node.name) == (&gone.node.role, &gone.node.name) && node.row.is_none();
+        match self.page.all().filter(is_alike).collect::<Vec<_>>()[..] {
+            [heir] if error.code == Code::StaleRef && gone.missing.is_some() && gone.node.row.is_none() => {
+                let next = format!("the page now has {}; use that if it is the one meant", self.located(heir).mention);
+                Error { next, ..error }
+            }
+            _ => error,
+        }
     }
 
     /// Words a page's refusal: names the target, and whatever covers it.

@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use bridge_protocol::{Action, Code, Result};
+use bridge_protocol::{Action, Code, Result, Verdict};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -17,6 +17,7 @@ use super::{
 use crate::{
     act::{
         pulse::Pulse,
+        startup,
         verdict::{Blamed, Deed, Evidence, Judgement},
     },
     page::{
@@ -88,7 +89,8 @@ impl Scene<'_> {
                         .is_some_and(|before| settled.after.as_ref().is_none_or(|after| after.doc != before.doc));
                 if !self.job.has_time()
                     || (now >= settled.judgement.wait_until_ms
-                        && !(is_behind && now < active_until_ms.saturating_add(REREAD_MS)))
+                        && !(is_behind && now < active_until_ms.saturating_add(REREAD_MS))
+                        && !self.has_begun_to_start(&settled, began_ms).await)
                 {
                     return Ok(settled);
                 }
@@ -96,6 +98,16 @@ impl Scene<'_> {
             }
             tokio::time::sleep(Duration::from_millis((now / 12).clamp(4, 60))).await;
         }
+    }
+
+    /// A reading waits for the page's scripts, which may meanwhile have asked for more than its pulse knows of.
+    async fn has_begun_to_start(&self, Settled { pulse, after, judgement, .. }: &Settled, began_ms: u64) -> bool {
+        let is_new = pulse.has_committed() && judgement.verdict == Verdict::Succeeded;
+        let Some(page) = after.as_ref().filter(|page| is_new && startup::may_be_shell(page)) else { return false };
+        self.pulse(false).await.is_ok_and(|mut fresh| {
+            fresh.count_from(began_ms);
+            fresh.elapsed_ms < startup::wait_until_ms(&fresh, page)
+        })
     }
 
     async fn judge(&self, pulse: Pulse, active_until_ms: u64) -> Result<Settled> {

@@ -12,7 +12,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use super::{
     line,
     refs::{Anchor, Namer},
-    tree::{Key, Node},
+    tree::{BAR, DOUBLE_BAR, Key, Node},
 };
 
 /// Past this, the comparison settles for a longer diff.
@@ -150,6 +150,7 @@ pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
             });
         }
     }
+    pair_long_lists(&mut changes);
     mark_numeric(&mut changes);
     changes
 }
@@ -161,6 +162,16 @@ fn altered<'a>(was: &'a Node, is: &'a Node) -> Vec<Change<'a>> {
         vec![change(Kind::Changed, is, Some(was))]
     } else {
         vec![change(Kind::Removed, was, Some(is)), change(Kind::Added, is, Some(was))]
+    }
+}
+
+/// A long list whose options were drawn anew goes and comes, but is still the same list.
+fn pair_long_lists(changes: &mut [Change]) {
+    for at in 1..changes.len() {
+        let is_list = |change: &Change, kind| change.kind == kind && change.depth == 0 && change.node.is_long_list();
+        if is_list(&changes[at - 1], Kind::Removed) && is_list(&changes[at], Kind::Added) {
+            (changes[at - 1].old, changes[at].old) = (Some(changes[at].node), Some(changes[at - 1].node));
+        }
     }
 }
 
@@ -188,6 +199,20 @@ fn mark_numeric(changes: &mut [Change]) {
 }
 
 impl Change<'_> {
+    /// Of a long list that changed, only the options that went or came. If they were merely sorted, all come.
+    fn telling_options(&self) -> Option<String> {
+        let other = self.old.filter(|other| other.is_long_list() && self.node.is_long_list())?;
+        let [own, others] = [self.node, other].map(|list| list.options().collect::<HashSet<_>>());
+        let differing: Vec<_> = self.node.options().filter(|option| !others.contains(option)).collect();
+        let bar = if differing.iter().any(|option| option.contains('|')) { DOUBLE_BAR } else { BAR };
+        (own != others || self.kind == Kind::Removed).then(|| differing.join(bar))
+    }
+
+    /// Plain cells share a line where their row came with them.
+    fn continues(&self, before: &Self) -> bool {
+        self.depth > 0 && (self.depth, self.kind) == (before.depth, before.kind) && self.node.joins(before.node)
+    }
+
     fn line(&self, number: Option<u32>) -> Line {
         let mut line = line::of(self.node, self.depth, number);
         let (sign, state, longest) = match self.kind {
@@ -198,7 +223,7 @@ impl Change<'_> {
             Kind::Replaced => ('~', Some("replaced"), 200),
         };
         line.change = Some(sign);
-        line.name = shorten(&line.name, longest).into_owned();
+        line.name = shorten(&self.telling_options().unwrap_or(line.name), longest).into_owned();
         line.states.extend(state.map(str::to_owned));
         line
     }
@@ -210,12 +235,13 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
     let widest = namer.widest(changes.len());
     let (mut lines, mut removals, mut skipped) = (Vec::<Line>::new(), 0, 0);
     let mut cut: Option<(&Node, usize)> = None;
+    let mut shown: Option<&Change> = None;
     for change in changes {
         let is_removal = change.kind == Kind::Removed;
         let is_unknown = change.kind == Kind::Replaced && change.old.is_none_or(|old| namer.known(old.key).is_none());
         // What was inside a removed line went with it, and the options of a long list are in the list.
         let is_implied = change.depth > 0 && (is_removal || change.node.is_long_list());
-        if is_unknown || is_implied {
+        if is_unknown || is_implied || change.telling_options().is_some_and(|options| options.is_empty()) {
             continue;
         }
         removals += usize::from(is_removal);
@@ -231,7 +257,11 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
             } else {
                 change.node.has_ref().then(|| namer.show(Anchor::Node(change.node.key), change.node))
             };
-            lines.push(change.line(number));
+            let is_next_cell = shown.replace(change).is_some_and(|before| change.continues(before));
+            match lines.last_mut().filter(|_| is_next_cell) {
+                Some(last) => last.name.extend([BAR, &change.node.name]),
+                None => lines.push(change.line(number)),
+            }
         }
     }
     if skipped > 0 {

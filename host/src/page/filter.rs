@@ -11,6 +11,7 @@ use super::{
 
 /// A match with no more nodes than this is shown whole.
 const SMALL: usize = 12;
+const WHOLE_ROW: usize = 24;
 const CONTEXT: usize = 160;
 
 /// A node and the siblings that follow it.
@@ -73,7 +74,7 @@ fn keep_controls(nodes: &[Node], counts: &HashMap<(&str, &str), usize>, kept: &m
         copy.flags.set(Flags::OPENS, node.has_ref());
         copy.details_mut().level = None;
         match node.children.first() {
-            Some(options) if options.is_long_list() => copy.details_mut().omitted = options.name.split(" | ").count(),
+            Some(options) if options.is_long_list() => copy.details_mut().omitted = options.options().count(),
             Some(option) if option.details().native => copy.children.clone_from(&node.children),
             _ => keep_controls(&node.children, counts, &mut copy.children),
         }
@@ -127,7 +128,9 @@ fn mark_phrases(nodes: &[Node], wanted: &str, hits: &mut [bool]) {
 }
 
 fn matches_among(nodes: &[Node], wanted: &str) -> Vec<Node> {
-    let is_whole = |node: &Node| node.flags.contains(Flags::ROW) || node.role == "row";
+    // Panes that lie side by side can pass for rows.
+    let is_whole =
+        |node: &Node| node.role == "row" || (node.flags.contains(Flags::ROW) && node.all().nth(WHOLE_ROW).is_none());
     let mut hits: Vec<_> = nodes
         .iter()
         .map(|node| if is_whole(node) { node.all().any(|inner| says(inner, wanted)) } else { says(node, wanted) })

@@ -72,7 +72,8 @@ impl Page {
     }
 
     /// With only what an agent needs.
-    pub fn pruned(self) -> Self {
+    pub fn pruned(mut self) -> Self {
+        hint::add_hints(&mut self.nodes);
         Self { nodes: prune::prune(self.nodes), ..self }
     }
 

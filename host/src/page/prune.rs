@@ -5,8 +5,8 @@ use std::mem;
 use bridge_protocol::text::shorten;
 
 use super::{
-    hint, rows,
-    tree::{Flags, Node},
+    rows,
+    tree::{BAR, DOUBLE_BAR, Flags, Node},
 };
 
 /// A longer value becomes text inside its field, where the budget can page through it.
@@ -162,7 +162,7 @@ fn join_options(list: &mut Node) {
     if list.children.len() > OPTIONS_AS_LINES && list.children.iter().all(|option| option.details().native) {
         let labels =
             list.children.iter().filter(|option| !option.has_state("disabled")).map(|option| option.name.as_str());
-        let bar = if labels.clone().any(|label| label.contains('|')) { " ‖ " } else { " | " };
+        let bar = if labels.clone().any(|label| label.contains('|')) { DOUBLE_BAR } else { BAR };
         let mut joined =
             Node::new(list.children[0].key, "", labels.collect::<Vec<_>>().join(bar), list.flags & Flags::IN_VIEW);
         joined.details_mut().native = true;
@@ -176,9 +176,6 @@ fn is_wrapper_of_one_control(node: &Node) -> bool {
 }
 
 fn annotate(node: &mut Node) {
-    if let Some(hint) = node.details().clues.as_deref().and_then(hint::from_clues) {
-        node.details_mut().hint = Some(hint);
-    }
     if node.role == "canvas" {
         node.details_mut().note = Some("needs a screenshot".into());
     }

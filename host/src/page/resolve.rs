@@ -11,6 +11,7 @@ use super::{
     filter::fold,
     line,
     refs::{Anchor, Namer, Seen, Sighting},
+    rows,
     tree::{self, Node},
 };
 
@@ -85,6 +86,10 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
         .map(|test| of_role().filter(|node| test(node)).collect::<Vec<_>>())
         .find(|found| !found.is_empty())
         .unwrap_or_default();
+    if found.is_empty() && role.is_none_or(str::is_empty) {
+        let cells = tree::descend(nodes).flat_map(rows::joined_cells);
+        found.extend(cells.filter(|(_, line)| fold(line) == folded).map(|(first, _)| first));
+    }
     // A text that names a control means the control, not a heading or label that says the same.
     if role.is_none()
         && found.iter().any(|node| node.is_control())

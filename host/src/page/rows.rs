@@ -1,15 +1,20 @@
 //! Rows: those of tables, and repeated blocks whose controls only their row tells apart.
 
-use std::{collections::HashMap, mem, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    mem,
+    sync::Arc,
+};
 
 use super::{
     prune::named_by_its_text,
-    tree::{Flags, Node, RowMark},
+    tree::{BAR, Flags, Key, Node, RowMark},
 };
 
 /// Anything bigger is a part of the page's layout.
 const LARGEST_ROW: usize = 80;
 const LONGEST_TEXT_ROW: usize = 600;
+const LONGEST_JOINED_CELL: usize = 120;
 
 pub fn is_cell(node: &Node) -> bool {
     matches!(&*node.role, "cell" | "gridcell" | "columnheader" | "rowheader")
@@ -41,8 +46,9 @@ pub fn simplify_table_row(mut row: Node, kept: &mut Vec<Node>) {
     let is_text_cell = |cell: &Node| is_cell(cell) && !is_telling(cell) && cell.children.iter().all(Node::is_text);
     let text_of = |cell: &Node| cell.children.iter().map(|text| text.name.as_str()).collect::<Vec<_>>().join(" ");
     let is_layout = cells.len() < 2 && !row.is_control();
-    let joined = cells.iter().all(is_text_cell).then(|| cells.iter().map(text_of).collect::<Vec<_>>().join(" | "));
-    let inside = without_cells(cells);
+    let joined = cells.iter().all(is_text_cell).then(|| cells.iter().map(text_of).collect::<Vec<_>>().join(BAR));
+    let plain: HashSet<_> = cells.iter().filter(|cell| is_text_cell(cell)).filter_map(short_text).collect();
+    let mut inside = without_cells(cells);
     match joined {
         _ if inside.is_empty() && row.name.is_empty() => {}
         Some(joined) if !is_layout && row.name.is_empty() && joined.len() <= LONGEST_TEXT_ROW => {
@@ -56,8 +62,21 @@ pub fn simplify_table_row(mut row: Node, kept: &mut Vec<Node>) {
         {
             kept.extend(inside)
         }
-        _ => kept.push(Node { children: inside, ..row }),
+        _ => {
+            inside.iter_mut().filter(|node| plain.contains(&node.key)).for_each(|text| text.flags |= Flags::CELL);
+            kept.push(Node { children: inside, ..row });
+        }
     }
+}
+
+fn short_text(cell: &Node) -> Option<Key> {
+    matches!(&cell.children[..], [only] if only.name.len() <= LONGEST_JOINED_CELL).then(|| cell.children[0].key)
+}
+
+/// Each run of plain cells in a row: its first text, and the line that it is shown as.
+pub fn joined_cells(row: &Node) -> impl Iterator<Item = (&Node, String)> {
+    let runs = row.children.chunk_by(|before, node| node.joins(before)).filter(|run| run.len() > 1);
+    runs.map(|run| (&run[0], run.iter().map(|text| text.name.as_str()).collect::<Vec<_>>().join(BAR)))
 }
 
 /// A wrapper that is worth a line only as a row.

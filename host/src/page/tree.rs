@@ -9,6 +9,11 @@ use serde::Deserialize;
 /// Deeper nodes are hoisted to this depth, so that the passes over the tree can recurse.
 const DEEPEST: usize = 64;
 
+/// Between the cells or options that share a line.
+pub const BAR: &str = " | ";
+/// Between options that have bars of their own.
+pub const DOUBLE_BAR: &str = " ‖ ";
+
 /// One node of one document.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Key {
@@ -31,6 +36,8 @@ bitflags! {
         const OPENS = 32;
         /// A filter named this row by its text.
         const LABELLED = 64;
+        /// A short text that is all of its cell.
+        const CELL = 128;
     }
 }
 
@@ -119,6 +126,16 @@ impl Node {
     /// The options of a long native list, joined into one text.
     pub fn is_long_list(&self) -> bool {
         self.is_text() && self.details().native
+    }
+
+    /// The labels in a long list's text.
+    pub fn options(&self) -> impl Iterator<Item = &str> + Clone {
+        self.name.split(if self.name.contains(DOUBLE_BAR) { DOUBLE_BAR } else { BAR })
+    }
+
+    /// Plain cells that follow each other share a line.
+    pub fn joins(&self, before: &Self) -> bool {
+        (self.flags & before.flags).contains(Flags::CELL)
     }
 
     pub fn has_state(&self, state: &str) -> bool {

@@ -7,7 +7,7 @@ use bridge_protocol::{Line, text::shorten};
 use super::{
     line,
     refs::{Anchor, Namer},
-    tree::{self, Flags, Node},
+    tree::{self, BAR, Flags, Node},
 };
 
 /// Long texts are budgeted in pieces of about this many bytes.
@@ -45,6 +45,12 @@ struct Item<'a> {
 }
 
 impl Item<'_> {
+    /// What stands between the two, if they share a line.
+    fn continues(&self, before: &Self) -> Option<&'static str> {
+        let is_next_cell = self.parent == before.parent && self.node.joins(before.node);
+        std::ptr::eq(self.node, before.node).then_some("").or(is_next_cell.then_some(BAR))
+    }
+
     fn cost(&self) -> usize {
         self.span.len().min(PIECE) + self.node.role.len() + 2 * self.depth + if self.node.has_ref() { 10 } else { 3 }
     }
@@ -202,9 +208,10 @@ impl<'a> Layout<'a> {
         while let Some(item) = self.items.get(at) {
             let node = item.node;
             if shown[at] {
-                let continues = at > 0 && shown[at - 1] && std::ptr::eq(self.items[at - 1].node, node);
-                match lines.last_mut().filter(|_| continues) {
-                    Some(last) => last.name.push_str(&node.name[item.span.clone()]),
+                let before = at.checked_sub(1).filter(|&at| shown[at]).map(|at| &self.items[at]);
+                let separator = before.and_then(|before| item.continues(before));
+                match lines.last_mut().zip(separator) {
+                    Some((last, separator)) => last.name.extend([separator, &node.name[item.span.clone()]]),
                     None => lines.push(self.line(
                         item,
                         node.has_ref().then(|| number(Anchor::Node(node.key), node)),

@@ -43,6 +43,12 @@ struct Content<'a> {
 }
 
 impl<'a> Content<'a> {
+    fn of(page: &'a Page) -> Self {
+        let mut content = Self::default();
+        content.gather(&page.nodes, false, false);
+        content
+    }
+
     fn gather(&mut self, nodes: &'a [Node], in_chrome: bool, in_dialog: bool) {
         for node in nodes {
             let (in_chrome, in_dialog) = (in_chrome || node.is_chrome(), in_dialog || node.is_dialog());
@@ -81,8 +87,7 @@ fn is_sign_in_address(url: &str) -> bool {
 
 /// Each wall on the page, and whether it is what the page is about.
 fn survey(page: &Page) -> Vec<(Wall, bool)> {
-    let mut content = Content::default();
-    content.gather(&page.nodes, false, false);
+    let content = Content::of(page);
     let is_sparse = content.characters < SPARSE || is_sign_in_address(&page.url);
     let has_focus = content
         .fields
@@ -114,7 +119,7 @@ pub fn raised(before: Option<&Page>, after: &Page) -> Option<Wall> {
         let showed = old.iter().any(|&(other, _)| other == wall);
         // Clicking into a sign-in box that was already there raises nothing.
         if is_same_doc && showed {
-            dominates && !stood && is_raised(after)
+            dominates && !stood && form_kind(&Content::of(after).raised).is_some()
         } else {
             // A form that has only lost fields is no new wall, whatever the rest looks like.
             let is_remnant =
@@ -127,16 +132,12 @@ pub fn raised(before: Option<&Page>, after: &Page) -> Option<Wall> {
 
 fn gained_field(before: &Page, after: &Page) -> bool {
     let [old, new] = [before, after].map(|page| {
-        let mut content = Content::default();
-        content.gather(&page.nodes, false, false);
-        let fields = content.fields.into_iter().chain(content.raised);
-        fields.map(|field| (field.key, field.details().purpose.as_deref())).collect::<Vec<_>>()
+        let Content { fields, raised, .. } = Content::of(page);
+        fields
+            .into_iter()
+            .chain(raised)
+            .map(|field| (field.key, field.details().purpose.as_deref()))
+            .collect::<Vec<_>>()
     });
     new.iter().any(|field| !old.contains(field))
-}
-
-fn is_raised(page: &Page) -> bool {
-    let mut content = Content::default();
-    content.gather(&page.nodes, false, false);
-    form_kind(&content.raised).is_some()
 }

@@ -14,6 +14,7 @@ use serde::Deserialize;
 use super::{
     pulse::{Place, Pulse, Request, SLOW_READ_MS},
     readback::{Contents, Expected},
+    startup,
 };
 use crate::page::{
     Page,
@@ -221,7 +222,7 @@ impl<'a> Evidence<'a> {
         } else if let Some((trouble, until)) = self.trouble() {
             (Verdict::Uncertain, Some(trouble), until)
         } else if self.has_effect() {
-            (Verdict::Succeeded, None, self.blank_page_wait())
+            (Verdict::Succeeded, None, self.after.map_or(0, |page| startup::wait_until_ms(self.pulse, page)))
         } else {
             let until = match self.deed.action {
                 Some(Action::Scroll) => 0,
@@ -232,22 +233,5 @@ impl<'a> Evidence<'a> {
         };
         let reasons = std::iter::once(self.deed.description.clone()).chain(self.facts()).chain(reason).collect();
         Judgement { verdict, reasons, retry_after, wait_until_ms }
-    }
-
-    /// An app's shell has loaded and is fetching its content, which is what the agent came for.
-    fn blank_page_wait(self) -> u64 {
-        let is_blank = self.after.is_some_and(|page| {
-            page.all().nth(3).is_none() && !page.all().any(Node::is_control)
-                || page.all().any(|node| node.has_state("busy"))
-        });
-        let parsed = self.pulse.navigation.as_ref().and_then(|navigation| navigation.parsed_ms).filter(|_| is_blank);
-        // Between its scripts arriving and its first drawing, a large app is silent for a while.
-        let is_empty = self.after.is_some_and(|page| page.nodes.is_empty());
-        let (silence, patience) = if is_empty { (1000, 5000) } else { (100, 2000) };
-        let is_fetching = self.pulse.requests.iter().any(|request| {
-            !request.is_document()
-                && request.ended_ms.is_none_or(|ended| ended.saturating_add(silence) > self.pulse.elapsed_ms)
-        });
-        parsed.filter(|_| is_fetching).map_or(0, |parsed| parsed.saturating_add(patience))
     }
 }

@@ -91,7 +91,8 @@ impl Performer<'_> {
                     sleep(Duration::from_millis(60)).await
                 }
                 Err(fault) => {
-                    return Err(self.offer_heir(self.locator().explain(fault, &located.mention, key.doc), &located));
+                    let locator = self.locator();
+                    return Err(locator.offer_heir(locator.explain(fault, &located.mention, key.doc), &located));
                 }
                 Ok(_) if located.missing.is_some() => {
                     return Err(resolve::stale(located.missing.unwrap_or_default(), "is no longer shown"));
@@ -118,22 +119,6 @@ impl Performer<'_> {
         }
     }
 
-    /// A page that draws itself again leaves a look-alike. The ref is never rebound, but naming it spares a call.
-    fn offer_heir(&self, error: Error, gone: &Located) -> Error {
-        let is_alike =
-            |node: &&tree::Node| (&node.role, &node.name) == (&gone.node.role, &gone.node.name) && node.row.is_none();
-        match self.page.all().filter(is_alike).collect::<Vec<_>>()[..] {
-            [heir] if error.code == Code::StaleRef && gone.missing.is_some() && gone.node.row.is_none() => {
-                let next = format!(
-                    "the page now has {}; use that if it is the one meant",
-                    self.locator().located(heir).mention
-                );
-                Error { next, ..error }
-            }
-            _ => error,
-        }
-    }
-
     fn file_name(&self, staged: &str) -> FileName {
         let mime = self.staged.get(staged).map(|file| file.mime.clone()).unwrap_or_default();
         FileName { name: staged.rsplit(['/', '\\']).next().unwrap_or(staged).into(), mime }
@@ -142,7 +127,7 @@ impl Performer<'_> {
     async fn drag_end(&self, aim: &Aim, start: &Located, input: &mut Input) -> Result<String> {
         let end = self.locator().find(aim, None, None).await?;
         if let Some(number) = end.missing {
-            return Err(resolve::stale(number, "is gone or hidden"));
+            return Err(self.locator().offer_heir(resolve::stale(number, "is gone or hidden"), &end));
         }
         match (end.anchor.key(), end.point) {
             (key, ..) if key.doc != start.anchor.key().doc => {
