@@ -16,6 +16,14 @@ import { assertRefused, assertVerdict, launch, sharedWorld } from './support/wor
 describe('a launched browser', () => {
   const world = sharedWorld();
 
+  test("the agents' window does not keep the focus, until it is activated", async () => {
+    const page = await world.open('Apart');
+    const isActive = async () => (await world.client('tabs')).out.includes('[active]');
+    assert.equal(await isActive(), false);
+    assertVerdict(await page.do('activate'), 'succeeded');
+    await until(isActive);
+  });
+
   test('does the main job, and answers in JSON too', async () => {
     const page = await world.open(
       '<title>Shop</title><input aria-label=Item><button onclick="log.push(document.querySelector(`input`).value); this.textContent=`Added`">Add</button>',
@@ -66,7 +74,7 @@ describe('a launched browser', () => {
 
   test('a text larger than a native message arrives whole', async () => {
     const page = await world.open('<textarea aria-label=Notes></textarea>');
-    const text = 'é"\\😀 '.repeat(116_000);
+    const text = `${'é"\\ '.repeat(200)}😀`.repeat(1000);
     assertVerdict(
       await page.do('fill', 'textbox "Notes"', '--stdin', '--timeout', '60s', { input: text }),
       'succeeded',

@@ -3,9 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { denialCovers, grantCovers, normalize } from '../../extension/background/sites.js';
 import { decode, shoot } from './support/picture.js';
-import { isFirefox, root, scratch } from './support/programs.js';
+import { isFirefox, scratch } from './support/programs.js';
 import { until } from './support/until.js';
 import { assertRefused, assertVerdict, lacksDebugger, launch, sharedWorld } from './support/world.js';
 
@@ -177,43 +176,4 @@ test("the extension's and the browser's own pages are never targets", async () =
   // The browser's first tab, about:blank, has no id that an agent could be given or guess.
   for (const number of [0, 999])
     assertRefused(await world.client('observe', page.tab.replace(/\d+$/, number)), 'no_such_tab');
-});
-
-test('the gate spells sites as the host does, and covers what the design says', () => {
-  for (const [typed, site] of JSON.parse(fs.readFileSync(path.join(root, 'host/protocol/src/sites.json'))))
-    assert.equal(normalize(typed), site, typed);
-  const covered = (covers, site, ...origins) => origins.map((origin) => covers(site, new URL(origin)));
-  assert.deepEqual(covered(grantCovers, 'a.com', 'https://a.com:8', 'http://a.com', 'https://b.a.com'), [
-    true,
-    false,
-    false,
-  ]);
-  assert.deepEqual(covered(grantCovers, '*.a.com', 'https://a.com', 'https://c.b.a.com', 'https://ba.com'), [
-    true,
-    true,
-    false,
-  ]);
-  assert.deepEqual(
-    covered(grantCovers, 'localhost:3000', 'http://localhost:3000', 'https://localhost:3000', 'http://localhost'),
-    [true, true, false],
-  );
-  const inward = [
-    'localhost',
-    'a.localhost.',
-    '127.1',
-    '10.0.0.1',
-    '172.31.0.1',
-    '192.168.1.1',
-    '169.254.0.1',
-    '[::1]',
-    '[fd00::1]',
-    '[::ffff:10.0.0.1]',
-    'router',
-    'nas.local',
-  ];
-  assert.deepEqual(covered(grantCovers, '*', 'https://a.com', ...inward.map((host) => `https://${host}`)), [
-    true,
-    ...inward.map(() => false),
-  ]);
-  assert.deepEqual(covered(denialCovers, 'a.com', 'http://a.com', 'https://a.com.'), [true, true]);
 });

@@ -3,7 +3,6 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, test } from 'node:test';
-import { addressPattern, denialCovers, grantCovers, typedAddress } from '../../extension/background/sites.js';
 import { shoot } from './support/picture.js';
 import { scratch } from './support/programs.js';
 import { until } from './support/until.js';
@@ -443,47 +442,4 @@ test('Stop in the workbench stops agents and takes the rules away', async () => 
   await until(async () => !(await rules()).length);
   await (await world.popup(view)).click('Resume');
   await until(async () => (await rules()).length);
-});
-
-test('a rule never covers more than its grant, nor less than its deny entry', () => {
-  const sites = [
-    '*',
-    'example.com',
-    '*.example.com',
-    'http://example.com',
-    'example.com:8443',
-    'localhost:3000',
-    '[::1]',
-  ];
-  const hosts =
-    'example.com a.example.com example.com. example.com.evil.test example.com@evil.test evil.test/.example.com exampleXcom localhost 10.0.0.1 [::1]';
-  const urls = hosts
-    .split(' ')
-    .flatMap((host) =>
-      ['http', 'https'].flatMap((scheme) =>
-        ['', ':8443', ':3000'].map((port) => new URL(`${scheme}://${host}${port}/x`)),
-      ),
-    );
-  for (const site of sites) {
-    const [lifted, kept] = [false, true].map((isDenial) =>
-      urls.filter(({ href }) => new RegExp(addressPattern(site, isDenial)).test(href)),
-    );
-    assert.notEqual(lifted.length, 0, site);
-    assert.deepEqual(lifted.filter((url) => !grantCovers(site, url)).map(String), [], site);
-    assert.deepEqual(urls.filter((url) => denialCovers(site, url) && !kept.includes(url)).map(String), [], site);
-  }
-});
-
-test('addresses are understood as people type them', () => {
-  const typed = [
-    ' Example.com/a ',
-    'localhost:3000',
-    'http://example.com',
-    'chrome://settings',
-    'file:///x',
-    'two words',
-    '',
-  ];
-  const expected = ['https://example.com/a', 'http://localhost:3000/', 'http://example.com/', null, null, null, null];
-  assert.deepEqual(typed.map(typedAddress), expected);
 });

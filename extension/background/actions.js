@@ -3,21 +3,21 @@ import { hasDebugger } from './browser.js';
 import { giveUp, hold } from './debugger.js';
 import { askRoot, receiver } from './frames.js';
 import { allowsDebugger, demand, settings } from './gate.js';
+import { bringForward, holderOf } from './holders.js';
 import { ask, docById } from './page.js';
-import { asRefusal, beforehand, Refusal } from './refusal.js';
-import { admit, adopt, create, describe, register, surface, tabById, wasLed } from './tabs.js';
-import { within } from './time.js';
+import { beforehand, Refusal } from './refusal.js';
+import { admit, adopt, describe, register, tabById, wasLed } from './tabs.js';
 import { sendTrusted } from './trusted.js';
 import { Watch, watchOf } from './watch.js';
-import { addPage, entryFor, follow, load, removePage, select } from './workbench/pages.js';
-import { aloneOnStage } from './workbench/stage.js';
+import { createTab } from './windows.js';
+import { addPage, follow, load } from './workbench/pages.js';
 
 /** @type {Map<Tab, () => void>} */
 const awake = new Map();
 
 /** @type {(tab: Tab, described: chrome.tabs.Tab, wanted: boolean, job: Job) => Promise<void>} */
 async function rouse(tab, described, wanted, job) {
-  await (tab.embedded ? follow(tab) : surface(described));
+  await holderOf(tab).show(tab, described);
   const bySetting = settings().wake && hasDebugger && allowsDebugger() && !(await describe(tab)).active;
   if (!wanted && !bySetting) return;
   awake.get(tab)?.();
@@ -115,7 +115,7 @@ export const actions = {
       const timed = { ...input, expires, startBy: Math.min(expires, Date.now() + 2000) };
       return input.trusted ? sendTrusted(doc, timed, signal) : ask(doc, 'input', timed, 'act', signal);
     };
-    return doc.tab.embedded ? aloneOnStage(doc.tab, input.trusted, send, signal) : send();
+    return holderOf(doc.tab).send(doc.tab, input.trusted, send, signal);
   },
 
   async pulse({ tab: id, ...args }, { signal }) {
@@ -135,7 +135,7 @@ export const actions = {
     await beforehand(async () => demand(url, 'act', true));
     const page = embedded && (await beforehand(() => addPage(job.signal)));
     const watch = new Watch(job, { ...options, opening: true });
-    const tab = page || register(await create(url));
+    const tab = page || register(await createTab(url));
     adopt(tab, job.agent, name);
     watch.bind(tab);
     if (page) await Promise.all([follow(page), load(page, url)]);
@@ -146,23 +146,17 @@ export const actions = {
   async navigate({ tab: id, to, wake, options }, job) {
     const tab = await beforehand(async () => {
       const own = tabById(id);
-      if (!/^(back|forward|reload)$/.test(to)) demand(to, 'act', true);
-      await rouse(
-        own,
-        await (/^(back|forward|reload)$/.test(to) ? admit(own, 'act') : admitOwn(own, job.agent)),
-        wake,
-        job,
-      );
-      if (own.embedded) requireEntry(own, to);
+      const isAddress = !/^(back|forward|reload)$/.test(to);
+      if (isAddress) demand(to, 'act', true);
+      await rouse(own, await (isAddress ? admitOwn(own, job.agent) : admit(own, 'act')), wake, job);
+      holderOf(own).checkWay(own, to);
       job.signal.throwIfAborted();
       return own;
     });
     const watch = new Watch(job, options);
     watch.bind(tab);
     watch.retracing = to === 'back' || to === 'forward';
-    if (tab.embedded) await load(tab, to);
-    else if (watch.retracing) await retrace(tab, to, job.signal);
-    else await (to === 'reload' ? chrome.tabs.reload(tab.tabId) : chrome.tabs.update(tab.tabId, { url: to }));
+    await holderOf(tab).go(tab, to, job.signal);
   },
 
   async activate({ tab: id }) {
@@ -172,56 +166,8 @@ export const actions = {
   },
 
   async close({ tab: id }, { agent }) {
-    const { id: tabId = -1 } = await beforehand(async () => admitOwn(tabById(id), agent));
-    if (tabById(id).embedded) return removePage(tabById(id)).then(() => ({ closed: true }));
-    // A page that asks whether to leave keeps this from ever returning.
-    return {
-      closed: await within(
-        chrome.tabs.remove(tabId).then(() => true),
-        3000,
-        false,
-      ),
-    };
+    await beforehand(async () => admitOwn(tabById(id), agent));
+    const tab = tabById(id);
+    return { closed: await holderOf(tab).close(tab) };
   },
 };
-
-/** @type {(tab: Tab, drawAttention?: boolean) => Promise<void>} */
-export async function bringForward(tab, drawAttention = false) {
-  const { windowId } = await describe(tab);
-  if (tab.embedded) select(tab);
-  await chrome.tabs.update(tab.tabId, { active: true });
-  await chrome.windows.update(windowId, { focused: true, drawAttention });
-}
-
-/** @type {(tab: Tab, way: string) => Refusal} */
-const nowhere = (tab, way) =>
-  new Refusal('not_found', `the tab has no page to go ${way} to`, `bridge-client observe ${tab.id}`, {
-    untouched: true,
-  });
-
-/**
- * The workbench loads an entry anew, so it needs a grant like any other address.
- * @type {(tab: Tab, to: string) => void}
- */
-function requireEntry(tab, to) {
-  const entry = entryFor(tab, to);
-  if (!entry) throw nowhere(tab, to);
-  demand(entry.url, 'act');
-}
-
-/**
- * The browser's own Back skips entries that the user never touched, which is all of an agent's; the page's does not.
- * @type {(tab: Tab, way: string, signal: AbortSignal) => Promise<void>}
- */
-async function retrace(tab, way, signal) {
-  const none = nowhere(tab, way);
-  const root = await within(askRoot(tab, 'ping', {}, signal), 1000, null).catch(() => null);
-  if (!root)
-    return (way === 'back' ? chrome.tabs.goBack(tab.tabId) : chrome.tabs.goForward(tab.tabId)).catch(() =>
-      Promise.reject(none),
-    );
-  const { alone } = await ask(root[0], 'retrace', { way }, 'act', signal).catch((error) =>
-    asRefusal(error).facts.left ? {} : Promise.reject(error),
-  );
-  if (alone) throw none;
-}

@@ -42,6 +42,7 @@ export function standWatch(isOn) {
   /** @type {typeof chrome.offscreen | undefined} */
   const offscreen = Reflect.get(chrome, 'offscreen');
   const justification = 'Restarts the service worker, which holds the line to the native host.';
+  // No listed reason fits, and this one is the nearest.
   const page = { url: '/ui/watchdog.html', reasons: [/** @type {const} */ ('WORKERS')], justification };
   (isOn ? offscreen?.createDocument(page) : offscreen?.closeDocument())?.catch(() => {});
 }

@@ -38,11 +38,13 @@ function awaitExpiry() {
 }
 
 async function loadPolicy() {
-  /** @type {{ deniedSites?: string[], forbiddenPermissions?: string[] }} */
+  /** @type {Record<string, unknown>} */
   const managed = await chrome.storage.managed.get(null).catch(() => ({}));
+  // Firefox does not hold a policy to its schema, so a list may be a single text.
+  const listed = (/** @type {string} */ key) => [managed[key] ?? []].flat().map(String);
   policy = {
-    denied: (managed.deniedSites ?? []).flatMap((site) => normalize(site) ?? []),
-    forbidden: (managed.forbiddenPermissions ?? []).map((permission) => permission.trim().toLowerCase()),
+    denied: listed('deniedSites').flatMap((site) => normalize(site) ?? []),
+    forbidden: listed('forbiddenPermissions').map((permission) => permission.trim().toLowerCase()),
   };
 }
 

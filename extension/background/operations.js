@@ -1,10 +1,11 @@
 // What the host can ask for. Nothing here widens a grant.
-import { actions, bringForward, endAction } from './actions.js';
+import { actions, endAction } from './actions.js';
 import { hasDebugger, identify } from './browser.js';
 import { request } from './consent.js';
 import { giveUp } from './debugger.js';
 import { askRoot, readAll } from './frames.js';
 import * as gate from './gate.js';
+import { bringForward } from './holders.js';
 import { inspecting } from './inspect.js';
 import { ask, docById, docsOf, tidy } from './page.js';
 import { hidePresence, showPresence } from './presence.js';
@@ -13,10 +14,11 @@ import { saveSession } from './session.js';
 import { shoot } from './shot.js';
 import { normalize } from './sites.js';
 import { randomName } from './store.js';
-import { admit, describe, list, surface, tabById, wasLed } from './tabs.js';
+import { admit, describe, list, tabById, wasLed } from './tabs.js';
 import { within } from './time.js';
 import { keepListening } from './traffic.js';
 import { isAnyWatched } from './watch.js';
+import { surface } from './windows.js';
 
 /**
  * Takes everything of ours out of a tab.

@@ -51,6 +51,13 @@ export function webOrigin(address) {
 }
 
 /**
+ * Unlike a blob, such an address can be loaded anywhere.
+ * @type {(address: unknown) => address is string}
+ */
+export const isWebAddress = (address) =>
+  typeof address === 'string' && /^https?:/.test(address) && !!webOrigin(address);
+
+/**
  * The narrowest site that a person would grant for an origin.
  * @type {(origin: URL) => string}
  */

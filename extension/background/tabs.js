@@ -4,7 +4,7 @@ import { allows, demand, requireRunning } from './gate.js';
 import { Refusal } from './refusal.js';
 import { saveSession, session } from './session.js';
 import { webOrigin } from './sites.js';
-import { inTurn } from './time.js';
+import { usersWindow } from './windows.js';
 
 /**
  * The tab that a frame is in. In the workbench, only the page whose root it is.
@@ -78,9 +78,7 @@ export async function admit(tab, permission) {
 
 /** @type {() => Promise<{ tab: () => Tab, title?: string, url?: string, active: boolean }[]>} */
 async function browserTabs() {
-  // The extension's own small windows are not where the user browses.
-  const focusing = chrome.windows.getLastFocused({ windowTypes: ['normal'] }).catch(() => null);
-  const [all, focused] = await Promise.all([chrome.tabs.query({}), focusing]);
+  const [all, focused] = await Promise.all([chrome.tabs.query({}), usersWindow()]);
   return all.map(({ id = -1, title, url, active, windowId }) => ({
     tab: () => register(id),
     title,
@@ -109,43 +107,6 @@ export async function list({ embedded }) {
     name ? [{ tab: id, name, agent: namedBy }] : [],
   );
   return { tabs, ungranted: all.length - readable.length, names };
-}
-
-/**
- * As large as the user's own, and without the focus.
- * @type {(url: string) => Promise<chrome.windows.Window | undefined>}
- */
-export async function createQuietWindow(url) {
-  const { width, height } = await chrome.windows
-    .getLastFocused({ windowTypes: ['normal'] })
-    .catch(() => ({ width: 1280, height: 800 }));
-  return chrome.windows
-    .create({ url, focused: false, width, height })
-    .catch(() => chrome.windows.create({ url, focused: false }));
-}
-
-const oneAtATime = inTurn();
-
-/**
- * In a window of the agents' own, which never takes the focus. One at a time, so that there is only one such window.
- * @type {(url: string) => Promise<number>}
- */
-export const create = (url) =>
-  oneAtATime(async () => {
-    const windowId = session.agentWindow;
-    const existing = windowId !== null && (await chrome.windows.get(windowId).catch(() => null));
-    if (existing) return (await chrome.tabs.create({ windowId, url, active: true })).id ?? -1;
-    const opened = await createQuietWindow(url);
-    session.agentWindow = opened?.id ?? null;
-    return opened?.tabs?.[0].id ?? -1;
-  });
-
-/**
- * Makes the tab in use the visible one, but only in the agents' window.
- * @type {(described: chrome.tabs.Tab) => Promise<void>}
- */
-export async function surface({ id, active, windowId }) {
-  if (!active && windowId === session.agentWindow) await chrome.tabs.update(id, { active: true });
 }
 
 /** @type {(tab: Tab, agent: string, name: string | null) => void} */

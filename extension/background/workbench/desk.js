@@ -3,6 +3,7 @@ import { Refusal } from '../refusal.js';
 import { session } from '../session.js';
 import { typedAddress } from '../sites.js';
 import { embeddedPages } from '../tabs.js';
+import { focusTab } from '../windows.js';
 import { openPage } from './guests.js';
 import { connectLine, dropLine, isJoined, WORKBENCH } from './line.js';
 import { change, load, noteUse, onPageClosed, redraw, removePage, select } from './pages.js';
@@ -41,10 +42,7 @@ export async function recoverWorkbench(retire) {
 }
 
 async function openWorkbench() {
-  const tab = session.workbench
-    ? await chrome.tabs.update(session.workbench.tabId, { active: true })
-    : await chrome.tabs.create({ url: WORKBENCH });
-  if (tab) await chrome.windows.update(tab.windowId, { focused: true });
+  await focusTab(session.workbench?.tabId ?? (await chrome.tabs.create({ url: WORKBENCH })).id ?? -1);
 }
 
 /** @type {(port: chrome.runtime.Port, ready: Promise<void>) => Promise<void>} */

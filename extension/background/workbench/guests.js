@@ -1,7 +1,7 @@
 // Hears from page/guest.js. A page can tell its own title, and ask for what a click could open anyway.
 import { divertWindows } from '../../page/windows.js';
 import { session } from '../session.js';
-import { webOrigin } from '../sites.js';
+import { isWebAddress } from '../sites.js';
 import { embeddedPages, knownTab } from '../tabs.js';
 import { watchOf } from '../watch.js';
 import { call } from './line.js';
@@ -59,7 +59,7 @@ export function hearGuest({ tab, frameId, documentId }, { title, opens, behind, 
   if (!frameId || tab?.id === undefined || tab.id !== session.workbench?.tabId) return;
   if (used) noteUse();
   if (focused) call('reclaimFocus').catch(() => {});
-  if (typeof opens === 'string' && /^https?:/.test(opens) && webOrigin(opens)) openLink(frameId, opens, !!behind);
+  if (isWebAddress(opens)) openLink(frameId, opens, !!behind);
   const page = knownTab(tab.id, frameId)?.embedded;
   if (typeof title !== 'string' || !page || page.documentId !== documentId) return;
   page.title = title.slice(0, 300).toWellFormed();

@@ -1,7 +1,8 @@
 // The worker's line to the workbench's page. It is a port, so no page script can speak or listen on it.
 import { session } from '../session.js';
-import { createQuietWindow, gone } from '../tabs.js';
+import { gone } from '../tabs.js';
 import { sleep } from '../time.js';
+import { createQuietWindow } from '../windows.js';
 
 export const WORKBENCH = chrome.runtime.getURL('ui/workbench.html');
 

@@ -2,11 +2,11 @@
 import { settings } from '../gate.js';
 import { Refusal } from '../refusal.js';
 import { saveSession, session } from '../session.js';
-import { webOrigin } from '../sites.js';
+import { isWebAddress } from '../sites.js';
 import { embeddedPages, enrol, gone } from '../tabs.js';
 import { inTurn, sleep } from '../time.js';
 import { call, openIfClosed } from './line.js';
-import { applyRules } from './rules.js';
+import { rulesApplied } from './rules.js';
 
 const MOST_PAGES = 8;
 /** How long after a key or click the user counts as working here. */
@@ -44,7 +44,9 @@ export function change(changes) {
 }
 
 /** @type {(tab: Tab) => Promise<void>} */
-export const select = (tab) => change({ selected: tab.id });
+export async function select(tab) {
+  if (session.workbench?.selected !== tab.id) await change({ selected: tab.id });
+}
 
 /** @type {(tab: Tab | null) => Promise<unknown>} */
 export function pin(tab) {
@@ -82,7 +84,8 @@ export const addPage = (signal) =>
     }
     const frames = async () =>
       ((await chrome.webNavigation.getAllFrames({ tabId })) ?? []).filter(({ parentFrameId }) => parentFrameId === 0);
-    const [before] = await Promise.all([frames(), applyRules()]);
+    // Rules that are still being put in place must be there before the page loads.
+    const [before] = await Promise.all([frames(), rulesApplied()]);
     await call('mount');
     for (; !signal.aborted; await sleep(5)) {
       const frame = (await frames()).find(({ frameId }) => !before.some((old) => old.frameId === frameId));
@@ -104,7 +107,7 @@ export function entryFor({ embedded }, to) {
   const step = ['back', 'reload', 'forward'].indexOf(to);
   const at = embedded.at + (step < 0 ? 1 : step - 1);
   const url = step < 0 ? to : embedded.entries[at];
-  return /^https?:/.test(url ?? '') && webOrigin(url) ? { url, at } : undefined;
+  return isWebAddress(url) ? { url, at } : undefined;
 }
 
 /** @type {(tab: Tab, to: string) => Promise<void>} */

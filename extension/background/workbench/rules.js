@@ -44,6 +44,8 @@ export const applyRules = () =>
       await updateSessionRules({ removeRuleIds, addRules }).catch(() => updateSessionRules({ removeRuleIds }));
   });
 
+export const rulesApplied = () => oneAtATime(async () => {});
+
 /**
  * Removing a rule takes a moment, so it starts as soon as the tab begins to load something else.
  * @type {(leaving: boolean) => Promise<void>}

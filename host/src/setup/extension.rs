@@ -50,9 +50,9 @@ fn firefox_manifest(chromium: &[u8]) -> serde_json::Result<Vec<u8>> {
         permissions.retain(|permission| CHROMIUM_ONLY.iter().all(|own| permission != own));
     }
     manifest.insert("background".into(), json!({ "scripts": ["background/main.js"], "type": "module" }));
-    // What agents read leaves the browser, though only for a program on this computer.
+    // What agents read leaves the browser, though only for a program on this computer. Firefox tells its users from 140.
     let data = json!({ "required": ["browsingActivity", "websiteContent"] });
-    let gecko = json!({ "id": FIREFOX_ID, "strict_min_version": "128.0", "data_collection_permissions": data });
+    let gecko = json!({ "id": FIREFOX_ID, "strict_min_version": "140.0", "data_collection_permissions": data });
     manifest.insert("browser_specific_settings".into(), json!({ "gecko": gecko }));
     serde_json::to_vec_pretty(&manifest)
 }

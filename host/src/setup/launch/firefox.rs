@@ -88,6 +88,6 @@ pub async fn load(profile: &Profile) -> Result<()> {
         .await
     };
     installing.await.map(drop).map_err(|cause| {
-        Error::new(Code::Unsupported, format!("Firefox did not load the add-on: {cause}"), "use Firefox 128 or later")
+        Error::new(Code::Unsupported, format!("Firefox did not load the add-on: {cause}"), "use Firefox 140 or later")
     })
 }
