@@ -1,7 +1,7 @@
 //! The `bridge` program. It is a library only so that fuzzers can reach its parts; none is an API.
 #![doc(hidden)]
 
-mod act;
+pub mod act;
 mod ops;
 pub mod page;
 pub mod relay;

@@ -1,5 +1,7 @@
 //! What an action is, what is worth waiting for after it, and what it came to. Pure functions, as in `page`.
 
+#[cfg(test)]
+mod garbled;
 pub mod input;
 mod keys;
 pub mod pulse;

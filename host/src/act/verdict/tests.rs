@@ -91,6 +91,11 @@ fn focus_and_a_late_navigation_are_no_evidence() {
 
 proptest! {
     #[test]
+    fn no_evidence_panics_or_forges_a_line(bytes in prop::collection::vec(any::<u8>(), 0..400)) {
+        crate::act::garbled::exercise(&bytes);
+    }
+
+    #[test]
     fn requests_and_times_alone_never_succeed_or_panic(
         times in prop::array::uniform4(prop_oneof![0..3000u64, Just(u64::MAX)]),
         status in any::<Option<u16>>(),
