@@ -43,6 +43,8 @@ export async function measure(tool, folder) {
   const probe = refOf(tool, whole.text, 'Bench probe');
   const click = await repeat(() => seen(tool, tool.act('click', probe)));
   assert.match(click.text, /Pressed/);
+  await tool.open(`${folder}restless`);
+  const changed = await repeat(tool.observe);
   return {
     'Observing, default view (tokens)': countTokens(usual.text),
     'Observing, whole page (tokens)': countTokens(whole.text),
@@ -50,6 +52,7 @@ export async function measure(tool, folder) {
     'Ten-step task, the peer seeing only controls (tokens)': await taskTokens(tool, folder, '-i'),
     'Observing, default view (ms)': usual.ms,
     'Observing, whole page (ms)': whole.ms,
+    'Observing a page that keeps changing (ms)': changed.ms,
     'A click and its result (ms)': click.ms,
   };
 }

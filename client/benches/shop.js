@@ -11,6 +11,9 @@ const answering = (label, answer) =>
 
 const SHOP = {
   probe: answering('Bench probe', 'Pressed'),
+  restless: `<p id=bench-clock></p><script nonce=bench>
+    setInterval(() => { document.getElementById('bench-clock').dataset.now = Date.now(); }, 10);
+  </script>`,
   start: '<form action=results><input name=q aria-label="Find tea"></form>',
   results: '<a href=product>Sencha tea</a> <a href=product>Sencha pot</a>',
   product: `<select aria-label="Pack size"><option>50 g<option>100 g</select>${answering('Add to cart', 'Added')}<a href=cart>Open cart</a>`,

@@ -88,6 +88,25 @@ describe('completeness', () => {
     assert.equal(await page.lines('--diff'), '- "Right 1"\n+ "New"');
   });
 
+  test('a small budget goes to the content first, and a list box shows its options', async () => {
+    const page = await world.open(`<nav>${rows(60, (n) => `<a href=#${n}>Section ${n}</a> `)}</nav>
+      <main><select multiple aria-label=Rights>${rows(15, (n) => `<option>R${n}`)}</select><button>Confirm</button></main>`);
+    assert.match(await page.lines('--budget', 600), /more inside[\s\S]*"R1 \| R2 .* R15"\n {2}button "Confirm"/);
+  });
+
+  test('a name that nearly matches, and an element that was drawn anew, are offered but not used', async () => {
+    const page = await world.open(`<button onclick="log.push(1)">✎ Yes, I’m sure</button>
+      <p><button>Add</button></p><p id=p><b><button onclick="log.push(2)">Add</button></b></p>`);
+    const near = assertRefused(await page.do('click', `link "Yes, I'm sure"`), 'not_found');
+    const old = page.opened.out.match(/@e\d+/g).at(-1);
+    await page.eval("p.innerHTML += ''; 0");
+    const redrawn = assertRefused(await page.do('click', old), 'stale_ref');
+    assert.deepEqual(await page.eval('log'), []);
+    await page.do('click', refOf(near.err, 'I’m sure'));
+    await page.do('click', refOf(redrawn.err, 'the page now has'));
+    assert.deepEqual(await page.eval('log'), [1, 2]);
+  });
+
   test('--find gives a match its neighbours, not the whole pane', async () => {
     const pane = (name) =>
       `<div class=pane><button></button>${rows(40, (n) => `<a href=#${n}>${name} ${n}</a> `)}</div>`;
@@ -100,11 +119,11 @@ describe('completeness', () => {
 
   test('a handle with a cursor of its own is offered, and a decoy field is not', async () => {
     const page = await world.open(`<style>.away { position: absolute; left: -5000px }</style>
-      <svg><g style="cursor:move"><text y=20>Node</text><rect class=port x=50 width=9 height=9 style="cursor:crosshair" /></g></svg>
+      <svg class=board style="cursor:crosshair"><g style="cursor:move"><text y=20>Node</text><rect class=port x=50 width=9 height=9 style="cursor:crosshair" /></g></svg>
       <span class=away><input name=bait><label><input tabindex=-1>Leave empty</label></span><input class=away aria-label=Search>`);
     assert.equal(
       await page.lines('--interactive'),
-      'clickable "Node" @e\n  clickable @e hint "port"\ntextbox "Search" @e',
+      'group @e hint "port board"\n  clickable "Node" @e\n    clickable @e hint "port"\ntextbox "Search" @e',
     );
   });
 

@@ -169,6 +169,15 @@ cases('uncertain', {
     button("out.textContent = 'Asking'; confirm('Delete?')"),
     /confirm "Delete\?" dismissed.*--dialog accept/,
   ],
+  'when a dismissed confirm has closed its menu': [
+    button("this.remove(); confirm('Delete?')"),
+    /its target has gone, so bring that back/,
+  ],
+  'when a popup is blocked after requests that cannot be traced': [
+    `<script>const send = fetch.bind(window), later = setTimeout.bind(window)</script>${button("out.textContent = 'Making'; send('api', { method: 'POST' }).then(() => later(() => window.open('made?token=x'), 100))")}`,
+    /blocked a popup of http\S+\/made\?token=REDACTED; open that, since/,
+    { api: after(1100, '') },
+  ],
   'when the expected text was only there before': [
     `${button("out.textContent = 'Other'")}<p>Saved</p>`,
     /did not appear/,

@@ -40,7 +40,7 @@ export function trackCauses(channel) {
     /** @type {string[]} */ uncaused: [],
     /** @type {string[]} */ doubtful: [],
     /** @type {object[]} */ dialogs: [],
-    /** @type {string[]} */ popups: [],
+    /** @type {object[]} */ popups: [],
     /** @type {string[]} */ errors: [],
     /** @type {(() => void)[]} */ undo: [],
     /** @type {WeakMap<object, number>} */ owned: new WeakMap(),
@@ -303,7 +303,9 @@ export function trackCauses(channel) {
   function followActivation(state) {
     wrapForRun(window, 'open', (original, _, args) => {
       const opened = original(...args);
-      if (!opened && grade()) state.popups.push(String(args[0] ?? ''));
+      const address = (args[0] && URL.parse(String(args[0]), document.baseURI)?.href) || '';
+      if (!opened && state.popups.length < 10)
+        state.popups.push({ address: address.slice(0, 2000), caused: grade() > 0 });
       return opened;
     });
     if (state.options.picks) {

@@ -165,7 +165,10 @@ Bridge.Walk = (() => {
       const isControl = roles.CONTROLS.has(role);
       const clickable = !isControl && this.#isClickable(element, tag, attributes, place, scrolls);
       const repeated = isBlock && !place.inControl && !isControl && isRepeated(element, tag);
-      if (!role) role = clickable ? 'clickable' : this.#unspecified(tag, attributes, scrolls, repeated, place);
+      // A drawing surface is not named by what is drawn on it, so its ref outlasts the drawing.
+      const isSurface = clickable && place.cursor === 'crosshair' && element.childElementCount > 0;
+      if (!role && clickable) role = isSurface ? 'group' : 'clickable';
+      if (!role) role = this.#unspecified(tag, attributes, scrolls, repeated, place);
       if (role === 'textbox' && tag === 'input' && ledger.probe((now) => sight.isDecoy(element, now))) return null;
       if (role && place.visible && (!place.collapsed || standIn)) {
         place.inView = place.onScreen && sight.overlaps(standIn ? ledger.box(standIn) : place.box(), bounds);

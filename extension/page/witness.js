@@ -122,6 +122,10 @@ Bridge.witness = (() => {
       return {
         ...report,
         dialogs,
+        popups: report?.popups?.map((/** @type {{ address: string }} */ popup) => ({
+          ...popup,
+          address: Bridge.secrets.scrub(popup.address),
+        })),
         links: this.links.splice(0),
         errors: report?.errors?.map(Bridge.secrets.scrub),
         animations: this.#animations() + Number(now - this.lastScroll < 40),

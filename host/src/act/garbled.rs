@@ -62,6 +62,7 @@ impl Dice<'_> {
             "doc": 1, "timers": self.pick(&[0, u32::MAX]), "quietMs": self.maybe(&[-1.0, 0.0, 1e300]),
             "caused": [self.pick(&URLS)], "dialogs": self.list(dialog), "errors": [self.pick(&TEXTS)],
             "validation": self.list(|dice| json!({ "id": 1, "message": dice.pick(&TEXTS) })),
+            "popups": self.list(|dice| json!({ "address": dice.pick(&URLS), "caused": dice.flag() })),
             "scrolled": self.flag(), "focusMoved": self.flag(), "after": { "value": self.maybe(&TEXTS) },
         })
     }

@@ -161,7 +161,7 @@ impl Plan {
             Action::Paste => format!("pasted{}", at("in ")),
             Action::Select => format!(
                 "selected {}{}",
-                self.options.iter().map(|option| excerpt(option, 40)).collect::<Vec<_>>().join(", "),
+                self.options.iter().map(|option| excerpt(option, 80)).collect::<Vec<_>>().join(", "),
                 at("in ")
             ),
             Action::Check => format!("checked{}", at("")),

@@ -14,6 +14,8 @@ const LAST_START_MS: u64 = 3000;
 pub const SLOW_READ_MS: u64 = 5000;
 /// An app may take its next step after a write by ways that cannot be traced.
 const DIGEST_MS: u64 = 60;
+/// An app that keeps its own `fetch` shows nothing of what it does with any answer.
+const UNTRACED_DIGEST_MS: u64 = 300;
 /// How long a request that is known to have gone out may take to be reported.
 const LAG_MS: u64 = 1000;
 /// Once a page is parsed, its images and frames get this long.
@@ -105,6 +107,14 @@ pub struct Dialog {
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
+pub struct BlockedPopup {
+    /// Empty for a blank one.
+    pub address: String,
+    pub caused: bool,
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
 pub struct Validation {
     pub id: u32,
     pub message: String,
@@ -122,7 +132,7 @@ pub struct Account {
     pub caused: Vec<String>,
     pub uncaused: Vec<String>,
     pub dialogs: Vec<Dialog>,
-    pub popups: Vec<String>,
+    pub popups: Vec<BlockedPopup>,
     /// Uncaught errors, where `inspect` is granted.
     pub errors: Vec<String>,
     pub validation: Vec<Validation>,
@@ -291,6 +301,20 @@ impl Pulse {
                 || self.any_doc(|doc| doc.caused.iter().any(is_unreported) && is_recent(ran_ms(doc))))
     }
 
+    fn is_digesting(&self) -> bool {
+        let has_written = self.own_requests().any(|request| request.is_write() && !request.is_document());
+        self.own_requests().any(|request| {
+            let is_traced = self.any_doc(|doc| doc.caused.iter().any(|url| request.goes_to(url)));
+            let is_unseen = has_written && !is_traced && request.kind == "xmlhttprequest" && !self.has_committed();
+            let span = match request {
+                _ if is_unseen && request.is_same_site() => UNTRACED_DIGEST_MS,
+                _ if request.is_write() && !request.is_document() => DIGEST_MS,
+                _ => 0,
+            };
+            request.ended_ms.is_some_and(|ended| self.elapsed_ms < ended.saturating_add(span))
+        })
+    }
+
     pub fn pending(&self) -> Option<Pending> {
         if self.requests.iter().any(|request| request.is_document() && request.asks_password && request.is_open()) {
             return None;
@@ -323,11 +347,6 @@ impl Pulse {
             || ((may_download || self.any_doc(|doc| doc.downloading)) && self.downloads.is_empty())
             || (!self.has_committed() && self.own_requests().any(Request::is_open));
         let is_opening = self.spawned.iter().any(|tab| tab.loading && now < tab.at_ms.saturating_add(LOAD_MS));
-        let is_digesting = self.own_requests().any(|request| {
-            request.is_write()
-                && !request.is_document()
-                && request.ended_ms.is_some_and(|ended| now < ended.saturating_add(DIGEST_MS))
-        });
-        ((is_recent && is_stirring) || is_opening || is_digesting).then_some(Pending::Briefly)
+        ((is_recent && is_stirring) || is_opening || self.is_digesting()).then_some(Pending::Briefly)
     }
 }

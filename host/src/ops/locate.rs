@@ -99,8 +99,22 @@ impl<'a> Locator<'a> {
                 Ok(self
                     .located(&choose(&self.by_selector(selector, nodes, container).await?.iter().collect::<Vec<_>>())?))
             }
-            named => Ok(self.located(&choose(&resolve::matching(nodes, named))?)),
+            named => match resolve::matching(nodes, named) {
+                found if found.is_empty() => {
+                    choose(&[]).map_err(|error| self.offer_near(error, &resolve::near_misses(nodes, named)))
+                }
+                found => choose(&found),
+            }
+            .map(|node| self.located(&node)),
         }
+    }
+
+    fn offer_near(&self, error: Error, near: &[&Node]) -> Error {
+        if near.is_empty() {
+            return error;
+        }
+        let error = Error { next: "if one of these is meant, use its ref".into(), ..error };
+        resolve::offer(error, near, &mut self.tab.memory().namer(self.job.agent()))
     }
 
     pub fn by_ref(&self, number: u32) -> Result<Located> {
@@ -196,10 +210,16 @@ impl<'a> Locator<'a> {
 
     /// A page that draws itself again leaves a look-alike. The ref is never rebound, but naming it spares a call.
     pub fn offer_heir(&self, error: Error, gone: &Located) -> Error {
-        let is_alike =
-            |node: &&Node| (&node.role, &node.name) == (&gone.node.role, &gone.node.name) && node.row.is_none();
-        match self.page.all().filter(is_alike).collect::<Vec<_>>()[..] {
-            [heir] if error.code == Code::StaleRef && gone.missing.is_some() && gone.node.row.is_none() => {
+        let looks =
+            |node: &Node| (node.role.clone(), node.name.clone(), node.row.as_ref().map(|row| row.label.clone()));
+        let wanted = looks(&gone.node);
+        let is_new = |node: &&Node| self.tab.memory().namer(self.job.agent()).known(node.key).is_none();
+        let mut alike: Vec<_> = self.page.all().filter(|node| node.name == wanted.1 && looks(node) == wanted).collect();
+        if alike.len() > 1 {
+            alike.retain(is_new);
+        }
+        match alike[..] {
+            [heir] if error.code == Code::StaleRef && gone.missing.is_some() => {
                 let next = format!("the page now has {}; use that if it is the one meant", self.located(heir).mention);
                 Error { next, ..error }
             }

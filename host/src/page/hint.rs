@@ -18,8 +18,11 @@ pub fn add_hints(nodes: &mut [Node]) {
     let prefixes = prefixes(tree::descend(nodes).filter_map(|node| node.details().clues.as_deref()));
     let mut waiting: Vec<_> = nodes.iter_mut().collect();
     while let Some(node) = waiting.pop() {
-        if let Some(hint) = node.details().clues.as_deref().and_then(|clues| from_clues(clues, &prefixes)) {
-            node.details_mut().hint = Some(hint);
+        if let Some(clues) = node.details().clues.as_deref() {
+            // Where the role does not say so, it is news that a thing is a button.
+            let is_button = node.role == "clickable" && clues.split([' ', '-', '_']).any(|word| word == "button");
+            let hint = from_clues(clues, &prefixes);
+            node.details_mut().hint = hint.map(|hint| if is_button { hint + " button" } else { hint });
         }
         waiting.extend(&mut node.children);
     }

@@ -102,6 +102,26 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     found
 }
 
+/// Controls that a name which matched nothing may have meant: it differs in signs, in role, or by being a part.
+pub fn near_misses<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
+    let (Target::Named { name, .. } | Target::Text(name) | Target::Bare(name)) = target else { return Vec::new() };
+    let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+    let wanted = letters(name);
+    let controls = tree::descend(nodes).filter(|node| node.is_control() && !wanted.is_empty());
+    let mut near: Vec<_> = controls.filter(|node| letters(&node.name).contains(&wanted)).collect();
+    near.sort_by_key(|node| node.name.len());
+    near
+}
+
+/// Lists nodes in a refusal, with refs to choose from.
+pub fn offer(error: Error, nodes: &[&Node], namer: &mut Namer) -> Error {
+    let describe = |node: &&Node| {
+        let row = node.row.as_ref().map(|row| format!(" in {}", excerpt(&row.label, 60))).unwrap_or_default();
+        line::mention(node, Some(namer.show(Anchor::Node(node.key), node))) + &row
+    };
+    error.with_candidates(nodes.iter().take(CANDIDATES_SHOWN).map(describe).collect())
+}
+
 /// Picks the `nth` match, or the only one. Several are refused, with refs to choose from.
 pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut Namer) -> Result<&'a Node> {
     let raw = bridge_protocol::text::printable(&shorten(raw, 80));
@@ -117,16 +137,12 @@ pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut
         }),
         ([only], None) => Ok(only),
         _ => {
-            let describe = |node: &&Node| {
-                let row = node.row.as_ref().map(|row| format!(" in {}", excerpt(&row.label, 60))).unwrap_or_default();
-                line::mention(node, Some(namer.show(Anchor::Node(node.key), node))) + &row
-            };
             let error = Error::new(
                 Code::Ambiguous,
                 format!("{raw} has {} matches", found.len()),
                 "use one of these refs, or add --in or --nth",
             );
-            Err(error.with_candidates(found.iter().take(CANDIDATES_SHOWN).map(describe).collect()))
+            Err(offer(error, found, namer))
         }
     }
 }

@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 200;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Priority {
-    /// An open dialog, the viewport, an outline of the rest, and what comes next.
+    /// An open dialog, the viewport with its content before its landmarks, an outline of the rest, and what comes next.
     Overview,
     /// The same, but filling the budget.
     Nearby,
@@ -125,8 +125,10 @@ impl<'a> Layout<'a> {
     /// The items worth showing, most wanted first.
     fn ranked(&self, priority: Priority, budget: usize) -> Vec<usize> {
         let items = &self.items;
-        let is_sole_list = |at: usize| items[at].parent.is_none_or(|list| list == 0 && items[0].end == items.len());
-        let every = || (0..items.len()).filter(|&at| is_sole_list(at) || !items[at].node.is_long_list());
+        // The options of a long drop-down list are shown only when it is all that was asked for.
+        let is_open = |list: usize| items[list].node.role == "listbox" || (list == 0 && items[0].end == items.len());
+        let every =
+            || (0..items.len()).filter(|&at| !items[at].node.is_long_list() || items[at].parent.is_none_or(is_open));
         let cost = |list: &[usize]| list.iter().map(|&at| items[at].cost()).sum::<usize>();
         if priority == Priority::InOrder {
             return every().collect();
@@ -141,7 +143,8 @@ impl<'a> Layout<'a> {
         // A container counts as in view when any part is, so it comes with whichever children do.
         let visible: Vec<_> =
             page().filter(|at| in_view(at) && (items[*at].end == at + 1 || items[*at].node.is_control())).collect();
-        ranked.extend(&visible);
+        let (chrome, content): (Vec<usize>, Vec<_>) = visible.iter().partition(|&&at| self.is_in_chrome(at));
+        ranked.extend(content.into_iter().chain(chrome));
         if priority == Priority::Viewport {
             return ranked;
         }
@@ -162,6 +165,10 @@ impl<'a> Layout<'a> {
         let rest = after.iter().chain(before.iter().rev()).copied().filter(|at| visible.binary_search(at).is_err());
         ranked.extend(self.affordable(rest, allowance, 0));
         ranked
+    }
+
+    fn is_in_chrome(&self, at: usize) -> bool {
+        std::iter::successors(Some(at), |&at| self.items[at].parent).any(|at| self.items[at].node.is_chrome())
     }
 
     fn affordable(

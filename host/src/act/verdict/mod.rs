@@ -19,7 +19,7 @@ use super::{
 use crate::page::{
     Page,
     diff::{Change, Kind},
-    tree::Node,
+    tree::{Key, Node},
     walls,
 };
 
@@ -35,6 +35,7 @@ pub struct Deed {
     pub action: Option<Action>,
     pub description: String,
     pub expected: Expected,
+    pub target: Option<Key>,
     /// The target, if it is a text field.
     pub field: Option<Node>,
     /// Moving the focus or the caret is all that this key is for.

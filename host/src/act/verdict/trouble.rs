@@ -12,6 +12,7 @@ use crate::{
         readback::{Contents, Expected},
     },
     page::{
+        Page, address,
         diff::Kind,
         filter::fold,
         line,
@@ -130,6 +131,34 @@ impl<'a> Evidence<'a> {
         (!fields.is_empty() && self.deed.action.is_some()).then(|| format!("marked invalid: {}", fields.join(", ")))
     }
 
+    fn dismissed_dialog(self) -> Option<String> {
+        self.pulse.all_dialogs().find(|dialog| !dialog.accepted && dialog.caused)?;
+        let has_target =
+            |page: Option<&Page>| page.zip(self.deed.target).is_some_and(|(page, key)| page.get(key).is_some());
+        let first = if has_target(self.before) && !has_target(self.after) {
+            "its target has gone, so bring that back and "
+        } else {
+            ""
+        };
+        Some(format!("{first}repeat with --dialog accept to go ahead"))
+    }
+
+    fn blocked_popup(self) -> Option<String> {
+        // What follows a write cannot always be traced.
+        let has_written = self.pulse.own_requests().any(Request::is_write);
+        let mut popups = self.pulse.docs.iter().flat_map(|doc| &doc.popups);
+        let address = &popups.find(|popup| popup.caused || has_written)?.address;
+        let is_known = address.starts_with("http");
+        let what = if is_known { format!("a popup of {}", address::shown(address)) } else { "a popup".into() };
+        let advice = match (is_known, has_written) {
+            (true, true) => "; open that, since repeating would send the requests again",
+            (true, false) => "; open that, or repeat with --trusted",
+            (false, true) => ", which --trusted allows; repeating would send the requests again",
+            (false, false) => "; repeat with --trusted",
+        };
+        Some(format!("the browser blocked {what}{advice}"))
+    }
+
     fn spinner(self) -> Option<&'a Node> {
         let spins =
             |node: &Node| node.has_state("busy") || (node.role == "progressbar" && node.details().value.is_none());
@@ -140,23 +169,6 @@ impl<'a> Evidence<'a> {
 
     /// Something went wrong, and until when it may come right.
     pub(super) fn trouble(self) -> Option<(String, u64)> {
-        let dismissed = || {
-            self.pulse
-                .all_dialogs()
-                .find(|dialog| !dialog.accepted && dialog.caused)
-                .map(|_| "repeat with --dialog accept to go ahead".into())
-        };
-        let popup = || {
-            self.pulse.any_doc(|doc| !doc.popups.is_empty()).then(|| {
-                match self.pulse.own_requests().any(Request::is_write) {
-                    true => {
-                        "the browser blocked a popup, which --trusted allows; repeating would send the requests again"
-                            .into()
-                    }
-                    false => "the browser blocked a popup; repeat with --trusted".into(),
-                }
-            })
-        };
         let failed = || {
             self.same_site_requests()
                 .any(|request| request.is_write() && request.has_failed())
@@ -176,8 +188,8 @@ impl<'a> Evidence<'a> {
         };
         let settled = self
             .navigation_trouble()
-            .or_else(dismissed)
-            .or_else(popup)
+            .or_else(|| self.dismissed_dialog())
+            .or_else(|| self.blocked_popup())
             .or_else(|| self.validation_trouble())
             .or_else(failed)
             .or_else(download)

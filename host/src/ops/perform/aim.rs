@@ -109,6 +109,7 @@ impl Performer<'_> {
                         navigates,
                         trusted: input.trusted,
                         on_canvas: prepared.canvas,
+                        target: Some(key),
                         field: located.node.is_field().then(|| located.node.clone()),
                         ..Deed::default()
                     };
