@@ -4,9 +4,11 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { DEFAULT_REQUEST_TIMEOUT_MSEC } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { decode } from './support/picture.js';
 import { bin, programs, scratch } from './support/programs.js';
+import { scriptedBrowser } from './support/scripted.js';
 import { startSite } from './support/site.js';
 import { until } from './support/until.js';
 import { launch, refOf, stateOf } from './support/world.js';
@@ -68,4 +70,19 @@ test('it starts before the browser, does the job, can be cancelled, and outlives
     );
     await browser.stop();
   }
+});
+
+test("a wait for the user ends before the SDK's client gives up, unless it is asked not to", async (t) => {
+  const tools = programs();
+  const browser = await scriptedBrowser(tools, { request: () => ({ permissions: ['read'] }) });
+  const client = new Client({ name: 'Test Agent', version: '1' });
+  t.after(() => Promise.all([client.close(), browser.stop()]));
+  await client.connect(new StdioClientTransport({ command: `${bin}/bridge-client`, args: ['mcp'], env: tools.env }));
+  for (const patience of [{}, { timeoutMs: 300_000 }])
+    await client.callTool({ name: 'request', arguments: { site: 'shop.test', ...patience } });
+  const asked = browser.heard.filter(({ operation }) => operation === 'request');
+  assert.deepEqual(
+    asked.map(({ timeoutMs }) => timeoutMs < DEFAULT_REQUEST_TIMEOUT_MSEC),
+    [true, false],
+  );
 });

@@ -251,7 +251,7 @@ test('a value that is cut or changed back is uncertain; formatting and echoes ar
 
 test('a new tab comes with its id, and a blocked popup says what to do', async () => {
   const page = await world.open(
-    `<a href=next target=_blank>Link</a><button onclick="window.open('next')">Popup</button>`,
+    `<a href=next target=_blank>Link</a><button onclick="window.open('next')">Popup</button><button onclick="window.open('next', '', 'noopener')">Apart</button>`,
     { next: '<h1>Report</h1>' },
   );
   const opens = async (...args) => {
@@ -261,8 +261,11 @@ test('a new tab comes with its id, and a blocked popup says what to do', async (
     assertVerdict(await world.client('close', newTabs[0]), 'succeeded');
   };
   assertVerdict(await page.do('click', '"Popup"'), 'uncertain', /blocked a popup/);
+  assertVerdict(await page.do('click', '"Apart"'), 'uncertain', /blocked a popup/);
   await opens('"Link"');
-  if (!(await lacksDebugger(page))) await opens('"Popup"', '--trusted');
+  if (await lacksDebugger(page)) return;
+  await opens('"Popup"', '--trusted');
+  await opens('"Apart"', '--trusted');
 });
 
 test("a download gives the finished file's path", async () => {

@@ -302,10 +302,12 @@ export function trackCauses(channel) {
    */
   function followActivation(state) {
     wrapForRun(window, 'open', (original, _, args) => {
+      // With `noopener` the answer is null even if the window opens.
+      const goesUnseen = /noopener|noreferrer/i.test(String(args[2])) && navigator.userActivation.isActive;
       const opened = original(...args);
-      const address = (args[0] && URL.parse(String(args[0]), document.baseURI)?.href) || '';
-      if (!opened && state.popups.length < 10)
-        state.popups.push({ address: address.slice(0, 2000), caused: grade() > 0 });
+      const [address, caused] = [(args[0] && URL.parse(String(args[0]), document.baseURI)?.href) || '', grade() > 0];
+      if (!opened && !goesUnseen && state.popups.length < (caused ? 20 : 10))
+        state.popups.push({ address: address.slice(0, 2000), caused });
       return opened;
     });
     if (state.options.picks) {
