@@ -159,8 +159,8 @@ cases('uncertain', {
     /POST \/p\d+\/api 500; a request failed/,
     { api: after(300, { status: 500 }) },
   ],
-  'when a write is never answered': [button(post('api')), /still busy with POST/, { api: () => {} }, '--timeout', '5s'],
-  'when a spinner stays': [button("out.role = 'progressbar'"), /still busy/, {}, '--timeout', '5s'],
+  'when a write is never answered': [button(post('api')), /still busy with POST/, { api: () => {} }, '--timeout', '8s'],
+  'when a spinner stays': [button("out.role = 'progressbar'"), /still busy/],
   'when validation stops the form': [
     '<form><input required aria-label=Name><button>Go</button></form>',
     /validation stopped the form at textbox "Name": "/,

@@ -189,6 +189,14 @@ export class Watch {
   /** @type {number[]} */
   #unclaimed = [];
 
+  /** Firefox halts a page's timers behind the next one's password prompt. @param {Promise<any>} asking */
+  async #unlessLeaving(asking) {
+    let answer;
+    do answer = await within(asking, FRAME_PATIENCE_MS / 2, undefined);
+    while (answer === undefined && !this.#navigation?.pending);
+    return answer;
+  }
+
   /** @param {Tab} tab @param {{ target?: number, frame: boolean, text?: string }} args @param {AbortSignal} signal */
   async #accounts(tab, { target, frame, text }, signal) {
     const living = this.#armed.filter((doc) => docsOf(tab).includes(doc));
@@ -198,7 +206,7 @@ export class Watch {
         if (asRefusal(error).code === 'dialog_open') throw error;
         return null;
       });
-      const account = await (isTarget ? asking : within(asking, FRAME_PATIENCE_MS / 4, null));
+      const account = await (isTarget ? this.#unlessLeaving(asking) : within(asking, FRAME_PATIENCE_MS / 4, null));
       for (const url of isTarget && isFirefox ? (account?.links ?? []).filter(webOrigin) : []) {
         const { id = -1 } = await chrome.tabs.create({
           url,

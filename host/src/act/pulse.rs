@@ -242,6 +242,15 @@ impl Pulse {
         self.navigation.as_ref().is_some_and(|navigation| navigation.committed)
     }
 
+    /// The browser's own prompt is up. Firefox does not say so, but there a refused request stays open.
+    pub fn asks_password(&self) -> bool {
+        let is_stuck = |request: &Request| {
+            self.requests_lag && request.status == Some(401) && self.elapsed_ms > request.at_ms.saturating_add(LAG_MS)
+        };
+        let mut open = self.requests.iter().filter(|request| request.is_document() && request.is_open());
+        open.any(|request| request.asks_password || is_stuck(request))
+    }
+
     pub fn all_dialogs(&self) -> impl Iterator<Item = &Dialog> {
         self.dialogs.iter().chain(self.docs.iter().flat_map(|doc| &doc.dialogs))
     }
@@ -316,7 +325,7 @@ impl Pulse {
     }
 
     pub fn pending(&self) -> Option<Pending> {
-        if self.requests.iter().any(|request| request.is_document() && request.asks_password && request.is_open()) {
+        if self.asks_password() {
             return None;
         }
         if let Some(loading) = self.loading() {

@@ -84,6 +84,7 @@ impl Scene<'_> {
                 let settled = self.judge(pulse, active_until_ms).await?;
                 // The page may have begun to leave just after the pulse.
                 let is_behind = !settled.pulse.has_committed()
+                    && !settled.pulse.asks_password()
                     && self
                         .before
                         .is_some_and(|before| settled.after.as_ref().is_none_or(|after| after.doc != before.doc));
@@ -114,7 +115,7 @@ impl Scene<'_> {
         let is_unanswered = pulse.navigation.as_ref().is_none_or(|navigation| !navigation.committed)
             && self.deed.action.is_none()
             && self.before.is_none();
-        let is_away = pulse.has_committed() && pulse.place.url.is_none();
+        let is_away = (pulse.has_committed() && pulse.place.url.is_none()) || pulse.asks_password();
         let (after, unreadable) =
             match if is_unanswered || is_away { None } else { Some(self.job.look(self.tab, Wanted::WALLS).await) } {
                 Some(Ok(page)) => (Some(page), None),

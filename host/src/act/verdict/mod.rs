@@ -160,8 +160,7 @@ impl<'a> Evidence<'a> {
     fn wall(self) -> Option<String> {
         let document = self.document();
         let is_challenged = document.into_iter().chain(self.same_site_requests()).any(|request| request.challenged);
-        let asks_password =
-            document.is_some_and(|request| request.status == Some(401) || (request.asks_password && request.is_open()));
+        let asks_password = self.pulse.asks_password() || document.is_some_and(|request| request.status == Some(401));
         // Going to an address is asking for what is there, so a wall that was there before counts again.
         let before = self.before.filter(|_| self.deed.action.is_some());
         let on_page = self.after.and_then(|after| walls::raised(before, after));
