@@ -14,14 +14,19 @@ const SEED = Number(process.env.BRIDGE_FAULT_SEED ?? 1);
 const DEADLINE_MS = 4000;
 /** For starting a process, and for the host's last word. */
 const SLACK_MS = 1500;
+const ENDS_PAGE = /renderer|the tab/;
 
-/** The server hears of each input before the page shows it, so a crash loses no count. */
-const PAGE = `<script>
-    let count = 0;
+/**
+ * A page that is about to end tells the server of each input before showing it, so no count is lost. Any other keeps its
+ * own: Chromium can leave a request hanging for good when an extension reloads.
+ */
+const pageFor = (fault) => `<script>
     function got(what) {
-      // Reloading an extension breaks the requests that are under way, so each is numbered and may be repeated.
-      for (let body = count++ + ' ' + what, tries = 0; tries < 20; tries++)
-        try { const request = new XMLHttpRequest(); request.open('POST', 'got', false); return request.send(body); } catch {}
+      log.push(what);
+      if (!${ENDS_PAGE.test(fault)}) return;
+      const request = new XMLHttpRequest();
+      request.open('POST', 'got', false);
+      request.send(what);
     }
   </script>
   <input aria-label=Text oninput="got(event.data)">
@@ -95,7 +100,6 @@ const FAULTS = {
     return () => fs.rmSync(file);
   },
 };
-const ENDS_PAGE = /renderer|the tab/;
 
 function randomFrom(seed) {
   let state = seed;
@@ -108,11 +112,11 @@ function randomFrom(seed) {
 const holdsDebugger = (tabId) =>
   world.inWorker(`chrome.debugger.sendCommand({ tabId: ${tabId} }, 'Page.enable').then(() => true, () => false)`);
 
-const inputsOf = (page) =>
-  [...new Set(page.received('got').map(({ body }) => String(body)))].map((entry) => entry.split(' ')[1]).join('');
+const inputsOf = async (page, fault) =>
+  (ENDS_PAGE.test(fault) ? page.received('got').map(({ body }) => body) : await page.eval('log')).join('');
 
 async function play(number, fault, action, delayMs) {
-  const served = world.site.add(PAGE, { got: { body: '' } });
+  const served = world.site.add(pageFor(fault), { got: { body: '' } });
   // A site each, so that a crash takes no other round's page.
   const url = served.at(`round${number}.localhost`);
   const page = await openPage(world, { ...served, url });
@@ -128,13 +132,14 @@ async function play(number, fault, action, delayMs) {
   const mend = await strike(call);
   const reply = await call;
   assert.ok((await ended) - began < DEADLINE_MS + SLACK_MS, `${name} outlived its deadline`);
+  const atExit = await inputsOf(page, fault);
   await mend?.();
   if (words.includes('--trusted')) await until(async () => !(await holdsDebugger(tabId)), 5000);
-  return { name, fault, action, page, url, reply, atExit: inputsOf(page) };
+  return { name, fault, action, page, url, reply, atExit };
 }
 
-function assertTruthful({ name, fault, action, page, reply, atExit }) {
-  const got = inputsOf(page);
+async function assertTruthful({ name, fault, action, page, reply, atExit }) {
+  const got = await inputsOf(page, fault);
   const story = `${name}\nthe page got "${got}"\n${reply.all}`;
   assert.ok(action.inputs.startsWith(got), story);
   assert.ok([0, 1, 3, fault === 'kill the client' && 'SIGKILL'].includes(reply.code), story);
@@ -160,17 +165,17 @@ test(`${ROUNDS} rounds of faults: no input twice or after a refusal, no false su
   for (let number = 0; number < ROUNDS; number++) {
     const action = ACTIONS[Math.floor(random() * ACTIONS.length)];
     const round = await play(number, faults[number % faults.length], action, Math.round(random() * action.spanMs));
-    assertTruthful(round);
+    await assertTruthful(round);
     played.push(round);
     open.push(round);
     if (open.length < 3 * faults.length && number < ROUNDS - 1) continue;
-    await assertNothingLeft(open.splice(0));
+    await assertNothingLeft(open);
+    // Input that came late shows only now.
+    for (const earlier of open.splice(0)) await assertTruthful(earlier);
     await world.inWorker(
       "chrome.tabs.query({ url: 'http://*.localhost/*' }).then((tabs) => chrome.tabs.remove(tabs.map(({ id }) => id)))",
     );
   }
-  // Input that came late shows only now.
-  played.forEach(assertTruthful);
   const exits = {};
   for (const { reply } of played) exits[reply.code] = (exits[reply.code] ?? 0) + 1;
   t.diagnostic(`exit codes: ${JSON.stringify(exits)}`);
