@@ -143,7 +143,8 @@ export class Watch {
     if (kind === 'loaded') navigation.loaded = true;
     if (kind === 'unloadable')
       Object.assign(navigation, wasAborted(error) ? { pending: false } : { pending: false, error });
-    if ((kind === 'committed' || kind === 'unloadable') && !this.retracing) {
+    // A load that was called off led nowhere, even if word of it comes after the next page.
+    if ((kind === 'committed' || (kind === 'unloadable' && !wasAborted(error))) && !this.retracing) {
       tab.ledTo = webOrigin(url)?.origin;
       saveSession();
     }
