@@ -52,20 +52,15 @@ Bridge.sight = (() => {
   function isDecoy(field, { labels, focused }) {
     const isLabelled = labels.has(field) || field.matches('[aria-label], [aria-labelledby], [title], [placeholder]');
     if (field === focused || (isLabelled && !field.matches('[tabindex^="-"]'))) return false;
-    const styles = Bridge.dom
-      .lineage(field)
-      .slice(0, 3)
-      .map((part) => getComputedStyle(part));
-    return styles.some(
-      ({ position, left, top }) =>
-        /absolute|fixed/.test(position) &&
-        [left, top].some((edge) => Number.parseFloat(edge) <= -999) &&
-        isOffPage(field),
-    );
+    const { right, bottom } = box(field);
+    return (right + scrollX < 0 || bottom + scrollY < 0) && Bridge.dom.lineage(field).slice(0, 3).some(isPutFarOff);
   }
 
   /** @type {(element: Element) => boolean} */
-  const isOffPage = (element) => box(element).right + scrollX < 0 || box(element).bottom + scrollY < 0;
+  function isPutFarOff(element) {
+    const { position, left, top } = getComputedStyle(element);
+    return /absolute|fixed/.test(position) && [left, top].some((edge) => Number.parseFloat(edge) <= -999);
+  }
 
   /**
    * Narrows a place by its element's own clipping. Returns whether the element can be scrolled.

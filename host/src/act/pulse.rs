@@ -255,6 +255,10 @@ impl Pulse {
         self.dialogs.iter().chain(self.docs.iter().flat_map(|doc| &doc.dialogs))
     }
 
+    fn is_traced(&self, request: &Request) -> bool {
+        self.any_doc(|doc| doc.caused.iter().any(|url| request.goes_to(url)))
+    }
+
     /// The requests of this action: not the page's polling, and not those that a new page makes as it loads.
     pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
         let new_page = self.requests.iter().position(Request::is_document).filter(|_| self.has_committed());
@@ -264,9 +268,9 @@ impl Pulse {
             .enumerate()
             .filter(move |(at, request)| request.is_document() || new_page.is_none_or(|first| *at < first));
         old_page.map(|(_, request)| request).filter(|request| {
-            let is_in = |list: &[String]| list.iter().any(|url| request.goes_to(url));
-            let is_own = self.any_doc(|doc| is_in(&doc.caused))
-                || !(request.habitual || self.any_doc(|doc| is_in(&doc.uncaused)));
+            let is_pages_own =
+                request.habitual || self.any_doc(|doc| doc.uncaused.iter().any(|url| request.goes_to(url)));
+            let is_own = self.is_traced(request) || !is_pages_own;
             request.is_document() || (is_own && request.at_ms <= LAST_START_MS && !request.is_analytics())
         })
     }
@@ -313,8 +317,8 @@ impl Pulse {
     fn is_digesting(&self) -> bool {
         let has_written = self.own_requests().any(|request| request.is_write() && !request.is_document());
         self.own_requests().any(|request| {
-            let is_traced = self.any_doc(|doc| doc.caused.iter().any(|url| request.goes_to(url)));
-            let is_unseen = has_written && !is_traced && request.kind == "xmlhttprequest" && !self.has_committed();
+            let is_unseen =
+                has_written && !self.is_traced(request) && request.kind == "xmlhttprequest" && !self.has_committed();
             let span = match request {
                 _ if is_unseen && request.is_same_site() => UNTRACED_DIGEST_MS,
                 _ if request.is_write() && !request.is_document() => DIGEST_MS,

@@ -210,21 +210,17 @@ impl<'a> Locator<'a> {
 
     /// A page that draws itself again leaves a look-alike. The ref is never rebound, but naming it spares a call.
     pub fn offer_heir(&self, error: Error, gone: &Located) -> Error {
-        let looks =
-            |node: &Node| (node.role.clone(), node.name.clone(), node.row.as_ref().map(|row| row.label.clone()));
-        let wanted = looks(&gone.node);
+        if error.code != Code::StaleRef || gone.missing.is_none() {
+            return error;
+        }
         let is_new = |node: &&Node| self.tab.memory().namer(self.job.agent()).known(node.key).is_none();
-        let mut alike: Vec<_> = self.page.all().filter(|node| node.name == wanted.1 && looks(node) == wanted).collect();
+        let mut alike: Vec<_> = self.page.all().filter(|node| node.looks_like(&gone.node)).collect();
         if alike.len() > 1 {
             alike.retain(is_new);
         }
-        match alike[..] {
-            [heir] if error.code == Code::StaleRef && gone.missing.is_some() => {
-                let next = format!("the page now has {}; use that if it is the one meant", self.located(heir).mention);
-                Error { next, ..error }
-            }
-            _ => error,
-        }
+        let [heir] = alike[..] else { return error };
+        let next = format!("the page now has {}; use that if it is the one meant", self.located(heir).mention);
+        Error { next, ..error }
     }
 
     /// Words a page's refusal: names the target, and whatever covers it.

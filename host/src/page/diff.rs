@@ -12,7 +12,7 @@ use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use super::{
     line,
     refs::{Anchor, Namer},
-    tree::{BAR, DOUBLE_BAR, Key, Node},
+    tree::{BAR, Key, Node, options_text},
 };
 
 /// Past this, the comparison settles for a longer diff.
@@ -204,8 +204,7 @@ impl Change<'_> {
         let other = self.old.filter(|other| other.is_long_list() && self.node.is_long_list())?;
         let [own, others] = [self.node, other].map(|list| list.options().collect::<HashSet<_>>());
         let differing: Vec<_> = self.node.options().filter(|option| !others.contains(option)).collect();
-        let bar = if differing.iter().any(|option| option.contains('|')) { DOUBLE_BAR } else { BAR };
-        (own != others || self.kind == Kind::Removed).then(|| differing.join(bar))
+        (own != others || self.kind == Kind::Removed).then(|| options_text(&differing))
     }
 
     /// Plain cells share a line where their row came with them.

@@ -6,7 +6,7 @@ use bridge_protocol::text::shorten;
 
 use super::{
     rows,
-    tree::{BAR, DOUBLE_BAR, Flags, Node},
+    tree::{Flags, Node, options_text},
 };
 
 /// A longer value becomes text inside its field, where the budget can page through it.
@@ -160,11 +160,9 @@ fn drop_permalink(heading: &mut Node) {
 /// A long native list is one text, with bars between its options.
 fn join_options(list: &mut Node) {
     if list.children.len() > OPTIONS_AS_LINES && list.children.iter().all(|option| option.details().native) {
-        let labels =
-            list.children.iter().filter(|option| !option.has_state("disabled")).map(|option| option.name.as_str());
-        let bar = if labels.clone().any(|label| label.contains('|')) { DOUBLE_BAR } else { BAR };
-        let mut joined =
-            Node::new(list.children[0].key, "", labels.collect::<Vec<_>>().join(bar), list.flags & Flags::IN_VIEW);
+        let usable = list.children.iter().filter(|option| !option.has_state("disabled"));
+        let labels: Vec<_> = usable.map(|option| option.name.as_str()).collect();
+        let mut joined = Node::new(list.children[0].key, "", options_text(&labels), list.flags & Flags::IN_VIEW);
         joined.details_mut().native = true;
         list.children = vec![joined];
     }

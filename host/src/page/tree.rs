@@ -12,7 +12,12 @@ const DEEPEST: usize = 64;
 /// Between the cells or options that share a line.
 pub const BAR: &str = " | ";
 /// Between options that have bars of their own.
-pub const DOUBLE_BAR: &str = " ‖ ";
+const DOUBLE_BAR: &str = " ‖ ";
+
+/// A long list's text, which `Node::options` takes apart again.
+pub fn options_text(labels: &[&str]) -> String {
+    labels.join(if labels.iter().any(|label| label.contains('|')) { DOUBLE_BAR } else { BAR })
+}
 
 /// One node of one document.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -129,13 +134,19 @@ impl Node {
     }
 
     /// The labels in a long list's text.
-    pub fn options(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn options(&self) -> impl Iterator<Item = &str> {
         self.name.split(if self.name.contains(DOUBLE_BAR) { DOUBLE_BAR } else { BAR })
     }
 
     /// Plain cells that follow each other share a line.
     pub fn joins(&self, before: &Self) -> bool {
         (self.flags & before.flags).contains(Flags::CELL)
+    }
+
+    /// What an element has in common with itself once the page has drawn it anew.
+    pub fn looks_like(&self, other: &Self) -> bool {
+        let [own, others] = [self, other].map(|node| (&node.role, &node.name, node.row.as_ref().map(|row| &row.label)));
+        own == others
     }
 
     pub fn has_state(&self, state: &str) -> bool {

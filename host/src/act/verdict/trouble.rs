@@ -59,15 +59,10 @@ impl<'a> Evidence<'a> {
     fn redrawn_field(self) -> Option<Contents> {
         let old =
             self.deed.field.as_ref().filter(|_| self.deed.expected.text().is_some() && !self.is_new_document())?;
-        let is_heir = |node: &&Node| {
-            node.role == old.role
-                && node.name == old.name
-                && node.row.as_ref().map(|row| &row.label) == old.row.as_ref().map(|row| &row.label)
-        };
         let heir = self
             .after?
             .all()
-            .filter(is_heir)
+            .filter(|node| node.looks_like(old))
             .find(|node| self.before.is_some_and(|before| before.get(node.key).is_none()))?;
         (!heir.details().secret && heir.children.is_empty())
             .then(|| Contents { value: Some(heir.details().value.clone().unwrap_or_default()), ..Contents::default() })
