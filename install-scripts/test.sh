@@ -13,6 +13,7 @@ need_rust
   need chromium chromium
   need firefox-esr firefox-esr
   need Xvfb xvfb
+  need xdotool xdotool
   need git git
   need python3 python3
   need ssh openssh-client

@@ -9,6 +9,7 @@ import { describe, test } from 'node:test';
 import { descendants, isAlive, listeningPorts } from './support/processes.js';
 import { bin, exec, filesUnder, programs, scratch } from './support/programs.js';
 import { frame, scriptedBrowser } from './support/scripted.js';
+import { startSite } from './support/site.js';
 import { dial } from './support/socket.js';
 import { until } from './support/until.js';
 import { assertRefused, assertVerdict, launch, sharedWorld } from './support/world.js';
@@ -154,6 +155,14 @@ describe('launch', () => {
     const [{ profile, grants }] = (await second.client('browsers', '--json')).json.browsers;
     await second.stop();
     assert.deepEqual([profile, grants], [first.profile, []]);
+  });
+
+  test('opens an address among the flags once the extension is there', async (t) => {
+    const site = await startSite();
+    const { url } = site.add('<h1>First page</h1>');
+    const browser = await launch({ flags: [url], program: 'chromium' });
+    t.after(() => browser.stop().then(site.stop));
+    await until(async () => /heading "First page"/.test((await browser.client('observe', url)).out));
   });
 
   test("refuses another's profile, debugging flags and a missing browser", async () => {

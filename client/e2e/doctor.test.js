@@ -5,6 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { bin, exec, programs, scratch } from './support/programs.js';
 import { scriptedBrowser } from './support/scripted.js';
+import { startSite } from './support/site.js';
 import { until } from './support/until.js';
 import { EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
 import { assertRefused } from './support/world.js';
@@ -100,6 +101,18 @@ test('setup says "Connected" only after a round trip, and an upgrade reloads the
   t.after(user.stop);
   assert.match((await setup).out, /Connected: chromium[\s\S]*6\/6/);
   assert.doesNotMatch(fs.readFileSync(build, 'utf8'), /older/);
+});
+
+test("access that the browser's own settings withhold is named as the cause", async (t) => {
+  const [user, site] = [await startUserBrowser(), await startSite()];
+  t.after(() => user.stop().then(site.stop));
+  await enterSite(await openSettings(user), 'grant', '127.0.0.1');
+  const change = { extensionId: new URL(EXTENSION).host, hostAccess: 'ON_CLICK' };
+  const page = await user.visit('chrome://extensions');
+  await page.eval(`chrome.developerPrivate.updateExtensionConfiguration(${JSON.stringify(change)})`);
+  const { url } = site.add('Withheld');
+  await user.visit(url);
+  assertRefused(await user.client('observe', url), 'unreadable', /browser's own settings/);
 });
 
 test("an administrator's policy beats the user's grants", async (t) => {

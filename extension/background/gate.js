@@ -49,10 +49,10 @@ async function loadPolicy() {
 }
 
 export async function openGate() {
-  const launch = fetch(chrome.runtime.getURL('launch.json')).then(
-    (response) => response.json(),
-    () => null,
-  );
+  // Where the file is missing, Chromium fails the request, and Firefox only its body.
+  const launch = fetch(chrome.runtime.getURL('launch.json'))
+    .then((response) => response.json())
+    .catch(() => null);
   [stored] = await Promise.all([load(), loadPolicy()]);
   token = (await launch)?.token;
   launchGrants = (await launch)?.grants ?? [];

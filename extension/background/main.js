@@ -1,5 +1,6 @@
 // The worker's entry: it wires the browser's events to the modules that handle them.
 
+import { followSiteAccess } from './access.js';
 import { hasWorkbench } from './browser.js';
 import { onWindowClosed, withdrawPrompt } from './consent.js';
 import { detachAll, listenToDebugger } from './debugger.js';
@@ -72,6 +73,7 @@ chrome.commands.onCommand.addListener(stop);
 chrome.windows.onRemoved.addListener(onWindowClosed);
 
 listenToDebugger(stop);
+followSiteAccess();
 
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) => {
   if (frameId === 0) ready.then(() => noteDeparture(tabId, documentId));

@@ -1,5 +1,6 @@
 // Calls into pages. Nothing that a page answers leaves here unless its own origin is granted.
 import { trackCauses } from '../page/causes.js';
+import { mayBeKeptOut, requireSiteAccess } from './access.js';
 import { allows, demand } from './gate.js';
 import { Refusal } from './refusal.js';
 import { describe, wasLed } from './tabs.js';
@@ -115,6 +116,7 @@ export async function run(tab, frameId, func, args, signal) {
   underWay.add(call);
   if (!commits.has(tab.tabId)) commits.set(tab.tabId, 0);
   try {
+    if (mayBeKeptOut()) await requireSiteAccess(tab.tabId, frameId);
     const running = chrome.scripting.executeScript({
       target: { tabId: tab.tabId, frameIds: [frameId] },
       func,

@@ -38,7 +38,7 @@ export async function launch({
   program = process.env.BRIDGE_TEST_BROWSER ?? 'chromium',
   folder = bin,
 } = {}) {
-  const own = /firefox/.test(program) ? [] : [...QUIET, '--window-size=1280,860', ...flags];
+  const own = /firefox/.test(program) ? [] : [...QUIET, ...flags];
   const words = ['launch', '--program', program, ...args, ...allow.flatMap((site) => ['--allow', site]), '--', ...own];
   const child = spawn(`${folder}/bridge`, words, { env: tools.env, stdio: ['ignore', 'pipe', 'inherit'] });
   const exited = new Promise((resolve) => child.once('exit', resolve));

@@ -50,6 +50,10 @@ fn firefox_manifest(chromium: &[u8]) -> serde_json::Result<Vec<u8>> {
         permissions.retain(|permission| CHROMIUM_ONLY.iter().all(|own| permission != own));
     }
     manifest.insert("background".into(), json!({ "scripts": ["background/main.js"], "type": "module" }));
+    manifest["action"]["default_area"] = json!("navbar");
+    // Outside macOS, Alt and Shift with a letter can open one of Firefox's menus instead.
+    let keys = &mut manifest["commands"]["stop"]["suggested_key"];
+    *keys = json!({ "default": "Alt+Shift+End", "mac": keys["default"] });
     // What agents read leaves the browser, though only for a program on this computer. Firefox tells its users from 140.
     let data = json!({ "required": ["browsingActivity", "websiteContent"] });
     let gecko = json!({ "id": FIREFOX_ID, "strict_min_version": "140.0", "data_collection_permissions": data });

@@ -20,7 +20,9 @@ pub fn configure(command: &mut Command, profile: &Profile, options: &Options) ->
         .arg(format!("--user-data-dir={}", profile.path().display()))
         .args(["--no-first-run", "--no-default-browser-check"]);
     // Nobody sees a headless browser's own animations, and they take a core for a while after each new tab.
-    command.args(options.headless.then_some(["--headless", "--animation-duration-scale=0"]).into_iter().flatten());
+    // Its default window is so small that apps fold their menus away.
+    let headless = ["--headless", "--animation-duration-scale=0", "--window-size=1280,860"];
+    command.args(options.headless.then_some(headless).into_iter().flatten());
     if profile.is_throwaway() {
         command.args([
             "--password-store=basic",
@@ -30,8 +32,10 @@ pub fn configure(command: &mut Command, profile: &Profile, options: &Options) ->
             "--disable-sync",
         ]);
     }
-    let loader = Loader::attach(command, profile)?;
-    command.args(&options.flags).arg("about:blank");
+    let (pages, flags): (Vec<_>, Vec<_>) =
+        options.flags.iter().cloned().partition(|flag| flag.starts_with("http://") || flag.starts_with("https://"));
+    let loader = Loader::attach(command, profile, pages)?;
+    command.args(flags).arg("about:blank");
     Ok(loader)
 }
 
@@ -49,10 +53,14 @@ mod loader {
     use super::Profile;
 
     /// The browser lives as long as this does.
-    pub struct Loader(BufReader<UnixStream>);
+    pub struct Loader {
+        pipe: BufReader<UnixStream>,
+        /// Opened last, since a request that is under way while an extension loads can hang.
+        pages: Vec<String>,
+    }
 
     impl Loader {
-        pub fn attach(command: &mut Command, _: &Profile) -> Result<Self> {
+        pub fn attach(command: &mut Command, _: &Profile, pages: Vec<String>) -> Result<Self> {
             // Chromium refuses to start as root with its sandbox.
             command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
             command.args(["--remote-debugging-pipe", "--enable-unsafe-extension-debugging"]);
@@ -66,25 +74,35 @@ mod loader {
                 ours.set_nonblocking(true)?;
                 UnixStream::from_std(ours)
             };
-            Ok(Self(BufReader::new(connect().map_err(Error::internal)?)))
+            Ok(Self { pipe: BufReader::new(connect().map_err(Error::internal)?), pages })
+        }
+
+        /// The browser's reason, if it refuses.
+        async fn ask(&mut self, method: &str, params: Value) -> Result<Option<String>> {
+            let lost = |cause: &dyn std::fmt::Display| Error::new(Code::Io, cause.to_string(), "");
+            let request = json!({ "id": 1, "method": method, "params": params });
+            self.pipe.get_mut().write_all(format!("{request}\0").as_bytes()).await.map_err(|cause| lost(&cause))?;
+            let mut answer = Vec::new();
+            self.pipe.read_until(0, &mut answer).await.map_err(|cause| lost(&cause))?;
+            answer.pop();
+            let answer: Value = serde_json::from_slice(&answer).map_err(|cause| lost(&cause))?;
+            Ok(answer["error"]["message"].as_str().map(str::to_owned))
         }
 
         pub async fn load(mut self, profile: &Profile) -> Result<Self> {
-            let lost = |cause: &dyn std::fmt::Display| Error::new(Code::Io, cause.to_string(), "");
-            let request =
-                json!({ "id": 1, "method": "Extensions.loadUnpacked", "params": { "path": profile.extension() } });
-            self.0.get_mut().write_all(format!("{request}\0").as_bytes()).await.map_err(|cause| lost(&cause))?;
-            let mut answer = Vec::new();
-            self.0.read_until(0, &mut answer).await.map_err(|cause| lost(&cause))?;
-            answer.pop();
-            match serde_json::from_slice::<Value>(&answer).map_err(|cause| lost(&cause))?["error"]["message"].as_str() {
-                Some(why) => Err(Error::new(
+            if let Some(why) = self.ask("Extensions.loadUnpacked", json!({ "path": profile.extension() })).await? {
+                return Err(Error::new(
                     Code::Unsupported,
                     format!("the browser did not load the extension: {why}"),
                     "use version 128 or later, with no policy against unpacked extensions",
-                )),
-                None => Ok(self),
+                ));
             }
+            for url in std::mem::take(&mut self.pages) {
+                if let Some(why) = self.ask("Target.createTarget", json!({ "url": url })).await? {
+                    return Err(Error::usage(format!("the browser did not open {url}: {why}")));
+                }
+            }
+            Ok(self)
         }
     }
 }
@@ -100,7 +118,7 @@ mod loader {
     pub struct Loader;
 
     impl Loader {
-        pub fn attach(command: &mut Command, profile: &Profile) -> Result<Self> {
+        pub fn attach(command: &mut Command, profile: &Profile, pages: Vec<String>) -> Result<Self> {
             let mut keys = browsers::all()
                 .filter_map(|browser| browser.places.as_ref())
                 .map(|places| format!(r"{}\{}", places.hosts, browsers::HOST_NAME));
@@ -111,7 +129,7 @@ mod loader {
                     "bridge install",
                 ));
             }
-            command.arg(format!("--load-extension={}", profile.extension().display()));
+            command.arg(format!("--load-extension={}", profile.extension().display())).args(pages);
             Ok(Self)
         }
 
