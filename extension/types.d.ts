@@ -354,6 +354,7 @@ interface Input extends Click, Drag {
 
 interface Hand {
   step<T>(events: () => T, grade?: number): Promise<T>;
+  withinTask<T>(events: () => T): Promise<T>;
 }
 
 interface Element {

@@ -69,6 +69,7 @@ for (const mode of [[], ['--trusted']]) {
         await succeeds('press', 'Backspace');
         await succeeds('press', 'Enter');
         assert.deepEqual(await page.eval('log.filter((code) => code !== 16)'), [
+          ...(mode.length ? [] : [229]),
           '你好 👩‍💻',
           65,
           49,
@@ -204,6 +205,13 @@ test('a drag can end at a point of the last screenshot', async () => {
   await shoot(page, '--max', '4000');
   assertVerdict(await page.do('drag', '"Piece"', '300,200'), 'succeeded');
   assert.deepEqual(await page.eval('log'), ['at 300,200']);
+});
+
+test('a drag ends in the part of a large destination that its pane shows', async () => {
+  const page = await world.open(`<button>Node</button><div style="width:200px;height:200px;overflow:auto">
+    <div role=region aria-label=Canvas style="width:5000px;height:5000px" onmouseup="log.push(1); this.append(' Node')">Empty</div></div>`);
+  assertVerdict(await page.do('drag', '"Node"', 'region "Canvas"'), 'succeeded');
+  assert.deepEqual(await page.eval('log'), [1]);
 });
 
 test('history, reload and wait', async () => {

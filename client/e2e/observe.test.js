@@ -176,6 +176,19 @@ describe('completeness', () => {
     assert.match(await page.lines('--href'), /link "Next" @e href "\/p\d+\/next\?x=1"/);
   });
 
+  test('--diff tells what no reply has shown, and nothing that one has', async () => {
+    const page = await world.open(
+      `<p id=news>Quiet</p><p>Total</p><button onclick="undo.hidden = false">Delete</button><button id=undo hidden>Undo</button>`,
+    );
+    await page.eval('news.textContent = "Payment failed"');
+    await page.observe('--interactive');
+    await page.observe('--find', 'Delete');
+    assert.match((await page.do('click', '"Delete"')).out, /state s\d+\n\+ button "Undo" @e\d+\n$/);
+    await page.eval('undo.hidden = true');
+    assert.equal(await page.lines('--diff'), '- "Quiet"\n+ "Payment failed"\n- button "Undo" @e');
+    assert.equal(await page.lines('--diff'), '(no changes)');
+  });
+
   test('a change that leaves no mutation is never missed', async () => {
     const page =
       await world.open(`<style id=sheet>#ruled {} #box:checked + p, :target, #state:state(off), #field:invalid + i { display: none }

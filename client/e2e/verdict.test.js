@@ -86,6 +86,14 @@ cases('succeeded', {
     /Done/,
     { poll: { status: 500 }, collect: { status: 429 }, x: { status: 429 } },
   ],
+  'by a list that opens on focus': [
+    '<div tabindex=0 role=combobox aria-label=Go onfocus="list.hidden = false">Any</div><p id=list hidden role=option>Red</p>',
+    /\+ option "Red"/,
+  ],
+  'by dismissing a notice, which fades first': [
+    `<div role=status style="transition:opacity .2s" ontransitionend="this.remove()">Saved <button onclick="parentNode.style.opacity = .5">Go</button></div>`,
+    /- status/,
+  ],
   'with an alert': [button("alert('Saved!')"), /alert "Saved!"/],
   'with the expected text': [
     button("out.textContent = 'Wait'; setTimeout(() => out.textContent = 'Ready', 1600)"),
@@ -142,6 +150,41 @@ cases('uncertain', {
     /no effect/,
     {},
     '--trusted',
+  ],
+  'when only the focus changes the page': [
+    `<button onfocus="out.textContent = 'Saves it'">Go</button><p id=out></p>`,
+    /only the move of the focus[\s\S]*\+ "Saves it"/,
+  ],
+  'when only the real focus does': [
+    `<button onfocus="out.textContent = 'Saves it'">Go</button><p id=out></p>`,
+    /only the move of the focus/,
+    {},
+    '--trusted',
+  ],
+  'when scrolling to the target loads more': [
+    `<p style="height:3000px">Shop</p>${button('')}<script>
+      new IntersectionObserver(([seen]) => seen.isIntersecting && fetch('api').then(() => out.textContent = 'Reviews')).observe(b)</script>`,
+    undefined,
+    { api: after(300, '') },
+  ],
+  'beside an animation that began before': [
+    `<style>@keyframes a { to { opacity: .9 } }</style><button onpointerover="out.getAnimations()[0].currentTime = 59700">Go</button>
+    <p id=out style="animation:a 60s" onanimationend="this.textContent = 'Free shipping'">Welcome</p>`,
+  ],
+  'when an earlier notice expires, beside a timer that the page kept': [
+    `<script>const later = setTimeout.bind(window); onmousedown = () => later(() => {}, 6e5)</script>
+    <button onpointerover="later(() => out.textContent = '', 300)">Go</button><p id=out role=status>Saved</p>`,
+  ],
+  'when the second of two like-named fields turns invalid': [
+    `<p id=rows><input aria-label=Count aria-invalid=true><input aria-label=Count></p>${button("rows.innerHTML = '<input aria-label=Count aria-invalid=true>'.repeat(2)")}`,
+    /marked invalid/,
+  ],
+  'when the page gives up on its write': [
+    button(
+      "out.textContent = 'Saved'; fetch('api', { method: 'POST', signal: AbortSignal.timeout(300) }).catch(() => {})",
+    ),
+    /a request failed/,
+    { api: () => {} },
   ],
   'when the same content is drawn again': [
     `${button('l.innerHTML += ``')}<ul id=l><li>A<li><a href=#a>B</a></ul>`,
@@ -237,16 +280,21 @@ test('open waits while a splash screen fetches its app, but not for a request th
   assertVerdict(polling.opened, 'succeeded', /"Loading"/);
 });
 
-test('a value that is cut or changed back is uncertain; formatting and echoes are not', async () => {
+test('a click that is lost, because leaving a field redraws its target, is uncertain', async () => {
   const page =
-    await world.open(`<input aria-label=Short maxlength=3><input aria-label=Back onchange="setTimeout(() => this.value = '', 200)">
-    <input aria-label=Sum onblur="this.value = '$' + Number(this.value).toFixed(2)"><input aria-label=Term oninput="out.textContent += this.value; this.value = ''"><p id=out></p>
-    <input aria-label=City oninput="clearTimeout(window.t); t = setTimeout(() => hints.innerHTML = '<div role=option>Oslo</div>', 300)"><div id=hints role=listbox></div>`);
-  assertVerdict(await page.do('fill', '"Short"', 'abcdef'), 'uncertain', /reads back as "abc"/);
-  assertVerdict(await page.do('fill', '"Back"', 'x'), 'uncertain');
-  assertVerdict(await page.do('fill', '"Sum"', '25'), 'succeeded', /\$25\.00/);
-  assertVerdict(await page.do('type', '"Term"', 'ls -l'), 'succeeded');
-  assertVerdict(await page.do('type', '"City"', 'Os'), 'succeeded', /option "Oslo" @e/);
+    await world.open(`<input aria-label=Count onblur="draw(this.value)"><div id=cart onclick="log.push(1)"></div>
+    <script>const draw = (count) => cart.innerHTML = \`<p>\${count} teas</p><button>Go</button>\`; draw('No')</script>`);
+  assertVerdict(await page.do('type', '"Count"', 'Three'), 'succeeded');
+  assertVerdict(await page.do('click', '"Go"'), 'uncertain', /may have missed it[\s\S]*"Three teas/);
+  assert.deepEqual(await page.eval('log'), []);
+});
+
+test('a count that the page keeps redrawing alike is still evidence', async () => {
+  const page = await world.open(`${button('count++; draw()')}<script>let count = 0;
+    const draw = () => { out.textContent = 'Cart: ' + count; log.push(count) }; setInterval(draw, 40)</script>`);
+  await page.eval('log.length = 0');
+  await until(() => page.eval('log.length > 3'));
+  assertVerdict(await page.do('click', '"Go"'), 'succeeded', /\+ "Cart: 1"/);
 });
 
 test('a new tab comes with its id, and a blocked popup says what to do', async () => {
@@ -280,16 +328,6 @@ test("a download gives the finished file's path", async () => {
     assert.equal(fs.readFileSync(reply.json.downloads[0], 'utf8'), 'a,b');
     fs.rmSync(reply.json.downloads[0]);
   }
-});
-
-test('what a field holds is judged even when it is redrawn, secret or full', async () => {
-  const page =
-    await world.open(`<p id=cart><input aria-label=Count onchange="cart.innerHTML = '<input aria-label=Count value=10>'"></p>
-    <input placeholder=CVV maxlength=3 value=123><div role=listbox aria-label=Tags><p role=option aria-selected=true onclick="log.push(1)">Red</p></div>`);
-  assertVerdict(await page.do('fill', '"Count"', '99'), 'uncertain', /reads back as "10"/);
-  assert.doesNotMatch(assertVerdict(await page.do('type', '"CVV"', '3'), 'uncertain').out, /123"/);
-  assertVerdict(await page.do('select', '"Tags"', 'Red'), 'succeeded', /already so/);
-  assert.deepEqual(await page.eval('log'), []);
 });
 
 test('dialogs are answered as asked; one that already blocks the tab is for the user', async () => {

@@ -3,8 +3,8 @@
  * This one function runs in the page's world, and so refers to nothing outside itself. A page can mislead it only
  * about its own behaviour. Its wrappers are in place only while an action runs, except those for dialogs.
  *
- * Grades: 3, the running code descends from the input; 2, it handles an event that the input may have led to;
- * 1, it merely runs just after; 0, it is the page's own doing.
+ * Grades: 4, the running code descends from the input; 3, only from the move of the focus that came with it; 2, it
+ * handles an event that the input may have led to; 1, it merely runs just after; 0, it is the page's own doing.
  * @param {string} channel The event by which tracker.js expects to be handed the line.
  */
 export function trackCauses(channel) {
@@ -19,13 +19,15 @@ export function trackCauses(channel) {
   const postToPort = MessagePort.prototype.postMessage;
   const now = performance.now.bind(performance);
   const FOLLOW_UPS =
-    /^(transitionend|animationend|finish|hashchange|popstate|toggle|close|cancel|scrollend|select|selectionchange|success|complete|play|pause|fullscreenchange)$/;
+    /^(finish|hashchange|popstate|toggle|close|cancel|scrollend|select|selectionchange|success|complete|play|pause|fullscreenchange)$/;
   const PRESSES =
     'pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput input dragstart dragover drop dragend wheel'.split(
       ' ',
     );
   const MOVES = ['pointerover', 'pointerout', 'pointermove', 'mouseover', 'mouseout', 'mousemove'];
   const SHORT = 1000;
+  /** How long an answer to a message, or a timer that cannot be followed, is expected. */
+  const PROMPT = 400;
 
   // Events in a shadow tree leave `window.event` alone, so a question does not hide the event being handled.
   const host = document.createElementNS('http://www.w3.org/1999/xhtml', 'div');
@@ -47,6 +49,7 @@ export function trackCauses(channel) {
     /** @type {Event | null} */ event: null,
     /** @type {Element | null} */ captor: null,
     /** @type {PerformanceObserver | null} */ resources: null,
+    firstCause: Infinity,
     lastCause: -Infinity,
     lastLoad: -Infinity,
     port: -1,
@@ -61,6 +64,22 @@ export function trackCauses(channel) {
   let held = -1;
   let holder = 0;
 
+  function noteCause() {
+    if (run) Object.assign(run, { firstCause: Math.min(run.firstCause, now()), lastCause: now() });
+  }
+
+  /**
+   * Has the action wait a moment for something that may never come. Returns what ends the wait sooner.
+   * @type {(state: NonNullable<typeof run>) => () => void}
+   */
+  function expectBriefly(state) {
+    const end = () => void state.pending.delete(end);
+    state.pending.add(end);
+    state.timersMade++;
+    startTimer(end, PROMPT);
+    return end;
+  }
+
   /**
    * Keeps a grade through this task's microtasks, which is where frameworks render.
    * @type {(grade: number, done?: () => void) => void}
@@ -68,12 +87,11 @@ export function trackCauses(channel) {
   function hold(grade, done) {
     const mine = ++holder;
     held = grade;
-    if (run && grade >= 2) run.lastCause = now();
+    if (grade >= 2) noteCause();
     let hops = 100;
     const hop = () => {
-      if (mine !== holder) return;
-      if (--hops) return microtask(hop);
-      held = -1;
+      if (mine === holder && --hops) return microtask(hop);
+      if (mine === holder) held = -1;
       done?.();
     };
     microtask(hop);
@@ -93,22 +111,31 @@ export function trackCauses(channel) {
   const noteLoads = (/** @type {PerformanceEntryList} */ entries) => {
     for (const { name, startTime, initiatorType } of /** @type {PerformanceResourceTiming[]} */ (entries)) {
       const isNew = run && ![run.caused, run.uncaused, run.doubtful].some((list) => list.includes(name));
-      if (run && isNew && Math.abs(startTime - run.lastCause) < 100 && /script|fetch|other/.test(initiatorType))
-        run.lastLoad = now();
+      const isPrompt = run && startTime >= run.firstCause && Math.abs(startTime - run.lastCause) < 100;
+      if (run && isNew && isPrompt && /script|fetch|other/.test(initiatorType)) run.lastLoad = now();
     }
   };
 
   /** -1 where nothing is known. */
   function traced() {
     if (!run) return 0;
-    if (run.event?.eventPhase) return MOVES.includes(run.event.type) ? run.options.moves : 3;
+    if (run.event?.eventPhase) return MOVES.includes(run.event.type) ? run.options.moves : 4;
     if (held >= 0) return held;
     const { event } = window;
     if (run.lastCause < 0 && event?.type !== 'message') return 0;
     if (event?.target && run.owned.has(event.target)) return run.owned.get(event.target) ?? 0;
     if (event?.target instanceof MessagePort && run.port >= 0) return run.port;
-    if (event?.type === 'message') return run.messaged || /** @type {MessageEvent} */ (event).source ? 2 : -1;
-    if (run.defaulting) return 2;
+    if (event instanceof MessageEvent) {
+      // Another window may be answering this one, or telling of an input that it got itself.
+      const isAnswer = event.source && (run.lastCause < 0 || now() - run.lastCause < PROMPT);
+      return run.messaged || isAnswer ? 2 : -1;
+    }
+    if (run.defaulting) return run.event?.type === 'mousedown' ? 3 : 2;
+    if (event instanceof AnimationEvent || event instanceof TransitionEvent) {
+      const began = event.timeStamp - event.elapsedTime * 1000;
+      // Its clock is the frame's, which can be a little behind.
+      if (event.type.endsWith('end')) return began > run.firstCause - 50 ? 2 : 0;
+    }
     if (event && (FOLLOW_UPS.test(event.type) || event.target instanceof FileReader)) return 2;
     noteLoads(run.resources?.takeRecords() ?? []);
     return now() - run.lastLoad < 100 ? 2 : -1;
@@ -130,11 +157,13 @@ export function trackCauses(channel) {
     const probe = () => {
       const id = Number(startTimer(() => {}));
       stopTimer(id);
-      return id - (run?.timersMade ?? 0);
+      return id - (run ? ++run.timersMade : 0);
     };
     const before = probe();
     hold(grade, () => {
-      if (run && grade && probe() > before + 1) run.untraceable = true;
+      if (!run || !grade || probe() === before) return;
+      run.untraceable = true;
+      expectBriefly(run);
     });
   }
 
@@ -213,7 +242,7 @@ export function trackCauses(channel) {
   function followRequests(state) {
     /** @type {(address: unknown) => void} */
     function noteRequest(address) {
-      const list = [state.uncaused, state.doubtful, state.caused, state.caused][grade()];
+      const list = [state.uncaused, state.doubtful][grade()] ?? state.caused;
       try {
         if (list.length < 200)
           list.push(new URL(address instanceof Request ? address.url : String(address), document.baseURI).href);
@@ -265,8 +294,11 @@ export function trackCauses(channel) {
   /** @type {(state: NonNullable<typeof run>) => void} */
   function followMessages(state) {
     /** @type {Around} */
-    const sending = (original, _, args) => {
-      if (traced() >= 2) state.messaged = true;
+    const sending = (original, receiver, args) => {
+      if (traced() >= 2) {
+        state.messaged = true;
+        receiver.addEventListener('message', expectBriefly(state), { once: true });
+      }
       return original(...args);
     };
     wrapForRun(WebSocket.prototype, 'send', sending);
@@ -282,7 +314,8 @@ export function trackCauses(channel) {
       original(...args);
       if (inherited < 2) return;
       const mine = ++posts;
-      Object.assign(state, { port: inherited, lastCause: now() });
+      state.port = inherited;
+      noteCause();
       state.pending.add('port');
       afterQueuedMessages(() => {
         if (mine !== posts) return;
@@ -343,8 +376,9 @@ export function trackCauses(channel) {
       if (!event.isTrusted) return;
       state.event = event;
       if (!traced()) return;
+      noteCause();
       // The browser's default action follows the listeners, in the same task.
-      Object.assign(state, { lastCause: now(), defaulting: state.defaulting + 1 });
+      state.defaulting++;
       afterQueuedMessages(() => state.defaulting--);
     };
     for (const type of [...PRESSES, ...MOVES]) {
@@ -403,11 +437,13 @@ export function trackCauses(channel) {
     },
     report() {
       if (!run) return undefined;
-      const { pending, caused, uncaused, dialogs, popups, errors, ownHistory, lastCause } = run;
+      const { pending, caused, uncaused, doubtful, messaged, dialogs, popups, errors, ownHistory, lastCause } = run;
       return {
         timers: pending.size,
         caused,
         uncaused,
+        doubtful,
+        messaged,
         dialogs,
         popups,
         errors,

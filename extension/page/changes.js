@@ -36,6 +36,12 @@ Bridge.changes = (() => {
   const bearsText = (node) =>
     node instanceof Element ? node.hasChildNodes() || dom.tag(node) === 'img' : /\S/.test(node.nodeValue ?? '');
 
+  /** @type {(added: NodeList, removed: NodeList) => boolean} */
+  const isRedrawnAlike = (added, removed) =>
+    added.length > 0 &&
+    added.length === removed.length &&
+    [...added].every((node, at) => node.isEqualNode(removed[at]));
+
   /** @type {(records: MutationRecord[]) => void} */
   function note(records) {
     const relevant = records.filter(({ addedNodes, removedNodes }) => !dom.own.has(addedNodes[0] ?? removedNodes[0]));
@@ -45,7 +51,10 @@ Bridge.changes = (() => {
     const grade = actionFrom === Infinity ? 0 : (Bridge.tracker.ask('grade') ?? 2);
     for (const { type, target, attributeName, addedNodes, removedNodes } of relevant) {
       const mark = { grade, at: clock, site: type === 'characterData' ? (dom.parent(target) ?? target) : target };
-      if (grade === 0) noteUnprompted(mark.site);
+      // Drawing the same again is no change, so whoever made the original stays its maker.
+      if (isRedrawnAlike(addedNodes, removedNodes))
+        for (const [at, node] of addedNodes.entries()) marks.set(node, marks.get(removedNodes[at]) ?? mark);
+      else if (grade === 0) noteUnprompted(mark.site);
       const nodes = type === 'childList' ? [...addedNodes, ...removedNodes] : [target];
       for (const node of nodes) put(marks, node, mark);
       if (attributeName && grade === 0) lastSelfRestyle = clock;
@@ -89,11 +98,11 @@ Bridge.changes = (() => {
   /** @type {(field: Element) => string} */
   const fieldValue = (field) => `${Reflect.get(field, 'checked')} ${Reflect.get(field, 'value')}`;
 
-  /** @type {(grade: number) => void} */
-  function sampleValues(grade) {
-    for (const [field, old] of values) {
+  /** @type {(grade: number, fields?: Iterable<Element>) => void} */
+  function sampleValues(grade, fields = values.keys()) {
+    for (const field of fields) {
       const value = fieldValue(field);
-      if (value === old) continue;
+      if (value === (values.get(field) ?? value)) continue;
       values.set(field, value);
       put(marks, field, { grade, at: ++clock, site: field });
       if (grade === 0) noteUnprompted(field, 2);

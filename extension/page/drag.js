@@ -1,6 +1,7 @@
 // Dragging, as pointer movement or as HTML drag and drop, whichever the page takes up.
 Bridge.drag = (() => {
   const { dom, pointer } = Bridge;
+  const { intersection, viewport } = Bridge.sight;
   const STEPS = 10;
   /** Sortable lists sample the pointer on a timer, and need it to rest before the drop. */
   const REST_FRAMES = 8;
@@ -53,7 +54,10 @@ Bridge.drag = (() => {
     const neighbour = item?.nextElementSibling ?? item?.previousElementSibling;
     const isRow = !!item && !!neighbour && Math.abs(dom.box(neighbour).top - dom.box(item).top) < 4;
     const share = side === 'before' ? 0.15 : side === 'after' ? 0.85 : 0.5;
-    const shown = Bridge.sight.intersection(own, Bridge.sight.viewport());
+    const panes = dom
+      .lineage(dom.parent(element))
+      .filter((outer) => outer !== document.scrollingElement && Bridge.scroll.canScroll(outer));
+    const shown = panes.map(dom.box).reduce(intersection, intersection(own, viewport()));
     const { left, right, top, bottom } = shown.bottom > shown.top && shown.right > shown.left ? shown : own;
     return { x: left + (right - left) * (isRow ? share : 0.5), y: top + (bottom - top) * (isRow ? 0.5 : share) };
   }

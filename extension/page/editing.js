@@ -38,12 +38,19 @@ Bridge.editing = (() => {
   /** A field whose value is its text, unlike a drawn editor's textarea. @type {(field: Element) => field is HTMLInputElement | HTMLTextAreaElement} */
   const isPlain = (field) => states.isTextField(field) && !Bridge.surface.of(field);
 
-  /** @type {(field: Element, text: string | null) => void} */
-  function requireWritable(field, text) {
+  /** @type {(field: HTMLInputElement | HTMLTextAreaElement) => boolean} */
+  const isPicked = ({ type }) => FORMATS.has(type) && type !== 'number';
+
+  /** @type {(field: Element, input: Input) => void} */
+  function requireWritable(field, { kind, text, trusted }) {
     Bridge.aim.requireEnabled(field);
     if (Reflect.get(field, 'readOnly') === true || dom.attribute(field, 'aria-readonly') === 'true')
       throw new dom.Refusal('read_only', 'is read-only');
-    if (!text || !(field instanceof HTMLInputElement) || !FORMATS.has(field.type)) return;
+    if (!(field instanceof HTMLInputElement) || !FORMATS.has(field.type)) return;
+    // It has no caret, so inserted text would go to whichever field had one last. Real keys go by the focus.
+    if (isPicked(field) && (trusted ? kind !== 'type' : kind !== 'fill'))
+      throw new dom.Refusal('wrong_target', 'takes no text; use fill without --trusted');
+    if (!text || kind !== 'fill') return;
     const probe = Object.assign(document.createElement('input'), {
       type: field.type === 'range' ? 'number' : field.type,
       value: text,
@@ -65,6 +72,7 @@ Bridge.editing = (() => {
    */
   function edit(field, inputType, command, text) {
     if (Reflect.get(field, 'readOnly') === true || !sendInput(field, 'beforeinput', inputType, text ?? null)) return;
+    if (states.isTextField(field) && isPicked(field)) return;
     if (document.execCommand(command, false, text)) edited.add(field);
   }
 
@@ -141,21 +149,51 @@ Bridge.editing = (() => {
     });
   }
 
+  /** @type {(field: HTMLInputElement | HTMLTextAreaElement, text: string, hand: Hand) => Promise<void>} */
+  async function replace(field, text, hand) {
+    const inputType = text ? 'insertText' : 'deleteContentBackward';
+    await hand.step(() => {
+      if (!isPicked(field) && !sendInput(field, 'beforeinput', inputType, text || null)) return;
+      field.value = field.maxLength >= 0 && !FORMATS.has(field.type) ? text.slice(0, field.maxLength) : text;
+      sendInput(field, 'input', inputType, text || null);
+    });
+    // Older pages look at a field only when a key comes up. This is the key of a phone's keyboard.
+    await hand.step(() => Bridge.keys.send('keyup', { key: 'Unidentified', code: '', keyCode: 229 }));
+    await hand.step(() => field.dispatchEvent(new Event('change', { bubbles: true })));
+  }
+
+  /** @type {(field: Element) => field is HTMLInputElement} */
+  const isDrawnSlider = (field) =>
+    field instanceof HTMLInputElement &&
+    field.type === 'range' &&
+    field.step !== 'any' &&
+    Bridge.surface.isUnseen(field);
+
+  /**
+   * A slider that a library draws may show a new value, and tell its app only when a gesture ends. So a key takes the
+   * last step.
+   * @type {(field: HTMLInputElement, text: string, hand: Hand) => Promise<void>}
+   */
+  async function slide(field, text, hand) {
+    const neighbour = Object.assign(/** @type {HTMLInputElement} */ (field.cloneNode()), { value: text });
+    const { value } = neighbour;
+    neighbour.stepDown();
+    const rises = neighbour.value !== value;
+    if (!rises) neighbour.stepUp();
+    await replace(field, neighbour.value, hand);
+    await dom.nextFrame();
+    const [key, keyCode] = rises ? ['ArrowUp', 38] : ['ArrowDown', 40];
+    await Bridge.keys.stroke({ key, code: key, keyCode }, hand);
+  }
+
   /** @type {(field: HTMLElement, text: string, hand: Hand) => Promise<void>} */
   async function fill(field, text, hand) {
     await selectContents(field, hand);
-    const inputType = text ? 'insertText' : 'deleteContentBackward';
     if (isPlain(field)) {
-      await hand.step(() => {
-        const isPicked = FORMATS.has(field.type) && field.type !== 'number';
-        if (!isPicked && !sendInput(field, 'beforeinput', inputType, text || null)) return;
-        field.value = field.maxLength >= 0 && !FORMATS.has(field.type) ? text.slice(0, field.maxLength) : text;
-        sendInput(field, 'input', inputType, text || null);
-      });
-      await hand.step(() => field.dispatchEvent(new Event('change', { bubbles: true })));
+      await (isDrawnSlider(field) ? slide(field, text, hand) : replace(field, text, hand));
       edited.delete(field);
     } else if (text.includes('\n') || (text && states.isTextField(field))) await paste(field, text, false, hand);
-    else if (text) await hand.step(() => edit(field, inputType, 'insertText', text));
+    else if (text) await hand.step(() => edit(field, 'insertText', 'insertText', text));
     else await Bridge.keys.stroke({ key: 'Backspace', code: 'Backspace', keyCode: 8 }, hand);
     await finish(field, hand);
   }

@@ -28,7 +28,7 @@ Bridge.input = (() => {
       case 'type':
       case 'paste': {
         const field = editing.fieldOf(element);
-        if (field) editing.requireWritable(field, input.kind === 'fill' ? input.text : null);
+        if (field) editing.requireWritable(field, input);
         else if (dom.closest(element, '[role=textbox]')) throw new dom.Refusal('read_only', 'is read-only');
         else if (input.kind === 'fill') throw new dom.Refusal('wrong_target', 'is not a text field');
         else Bridge.aim.requireEnabled(element);
@@ -117,7 +117,7 @@ Bridge.input = (() => {
       place,
       before,
       plain: input.html ? editing.plainText(input.text) : undefined,
-      canvas: dom.tag(dom.elementOf(node)) === 'canvas',
+      canvas: Bridge.sight.isDrawing(dom.elementOf(node)),
     };
   }
 
@@ -133,7 +133,14 @@ Bridge.input = (() => {
     }
 
     /** @template T @param {() => T} events @param {number} [grade] @returns {Promise<T>} */
-    async step(events, grade = 3) {
+    async step(events, grade) {
+      const result = await this.withinTask(events, grade);
+      await dom.nextTask();
+      return result;
+    }
+
+    /** No timer runs between this and the next step. @template T @param {() => T} events @returns {Promise<T>} */
+    async withinTask(events, grade = 4) {
       // The id goes when the extension is reloaded or removed.
       if (this.cancelled || !chrome.runtime?.id)
         throw new dom.Refusal('cancelled', 'was not reached before the action was cancelled');
@@ -147,7 +154,6 @@ Bridge.input = (() => {
       // Frameworks render in microtasks, among which no timer can run.
       for (let hop = 0; hop < RENDER_HOPS; hop++) await null;
       Bridge.changes.sampleValues(grade);
-      await dom.nextTask();
       return result;
     }
   }

@@ -199,5 +199,5 @@ Bridge.keys = (() => {
     });
   }
 
-  return { stroke, radiosOf, SELECT_ALL };
+  return { stroke, send, radiosOf, SELECT_ALL };
 })();

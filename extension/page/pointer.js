@@ -70,14 +70,15 @@ Bridge.pointer = (() => {
    */
   async function press(target, point, init, hand) {
     const mouse = await hand.step(() => send(target, 'pointerdown', { ...init, detail: 0 }));
+    // Cancelling pointerdown, as menus do that move the focus themselves, is taken to cancel the focus too.
+    if (!mouse) return false;
+    const allowed = await hand.withinTask(() => send(target, 'mousedown', init));
     await hand.step(() => {
-      if (mouse && !send(target, 'mousedown', init)) return;
-      // Cancelling pointerdown, as menus do that move the focus themselves, is taken to cancel this too.
-      if (!mouse || !target.isConnected) return;
+      if (!allowed || !target.isConnected) return;
       Bridge.focus.moveTo(Bridge.focus.focusableAround(target));
       placeCaret(target, point);
-    });
-    return mouse;
+    }, 3);
+    return true;
   }
 
   /**

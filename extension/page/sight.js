@@ -22,6 +22,12 @@ Bridge.sight = (() => {
     return width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   }
 
+  /** A canvas, or part of an SVG that is too large for an icon. @type {(element: Element) => boolean} */
+  function isDrawing(element) {
+    const { width, height } = box(Bridge.dom.lineage(element).findLast((outer) => tagOf(outer) === 'svg') ?? element);
+    return tagOf(element) === 'canvas' || (element instanceof SVGElement && Math.min(width, height) > 200);
+  }
+
   /**
    * A styled checkbox, radio or file button is an unseen input behind a visible label, and so is an editor's textarea.
    * @type {(element: Element, labels: Iterable<Element> | null | undefined) => Element | undefined}
@@ -141,6 +147,7 @@ Bridge.sight = (() => {
     overlaps,
     intersection,
     isShown,
+    isDrawing,
     standIn,
     isUsableWhileFaded,
     isDecoy,

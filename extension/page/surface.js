@@ -9,7 +9,8 @@ Bridge.surface = (() => {
   /** @type {(field: Element) => boolean} */
   function isUnseen(field) {
     const [own, around] = dom.lineage(field).slice(0, 2).map(dom.box);
-    const isClipped = around.height === 0 && getComputedStyle(dom.lineage(field)[1]).overflow !== 'visible';
+    const isClipped =
+      Math.min(around.width, around.height) <= 1 && getComputedStyle(dom.lineage(field)[1]).overflow !== 'visible';
     return isClipped || Math.min(own.width, own.height) <= 2 || getComputedStyle(field).opacity === '0';
   }
 
@@ -69,5 +70,5 @@ Bridge.surface = (() => {
         invitesTyping(holder) && dom.tag(holder) !== 'textarea' && holder.checkVisibility({ visibilityProperty: true }),
     );
 
-  return { of, fieldAround, textOf, drawnText };
+  return { of, isUnseen, fieldAround, textOf, drawnText };
 })();

@@ -44,6 +44,7 @@ Bridge.witness = (() => {
         target?.addEventListener(type, listener, { capture: true, signal: this.stop.signal });
       for (const root of roots) {
         on(root, 'invalid', ({ target }) => this.invalid.push(target));
+        if (options.trusted) on(root, 'input', ({ target }) => changes.sampleValues(4, [target]));
         on(root, 'submit', () => {
           this.submitted = true;
         });

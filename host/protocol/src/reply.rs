@@ -102,7 +102,9 @@ impl Reply {
 
     /// The answer when something broke after input may have gone out.
     pub fn cut_short(tab: Option<&str>, error: Error) -> Self {
-        let evidence = format!("cut short ({error}); input may have been sent, so observe before repeating it");
+        // A popup closes itself when it is done.
+        let whom = if error.code == Code::NoSuchTab { " the tab that opened it" } else { "" };
+        let evidence = format!("cut short ({error}); input may have been sent, so observe{whom} before repeating it");
         // Other errors' advice is to try again, which is not safe here.
         let is_final = matches!(error.code, Code::Unsupported | Code::TooLarge);
         let next = if is_final { format!("; next: {}", error.next) } else { String::new() };

@@ -89,13 +89,13 @@ pub fn exercise(bytes: &[u8]) {
     let (before, after, mut pulse) = (dice.page(), dice.page(), dice.pulse());
     pulse.count_from(dice.pick(&TIMES));
     let blame =
-        |change| Blamed { change, grade: dice.pick(&[3, 2, 0]), restless: false, watched_ms: dice.pick(&TIMES) };
+        |change| Blamed { change, grade: dice.pick(&[4, 3, 2, 0]), restless: false, watched_ms: dice.pick(&TIMES) };
     let changes: Vec<_> = diff::between(&before.nodes, &after.nodes).into_iter().map(blame).collect();
     let text = String::from(dice.pick(&TEXTS));
     let deed = Deed {
         action: dice.maybe(&[Action::Click, Action::Type, Action::Scroll]),
         expected: dice.pick(&[Expected::Nothing, Expected::Value(text.clone()), Expected::Addition { text, to: None }]),
-        field: before.nodes.first().cloned(),
+        control: before.nodes.first().cloned(),
         navigates: dice.flag(),
         ..Deed::default()
     };

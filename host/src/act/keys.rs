@@ -137,7 +137,7 @@ impl Stroke {
                 Error::new(
                     Code::BadValue,
                     format!("{} is not a key", excerpt(name, 30)),
-                    format!("use one character, F1 to F12, or {names}; as in Control+a"),
+                    format!("use one character, F1 to F12, or {names}; as in Control+a. --times repeats a key, and type sends several"),
                 )
             })?,
         };

@@ -10,6 +10,8 @@ const SHORT_MS: u64 = 1150;
 const THROTTLED_MS: u64 = 2200;
 /// A request that starts later is the page polling, not the action's own.
 const LAST_START_MS: u64 = 3000;
+/// A request that starts this soon started with the input.
+const AT_ONCE_MS: u64 = 30;
 /// A read that takes longer is a long poll or a stall. Writes are waited for until the deadline.
 pub const SLOW_READ_MS: u64 = 5000;
 /// An app may take its next step after a write by ways that cannot be traced.
@@ -128,9 +130,12 @@ pub struct Account {
     pub clock: u64,
     pub timers: u32,
     pub animations: u32,
-    /// The addresses of requests that were traced to the input, and of those traced to the page itself.
+    /// The addresses of requests that were traced to the input, to the page itself, and to neither.
     pub caused: Vec<String>,
     pub uncaused: Vec<String>,
+    pub doubtful: Vec<String>,
+    /// The input led to a message over a WebSocket or to a worker.
+    pub messaged: bool,
     pub dialogs: Vec<Dialog>,
     pub popups: Vec<BlockedPopup>,
     /// Uncaught errors, where `inspect` is granted.
@@ -182,14 +187,21 @@ impl Request {
         let Ok(url) = Url::parse(&self.url) else { return false };
         let is_measuring =
             |word: &str| matches!(word, "analytics" | "telemetry" | "beacon" | "collect" | "pixel" | "rum");
-        let (subdomain, endpoint) = (
-            url.host_str().and_then(|host| host.split('.').next()),
-            url.path().rsplit('/').find(|part| !part.is_empty()),
-        );
+        let subdomain = url.host_str().and_then(|host| host.split('.').next());
+        let mut parts = url.path().rsplit('/').filter(|part| !part.is_empty());
+        // As in /invoices/42/collect, which acts on one thing.
+        let is_id = |part: &str| part.parse::<u64>().is_ok() || part.matches(char::is_numeric).count() > 3;
+        let is_endpoint = parts.next().is_some_and(is_measuring) && !parts.next().is_some_and(is_id);
         // An analytics product's own pages write to its own host.
         let is_elsewhere = self.initiator.as_deref() != Some(&url.origin().ascii_serialization());
-        !self.is_document()
-            && (endpoint.is_some_and(is_measuring) || (is_elsewhere && subdomain.is_some_and(is_measuring)))
+        matches!(self.method.as_str(), "GET" | "POST")
+            && !self.is_document()
+            && (is_endpoint || (is_elsewhere && subdomain.is_some_and(is_measuring)))
+    }
+
+    /// The same method and address, whatever the query.
+    fn is_like(&self, other: &Self) -> bool {
+        self.method == other.method && self.url.split('?').next() == other.url.split('?').next()
     }
 
     pub fn is_open(&self) -> bool {
@@ -262,17 +274,35 @@ impl Pulse {
     /// The requests of this action: not the page's polling, and not those that a new page makes as it loads.
     pub fn own_requests(&self) -> impl Iterator<Item = &Request> {
         let new_page = self.requests.iter().position(Request::is_document).filter(|_| self.has_committed());
-        let old_page = self
-            .requests
-            .iter()
-            .enumerate()
-            .filter(move |(at, request)| request.is_document() || new_page.is_none_or(|first| *at < first));
-        old_page.map(|(_, request)| request).filter(|request| {
-            let is_pages_own =
-                request.habitual || self.any_doc(|doc| doc.uncaused.iter().any(|url| request.goes_to(url)));
-            let is_own = self.is_traced(request) || !is_pages_own;
-            request.is_document() || (is_own && request.at_ms <= LAST_START_MS && !request.is_analytics())
-        })
+        let is_of_action = move |&(at, request): &(usize, &Request)| {
+            let is_traced = self.is_traced(request);
+            // A chain of writes may take long, but unlike a poll it does not repeat itself.
+            let is_next_step = || {
+                is_traced && request.is_write() && !self.requests[..at].iter().any(|earlier| earlier.is_like(request))
+            };
+            new_page.is_none_or(|first| at < first)
+                && (is_traced || !self.is_pages_own(request))
+                && (request.at_ms <= LAST_START_MS || is_next_step())
+                && !request.is_analytics()
+        };
+        let requests = self.requests.iter().enumerate();
+        requests.filter(move |entry| entry.1.is_document() || is_of_action(entry)).map(|(_, request)| request)
+    }
+
+    fn is_pages_own(&self, request: &Request) -> bool {
+        let is_among = |urls: &[String]| urls.iter().any(|url| request.goes_to(url));
+        // An app that keeps its own `fetch` may poll and save at one address. Only the moment tells them apart.
+        let came_with_input =
+            request.is_write() && request.at_ms <= AT_ONCE_MS && !self.any_doc(|doc| is_among(&doc.doubtful));
+        (request.habitual && !came_with_input) || self.any_doc(|doc| is_among(&doc.uncaused))
+    }
+
+    /// The page gave up on a request, though it neither left nor sent a newer one in its place.
+    pub fn has_abandoned(&self, request: &Request) -> bool {
+        let newest = self.requests.iter().rfind(|other| other.is_like(request));
+        request.aborted
+            && self.navigation.is_none()
+            && newest.is_some_and(|newest| newest.aborted && newest.status.is_none())
     }
 
     fn loading(&self) -> Option<Pending> {

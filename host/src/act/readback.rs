@@ -47,7 +47,16 @@ pub enum Expected {
         to: Option<String>,
     },
     Checked(bool),
-    Selected(Vec<usize>),
+    /// The options' places, and their labels as an observation joins them.
+    Selected(Vec<usize>, String),
+}
+
+impl Contents {
+    /// Only the beginning of what was typed came after the old value.
+    pub fn is_cut(&self, old: &str, typed: &str) -> bool {
+        let added = self.value.as_ref().and_then(|held| held.strip_prefix(old));
+        added.is_some_and(|added| !added.is_empty() && added != typed && typed.starts_with(added))
+    }
 }
 
 impl Expected {
@@ -67,12 +76,14 @@ impl Expected {
             (Self::Addition { text, to }, Some(held), _) => {
                 let old = to.as_deref().unwrap_or_default();
                 let bare = |text: &str| fold(text).replace(' ', "");
-                let is_added =
-                    bare(held).contains(&bare(text)) || is_same_but_for_formatting(&format!("{old}{text}"), held);
-                is_added && (held != old || bare(held) == bare(text))
+                let count = |within: &str| bare(within).matches(&bare(text)).count();
+                let is_added = count(held) > count(old) || is_same_but_for_formatting(&format!("{old}{text}"), held);
+                // Typing replaces what is selected.
+                (is_added || bare(held) == bare(text)) && (held != old || text.is_empty())
             }
             (Self::Checked(wanted), ..) => contents.checked == Some(*wanted),
-            (Self::Selected(wanted), ..) => {
+            (Self::Selected(_, labels), Some(shown), _) => labels == shown,
+            (Self::Selected(wanted, _), ..) => {
                 contents.options.iter().enumerate().all(|(at, option)| option.selected == wanted.contains(&at))
             }
             _ => return None,
@@ -81,14 +92,20 @@ impl Expected {
 }
 
 fn number(text: &str) -> Option<f64> {
-    let amount =
-        text.trim_matches(|c: char| !c.is_ascii_alphanumeric() && !"-.".contains(c)).replace([' ', '\u{a0}'], "");
+    let amount = text
+        .trim_matches(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c))
+        .replace([' ', '\u{a0}', '\u{202f}'], "");
+    // Points before a comma group thousands.
+    if let Some((whole, cents)) = amount.split_once(',').filter(|(whole, _)| whole.contains('.')) {
+        return format!("{}.{cents}", whole.replace('.', "")).parse().ok();
+    }
     // A comma groups thousands only before three digits; any other is a decimal comma.
     let groups = amount.split(',').skip(1).all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3);
     let digits = amount.replace(',', if groups { "" } else { "." });
-    // A leading zero belongs to a code, not to an amount.
-    let is_amount =
-        digits.len() <= 15 && !(digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit()));
+    // A leading zero or plus belongs to a code, not to an amount.
+    let is_amount = digits.len() <= 15
+        && !digits.starts_with('+')
+        && !(digits.starts_with('0') && digits[1..].starts_with(|c: char| c.is_ascii_digit()));
     digits.parse().ok().filter(|value: &f64| is_amount && value.is_finite() && !digits.contains(char::is_alphabetic))
 }
 
@@ -96,6 +113,17 @@ fn number(text: &str) -> Option<f64> {
 pub fn is_same_but_for_formatting(wanted: &str, held: &str) -> bool {
     if let (Some(wanted), Some(held)) = (number(wanted), number(held)) {
         return wanted == held;
+    }
+    let is_padded = held.strip_suffix(wanted).is_some_and(|zeros| zeros.bytes().all(|byte| byte == b'0'));
+    if is_padded && wanted.parse::<u32>().is_ok() {
+        return true;
+    }
+    // The spaces in a code are layout, but those between words are not.
+    let has_words = wanted
+        .split_whitespace()
+        .any(|word| word.chars().all(|c| !c.is_numeric()) && word.contains(char::is_lowercase));
+    if has_words && held.split_whitespace().count() < wanted.split_whitespace().count() {
+        return false;
     }
     let date_parts = |text: &str| {
         text.split('/')
@@ -176,6 +204,9 @@ mod tests {
             ("555-123", "555 123"),
             ("sw1a1aa", "SW1A 1AA"),
             ("a\nb", "a\n\nb"),
+            ("1234,56", "1.234,56 €"),
+            ("3", "03"),
+            ("DE89 3704", "DE893704"),
             ("", ""),
         ] {
             assert!(is_same_but_for_formatting(wanted, held), "{wanted} as {held}");
@@ -197,8 +228,27 @@ mod tests {
             ("new", "oldnew"),
             ("", "x"),
             ("👍", ""),
+            ("123456", "1.234,56 €"),
+            ("+4930123", "4930123"),
+            ("Mary Ann", "MaryAnn"),
+            ("Main St 1\n2nd floor", "Main St 12nd floor"),
         ] {
             assert!(!is_same_but_for_formatting(wanted, held), "{wanted} as {held}");
+        }
+    }
+
+    #[test]
+    fn what_was_there_is_no_addition() {
+        for (old, text, held, is_added) in [
+            ("hello world", " world", "hello world world", true),
+            ("hello world", "world", "world", true),
+            ("a", " ", "a ", true),
+            ("hello world", " world", "hello world wo", false),
+            ("1", "1", "1", false),
+        ] {
+            let expected = Expected::Addition { text: text.into(), to: Some(old.into()) };
+            let contents = Contents { value: Some(held.into()), ..Contents::default() };
+            assert_eq!(expected.is_met_by(&contents), Some(is_added), "{old} and {text} as {held}");
         }
     }
 

@@ -11,7 +11,13 @@ use super::{
 };
 use crate::{
     act::input::Aim,
-    page::{Page, diff, filter, markdown, refs::Anchor, resolve, tree::Node, view::Priority},
+    page::{
+        Page, diff, filter, markdown,
+        refs::Anchor,
+        resolve,
+        tree::{self, Node},
+        view::Priority,
+    },
 };
 
 pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
@@ -31,16 +37,19 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let nodes = filtered(scope, observe);
 
     let draft = Draft::new(job, &tab, &page, Reply::default(), true, budget);
-    let last = tab.memory().viewer(job.agent()).last.clone().filter(|last| observe.diff && last.doc == page.doc);
+    let last = tab.memory().viewer(job.agent()).last.clone().filter(|last| last.doc == page.doc);
     let is_narrowed = part.is_some() || observe.find.is_some();
-    let lines = match &last {
-        Some(last) if !is_narrowed && !observe.interactive => draft.changes(Some(last), &page, &HashSet::new()),
-        Some(last) => {
-            let old = part.as_ref().map_or(Some(&last.nodes[..]), |part| filter::scope(&last.nodes, part.anchor));
-            let old = filtered(old.unwrap_or_default(), observe);
-            draft.name(|namer| diff::render(&diff::between(&old, &nodes), draft.budget, namer)).0
-        }
-        None => {
+    let is_whole = !is_narrowed && !observe.interactive;
+    let known = last.as_ref().map_or(&[][..], |last| &last.nodes);
+    let old = filtered(
+        part.as_ref().map_or(Some(known), |part| filter::scope(known, part.anchor)).unwrap_or_default(),
+        observe,
+    );
+    let is_diff = observe.diff && last.is_some();
+    let lines = match is_diff {
+        true if is_whole => draft.changes(last.as_deref(), &page, &HashSet::new()),
+        true => draft.name(|namer| diff::render(&diff::between(&old, &nodes), draft.budget, namer)).0,
+        false => {
             let priority = if is_narrowed {
                 Priority::InOrder
             } else if observe.interactive {
@@ -55,16 +64,19 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
             draft.view(&nodes, priority, offset)
         }
     };
-    if last.is_none() || observe.interactive || is_narrowed {
+    if !is_whole {
+        let shown: HashSet<_> = tree::descend(&nodes).chain(tree::descend(&old)).map(|node| node.key).collect();
+        draft.remember_part(&page, |change| shown.contains(&change.node.key));
+    } else if !is_diff {
         draft.remember(&page);
     }
     Ok(match &observe.find {
         _ if observe.nodes => Reply { nodes: Some(lines), text: String::new(), ..draft.reply },
         _ if !lines.is_empty() => draft.with_lines(&lines),
-        _ if last.is_some() => draft.with_text("(no changes)"),
+        _ if is_diff => draft.with_text("(no changes)"),
         Some(text) => draft.with_text(&format!("(no match for {})", excerpt(text, 80))),
         None if observe.interactive => draft.with_text("(no controls)"),
-        None => draft.with_text("(nothing on the page; if it is still starting, try wait --text)"),
+        None => draft.with_text(report::EMPTY),
     })
 }
 

@@ -6,11 +6,15 @@ use bridge_protocol::{Code, Error, Line, Reply, Result, limits, text::excerpt};
 
 use super::{job::Job, memory::Tab, settle::Settled};
 use crate::page::{
-    Page, address, diff, line,
+    Page, address, baseline,
+    diff::{self, Change},
+    line,
     refs::Namer,
     tree::{Key, Node},
     view::{self, Plan, Priority},
 };
+
+pub const EMPTY: &str = "(nothing on the page; if it is still starting, try wait --text)";
 
 /// `None` stands for no limit.
 pub fn budget(all: bool, asked: Option<usize>) -> Result<Option<usize>> {
@@ -73,29 +77,33 @@ impl<'a> Draft<'a> {
         self.tab.memory().viewer(self.job.agent()).last = Some(Arc::clone(page));
     }
 
+    /// The same, but what was not shown stays for that `--diff` to tell.
+    pub fn remember_part(&self, page: &Arc<Page>, was_shown: impl Fn(&Change) -> bool) {
+        let last = self.tab.memory().viewer(self.job.agent()).last.clone().filter(|last| last.doc == page.doc);
+        match last.and_then(|last| baseline::rewound(&last.nodes, &page.nodes, was_shown)) {
+            Some(nodes) => {
+                self.remember(&Arc::new(Page { nodes, doc: page.doc, url: page.url.clone(), ..Page::default() }))
+            }
+            None => self.remember(page),
+        }
+    }
+
     /// What changed since `before`, less what the page did by itself. A page that is mostly new is shown whole.
     pub fn changes(&self, before: Option<&Page>, after: &Arc<Page>, unprompted: &HashSet<Key>) -> Vec<Line> {
-        let mut is_whole_story = true;
-        let lines = before.filter(|before| before.doc == after.doc).and_then(|before| {
+        if let Some(before) = before.filter(|before| before.doc == after.doc) {
             let mut changes = diff::between(&before.nodes, &after.nodes);
-            let count = changes.len();
             changes.retain(|change| !unprompted.contains(&change.node.key));
             let added = changes.iter().filter(|change| change.kind == diff::Kind::Added).count();
             let is_new_view =
                 (before.url != after.url || added > 150) && added * 2 > after.all().count() && self.budget.is_some();
-            let (lines, fit) = (!is_new_view).then(|| self.name(|namer| diff::render(&changes, self.budget, namer)))?;
-            let last = self.tab.memory().viewer(self.job.agent()).last.clone();
-            let was_current = last.is_none_or(|last| {
-                std::ptr::eq(&*last, before) || diff::between(&last.nodes, &before.nodes).is_empty()
-            });
-            is_whole_story = fit && was_current && changes.len() == count;
-            Some(lines)
-        });
-        // What was not shown stays in the next `--diff`.
-        if is_whole_story {
-            self.remember(after);
+            if !is_new_view {
+                let (lines, told) = self.name(|namer| diff::render(&changes, self.budget, namer));
+                self.remember_part(after, baseline::told_by(&changes[..told]));
+                return lines;
+            }
         }
-        lines.unwrap_or_else(|| self.view(&after.nodes, Priority::Overview, 0))
+        self.remember(after);
+        self.view(&after.nodes, Priority::Overview, 0)
     }
 
     pub fn with_text(mut self, body: &str) -> Reply {
@@ -151,5 +159,8 @@ pub fn conclude(
     } else {
         draft.changes(before, after, &settled.unprompted)
     };
+    if lines.is_empty() && after.nodes.is_empty() {
+        return draft.with_text(EMPTY);
+    }
     draft.with_lines(&lines)
 }

@@ -166,7 +166,7 @@ impl Scene<'_> {
         // A frame that loaded anew cannot be asked. It counts if this action asked for a frame's page.
         let loads_frame = pulse.own_requests().any(|request| request.kind == "sub_frame" && request.at_ms < 300);
         let is_navigation = self.deed.action.is_none();
-        let grade = if is_navigation || loads_frame || changes.len() > MOST_BLAMED { 3 } else { 0 };
+        let grade = if is_navigation || loads_frame || changes.len() > MOST_BLAMED { 4 } else { 0 };
         let mut blamed: Vec<_> =
             changes.into_iter().map(|change| Blamed { change, grade, restless: false, watched_ms: 0 }).collect();
         for (doc, places) in by_doc {
@@ -180,11 +180,13 @@ impl Scene<'_> {
                 let is_reworded = old.is_some_and(|old| {
                     old.key == node.key && (old.name != node.name || old.details().value != node.details().value)
                 });
-                (node.key.id, is_reworded && !node.is_text())
+                (node.key.id_in_page(), is_reworded && !node.is_text())
             };
             let args = json!({ "tab": self.tab.id, "doc": doc, "since": since, "nodes": places.iter().map(describe).collect::<Vec<_>>() });
             let Ok(Grades { grades }) = self.job.call("blame", args).await else { continue };
             for (at, (grade, restless)) in places.into_iter().zip(grades) {
+                // What merely follows the input may as well follow the scrolling that came before it.
+                let grade = if grade == 1 && self.deed.was_scrolled_to { 0 } else { grade };
                 let watched_ms = (account.watched_ms as u64).saturating_sub(pulse.elapsed_ms);
                 blamed[at] = Blamed { grade, restless, watched_ms, change: blamed[at].change.clone() };
             }
@@ -196,7 +198,7 @@ impl Scene<'_> {
             .flat_map(|one| one.change.node.all())
             .map(|node| node.key)
             .collect();
-        blamed.iter_mut().filter(|one| in_new_frames.contains(&one.change.node.key)).for_each(|one| one.grade = 3);
+        blamed.iter_mut().filter(|one| in_new_frames.contains(&one.change.node.key)).for_each(|one| one.grade = 4);
         blamed
     }
 }

@@ -12,12 +12,14 @@ use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 use super::{
     line,
     refs::{Anchor, Namer},
-    tree::{BAR, Key, Node, options_text},
+    tree::{Key, Node, options_text},
 };
 
 /// Past this, the comparison settles for a longer diff.
 const PATIENCE: Duration = Duration::from_millis(300);
 const REMOVALS_SHOWN: usize = 8;
+const LONGEST_ADDED: usize = 1000;
+const CONTEXT: usize = 25;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -112,14 +114,22 @@ pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
         depths.insert(at, depth);
         depth
     };
+    // A node can keep its place in the order and still go from one container to another.
+    let is_rehomed = |was: &Entry, is: &Entry| {
+        let (from, to) = (was.parent.map(|at| old[at].node.key), is.parent.map(|at| new[at].node.key));
+        was.node.key == is.node.key
+            && from != to
+            && from.is_none_or(|key| new_at.contains_key(&key))
+            && to.is_none_or(|key| old_at.contains_key(&key))
+    };
     for operation in operations {
         if let DiffOp::Equal { old_index, new_index, len } = operation {
             for (was, is) in old[old_index..].iter().zip(&new[new_index..]).take(len) {
                 if was.content != is.content {
                     changes.extend(altered(was.node, is.node));
-                } else if was.node.key != is.node.key && is.node.has_ref() {
+                } else if is_rehomed(was, is) || (was.node.key != is.node.key && is.node.has_ref()) {
                     changes.push(Change {
-                        kind: Kind::Replaced,
+                        kind: if was.node.key == is.node.key { Kind::Moved } else { Kind::Replaced },
                         node: is.node,
                         old: Some(was.node),
                         depth: 0,
@@ -150,7 +160,7 @@ pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
             });
         }
     }
-    pair_long_lists(&mut changes);
+    pair_long_texts(&mut changes);
     mark_numeric(&mut changes);
     changes
 }
@@ -165,11 +175,13 @@ fn altered<'a>(was: &'a Node, is: &'a Node) -> Vec<Change<'a>> {
     }
 }
 
-/// A long list whose options were drawn anew goes and comes, but is still the same list.
-fn pair_long_lists(changes: &mut [Change]) {
+/// A long list or text that was drawn anew goes and comes, but may differ in little.
+fn pair_long_texts(changes: &mut [Change]) {
     for at in 1..changes.len() {
-        let is_list = |change: &Change, kind| change.kind == kind && change.depth == 0 && change.node.is_long_list();
-        if is_list(&changes[at - 1], Kind::Removed) && is_list(&changes[at], Kind::Added) {
+        let is_long = |&Change { kind, node, depth, .. }: &Change, wanted| {
+            kind == wanted && depth == 0 && (node.is_long_list() || (node.is_text() && node.name.len() > LONGEST_ADDED))
+        };
+        if is_long(&changes[at - 1], Kind::Removed) && is_long(&changes[at], Kind::Added) {
             (changes[at - 1].old, changes[at].old) = (Some(changes[at].node), Some(changes[at - 1].node));
         }
     }
@@ -207,6 +219,14 @@ impl Change<'_> {
         (own != others || self.kind == Kind::Removed).then(|| options_text(&differing))
     }
 
+    /// Of a text too long to show whole, what follows shortly before the first difference.
+    fn telling_tail(&self) -> Option<String> {
+        let (own, other) = (&self.node.name, &self.old?.name);
+        let is_long = self.node.is_text() && own != other && own.len().max(other.len()) > LONGEST_ADDED;
+        let alike = own.chars().zip(other.chars()).take_while(|(own, other)| own == other).count();
+        (is_long && alike > CONTEXT).then(|| std::iter::once('…').chain(own.chars().skip(alike - CONTEXT)).collect())
+    }
+
     /// Plain cells share a line where their row came with them.
     fn continues(&self, before: &Self) -> bool {
         self.depth > 0 && (self.depth, self.kind) == (before.depth, before.kind) && self.node.joins(before.node)
@@ -215,27 +235,29 @@ impl Change<'_> {
     fn line(&self, number: Option<u32>) -> Line {
         let mut line = line::of(self.node, self.depth, number);
         let (sign, state, longest) = match self.kind {
-            Kind::Added => ('+', None, 1000),
+            Kind::Added => ('+', None, LONGEST_ADDED),
             Kind::Removed => ('-', None, 60),
             Kind::Changed => ('~', None, 200),
             Kind::Moved => ('~', (self.depth == 0).then_some("moved"), 200),
             Kind::Replaced => ('~', Some("replaced"), 200),
         };
         line.change = Some(sign);
-        line.name = shorten(&self.telling_options().unwrap_or(line.name), longest).into_owned();
+        line.name =
+            shorten(&self.telling_options().or_else(|| self.telling_tail()).unwrap_or(line.name), longest).into_owned();
         line.states.extend(state.map(str::to_owned));
         line
     }
 }
 
-/// The lines that fit. The second value says whether that was all of them.
-pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (Vec<Line>, bool) {
+/// The lines that fit, and how many of the changes they stand for.
+pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (Vec<Line>, usize) {
     let mut allowance = budget.unwrap_or(usize::MAX).saturating_sub(100);
     let widest = namer.widest(changes.len());
     let (mut lines, mut removals, mut skipped) = (Vec::<Line>::new(), 0, 0);
     let mut cut: Option<(&Node, usize)> = None;
     let mut shown: Option<&Change> = None;
-    for change in changes {
+    let mut told = changes.len();
+    for (at, change) in changes.iter().enumerate() {
         let is_removal = change.kind == Kind::Removed;
         let is_unknown = change.kind == Kind::Replaced && change.old.is_none_or(|old| namer.known(old.key).is_none());
         // What was inside a removed line went with it, and the options of a long list are in the list.
@@ -248,6 +270,7 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
         if is_removal && (cost > allowance || cut.is_some() || (budget.is_some() && removals > REMOVALS_SHOWN)) {
             skipped += 1;
         } else if cost > allowance || cut.is_some() {
+            told = told.min(at);
             cut.get_or_insert((change.node, 0)).1 += 1;
         } else {
             allowance -= cost;
@@ -258,7 +281,7 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
             };
             let is_next_cell = shown.replace(change).is_some_and(|before| change.continues(before));
             match lines.last_mut().filter(|_| is_next_cell) {
-                Some(last) => last.name.extend([BAR, &change.node.name]),
+                Some(last) => last.name.extend([&*change.node.bars(), &change.node.name]),
                 None => lines.push(change.line(number)),
             }
         }
@@ -272,5 +295,5 @@ pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (
             ..line::cut(0, Some(namer.show(Anchor::Rest(first.key, 0), first)), count)
         });
     }
-    (lines, cut.is_none())
+    (lines, told)
 }

@@ -98,9 +98,14 @@ pub fn find(nodes: &[Node], text: &str) -> Vec<Node> {
     matches_among(nodes, &fold(text))
 }
 
-/// Text as it is compared: without case, and with single spaces.
+/// Text as it is compared: without case, and with single spaces and plain quotes.
 pub fn fold(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    text.split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase()
+        .replace(['‘', '’'], "'")
+        .replace(['“', '”'], "\"")
 }
 
 fn says(node: &Node, wanted: &str) -> bool {

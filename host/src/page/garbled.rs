@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{
-    Page, address, diff, filter, line, markdown,
+    Page, address, baseline, diff, filter, line, markdown,
     refs::{Namer, Refs, Seen},
     resolve,
     tree::DocReport,
@@ -52,6 +52,7 @@ pub fn exercise(bytes: &[u8]) {
     let (before, after) = (reading(first).pruned(), whole.pruned());
     walls::raised(Some(&before), &after);
     let changes = diff::between(&before.nodes, &after.nodes);
+    baseline::rewound(&before.nodes, &after.nodes, baseline::told_by(&changes[..changes.len() / 2]));
     let mut lines = [None, Some(0), Some(300)].map(|budget| diff::render(&changes, budget, namer).0).concat();
     for nodes in [&after.nodes, &filter::interactive(&after.nodes), &filter::find(&after.nodes, "é")] {
         for priority in [Priority::Overview, Priority::Nearby, Priority::Viewport, Priority::InOrder] {

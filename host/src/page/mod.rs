@@ -1,6 +1,7 @@
 //! From what pages report to what agents are shown. Everything here is a pure function; nothing knows the browser.
 
 pub mod address;
+pub mod baseline;
 pub mod diff;
 pub mod filter;
 #[cfg(test)]

@@ -179,12 +179,7 @@ fn annotate(node: &mut Node) {
     }
     if let Some(value) = node.details().value.clone().filter(|value| value.chars().nth(LONGEST_VALUE).is_some()) {
         node.details_mut().value = Some(shorten(&value, 40).into_owned());
-        node.children.push(Node::new(
-            super::tree::Key { id: !node.key.id, ..node.key },
-            "",
-            value,
-            node.flags & Flags::IN_VIEW,
-        ));
+        node.children.push(Node::new(node.key.of_value(), "", value, node.flags & Flags::IN_VIEW));
     }
 }
 

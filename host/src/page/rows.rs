@@ -1,10 +1,6 @@
 //! Rows: those of tables, and repeated blocks whose controls only their row tells apart.
 
-use std::{
-    collections::{HashMap, HashSet},
-    mem,
-    sync::Arc,
-};
+use std::{collections::HashMap, mem, sync::Arc};
 
 use super::{
     prune::named_by_its_text,
@@ -47,7 +43,11 @@ pub fn simplify_table_row(mut row: Node, kept: &mut Vec<Node>) {
     let text_of = |cell: &Node| cell.children.iter().map(|text| text.name.as_str()).collect::<Vec<_>>().join(" ");
     let is_layout = cells.len() < 2 && !row.is_control();
     let joined = cells.iter().all(is_text_cell).then(|| cells.iter().map(text_of).collect::<Vec<_>>().join(BAR));
-    let plain: HashSet<_> = cells.iter().filter(|cell| is_text_cell(cell)).filter_map(short_text).collect();
+    let gaps =
+        |at: usize| cells[..at].iter().rev().take_while(|cell| is_text_cell(cell) && cell.children.is_empty()).count();
+    let plain: HashMap<_, _> = (cells.iter().enumerate().filter(|(_, cell)| is_text_cell(cell)))
+        .filter_map(|(at, cell)| Some((short_text(cell)?, gaps(at))))
+        .collect();
     let mut inside = without_cells(cells);
     match joined {
         _ if inside.is_empty() && row.name.is_empty() => {}
@@ -63,7 +63,13 @@ pub fn simplify_table_row(mut row: Node, kept: &mut Vec<Node>) {
             kept.extend(inside)
         }
         _ => {
-            inside.iter_mut().filter(|node| plain.contains(&node.key)).for_each(|text| text.flags |= Flags::CELL);
+            for text in &mut inside {
+                let Some(&gaps) = plain.get(&text.key) else { continue };
+                text.flags |= Flags::CELL;
+                if gaps > 0 {
+                    text.details_mut().gaps = gaps;
+                }
+            }
             kept.push(Node { children: inside, ..row });
         }
     }
@@ -76,7 +82,7 @@ fn short_text(cell: &Node) -> Option<Key> {
 /// Each run of plain cells in a row: its first text, and the line that it is shown as.
 pub fn joined_cells(row: &Node) -> impl Iterator<Item = (&Node, String)> {
     let runs = row.children.chunk_by(|before, node| node.joins(before)).filter(|run| run.len() > 1);
-    runs.map(|run| (&run[0], run.iter().map(|text| text.name.as_str()).collect::<Vec<_>>().join(BAR)))
+    runs.map(|run| (&run[0], run[1..].iter().fold(run[0].name.clone(), |line, text| line + &text.bars() + &text.name)))
 }
 
 /// A wrapper that is worth a line only as a row.

@@ -3,7 +3,7 @@ use insta::assert_snapshot;
 use proptest::prelude::*;
 
 use super::{
-    Page, diff, filter, line, markdown,
+    Page, baseline, diff, filter, line, markdown,
     refs::{Namer, Refs, Seen},
     sketch::{page, report},
     tree::{DocReport, Node},
@@ -89,6 +89,41 @@ fn a_diff_of_each_kind() {
         changes.iter().filter(|change| change.is_numeric).map(|change| &*change.node.name).collect::<Vec<_>>(),
         ["Total 5", "Total 6"]
     );
+}
+
+fn diff_text(before: &[Node], after: &[Node]) -> String {
+    line::join(&named(|namer| diff::render(&diff::between(before, after), None, namer)).0)
+}
+
+#[test]
+fn a_move_between_lists_and_a_change_deep_in_a_text_are_shown() {
+    let before = page("1 list Outline\n  2 list Sub\n    3 link Child\n  4 link Beta");
+    let after = page("1 list Outline\n  2 list Sub\n    3 link Child\n    4 link Beta");
+    assert_eq!(diff_text(&before.nodes, &after.nodes), r#"~ link "Beta" @e1 [moved]"#);
+    let [before, after] =
+        [(1, 10), (2, 99)].map(|(id, price)| page(&format!("{id} - {}{price} EUR", "a ".repeat(600))));
+    let tail = format!("…{}", " a".repeat(12));
+    assert_eq!(diff_text(&before.nodes, &after.nodes), format!("- \"{tail} 10 EUR\"\n+ \"{tail} 99 EUR\""));
+}
+
+#[test]
+fn changes_that_were_not_shown_stay_for_the_next_diff() {
+    let known = page("1 button Apply\n2 - One\n3 - Two\n4 - Three\n5 dialog Sure\n  6 button Yes\n7 - Total 5");
+    let now = page("1 button Apply;disabled\n3 - Two\n4 - Three\n2 - One\n8 menu\n  9 menuitem Undo\n7 - Total 6");
+    let owed = |shown: &[u32]| {
+        let rewound = baseline::rewound(&known.nodes, &now.nodes, |change| shown.contains(&change.node.key.id));
+        diff_text(rewound.as_ref().unwrap_or(&now.nodes), &now.nodes)
+    };
+    assert_eq!(owed(&[]), diff_text(&known.nodes, &now.nodes));
+    assert_eq!(owed(&[1, 2, 5, 6, 8, 9]), "- \"Total 5\"\n+ \"Total 6\"");
+    assert_eq!(owed(&[1, 2, 7, 8, 9]), "- dialog \"Sure\"");
+    assert_eq!(owed(&[1, 2, 5, 6, 7, 8, 9]), "");
+}
+
+#[test]
+fn an_empty_cell_keeps_its_column() {
+    let row = page("1 row\n  2 cell\n    3 link Edit\n  4 cell\n    5 - Tea\n  6 cell\n  7 cell\n    8 - 4");
+    assert!(line::join(&lines(&row.nodes, None)).ends_with(r#""Tea |  | 4""#));
 }
 
 fn any_rows() -> impl Strategy<Value = String> {

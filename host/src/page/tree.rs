@@ -26,6 +26,18 @@ pub struct Key {
     pub id: u32,
 }
 
+impl Key {
+    /// The key of the text that stands for this field's long value.
+    pub fn of_value(self) -> Self {
+        Self { id: !self.id, ..self }
+    }
+
+    /// The id by which the page knows this node, or the field whose value it is.
+    pub fn id_in_page(self) -> u32 {
+        self.id.min(self.of_value().id)
+    }
+}
+
 bitflags! {
     #[derive(Debug, Clone, Copy, Default, PartialEq)]
     pub struct Flags: u8 {
@@ -71,6 +83,9 @@ pub struct Details {
     /// Texts that were joined into this node's name, and can still be targets.
     #[serde(skip)]
     pub folded: Vec<Node>,
+    /// The empty cells just before this one.
+    #[serde(skip)]
+    pub gaps: usize,
     /// Lines that a filter left out.
     #[serde(skip)]
     pub omitted: usize,
@@ -141,6 +156,11 @@ impl Node {
     /// Plain cells that follow each other share a line.
     pub fn joins(&self, before: &Self) -> bool {
         (self.flags & before.flags).contains(Flags::CELL)
+    }
+
+    /// What joins this cell to the last, so that it stays in its column.
+    pub fn bars(&self) -> String {
+        BAR.repeat(1 + self.details().gaps)
     }
 
     /// What an element has in common with itself once the page has drawn it anew.

@@ -7,7 +7,7 @@ use bridge_protocol::{Line, text::shorten};
 use super::{
     line,
     refs::{Anchor, Namer},
-    tree::{self, BAR, Flags, Node},
+    tree::{self, Flags, Node},
 };
 
 /// Long texts are budgeted in pieces of about this many bytes.
@@ -46,9 +46,9 @@ struct Item<'a> {
 
 impl Item<'_> {
     /// What stands between the two, if they share a line.
-    fn continues(&self, before: &Self) -> Option<&'static str> {
+    fn continues(&self, before: &Self) -> Option<String> {
         let is_next_cell = self.parent == before.parent && self.node.joins(before.node);
-        std::ptr::eq(self.node, before.node).then_some("").or(is_next_cell.then_some(BAR))
+        std::ptr::eq(self.node, before.node).then(String::new).or_else(|| is_next_cell.then(|| self.node.bars()))
     }
 
     fn cost(&self) -> usize {
@@ -218,7 +218,7 @@ impl<'a> Layout<'a> {
                 let before = at.checked_sub(1).filter(|&at| shown[at]).map(|at| &self.items[at]);
                 let separator = before.and_then(|before| item.continues(before));
                 match lines.last_mut().zip(separator) {
-                    Some((last, separator)) => last.name.extend([separator, &node.name[item.span.clone()]]),
+                    Some((last, separator)) => last.name.extend([&*separator, &node.name[item.span.clone()]]),
                     None => lines.push(self.line(
                         item,
                         node.has_ref().then(|| number(Anchor::Node(node.key), node)),

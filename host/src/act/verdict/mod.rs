@@ -1,5 +1,6 @@
 //! The verdict, as a function of the evidence. The first rule that fits wins.
 
+mod effect;
 mod remarks;
 #[cfg(test)]
 mod tests;
@@ -36,8 +37,9 @@ pub struct Deed {
     pub description: String,
     pub expected: Expected,
     pub target: Option<Key>,
-    /// The target, if it is a text field.
-    pub field: Option<Node>,
+    /// The target, if it is a control.
+    pub control: Option<Node>,
+    pub was_scrolled_to: bool,
     /// Moving the focus or the caret is all that this key is for.
     pub navigates: bool,
     pub trusted: bool,
@@ -126,6 +128,14 @@ impl<'a> Evidence<'a> {
             .map(|blamed| &blamed.change)
     }
 
+    fn has_target(self, page: Option<&Page>) -> bool {
+        page.zip(self.deed.target).is_some_and(|(page, key)| page.get(key).is_some())
+    }
+
+    fn has_lost_target(self) -> bool {
+        self.has_target(self.before) && !self.has_target(self.after)
+    }
+
     fn is_prompt(self, at_ms: u64) -> bool {
         self.deed.action.is_none() || at_ms <= self.active_until_ms.saturating_add(PROMPT_MS)
     }
@@ -178,36 +188,6 @@ impl<'a> Evidence<'a> {
             Some(503) => request.retry_after.is_some(),
             _ => false,
         })
-    }
-
-    fn has_effect(self) -> bool {
-        let (deed, pulse) = (self.deed, self.pulse);
-        let scrolled = pulse.any_doc(|doc| doc.scrolled);
-        if deed.action == Some(Action::Scroll) && !scrolled {
-            return deed.outcome.is_in_view;
-        }
-        // A tooltip answers the pointer's arrival, not the click.
-        let tooltips: Vec<_> = self
-            .caused()
-            .filter(|change| change.node.role == "tooltip")
-            .flat_map(|change| change.node.all())
-            .map(|node| node.key)
-            .collect();
-        let changed =
-            self.caused().any(|change| deed.action == Some(Action::Hover) || !tooltips.contains(&change.node.key));
-        let reads_back = self.contents().and_then(|contents| deed.expected.is_met_by(contents)) == Some(true);
-        let moved_focus = (deed.navigates && pulse.any_doc(|doc| doc.focus_moved || doc.caret_moved))
-            || (deed.action == Some(Action::Click) && pulse.any_doc(|doc| doc.field_focused));
-        reads_back
-            || changed
-            || scrolled
-            || moved_focus
-            || self.navigated()
-            || self.expect_text.is_some()
-            || deed.outcome.files.as_deref() == Some("held")
-            || !pulse.downloads.is_empty()
-            || pulse.spawned.iter().any(|tab| self.is_prompt(tab.at_ms))
-            || pulse.all_dialogs().any(|dialog| dialog.caused && dialog.kind == "alert")
     }
 
     pub fn judge(self) -> Judgement {

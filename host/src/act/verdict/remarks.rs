@@ -98,18 +98,26 @@ impl Evidence<'_> {
         let untraced = self.changes.iter().any(|blamed| {
             !blamed.is_caused() && !blamed.restless && !blamed.change.is_numeric && blamed.change.kind != Kind::Replaced
         });
+        let by_focus = self.changes.iter().any(|blamed| blamed.is_caused() && self.is_only_of_focus(blamed));
         match deed.action {
             None => "no page was loaded",
             Some(Action::Scroll) => "nothing moved",
             _ if self.is_new_document() => "the page navigated later, perhaps by itself",
+            _ if by_focus && self.has_lost_target() => {
+                "the target was drawn anew as the focus moved, so the click may have missed it"
+            }
+            _ if by_focus => "only the move of the focus changed the page",
             _ if untraced => "the page changed, but not traceably from this input; see observe --diff before repeating",
+            _ if deed.on_canvas => "no effect seen outside the drawing; take a screenshot before repeating",
             _ if pulse.any_doc(|doc| doc.restyled) => {
                 "only the target's class or image changed; it may be a toggle that repeating would undo"
             }
             _ if pulse.own_requests().any(Request::is_write) => {
                 "nothing changed on the page, though a request went out; check before repeating"
             }
-            _ if deed.on_canvas => "no effect seen outside the canvas; take a screenshot",
+            _ if pulse.any_doc(|doc| doc.messaged) => {
+                "no effect seen, though the page sent a message; check before repeating"
+            }
             _ if pulse.any_doc(|doc| doc.hidden) => "no effect seen; the tab is hidden, so try --wake",
             _ if deed.trusted => "no effect seen; take a screenshot, or try another target",
             _ => "no effect seen; try --trusted, or another target",

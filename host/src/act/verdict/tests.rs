@@ -35,7 +35,7 @@ fn verdict(before: &str, after: &str, pulse: Value, (grade, restless, watched_ms
 #[test]
 fn the_first_rule_that_fits_wins() {
     let with = |after, status| {
-        verdict(FORM, after, json!({ "requests": [post("https://api.shop.co.uk/save", status)] }), (3, false, 0))
+        verdict(FORM, after, json!({ "requests": [post("https://api.shop.co.uk/save", status)] }), (4, false, 0))
     };
     assert_eq!(with(SIGN_IN, 429), Verdict::NeedsHuman);
     assert_eq!(with(SAVED, 429), Verdict::Blocked);
@@ -48,7 +48,7 @@ fn the_first_rule_that_fits_wins() {
 fn only_the_sites_own_requests_block() {
     for url in ["https://other.co.uk/save", "https://analytics.shop.co.uk/v1", "https://www.shop.co.uk/g/collect"] {
         assert_eq!(
-            verdict(FORM, SAVED, json!({ "requests": [post(url, 429)] }), (3, false, 0)),
+            verdict(FORM, SAVED, json!({ "requests": [post(url, 429)] }), (4, false, 0)),
             Verdict::Succeeded,
             "{url}"
         );
@@ -56,9 +56,41 @@ fn only_the_sites_own_requests_block() {
 }
 
 #[test]
+fn a_failed_write_is_not_passed_off_as_the_pages_own() {
+    let at = "https://www.shop.co.uk/save";
+    let with = |mut request: Value, facts: Value| {
+        request.as_object_mut().unwrap().extend(facts.as_object().unwrap().clone());
+        request
+    };
+    let judged = |requests: &[Value], doc: Value| {
+        verdict(FORM, SAVED, json!({ "elapsedMs": 4000, "requests": requests, "docs": [doc] }), (4, false, 0))
+    };
+    let aborted = with(post(at, 0), json!({ "status": null, "error": "aborted", "aborted": true }));
+    let (late, habitual) =
+        (with(post(at, 500), json!({ "atMs": 3300 })), with(post(at, 500), json!({ "habitual": true })));
+    for (requests, doc, verdict) in [
+        (vec![post("https://www.shop.co.uk/invoices/42/collect", 500)], json!({}), Verdict::Uncertain),
+        (
+            vec![with(post("https://www.shop.co.uk/settings/analytics", 500), json!({ "method": "PUT" }))],
+            json!({}),
+            Verdict::Uncertain,
+        ),
+        (vec![late.clone()], json!({ "caused": [at] }), Verdict::Uncertain),
+        (vec![post(at, 200), late], json!({ "caused": [at] }), Verdict::Succeeded),
+        (vec![habitual.clone()], json!({}), Verdict::Uncertain),
+        (vec![habitual.clone()], json!({ "doubtful": [at] }), Verdict::Succeeded),
+        (vec![with(habitual, json!({ "atMs": 200 }))], json!({}), Verdict::Succeeded),
+        (vec![aborted.clone()], json!({}), Verdict::Uncertain),
+        (vec![aborted, post(at, 200)], json!({}), Verdict::Succeeded),
+    ] {
+        assert_eq!(judged(&requests, doc.clone()), verdict, "{requests:?} {doc}");
+    }
+}
+
+#[test]
 fn a_wall_that_was_there_is_not_raised_again() {
     assert_eq!(
-        verdict(SIGN_IN, &format!("{SIGN_IN}\n5 alert\n  6 - Wrong"), json!({}), (3, false, 0)),
+        verdict(SIGN_IN, &format!("{SIGN_IN}\n5 alert\n  6 - Wrong"), json!({}), (4, false, 0)),
         Verdict::Succeeded
     );
 }
@@ -67,11 +99,11 @@ fn a_wall_that_was_there_is_not_raised_again() {
 fn weaker_links_need_more_against_a_clock() {
     let ticked = "1 button Save\n2 - 12:01";
     for (after, blame, succeeds) in [
-        (ticked, (3, false, 0), true),
-        (ticked, (3, true, 9000), false),
+        (ticked, (4, false, 0), true),
+        (ticked, (4, true, 9000), false),
         (ticked, (2, false, 0), false),
         (ticked, (1, false, 9000), false),
-        (SAVED, (3, true, 0), true),
+        (SAVED, (4, true, 0), true),
         (SAVED, (2, true, 9000), false),
         (SAVED, (1, false, 0), false),
         (SAVED, (1, false, 9000), true),
@@ -85,7 +117,7 @@ fn weaker_links_need_more_against_a_clock() {
 fn focus_and_a_late_navigation_are_no_evidence() {
     let late = json!({ "place": { "url": "https://shop.example/" }, "navigation": { "atMs": 900, "committed": true, "loaded": true } });
     for pulse in [json!({ "docs": [{ "focusMoved": true, "restyled": true }] }), late] {
-        assert_eq!(verdict(FORM, "1 button Save;focused\n2 - 12:00", pulse, (3, false, 0)), Verdict::Uncertain);
+        assert_eq!(verdict(FORM, "1 button Save;focused\n2 - 12:00", pulse, (4, false, 0)), Verdict::Uncertain);
     }
 }
 
@@ -104,7 +136,7 @@ proptest! {
     ) {
         let request = json!({ "method": "POST", "url": url, "kind": kind, "status": status, "atMs": times[0], "endedMs": times[1] });
         let pulse = json!({ "elapsedMs": times[2], "requests": [request], "docs": [{ "quietMs": times[3], "caused": [url] }] });
-        prop_assert_ne!(verdict(FORM, FORM, pulse, (3, false, times[3])), Verdict::Succeeded);
+        prop_assert_ne!(verdict(FORM, FORM, pulse, (4, false, times[3])), Verdict::Succeeded);
     }
 }
 

@@ -12,8 +12,8 @@ use crate::{
         readback::{Contents, Expected},
     },
     page::{
-        Page, address,
-        diff::Kind,
+        address,
+        diff::{Change, Kind},
         filter::fold,
         line,
         tree::{Key, Node},
@@ -47,9 +47,16 @@ impl<'a> Evidence<'a> {
             fold(&node.name).contains(&text)
                 || node.details().value.as_ref().is_some_and(|value| fold(value).contains(&text))
         };
+        // A sentence about a filled value is more likely to refuse it than to hold it.
+        let letters = |text: &str| text.matches(char::is_alphanumeric).count();
+        let is_bare = |change: &Change| {
+            let old = change.old.map_or(0, |old| letters(&old.name));
+            change.node.is_control() || letters(&change.node.name) <= old + letters(&text) + 2
+        };
         self.caused().any(|change| {
             change.kind != Kind::Removed
                 && !change.node.is_announcement()
+                && (self.deed.action != Some(Action::Fill) || is_bare(change))
                 && shows(change.node)
                 && !change.old.is_some_and(shows)
         })
@@ -57,15 +64,29 @@ impl<'a> Evidence<'a> {
 
     /// The field was replaced, as when a form is drawn again, so its successor of the same name is read back.
     fn redrawn_field(self) -> Option<Contents> {
-        let old =
-            self.deed.field.as_ref().filter(|_| self.deed.expected.text().is_some() && !self.is_new_document())?;
+        let old = self
+            .deed
+            .control
+            .as_ref()
+            .filter(|_| self.deed.expected != Expected::Nothing && !self.is_new_document())?;
         let heir = self
             .after?
             .all()
             .filter(|node| node.looks_like(old))
             .find(|node| self.before.is_some_and(|before| before.get(node.key).is_none()))?;
-        (!heir.details().secret && heir.children.is_empty())
-            .then(|| Contents { value: Some(heir.details().value.clone().unwrap_or_default()), ..Contents::default() })
+        let value = match self.deed.expected {
+            Expected::Checked(_) if !matches!(&*heir.role, "clickable" | "link") => None,
+            Expected::Selected(..) => Some(heir.details().value.clone()?),
+            _ if heir.is_field() && !heir.details().secret && heir.children.is_empty() => {
+                Some(heir.details().value.clone().unwrap_or_default())
+            }
+            _ => return None,
+        };
+        Some(Contents {
+            value,
+            checked: Some(heir.has_state("checked") || heir.has_state("pressed")),
+            ..Contents::default()
+        })
     }
 
     fn value_trouble(self) -> Option<String> {
@@ -77,14 +98,18 @@ impl<'a> Evidence<'a> {
         let is_consumed = contents.value.as_ref().is_some_and(|value| value.trim().is_empty())
             || self.deed.action == Some(Action::Type);
         // Enter or Tab in typed text sends it or moves on, so the field need not hold it.
-        let has_keys = self.deed.action == Some(Action::Type)
-            && self.deed.expected.text().is_some_and(|text| text.contains(['\n', '\t']));
+        let has_keys = match &self.deed.expected {
+            Expected::Addition { text, to } if self.deed.action == Some(Action::Type) => text
+                .split_once(['\n', '\t'])
+                .is_some_and(|(typed, _)| !contents.is_cut(to.as_deref().unwrap_or_default(), typed)),
+            _ => false,
+        };
         if (is_consumed && self.is_echoed()) || (has_keys && self.caused().any(|change| !change.node.is_field())) {
             return None;
         }
         Some(match (&self.deed.expected, &contents.value) {
             (Expected::Checked(wanted), _) => format!("it is still {}", if *wanted { "unchecked" } else { "checked" }),
-            (Expected::Selected(_), _) => "the page changed the selection back".into(),
+            (Expected::Selected(..), _) => "the page changed the selection back".into(),
             (_, Some(value)) => format!("the value reads back as {}", excerpt(value, 80)),
             (_, None) => "the secret value does not read back the same".into(),
         })
@@ -111,30 +136,23 @@ impl<'a> Evidence<'a> {
             return Some(format!("validation stopped the form at {}", fields.join(", ")));
         }
         // A page that the server drew again has new elements, so fields are known by their names.
-        let was = |node: &Node| {
-            self.before.and_then(|page| {
-                page.get(node.key).or_else(|| page.all().find(|old| old.role == node.role && old.name == node.name))
-            })
+        let is_newly_so = |node: &Node| {
+            let (Some(before), Some(after)) = (self.before, self.after) else { return false };
+            let is_namesake = |other: &&Node| other.role == node.role && other.name == node.name;
+            let place = after.all().filter(is_namesake).position(|other| other.key == node.key).unwrap_or(0);
+            before
+                .get(node.key)
+                .or_else(|| before.all().filter(is_namesake).nth(place))
+                .is_some_and(|old| !old.has_state("invalid"))
         };
         let invalid = self.after.iter().flat_map(|page| page.all()).filter(|node| node.has_state("invalid")).take(20);
-        fields.extend(
-            invalid
-                .filter(|node| was(node).is_some_and(|old| !old.has_state("invalid")))
-                .take(5)
-                .map(|node| line::mention(node, None)),
-        );
+        fields.extend(invalid.filter(|node| is_newly_so(node)).take(5).map(|node| line::mention(node, None)));
         (!fields.is_empty() && self.deed.action.is_some()).then(|| format!("marked invalid: {}", fields.join(", ")))
     }
 
     fn dismissed_dialog(self) -> Option<String> {
         self.pulse.all_dialogs().find(|dialog| !dialog.accepted && dialog.caused)?;
-        let has_target =
-            |page: Option<&Page>| page.zip(self.deed.target).is_some_and(|(page, key)| page.get(key).is_some());
-        let first = if has_target(self.before) && !has_target(self.after) {
-            "its target has gone, so bring that back and "
-        } else {
-            ""
-        };
+        let first = if self.has_lost_target() { "its target has gone, so bring that back and " } else { "" };
         Some(format!("{first}repeat with --dialog accept to go ahead"))
     }
 
@@ -166,7 +184,7 @@ impl<'a> Evidence<'a> {
     pub(super) fn trouble(self) -> Option<(String, u64)> {
         let failed = || {
             self.same_site_requests()
-                .any(|request| request.is_write() && request.has_failed())
+                .any(|request| request.is_write() && (request.has_failed() || self.pulse.has_abandoned(request)))
                 .then(|| "a request failed".into())
         };
         let download = || {

@@ -110,7 +110,8 @@ impl Performer<'_> {
                         trusted: input.trusted,
                         on_canvas: prepared.canvas,
                         target: Some(key),
-                        field: located.node.is_field().then(|| located.node.clone()),
+                        control: located.node.is_control().then(|| located.node.bare()),
+                        was_scrolled_to: scrolls > 0,
                         ..Deed::default()
                     };
                     return expect(plan, Aimed { located, input, deed, is_already_so: false }, prepared);
@@ -172,13 +173,15 @@ fn expect(plan: &Plan, mut aimed: Aimed, Prepared { before, plain, .. }: Prepare
                 .map(|wanted| readback::pick(&before.options, wanted))
                 .collect::<Result<Vec<_>>>()?;
             input.picks = picks.iter().map(|&at| (at, before.options[at].value.clone())).collect();
-            Expected::Selected(picks)
+            let chosen = before.options.iter().enumerate().filter(|(at, _)| picks.contains(at));
+            let labels = chosen.map(|(_, option)| option.label.as_str()).collect::<Vec<_>>().join(", ");
+            Expected::Selected(picks, labels)
         }
         _ => Expected::Nothing,
     };
     aimed.is_already_so = match &aimed.deed.expected {
         Expected::Value(text) => before.value.as_ref() == Some(text),
-        expected @ (Expected::Checked(_) | Expected::Selected(_)) => expected.is_met_by(&before) == Some(true),
+        expected @ (Expected::Checked(_) | Expected::Selected(..)) => expected.is_met_by(&before) == Some(true),
         _ => false,
     };
     Ok(aimed)

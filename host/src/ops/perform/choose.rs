@@ -18,6 +18,7 @@ use crate::{
     ops::settle::Settled,
     page::{
         Page,
+        diff::{self, Change, Kind},
         filter::fold,
         refs::Anchor,
         resolve,
@@ -35,6 +36,29 @@ fn options_of<'a>(page: &'a Page, list: Key, known: &HashSet<Key>) -> Vec<&'a tr
         node.is_control() && (node.role == "option" || node.role.starts_with("menuitem")) && !known.contains(&node.key)
     };
     tree::descend(scope).filter(is_option).collect()
+}
+
+fn is_chosen(node: &tree::Node) -> bool {
+    node.has_state("selected") || node.has_state("checked")
+}
+
+/// Whether anything tells of a choice, beyond its list having opened and closed.
+fn shows_choice(before: &Page, after: &Page, opener: Key, option: &tree::Node) -> bool {
+    let says_it = |node: &tree::Node| {
+        let texts = [Some(&node.name), node.details().value.as_ref()];
+        node.role != "option" && texts.into_iter().flatten().any(|text| fold(text).contains(&fold(&option.name)))
+    };
+    let is_news = |change: &Change| match change.kind {
+        Kind::Replaced => false,
+        Kind::Removed => change.depth == 0 && !matches!(&*change.node.role, "listbox" | "menu" | "option"),
+        Kind::Changed if change.node.key == opener => change
+            .old
+            .is_some_and(|old| (&old.name, &old.details().value) != (&change.node.name, &change.node.details().value)),
+        _ => true,
+    };
+    is_chosen(option)
+        || after.get(opener).is_some_and(|opener| opener.all().any(says_it))
+        || diff::between(&before.nodes, &after.nodes).iter().any(is_news)
 }
 
 impl Performer<'_> {
@@ -72,6 +96,7 @@ impl Performer<'_> {
         let (opener, chooser) =
             (Plan { within: plan.within.clone(), nth: plan.nth, ..click(plan.aim.clone()) }, click(None));
         let known: HashSet<_> = self.page.all().map(|node| node.key).filter(|_| !is_open).collect();
+        let before = Arc::clone(&self.page);
         let mut settled = if is_open { None } else { Some(self.single(&opener, None).await?) };
         for (at, wanted) in plan.options.iter().enumerate() {
             let page = self.await_option(list.node.key, &known, wanted).await?;
@@ -87,7 +112,6 @@ impl Performer<'_> {
                 namer.show(Anchor::Node(option.key), option)
             };
             let aim = Some(Aim { target: Target::Ref(number), raw: wanted.clone() });
-            let is_chosen = |node: &tree::Node| node.has_state("selected") || node.has_state("checked");
             // In a list that stays open, another click would take the choice back.
             if is_open && found.iter().all(|option| is_chosen(option)) {
                 let deed = Deed { description: plan.describe(Some(&list.mention), None), ..Deed::default() };
@@ -98,12 +122,19 @@ impl Performer<'_> {
                 .single(&Plan { aim, ..chooser.clone() }, expect_text.filter(|_| at + 1 == plan.options.len()))
                 .await?;
             chosen.judgement.reasons[0] = plan.describe(Some(&list.mention), None);
-            if found
+            let is_taken_back = found
                 .iter()
-                .any(|option| is_chosen(option) && self.page.get(option.key).is_some_and(|now| !is_chosen(now)))
-            {
+                .any(|option| is_chosen(option) && self.page.get(option.key).is_some_and(|now| !is_chosen(now)));
+            let is_lost = chosen.judgement.verdict == Verdict::Succeeded
+                && !found.iter().any(|option| shows_choice(&before, &self.page, list.node.key, option));
+            if is_taken_back || is_lost {
+                let why = if is_lost {
+                    "the list closed, but nothing shows the choice"
+                } else {
+                    "it was already chosen, and the click took that back"
+                };
                 chosen.judgement.verdict = Verdict::Uncertain;
-                chosen.judgement.reasons.push("it was already chosen, and the click took that back".into());
+                chosen.judgement.reasons.push(why.into());
             }
             let has_failed = chosen.judgement.verdict != Verdict::Succeeded;
             settled = Some(chosen);
@@ -111,6 +142,10 @@ impl Performer<'_> {
                 break;
             }
         }
-        settled.ok_or(refusal)
+        let mut settled = settled.ok_or(refusal)?;
+        if !is_open && self.page.get(list.node.key).is_some_and(|opener| opener.has_state("expanded")) {
+            settled.judgement.reasons.push("its list is still open, until you press Escape".into());
+        }
+        Ok(settled)
     }
 }

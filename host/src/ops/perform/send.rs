@@ -68,7 +68,7 @@ impl Performer<'_> {
                     .collect();
                 input.since = self.page.clocks.get(&doc).copied().unwrap_or(0);
             }
-            let moves = if matches!(plan.action, Action::Hover | Action::Drag) { 3 } else { 0 };
+            let moves = if matches!(plan.action, Action::Hover | Action::Drag) { 4 } else { 0 };
             let accept = self.options.dialog == Some(DialogAnswer::Accept);
             let options = json!({ "accept": accept, "trusted": input.trusted, "picks": plan.action == Action::Upload, "moves": moves });
             self.job.call::<IgnoredAny>("arm", json!({ "tab": self.tab.id, "options": options })).await?;
