@@ -19,7 +19,7 @@ async function openApp(name, ready) {
     jsx: 'automatic',
     conditions: ['production'],
     define: { 'process.env.NODE_ENV': '"production"' },
-    loader: { '.woff2': 'empty' },
+    loader: { '.woff2': 'empty', '.ttf': 'empty' },
     external: ['@excalidraw/mermaid-to-excalidraw'],
     logLevel: 'error',
   });
@@ -70,10 +70,10 @@ test('a virtualised list', async () => {
 });
 
 for (const mode of [[], ['--trusted']]) {
-  test(`Lexical, ProseMirror, CodeMirror 6 and 5, and Ace ${mode}`, async () => {
+  test(`Lexical, ProseMirror, CodeMirror 6 and 5, Ace and Monaco ${mode}`, async () => {
     const page = await openApp('editors.js', 'CodeMirror');
     if (mode.length && (await lacksDebugger(page))) return;
-    for (const name of ['Lexical', 'ProseMirror', 'CodeMirror', 'Old', 'Ace']) {
+    for (const name of ['Lexical', 'ProseMirror', 'CodeMirror', 'Old', 'Ace', 'Monaco', 'Plain Monaco']) {
       const target = name === 'Ace' ? 'css=.ace_content' : `textbox "${name}"`;
       await page.succeeds('fill', target, 'first', ...mode);
       await page.succeeds('fill', target, 'один\ntwo', ...mode);
@@ -82,7 +82,8 @@ for (const mode of [[], ['--trusted']]) {
       await page.succeeds('paste', target, '🙂', ...mode);
       assert.equal((await page.eval('texts()'))[name], 'один\ntwo 三🙂', name);
     }
-    assert.equal((await page.observe('--all')).match(/= "один\\ntwo 三🙂"/g).length, 3);
+    const seen = await page.observe('--all');
+    assert.equal(seen.match(/"один(\\n|"\n *")two 三🙂"/g).length, 7, seen);
   });
 }
 

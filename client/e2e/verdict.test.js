@@ -289,6 +289,19 @@ test('a click that is lost, because leaving a field redraws its target, is uncer
   assert.deepEqual(await page.eval('log'), []);
 });
 
+test('an answer in a list that also grows by itself is shown, with a warning against repeating', async () => {
+  const page = await world.open(
+    `${button("worker.postMessage('Hello')")}<ul id=chat></ul><script>const worker = new Worker('w.js');
+    worker.onmessage = ({ data }) => chat.append(Object.assign(document.createElement('li'), { textContent: data }))</script>`,
+    { 'w.js': { body: 'onmessage = ({ data }) => postMessage(data)', headers: { 'content-type': 'text/javascript' } } },
+  );
+  for (const count of [1, 2, 3]) {
+    await page.eval('worker.postMessage("Someone joined")');
+    await until(() => page.eval(`chat.children.length === ${count}`));
+  }
+  assertVerdict(await page.do('click', '"Go"'), 'uncertain', /check before repeating[\s\S]*\+ "Hello"/);
+});
+
 test('a count that the page keeps redrawing alike is still evidence', async () => {
   const page = await world.open(`${button('count++; draw()')}<script>let count = 0;
     const draw = () => { out.textContent = 'Cart: ' + count; log.push(count) }; setInterval(draw, 40)</script>`);

@@ -73,6 +73,8 @@ Bridge.editing = (() => {
   function edit(field, inputType, command, text) {
     if (Reflect.get(field, 'readOnly') === true || !sendInput(field, 'beforeinput', inputType, text ?? null)) return;
     if (states.isTextField(field) && isPicked(field)) return;
+    const context = Bridge.surface.contextOf(field);
+    if (context) return text ? Bridge.surface.insert(context, text) : undefined;
     if (document.execCommand(command, false, text)) edited.add(field);
   }
 
@@ -192,7 +194,7 @@ Bridge.editing = (() => {
     if (isPlain(field)) {
       await (isDrawnSlider(field) ? slide(field, text, hand) : replace(field, text, hand));
       edited.delete(field);
-    } else if (text.includes('\n') || (text && states.isTextField(field))) await paste(field, text, false, hand);
+    } else if (text.includes('\n') || (text && Bridge.surface.of(field))) await paste(field, text, false, hand);
     else if (text) await hand.step(() => edit(field, 'insertText', 'insertText', text));
     else await Bridge.keys.stroke({ key: 'Backspace', code: 'Backspace', keyCode: 8 }, hand);
     await finish(field, hand);

@@ -16,7 +16,8 @@ Bridge.states = (() => {
       !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test(element.type));
 
   /** @type {(element: Element) => boolean} */
-  const isEditor = (element) => element instanceof HTMLElement && element.isContentEditable === true;
+  const isEditor = (element) =>
+    (element instanceof HTMLElement && element.isContentEditable === true) || !!Bridge.surface.contextOf(element);
 
   /**
    * Unmasked: for use inside the page only.
@@ -94,9 +95,13 @@ Bridge.states = (() => {
    * @type {(element: Element, role: string, name: string, attributes: Attributes, extra: Extra) => void}
    */
   function addValue(element, role, name, attributes, extra) {
-    // A drawn editor's lines stand in the tree as text.
-    let value =
-      (role === 'button' && attributes.type !== 'file') || Bridge.surface.of(element) ? undefined : rawValue(element);
+    const surface = Bridge.surface.of(element);
+    // A drawn editor's lines stand in the tree as text, unless it hides them from there.
+    let value = surface
+      ? Bridge.surface.drawnText(surface, '[aria-hidden=true]')
+      : role === 'button' && attributes.type !== 'file'
+        ? undefined
+        : rawValue(element);
     if (RANGES.has(role)) {
       const native =
         element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? attributes.value : value;

@@ -1,4 +1,5 @@
-// Editors that draw their own text, and take keys through a textarea that nobody sees.
+// Editors that draw their own text, and take keys through a field that nobody sees: a textarea, or an empty element
+// with an EditContext.
 Bridge.surface = (() => {
   const { dom } = Bridge;
   const BLOCKS = /^(div|p|li|pre|tr|blockquote|h[1-6])$/;
@@ -14,33 +15,56 @@ Bridge.surface = (() => {
     return isClipped || Math.min(own.width, own.height) <= 2 || getComputedStyle(field).opacity === '0';
   }
 
+  /** @type {(element: Element) => any} https://www.w3.org/TR/edit-context/ */
+  const contextOf = (element) =>
+    (element instanceof HTMLDivElement && Reflect.get(element, 'editContext')) || undefined;
+
+  /** @type {(field: Element) => boolean} */
+  const takesKeysUnseen = (field) =>
+    field instanceof HTMLTextAreaElement
+      ? !field.matches('[readonly][aria-hidden=true]') && field.checkVisibility() && isUnseen(field)
+      : !!contextOf(field) && !field.hasChildNodes();
+
   /**
-   * The editor that a textarea takes keys for. A trap for bots is unseen too, but has no text cursor around it.
+   * Does for text what the browser would, in an element that has an EditContext.
+   * @type {(context: any, text: string) => void}
+   */
+  function insert(context, text) {
+    const [from, to] = [context.selectionStart, context.selectionEnd].sort((a, b) => a - b);
+    const caret = from + text.length;
+    context.updateText(from, to, text);
+    context.updateSelection(caret, caret);
+    const facts = { text, updateRangeStart: from, updateRangeEnd: to, selectionStart: caret, selectionEnd: caret };
+    context.dispatchEvent(new (Reflect.get(window, 'TextUpdateEvent'))('textupdate', facts));
+  }
+
+  /**
+   * The editor that a field takes keys for. A trap for bots is unseen too, but has no text cursor around it.
    * @type {(field: Element) => Element | undefined}
    */
   function of(field) {
-    if (!(field instanceof HTMLTextAreaElement) || !field.checkVisibility() || !isUnseen(field)) return undefined;
+    if (!takesKeysUnseen(field)) return undefined;
     const editor = dom
       .lineage(field)
       .slice(1, 5)
       .find((outer) => dom.box(outer).height >= 12 && dom.box(outer).width >= 40);
     if (!editor || editor === document.body || dom.tag(editor) === 'form') return undefined;
     const parts = [...editor.querySelectorAll(':not(input, textarea, [contenteditable])')].slice(0, 400);
-    return [editor, ...parts].some(invitesTyping) && editor.querySelectorAll('textarea').length === 1
+    return [editor, ...parts].some(invitesTyping) && editor.querySelectorAll('textarea').length <= 1
       ? editor
       : undefined;
   }
 
   /**
-   * The textarea of the editor that an element is part of.
-   * @type {(element: Element) => HTMLTextAreaElement | undefined}
+   * The field of the editor that an element is part of.
+   * @type {(element: Element) => HTMLElement | undefined}
    */
   function fieldAround(element) {
     const fields = dom
       .lineage(element)
       .slice(0, 10)
-      .flatMap((outer) => Element.prototype.querySelector.call(outer, 'textarea') ?? []);
-    return /** @type {HTMLTextAreaElement[]} */ (fields).find((field) => of(field)?.contains(element));
+      .flatMap((outer) => [...Element.prototype.querySelectorAll.call(outer, 'textarea,[role=textbox]')].slice(0, 2));
+    return /** @type {HTMLElement[]} */ (fields).find((field) => of(field)?.contains(element));
   }
 
   /**
@@ -61,14 +85,17 @@ Bridge.surface = (() => {
 
   /**
    * What such an editor shows, less its line numbers and the samples that it measures.
-   * @type {(editor: Element) => string}
+   * @type {(editor: Element, part?: string) => string}
    */
-  const drawnText = (editor) =>
+  const drawnText = (editor, part = '*') =>
     textOf(
       editor,
       (holder) =>
-        invitesTyping(holder) && dom.tag(holder) !== 'textarea' && holder.checkVisibility({ visibilityProperty: true }),
-    );
+        invitesTyping(holder) &&
+        dom.tag(holder) !== 'textarea' &&
+        holder.checkVisibility({ visibilityProperty: true }) &&
+        !!holder.closest(part),
+    ).replaceAll('\u00a0', ' ');
 
-  return { of, isUnseen, fieldAround, textOf, drawnText };
+  return { of, contextOf, insert, isUnseen, fieldAround, textOf, drawnText };
 })();

@@ -128,13 +128,14 @@ Bridge.Walk = (() => {
       }
       const style = ledger.styleOf(element);
       const { display } = style;
-      const standIn =
+      let standIn =
         tag === 'input' || tag === 'textarea'
           ? ledger.probe(({ labels }) => sight.standIn(element, labels.get(element)))
           : undefined;
       if (display === 'none' && !standIn && tag !== 'area') return null;
       const attributes = roles.attributesOf(element);
       if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
+      if (attributes.role === 'textbox') standIn ??= ledger.probe(() => Bridge.surface.of(element));
 
       if (tag === 'a' && display === 'inline' && this.#plainLink(element, style, attributes, outer)) return null;
 

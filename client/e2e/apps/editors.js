@@ -1,10 +1,11 @@
-// Editors; the last two draw their own text. `window.texts` reads each one's own model.
+// Editors; the last four draw their own text. `window.texts` reads each one's own model.
 import { registerRichText } from '@lexical/rich-text';
 import { basicSetup, EditorView as CodeView } from 'codemirror';
 import OldMirror from 'codemirror5';
 import 'codemirror5/lib/codemirror.css';
 import ace from 'ace-builds';
 import { $getRoot, createEditor } from 'lexical';
+import * as monaco from 'monaco-editor/editor/editor.api.js';
 import { baseKeymap } from 'prosemirror-commands';
 import { keymap } from 'prosemirror-keymap';
 import { schema } from 'prosemirror-schema-basic';
@@ -35,6 +36,13 @@ old.setSize(null, 80);
 const drawn = ace.edit(root.appendChild(Object.assign(document.createElement('div'), { style: 'height:80px' })), {
   value: 'old\ntext',
 });
+const [byContext, byTextarea] = [{ ariaLabel: 'Monaco' }, { ariaLabel: 'Plain Monaco', editContext: false }].map(
+  (options) =>
+    monaco.editor.create(root.appendChild(Object.assign(document.createElement('div'), { style: 'height:80px' })), {
+      value: 'old\ntext',
+      ...options,
+    }),
+);
 
 window.texts = () => ({
   Lexical: lexical
@@ -45,4 +53,6 @@ window.texts = () => ({
   CodeMirror: code.state.doc.toString(),
   Old: old.getValue(),
   Ace: drawn.getValue(),
+  Monaco: byContext.getValue(),
+  'Plain Monaco': byTextarea.getValue(),
 });

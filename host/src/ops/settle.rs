@@ -144,7 +144,7 @@ impl Scene<'_> {
         };
         let judgement = evidence.judge();
         let is_shown = |blamed: &Blamed| {
-            blamed.is_caused() || expect_text.is_some_and(|text| blamed.change.node.name.contains(text))
+            blamed.may_be_caused() || expect_text.is_some_and(|text| blamed.change.node.name.contains(text))
         };
         let unprompted =
             changes.iter().filter(|blamed| !is_shown(blamed)).map(|blamed| blamed.change.node.key).collect();

@@ -86,6 +86,11 @@ impl Blamed<'_> {
             0 => false,
         }
     }
+
+    /// Too doubtful for evidence, perhaps, but a diff without it could mislead.
+    pub fn may_be_caused(&self) -> bool {
+        self.is_caused() || (self.grade >= 2 && !self.change.is_numeric)
+    }
 }
 
 #[derive(Debug, Clone, Copy)]

@@ -98,6 +98,10 @@ impl Evidence<'_> {
         let untraced = self.changes.iter().any(|blamed| {
             !blamed.is_caused() && !blamed.restless && !blamed.change.is_numeric && blamed.change.kind != Kind::Replaced
         });
+        let is_amid_changes = self
+            .changes
+            .iter()
+            .any(|blamed| blamed.may_be_caused() && !blamed.is_caused() && blamed.change.kind != Kind::Replaced);
         let by_focus = self.changes.iter().any(|blamed| blamed.is_caused() && self.is_only_of_focus(blamed));
         match deed.action {
             None => "no page was loaded",
@@ -107,6 +111,7 @@ impl Evidence<'_> {
                 "the target was drawn anew as the focus moved, so the click may have missed it"
             }
             _ if by_focus => "only the move of the focus changed the page",
+            _ if is_amid_changes => "the page changed, but where it also changes by itself; check before repeating",
             _ if untraced => "the page changed, but not traceably from this input; see observe --diff before repeating",
             _ if deed.on_canvas => "no effect seen outside the drawing; take a screenshot before repeating",
             _ if pulse.any_doc(|doc| doc.restyled) => {
