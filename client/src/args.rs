@@ -271,7 +271,7 @@ pub enum Verb {
     #[command(mut_arg("state", |state| state.required(true)))]
     Act {
         tab: String,
-        /// [{"action":"setText","ref":"@e2","text":"tea"},{"action":"press","ref":"@e5"}], or - for standard input. Any verb from click to scroll is an action too, with text, key or options
+        /// [{"action":"fill","ref":"@e2","text":"tea"},{"action":"click","ref":"@e5"}], or - for standard input. Any verb from click to scroll is an action, with text, key or options. So are setText, typeText, and press without a key
         #[arg(value_name = "JSON")]
         steps: String,
         #[command(flatten)]

@@ -76,7 +76,7 @@ fn steps(json: &str) -> Result<Vec<Step>> {
         .map(|line| if line.trim_start().starts_with('#') || line.trim_start().starts_with("//") { "" } else { line });
     serde_json::from_str(&lines.collect::<Vec<_>>().join("\n")).map_err(|cause| {
         let example =
-            r#"write an array such as [{"action":"setText","ref":"@e2","text":"tea"},{"action":"press","ref":"@e5"}]"#;
+            r#"write an array such as [{"action":"fill","ref":"@e2","text":"tea"},{"action":"click","ref":"@e5"}]"#;
         Error::new(
             Code::Usage,
             format!("the steps are not understood: {}", text::printable(&cause.to_string())),
