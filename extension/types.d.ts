@@ -165,6 +165,8 @@ interface PageAnswer {
   origin: string;
   result?: string;
   bulk?: string;
+  /** For the worker alone, to mask their echoes. */
+  secrets?: string[];
   refusal?: { code: string; message: string; facts: Record<string, unknown> };
 }
 

@@ -42,7 +42,7 @@ if [ "${1:-}" != --full ]; then
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,readback,verdict}.test.js
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,libraries,mcp,observe,readback,shot,verdict,workflow}.test.js
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,libraries,mcp,observe,readback,secrets,shot,verdict,workflow}.test.js
   end_to_end client/e2e/slow/*.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js

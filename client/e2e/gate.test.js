@@ -4,9 +4,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { decode, shoot } from './support/picture.js';
-import { isFirefox, scratch } from './support/programs.js';
+import { isFirefox, programs, scratch } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertRefused, assertVerdict, lacksDebugger, launch, sharedWorld } from './support/world.js';
+import { assertRefused, assertVerdict, lacksDebugger, launch, openPage, sharedWorld } from './support/world.js';
 
 const world = sharedWorld(() =>
   launch({ allow: ['127.0.0.1', 'localhost=read', 'http://shop.test', 'http://*.bücher.test'] }),
@@ -56,6 +56,33 @@ test('a redirect, and going back and forward', async () => {
   assertVerdict(await page.do('navigate', `${page.url}again`), 'succeeded');
   assertSilent(assertVerdict(await page.do('navigate', 'back'), 'uncertain', /not granted/));
   await pry(page.tab);
+});
+
+test('a download, and a revoked launch grant', async (t) => {
+  const browser = await launch({ tools: programs(scratch(), { HOME: scratch() }) });
+  t.after(() => browser.stop());
+  const served = world.site.add('<a href=away>Go</a>', {
+    away: { status: 302, headers: { location: '{ungranted}/file' } },
+    file: { body: 'x', headers: { 'content-disposition': 'attachment; filename=PRIVATE.txt' } },
+  });
+  const reply = await (await openPage(browser, served)).do('click', '"Go"', '--json');
+  assert.match(reply.json.text, /^succeeded: .*a file came from ungranted\.localhost/);
+  assert.doesNotMatch(reply.out, /PRIVATE/);
+  // Nothing wider covers this site, so revoking it denies nothing.
+  assert.match((await browser.bridge('revoke', 'localhost')).out, /revoked localhost\n$/);
+});
+
+test("a frame's dialog is left to the user, and the browser survives the closing of its tab", async () => {
+  const page = await world.open(
+    `<button onclick="frames[0].postMessage(1, '*')">Go</button><iframe src={ungranted}/hidden></iframe>`,
+    {
+      hidden: '<script>onmessage = () => alert("PRIVATE")</script>',
+    },
+  );
+  if (await lacksDebugger(page)) return;
+  assertSilent(assertVerdict(await page.do('click', '"Go"', '--trusted'), 'uncertain'));
+  assertVerdict(await page.do('close'), 'succeeded');
+  assertVerdict((await world.open('Alive')).opened, 'succeeded');
 });
 
 test('a popup', async () => {

@@ -261,36 +261,6 @@ describe('completeness', () => {
 });
 
 describe('what stays in the page', () => {
-  test('secrets are masked in every view, also once shown', async () => {
-    const page =
-      await world.open(`<input id=p type=password aria-label=Key value=hunter2-x9><button onclick="p.type = 'text'">Show</button>
-      <input id=q type=password aria-label=Other value=swordfish><button onclick="q.replaceWith(Object.assign(document.createElement('input'), { value: q.value }))">Swap</button>
-      <input aria-label=Number value="4242 4242 4242 4242"><input name=cvc value=987><input autocomplete=one-time-code aria-label=Code value=135790>
-      <p>Your card 5555 5555 5555 4444, order 1234 5678 9012 3456, key hunter2-x9</p><button aria-labelledby=p>x</button>`);
-    const outputs = [
-      page.opened,
-      await page.do('click', '"Show"'),
-      await page.do('click', '"Swap"'),
-      await page.do('fill', 'textbox "Key"', 'tr0ub4dor'),
-    ];
-    for (const args of [['observe', '--all'], ['observe', '--json'], ['read'], ['observe', '--find', '4242']])
-      outputs.push(await page.do(...args));
-    assert.doesNotMatch(
-      outputs.map(({ all }) => all).join(),
-      /hunter2|swordfish|4242 4242|\b987\b|135790|5555 5555|tr0ub4dor/,
-    );
-    assert.match(await page.lines(), /textbox "Key" @e = \[secret\][\s\S]*order 1234 5678 9012 3456/);
-    assertRefused(await page.do('click', 'css=input[value^=h]'), 'unsupported');
-  });
-
-  test('a secret is masked in what comes before its field', async () => {
-    const page = await world.open(
-      '<input aria-label=Note id=note><input autocomplete=one-time-code aria-label=Code id=code><a id=link>Go</a>',
-    );
-    await page.eval("note.value = 'use ' + (code.value = '738291'); note.before(link); link.href = 'v738291'");
-    assert.doesNotMatch(await page.observe('--href'), /738291/);
-  });
-
   test('text that nobody could see is left out, and labels for screen readers stay', async () => {
     const page =
       await world.open(`<p style="opacity:0.01">ZEBRA<p style="color:transparent">ZEBRA<p style="font-size:0">ZEBRA <b style="font-size:9px">Small</b>

@@ -40,6 +40,14 @@ test('a choice that the page takes back is uncertain, however it is drawn', asyn
   assertVerdict(await page.do('select', '"Plan"', 'Team'), 'succeeded');
 });
 
+test('select takes items without a role that came with the opening of the list', async () => {
+  const page =
+    await world.open(`<p onclick="log.push('wrong')">Plum</p><input id=f role=combobox aria-label=Fruit readonly onclick="menu.hidden = false">
+    <div id=menu hidden><p onclick="log.push(f.value = 'Fig'); menu.hidden = true">Fig<p onclick="log.push(f.value = 'Plum'); menu.hidden = true">Plum</div>`);
+  assertVerdict(await page.do('select', '"Fruit"', 'Plum'), 'succeeded', /= "Plum"/);
+  assert.deepEqual(await page.eval('log'), ['Plum']);
+});
+
 test('a refusal that quotes the value, or a search for part of it, is no echo', async () => {
   const page =
     await world.open(`<input aria-label=Mail onchange="out.textContent = this.value + ' is no address'; this.value = ''">
@@ -70,14 +78,14 @@ test("a worker's answer and a timer that the page kept are waited for", async ()
 
 test('fill reaches a filter that listens for keys, and a slider that tells its app only when a gesture ends', async () => {
   const page = await world.open(`<input aria-label=Filter onkeyup="log.push(this.value)">
-    <div style="padding:9px"><input type=range aria-label=Hours max=10 value=4 style="opacity:0" onkeyup="if (/Arrow/.test(event.key)) log.push(this.value)"></div>`);
+    <div style="padding:9px"><input type=range aria-label=Hours max=10 value=4 style="opacity:0" onchange="log.push('change')" onkeyup="log.push(this.value)"></div>`);
   for (const [name, value] of [
     ['"Filter"', 'tea'],
     ['"Hours"', '7'],
     ['"Hours"', '0'],
   ])
     assertVerdict(await page.do('fill', name, value), 'succeeded');
-  assert.deepEqual(await page.eval('log'), ['tea', '7', '0']);
+  assert.deepEqual(await page.eval('log'), ['tea', 'change', '7', 'change', '0']);
 });
 
 test('text for a field without a caret never lands in the last one that had it', async () => {

@@ -32,6 +32,10 @@ cases('succeeded', {
     `<input autocomplete=username>${button('p.hidden = true')}<p id=p><input type=password autocomplete=new-password><input type=password autocomplete=new-password></p>`,
     /- textbox/,
   ],
+  'a form that loses all but its code': [
+    `<input autocomplete=one-time-code>${button('p.hidden = true')}<p id=p><input><input><input></p>`,
+    /- textbox/,
+  ],
   'after a chain of timers': [
     button("setTimeout(() => setTimeout(() => out.textContent = 'Late', 300), 300)"),
     /\+ "Late"/,
@@ -181,7 +185,7 @@ cases('uncertain', {
   ],
   'when the page gives up on its write': [
     button(
-      "out.textContent = 'Saved'; fetch('api', { method: 'POST', signal: AbortSignal.timeout(300) }).catch(() => {})",
+      "out.textContent = 'Saved'; fetch('api', { method: 'POST', signal: AbortSignal.timeout(900) }).catch(() => {})",
     ),
     /a request failed/,
     { api: () => {} },

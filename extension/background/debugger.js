@@ -130,18 +130,18 @@ export async function hold(tab, signal) {
   return letGo;
 }
 
-/** @type {(tabId: number) => void} */
-function detach(tabId) {
+/** @type {(tabId: number) => Promise<void> | undefined} */
+export function detach(tabId) {
   const entry = attached.get(tabId);
-  if (!entry) return;
+  if (!entry) return undefined;
   attached.delete(tabId);
   clearTimeout(entry.linger);
   lastDetach = performance.now();
   for (const subscriber of subscribers) subscriber(tabId, 'detached', {});
   const leave = () => (attached.has(tabId) ? undefined : debuggerApi.detach({ tabId }).catch(() => {}));
-  leave();
-  // An attach that is still under way lands after that.
+  // An attach may still be under way.
   entry.ready.then(leave, leave);
+  return leave();
 }
 
 /**

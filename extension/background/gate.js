@@ -205,12 +205,12 @@ export const deny = (site) => update({ denied: [...new Set([...stored.denied, si
  * @type {(site: string) => Promise<{ removed: number, denied: boolean }>}
  */
 export async function revoke(site) {
-  const inside = grants().filter(
+  const all = grants();
+  const inside = all.filter(
     (own) => site === '*' || own.site === site || includes(site, own.site) || includes(`http://${site}`, own.site),
   );
   const denied =
-    grants().some((own) => !inside.includes(own) && grantCovers(own.site, sampleOf(site))) &&
-    !stored.denied.includes(site);
+    all.some((own) => !inside.includes(own) && grantCovers(own.site, sampleOf(site))) && !stored.denied.includes(site);
   const changes = inside.map((own) => narrow(own.site, own.span, []));
   await Promise.all([...changes, denied && deny(site)]);
   return { removed: inside.length, denied };

@@ -1,4 +1,5 @@
 // What holds a page: a tab of the browser, or a frame of the workbench. Each is shown, moved and closed in its own way.
+import { detach } from './debugger.js';
 import { askRoot } from './frames.js';
 import { demand } from './gate.js';
 import { ask } from './page.js';
@@ -50,7 +51,9 @@ const browserTab = {
     if (to === 'back' || to === 'forward') return retrace(tab, to, signal);
     return to === 'reload' ? chrome.tabs.reload(tab.tabId) : chrome.tabs.update(tab.tabId, { url: to });
   },
-  close({ tabId }) {
+  async close({ tabId }) {
+    // Chromium crashes if a tab closes with the debugger on it and a frame's dialog open.
+    await detach(tabId);
     const closing = chrome.tabs.remove(tabId).then(() => true);
     // A page that asks whether to leave keeps that from ever returning.
     return within(closing, 3000, false);

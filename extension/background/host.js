@@ -1,6 +1,7 @@
 // The conversation with the host: its greeting, its jobs and their cancellation, and our notices.
 import { identify } from './browser.js';
 import { BUILD } from './build.js';
+import { withoutEchoes } from './echoes.js';
 import { launchToken, settings, update } from './gate.js';
 import { noteActivity } from './presence.js';
 import { asRefusal, Refusal } from './refusal.js';
@@ -37,10 +38,12 @@ async function perform(operations, { id, operation, args, agent, timeoutMs }) {
       throw new Refusal('version_mismatch', `the extension cannot ${operation}`, 'bridge doctor --fix');
     const job = { agent, signal: abort.signal, expires: Date.now() + timeoutMs };
     const result = await unless(operations[operation](args, job), abort.signal);
-    if (asker === generation) transport.send({ id, result: result ?? {} });
+    const isTraffic = operation === 'console' || operation === 'network';
+    if (asker === generation) transport.send({ id, result: withoutEchoes(args.tab, result ?? {}, isTraffic) });
   } catch (error) {
     const { code, message, next, facts } = asRefusal(error);
-    if (asker === generation) transport.send({ id, error: { code, message, next, facts } });
+    if (asker === generation)
+      transport.send({ id, error: { code, message, next, facts: withoutEchoes(args.tab, facts) } });
   } finally {
     clearTimeout(timer);
     if (asker === generation) jobs.delete(id);

@@ -4,6 +4,7 @@ import { followSiteAccess } from './access.js';
 import { hasWorkbench } from './browser.js';
 import { onWindowClosed, withdrawPrompt } from './consent.js';
 import { detachAll, listenToDebugger } from './debugger.js';
+import { forgetSecrets } from './echoes.js';
 import * as gate from './gate.js';
 import { cancelJobs, notify, serveHost } from './host.js';
 import { operations, release } from './operations.js';
@@ -30,6 +31,7 @@ function retire(tab) {
   cancelJobs((job) => job.tab === tab.id && job.operation !== 'close', gone());
   release(tab);
   forget(tab);
+  forgetSecrets(tab.id);
   dropFrame(tab.tabId, tab.root);
   notify('closed', { tab: tab.id });
 }

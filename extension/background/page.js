@@ -1,13 +1,14 @@
 // Calls into pages. Nothing that a page answers leaves here unless its own origin is granted.
 import { trackCauses } from '../page/causes.js';
 import { mayBeKeptOut, requireSiteAccess } from './access.js';
+import { noteSecrets } from './echoes.js';
 import { allows, demand } from './gate.js';
 import { Refusal } from './refusal.js';
 import { describe, wasLed } from './tabs.js';
 import { unless } from './time.js';
 
 const SCRIPTS =
-  'namespace dom tracker sheets secrets roles reading ledger names surface states outline sight place changes walk rows witness presence scroll aim focus pointer drag editing keys choices upload input frames photo calls'
+  'namespace dom tracker sheets purposes secrets roles reading ledger names surface states outline sight place changes walk rows witness presence scroll aim focus pointer drag editing keys choices upload input frames photo calls'
     .split(' ')
     .map((name) => `/page/${name}.js`);
 
@@ -160,7 +161,8 @@ export function track(doc) {
 }
 
 /** @type {(tab: Tab, answer: PageAnswer, permission: Permission) => any} */
-function unwrap(tab, { origin, refusal, result = '{}', bulk }, permission) {
+function unwrap(tab, { origin, refusal, result = '{}', bulk, secrets = [] }, permission) {
+  noteSecrets(tab.id, secrets);
   try {
     demand(origin, permission, wasLed(tab, origin));
   } catch (error) {

@@ -1,5 +1,6 @@
 // Tab ids, and the tabs that agents open.
 import { withoutCardNumbers } from './digits.js';
+import { withoutEchoes } from './echoes.js';
 import { allows, demand, requireRunning } from './gate.js';
 import { Refusal } from './refusal.js';
 import { saveSession, session } from './session.js';
@@ -100,7 +101,13 @@ export async function list({ embedded }) {
   const readable = all.filter(({ url }) => allows(url, 'read'));
   const tabs = readable.map(({ tab, title = '', url, active }) => {
     const { id, name } = tab();
-    return { tab: id, name, title: withoutCardNumbers(title), url: url?.replace(/[?#].*/, withoutCardNumbers), active };
+    return withoutEchoes(id, {
+      tab: id,
+      name,
+      title: withoutCardNumbers(title),
+      url: url?.replace(/[?#].*/, withoutCardNumbers),
+      active,
+    });
   });
   // An agent may still close, by its name, a tab of its own that has left the granted sites.
   const names = Object.values(session.tabs).flatMap(({ id, name, namedBy }) =>

@@ -31,6 +31,15 @@ function disclose(url) {
   return { site: origin ? siteOf(origin) : undefined };
 }
 
+/**
+ * A file from an ungranted site stays the user's: the agent learns neither its name nor its place.
+ * @type {(item: chrome.downloads.DownloadItem) => object}
+ */
+function discloseDownload({ state, filename, error, url, finalUrl }) {
+  const { site } = disclose(finalUrl ?? url);
+  return { state, error, ...(site ? { site } : { path: filename }) };
+}
+
 export class Watch {
   /** @type {Tab | null} Unknown until `open` has made it. */
   tab = null;
@@ -269,7 +278,7 @@ export class Watch {
       requests: this.#requests.disclosed(),
       requestsLag: isFirefox,
       spawned: spawned.flat(),
-      downloads: downloads.map(({ state, filename, error }) => ({ state, path: filename, error })),
+      downloads: downloads.map(discloseDownload),
       dialogs: this.#dialogs,
       docs,
     };

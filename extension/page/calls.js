@@ -138,7 +138,7 @@ Bridge.call = (() => {
       clearTimeout(idle);
       if (name !== 'release') idle = setTimeout(release, IDLE_MS);
       const { bulk, ...result } = /** @type {{ bulk?: string }} */ ((await operations[name](JSON.parse(json))) ?? {});
-      return { ...answer, result: Bridge.Outline.json(result), bulk };
+      return { ...answer, result: Bridge.Outline.json(result), bulk, secrets: Bridge.secrets.distinct() };
     } catch (error) {
       const { code = 'internal', message, facts = {} } = /** @type {InstanceType<typeof dom.Refusal>} */ (error);
       return {

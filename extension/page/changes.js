@@ -68,7 +68,7 @@ Bridge.changes = (() => {
   // Old values are costly to keep for every attribute, so `type` has an observer of its own.
   const typeObserver = new MutationObserver((records) => {
     for (const { target, oldValue } of records) {
-      if (oldValue?.toLowerCase() === 'password' && target instanceof Element) Bridge.secrets.wasPassword(target);
+      if (oldValue?.toLowerCase() === 'password' && target instanceof Element) Bridge.purposes.passwords.add(target);
     }
   });
   const noteScroll = (/** @type {Event} */ { target }) => {

@@ -182,7 +182,10 @@ Bridge.editing = (() => {
     neighbour.stepDown();
     const rises = neighbour.value !== value;
     if (!rises) neighbour.stepUp();
-    await replace(field, neighbour.value, hand);
+    await hand.step(() => {
+      field.value = neighbour.value;
+      field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+    });
     await dom.nextFrame();
     const [key, keyCode] = rises ? ['ArrowUp', 38] : ['ArrowDown', 40];
     await Bridge.keys.stroke({ key, code: key, keyCode }, hand);

@@ -111,6 +111,9 @@ Bridge.input = (() => {
       : input.point && { ...input.point, scrolled: false };
     const holds = ['fill', 'type', 'paste', 'select', 'check'].includes(input.kind) && node instanceof Element;
     const isField = holds && (input.kind === 'select' || input.kind === 'check' || editing.fieldOf(node) === node);
+    // Noted before the input, since the page may leave without answering that.
+    if (isField && /password|card|code/.test(Bridge.purposes.purpose(node) ?? ''))
+      Bridge.secrets.remember(node, input.text.replace(/[\n\t]$/, ''));
     // Comparing a secret with text that was not entered would let an agent guess it.
     const before = isField ? contents(node, undefined) : undefined;
     return {
@@ -236,13 +239,6 @@ Bridge.input = (() => {
       written = dom.elementOf(node);
       heldBefore = heldBy(written);
       Bridge.witness.current()?.aimAt(written);
-      if (
-        input.text &&
-        Bridge.states.isTextField(written) &&
-        /password|card|code/.test(Bridge.secrets.purpose(written) ?? '')
-      ) {
-        Bridge.secrets.remember(written, input.text);
-      }
       if (input.id || input.point) Bridge.presence.mark(point);
       return (input.trusted ? readyForTrusted : synthesize)(input, node, point, hand);
     });

@@ -85,12 +85,30 @@ Bridge.Outline = class {
     }
   }
 
+  /** @param {Set<Node>} masked */
+  #maskSpelledOut(masked) {
+    const { isPiece, isSpelledOut, MASK } = Bridge.secrets;
+    /** @type {Row[]} */
+    let pieces = [];
+    for (const row of [...this.rows, null]) {
+      if (row?.role === '' && isPiece(row.name)) pieces.push(row);
+      else if (row?.role !== 'generic' && pieces.length) {
+        for (const [at, piece] of isSpelledOut(pieces.map(({ name }) => name)) ? pieces.entries() : []) {
+          piece.name = at ? '' : MASK;
+          masked.add(piece.node);
+        }
+        pieces = [];
+      }
+    }
+  }
+
   /**
    * One JSON array a row: depth, id, role, name, flags, and rarer facts.
    * @param {Set<Node>} masked Receives the nodes whose text held a secret.
    */
   serialize(masked) {
     this.endRun();
+    this.#maskSpelledOut(masked);
     const tuples = this.rows.map(({ node, depth, role, name, flags, extra }) => {
       const clean = Bridge.secrets.scrub(name);
       if (clean !== name) for (const part of Bridge.Outline.joined.get(node) ?? [node]) masked.add(part);

@@ -64,13 +64,20 @@ Bridge.photo = (() => {
     };
   }
 
+  /** @type {(node: Node) => boolean} */
+  const isSmall = (node) => !dom.childNodes(node).some((inner) => inner instanceof Element && inner.firstElementChild);
+
   /** @type {(element: Element) => boolean} */
   function showsSecret(element) {
-    const { isSecret, scrub } = Bridge.secrets;
+    const { isSecret, isSpelledOut, scrub } = Bridge.secrets;
     if (Bridge.states.isTextField(element))
       return !!element.value && (isSecret(element, element.value) || scrub(element.value) !== element.value);
     if (element instanceof HTMLSelectElement) return [...element.options].some(({ label }) => scrub(label) !== label);
-    return dom.childNodes(element).some((node) => node instanceof Text && scrub(node.data) !== node.data);
+    const parts = dom.childNodes(element);
+    return (
+      parts.some((node) => node instanceof Text && scrub(node.data) !== node.data) ||
+      (parts.length < 50 && parts.every(isSmall) && isSpelledOut(parts.map((part) => part.textContent ?? '')))
+    );
   }
 
   /**

@@ -1,64 +1,15 @@
-// Passwords, card numbers and one-time codes are masked here, so they never leave the page.
+// Passwords, card numbers and one-time codes are masked here, before a reading leaves the page.
 Bridge.secrets = (() => {
-  const { attribute } = Bridge.dom;
   const MASK = '[secret]';
-  /** @type {WeakSet<Element>} Fields that were once of type password, whatever a toggle has made of them. */
-  const passwords = new WeakSet();
+  const { purpose, passwords } = Bridge.purposes;
+  /** A shorter secret could be any number, so its echo is known only by what stands around it. */
+  const DISTINCT = 6;
+  const BEFORE_SHORT = /(cv[vc]2?|csc|pin|code|otp)\D{0,12}$/i;
+  const LONGEST_PIECE = 5;
   /** @type {WeakSet<Element>} Fields that a reading found secret by their accessible name. */
   const secretFields = new WeakSet();
   /** @type {Map<string, Element>} What secret fields have held, to know it again in a replacement or an echo. */
   const values = new Map();
-
-  /** @type {[string, RegExp][]} */
-  const NAMED = [
-    [
-      'password',
-      /\b(pass ?(word|wd|phrase|code)|pwd|pin( code)?$)\b|passwort|contraseña|mot de passe|пароль|密码|パスワード/,
-    ],
-    ['card', /\b((credit |debit )?card ?(number|num|no|code)|cc ?(number|num)|credit ?card$|cvv2?|cvc2?|csc)\b/],
-    ['code', /\b(t?otp|2 ?fa|mfa|one ?time|(verification|authentication|auth|sms|login|recovery) code)\b|验证码/],
-    ['card', /\bsecurity code\b/],
-  ];
-  const NOT_TYPED = new Set('button checkbox color date file hidden image radio range reset submit'.split(' '));
-
-  /** @type {(input: HTMLInputElement) => boolean} */
-  function isOneOfCodeBoxes(input) {
-    if (input.maxLength !== 1) return false;
-    const counts = Bridge.dom
-      .lineage(input)
-      .slice(1, 4)
-      .map((box) => box.querySelectorAll('input[maxlength="1"]').length);
-    const count = counts.find((boxes) => boxes > 1) ?? 0;
-    return count >= 4 && count <= 8;
-  }
-
-  /**
-   * What a field is for: `password`, `new-password`, `card`, `code`, `username`, or nothing special.
-   * @type {(field: Element, name?: string) => string | undefined}
-   */
-  function purpose(field, name) {
-    if (!(field instanceof HTMLInputElement) || NOT_TYPED.has(field.type)) return undefined;
-    const tokens = (attribute(field, 'autocomplete') ?? '').toLowerCase().split(/\s+/);
-    if (field.type === 'password') passwords.add(field);
-    if (tokens.includes('one-time-code') || isOneOfCodeBoxes(field)) return 'code';
-    if (tokens.includes('cc-number') || tokens.includes('cc-csc')) return 'card';
-    if (tokens.includes('new-password')) return 'new-password';
-    if (tokens.includes('current-password')) return 'password';
-    const label = name ?? attribute(field, 'aria-label') ?? field.labels?.[0]?.textContent ?? '';
-    const labels = [field.name, field.id, label.length < 40 ? label : ''].map((words) =>
-      words
-        .replace(/([a-z])([A-Z])/g, '$1 $2')
-        .replace(/[_\-.:*[\]]+/g, ' ')
-        .trim()
-        .toLowerCase(),
-    );
-    const mayBeNamed = field.type !== 'email' && field.type !== 'search';
-    const named = mayBeNamed && NAMED.find(([, pattern]) => labels.some((words) => pattern.test(words)))?.[0];
-    if (named) return named;
-    const dotted = /disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'));
-    if (passwords.has(field) || dotted) return 'password';
-    return tokens.includes('username') ? 'username' : undefined;
-  }
 
   /** @type {(text: string) => boolean} */
   function isCardNumber(text) {
@@ -71,7 +22,7 @@ Bridge.secrets = (() => {
 
   /** @type {(field: Element, value: string) => void} */
   function remember(field, value) {
-    if (value.length < 6) return;
+    if (value.length < 3 || value.length > 1000) return;
     values.delete(value);
     values.set(value, field);
     if (values.size > 64) values.delete(values.keys().next().value ?? value);
@@ -85,37 +36,54 @@ Bridge.secrets = (() => {
       return true;
     }
     // A toggle may swap the field for a plain one.
-    if (values.get(value)?.checkVisibility() === false) passwords.add(field);
+    if (value.length >= DISTINCT && values.get(value)?.checkVisibility() === false) passwords.add(field);
     return passwords.has(field) || (/^[\d -]{13,23}$/.test(value) && isCardNumber(value));
+  }
+
+  /** @type {(text: string, known: string) => string} */
+  function withoutEcho(text, known) {
+    if (!text.includes(known)) return text;
+    // Masking a plain word wherever it stands would only point it out.
+    if (/^\p{Ll}+$/u.test(known)) return text.trim() === known ? MASK : text;
+    return text.replaceAll(known, (_, at) => {
+      const [before, after] = [
+        text.slice(Math.max(at - 20, 0), at).trim(),
+        text.slice(at + known.length, at + known.length + 20),
+      ];
+      const isNamed = before ? BEFORE_SHORT.test(before) && !/^\w/.test(after) : !after.trim();
+      return known.length >= DISTINCT || isNamed ? MASK : known;
+    });
   }
 
   /** @type {(text: string) => string} */
   function scrub(text) {
-    if (text.length < 6) return text;
-    let clean = text;
     // The newest first, since an older one may be how it began.
-    for (const known of values.size ? [...values.keys()].reverse() : []) {
-      if (!clean.includes(known)) continue;
-      // Masking a plain word wherever it stands would only point it out.
-      if (!/^\p{Ll}+$/u.test(known) || clean.trim() === known) clean = clean.replaceAll(known, MASK);
-    }
-    if (!/\d{4}[ -]?\d{4}/.test(clean)) return clean;
-    const grouped = /(?<![\d.])(?:\d{14,19}|\d{4}([ -])(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\d)/g;
-    return clean.replace(grouped, (number) => (isCardNumber(number) ? MASK : number));
+    const clean = values.size ? [...values.keys()].reduceRight(withoutEcho, text) : text;
+    if (clean.length < 14 || !/\d{4}([ +-]|%20)?\d{4}/.test(clean)) return clean;
+    const grouped = /(?<!\d\.?)(?:\d{14,19}|\d{4}([ +-]|%20)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\d)/g;
+    return clean.replace(grouped, (number) => (isCardNumber(number.replaceAll('%20', '')) ? MASK : number));
+  }
+
+  /** @type {(text: string) => boolean} */
+  const isPiece = (text) => text.length <= LONGEST_PIECE + 2 && text.trim().length <= LONGEST_PIECE;
+
+  /**
+   * Whether these texts are one secret, drawn in a box for each character or group.
+   * @type {(pieces: string[]) => boolean}
+   */
+  function isSpelledOut(pieces) {
+    const joined = pieces.length > 2 && pieces.every(isPiece) ? pieces.join('').replace(/[\s-]/g, '') : '';
+    return scrub(joined) !== joined;
   }
 
   /**
-   * In a request or a log, a secret can also be encoded, or be known only by its key.
+   * In a request or a log, a secret may be known only by its key.
    * @type {(text: string) => string}
    */
   function scrubTraffic(text) {
-    const encodings = [...values.keys()].flatMap((known) => [
-      new URLSearchParams({ v: known }).toString().slice(2),
-      encodeURIComponent(known.toWellFormed()),
-    ]);
     const keyed =
-      /((?:pass(?:word|wd|phrase)\w{0,20}|(?:secret|token|api_?key|authorization|cookie)\w{0,20}|(?:\b|_|%5B)(?:pass|pwd|pin|code|cv[vc]|otp))(?:%5D|\])?"?(?:\s{0,3}[=:]\s{0,3}"?|\r\n\r\n))(?:Bearer |Basic )?[^"&\r\n,}]+/gi;
-    return encodings.reduce((clean, form) => clean.replaceAll(form, MASK), scrub(text)).replace(keyed, `$1${MASK}`);
+      /((?:pass(?:word|wd|phrase)\w{0,20}|(?:secret|token|api_?key|authorization|cookie)\w{0,20}|(?:\b|_|%5B)(?:pass|pwd?|pin|code|cv[vc]|otp)|(?:security|verification)code)(?:%5D|\])?"?(?:\s{0,3}[=:]\s{0,3}"?|\r\n\r\n))(?:Bearer |Basic )?[^"&\r\n,}]+/gi;
+    return scrub(text).replace(keyed, `$1${MASK}`);
   }
 
   /**
@@ -129,8 +97,8 @@ Bridge.secrets = (() => {
     }
   }
 
-  /** @type {(field: Element) => void} */
-  const wasPassword = (field) => void passwords.add(field);
+  const known = () => [...values.keys()];
+  const distinct = () => known().filter((value) => value.length >= DISTINCT);
 
-  return { purpose, isSecret, scrub, scrubTraffic, survey, wasPassword, remember, known: () => [...values.keys()] };
+  return { MASK, isSecret, scrub, scrubTraffic, isPiece, isSpelledOut, survey, remember, known, distinct };
 })();

@@ -108,12 +108,13 @@ Bridge.states = (() => {
       value = attributes['aria-valuetext'] ?? native ?? attributes['aria-valuenow'];
     }
     if (value === undefined) return;
-    const purpose = Bridge.secrets.purpose(element, name);
+    const purpose = Bridge.purposes.purpose(element, name);
     if (purpose) Object.assign(extra, { purpose, floating: isFloating(element) });
     if (purpose?.endsWith('password') && attributes.type !== 'password')
       extra.states = [...(extra.states ?? []), 'revealed'];
     const isSecret = Bridge.secrets.isSecret(element, value, purpose ?? '');
     if (!value) return;
+    if (surface) extra.note = 'only the lines in view';
     if (isSecret) extra.secret = true;
     else extra.value = Bridge.secrets.scrub(value.slice(0, LONGEST_VALUE));
   }

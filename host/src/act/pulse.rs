@@ -12,6 +12,8 @@ const THROTTLED_MS: u64 = 2200;
 const LAST_START_MS: u64 = 3000;
 /// A request that starts this soon started with the input.
 const AT_ONCE_MS: u64 = 30;
+/// A request that is aborted sooner was called off, as a search is when its field is left.
+const CALLED_OFF_MS: u64 = 200;
 /// A read that takes longer is a long poll or a stall. Writes are waited for until the deadline.
 pub const SLOW_READ_MS: u64 = 5000;
 /// An app may take its next step after a write by ways that cannot be traced.
@@ -95,6 +97,8 @@ pub struct Spawned {
 pub struct Download {
     pub state: String,
     pub path: String,
+    /// In place of the path, the ungranted site that the file came from.
+    pub site: Option<String>,
     pub error: Option<String>,
 }
 
@@ -297,12 +301,11 @@ impl Pulse {
         (request.habitual && !came_with_input) || self.any_doc(|doc| is_among(&doc.uncaused))
     }
 
-    /// The page gave up on a request, though it neither left nor sent a newer one in its place.
-    pub fn has_abandoned(&self, request: &Request) -> bool {
-        let newest = self.requests.iter().rfind(|other| other.is_like(request));
-        request.aborted
-            && self.navigation.is_none()
-            && newest.is_some_and(|newest| newest.aborted && newest.status.is_none())
+    /// The page waited for a write and gave up, though it neither left nor sent a newer one in its place.
+    pub fn has_abandoned_a_write(&self) -> bool {
+        let last = self.own_requests().filter(|request| request.is_write() && request.is_same_site()).last();
+        let has_waited = |request: &Request| request.ended_ms > Some(request.at_ms.saturating_add(CALLED_OFF_MS));
+        self.navigation.is_none() && last.is_some_and(|last| last.aborted && last.status.is_none() && has_waited(last))
     }
 
     fn loading(&self) -> Option<Pending> {

@@ -119,9 +119,8 @@ pub fn is_same_but_for_formatting(wanted: &str, held: &str) -> bool {
         return true;
     }
     // The spaces in a code are layout, but those between words are not.
-    let has_words = wanted
-        .split_whitespace()
-        .any(|word| word.chars().all(|c| !c.is_numeric()) && word.contains(char::is_lowercase));
+    let is_word = |part: &&str| !part.contains(char::is_numeric) && part.contains(char::is_lowercase);
+    let has_words = wanted.split_whitespace().filter(is_word).count() > 1;
     if has_words && held.split_whitespace().count() < wanted.split_whitespace().count() {
         return false;
     }
@@ -207,6 +206,7 @@ mod tests {
             ("1234,56", "1.234,56 €"),
             ("3", "03"),
             ("DE89 3704", "DE893704"),
+            ("ab 123", "AB123"),
             ("", ""),
         ] {
             assert!(is_same_but_for_formatting(wanted, held), "{wanted} as {held}");

@@ -130,7 +130,7 @@ pub fn verdict(tab: &Tab, settled: &Settled) -> Reply {
         downloads: pulse
             .downloads
             .iter()
-            .filter(|download| download.state == "complete")
+            .filter(|download| download.state == "complete" && download.site.is_none())
             .map(|download| download.path.clone())
             .collect(),
         ..Reply::saying(format!("{}: {}", judgement.verdict, judgement.reasons.join("; ")))

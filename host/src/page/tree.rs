@@ -187,6 +187,11 @@ impl Node {
         }
     }
 
+    /// A choice in a list or menu that the page draws itself.
+    pub fn is_option(&self) -> bool {
+        self.is_control() && (self.role == "option" || self.role.starts_with("menuitem"))
+    }
+
     pub fn is_dialog(&self) -> bool {
         matches!(&*self.role, "dialog" | "alertdialog")
     }

@@ -123,7 +123,7 @@ pub fn raised(before: Option<&Page>, after: &Page) -> Option<Wall> {
         } else {
             // A form that has only lost fields is no new wall, whatever the rest looks like.
             let is_remnant =
-                is_same_doc && wall == Wall::SignIn && !before.is_some_and(|before| gained_field(before, after));
+                is_same_doc && wall != Wall::Captcha && !before.is_some_and(|before| gained_field(before, after));
             !stood && !is_remnant && (dominates || (is_same_doc && wall != Wall::SignIn))
         }
     };

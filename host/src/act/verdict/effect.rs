@@ -21,7 +21,7 @@ impl Evidence<'_> {
     /// Leaving one field for a control runs that field's checks, whatever the control does. But some lists open on focus.
     pub(super) fn is_only_of_focus(self, Blamed { change, grade, .. }: &Blamed) -> bool {
         let Some(target) = self.deed.control.as_ref().filter(|_| *grade == BY_FOCUS) else { return false };
-        let opens = change.kind == Kind::Added && change.node.is_control() && self.has_target(self.after);
+        let opens = change.kind == Kind::Added && change.node.is_option() && self.has_target(self.after);
         !(opens || (change.kind == Kind::Changed && change.node.key == target.key))
     }
 

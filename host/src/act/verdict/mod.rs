@@ -117,10 +117,14 @@ pub struct Judgement {
     pub wait_until_ms: u64,
 }
 
+fn ungranted(site: &str) -> String {
+    format!("{}, which is not granted (bridge-client request {0})", printable(site))
+}
+
 fn place_name(place: &Place) -> String {
     match (&place.url, &place.site) {
         (Some(url), _) => crate::page::address::shown(url),
-        (None, Some(site)) => format!("{}, which is not granted (bridge-client request {0})", printable(site)),
+        (None, Some(site)) => ungranted(site),
         (None, None) => "a page that is not granted".into(),
     }
 }

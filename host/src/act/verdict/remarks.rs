@@ -5,7 +5,7 @@ use bridge_protocol::{
     text::{excerpt, printable},
 };
 
-use super::{Evidence, ScrollPosition, place_name};
+use super::{Evidence, ScrollPosition, place_name, ungranted};
 use crate::{
     act::pulse::Request,
     page::{diff::Kind, line, tree::Node},
@@ -72,8 +72,9 @@ impl Evidence<'_> {
             )
         }));
         facts.extend(pulse.downloads.iter().filter(|download| download.error.is_none()).map(|download| {
-            match download.state.as_str() {
-                "complete" => format!("downloaded {}", excerpt(&download.path, 400)),
+            match (&download.site, download.state.as_str()) {
+                (Some(site), _) => format!("a file came from {}", ungranted(site)),
+                (_, "complete") => format!("downloaded {}", excerpt(&download.path, 400)),
                 _ => "a download began and has not finished".into(),
             }
         }));
@@ -111,6 +112,7 @@ impl Evidence<'_> {
                 "the target was drawn anew as the focus moved, so the click may have missed it"
             }
             _ if by_focus => "only the move of the focus changed the page",
+            _ if self.caused().any(|change| change.node.is_announcement()) => "only a notice went, as it may by itself",
             _ if is_amid_changes => "the page changed, but where it also changes by itself; check before repeating",
             _ if untraced => "the page changed, but not traceably from this input; see observe --diff before repeating",
             _ if deed.on_canvas => "no effect seen outside the drawing; take a screenshot before repeating",

@@ -65,7 +65,7 @@ fn a_failed_write_is_not_passed_off_as_the_pages_own() {
     let judged = |requests: &[Value], doc: Value| {
         verdict(FORM, SAVED, json!({ "elapsedMs": 4000, "requests": requests, "docs": [doc] }), (4, false, 0))
     };
-    let aborted = with(post(at, 0), json!({ "status": null, "error": "aborted", "aborted": true }));
+    let aborted = with(post(at, 0), json!({ "status": null, "error": "aborted", "aborted": true, "endedMs": 400 }));
     let (late, habitual) =
         (with(post(at, 500), json!({ "atMs": 3300 })), with(post(at, 500), json!({ "habitual": true })));
     for (requests, doc, verdict) in [
@@ -81,7 +81,8 @@ fn a_failed_write_is_not_passed_off_as_the_pages_own() {
         (vec![habitual.clone()], json!({ "doubtful": [at] }), Verdict::Succeeded),
         (vec![with(habitual, json!({ "atMs": 200 }))], json!({}), Verdict::Succeeded),
         (vec![aborted.clone()], json!({}), Verdict::Uncertain),
-        (vec![aborted, post(at, 200)], json!({}), Verdict::Succeeded),
+        (vec![with(aborted.clone(), json!({ "endedMs": 9 }))], json!({}), Verdict::Succeeded),
+        (vec![aborted, post("https://www.shop.co.uk/search/tea", 200)], json!({}), Verdict::Succeeded),
     ] {
         assert_eq!(judged(&requests, doc.clone()), verdict, "{requests:?} {doc}");
     }

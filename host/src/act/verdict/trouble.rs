@@ -183,9 +183,8 @@ impl<'a> Evidence<'a> {
     /// Something went wrong, and until when it may come right.
     pub(super) fn trouble(self) -> Option<(String, u64)> {
         let failed = || {
-            self.same_site_requests()
-                .any(|request| request.is_write() && (request.has_failed() || self.pulse.has_abandoned(request)))
-                .then(|| "a request failed".into())
+            let has_failed = self.same_site_requests().any(|request| request.is_write() && request.has_failed());
+            (has_failed || self.pulse.has_abandoned_a_write()).then(|| "a request failed".into())
         };
         let download = || {
             self.pulse

@@ -32,10 +32,11 @@ const OPTION_PATIENCE: Duration = Duration::from_secs(1);
 /// A list box's own options; otherwise those anywhere that were not there before it opened.
 fn options_of<'a>(page: &'a Page, list: Key, known: &HashSet<Key>) -> Vec<&'a tree::Node> {
     let scope = page.get(list).filter(|node| node.role == "listbox").map_or(&page.nodes, |node| &node.children);
-    let is_option = |node: &&tree::Node| {
-        node.is_control() && (node.role == "option" || node.role.starts_with("menuitem")) && !known.contains(&node.key)
-    };
-    tree::descend(scope).filter(is_option).collect()
+    let (options, others): (Vec<_>, Vec<_>) =
+        tree::descend(scope).filter(|node| !known.contains(&node.key)).partition(|node| node.is_option());
+    // Some lists give their visible items no role.
+    let is_item = |node: &&tree::Node| node.role == "clickable" && !known.is_empty();
+    if options.is_empty() { others.into_iter().filter(is_item).collect() } else { options }
 }
 
 fn is_chosen(node: &tree::Node) -> bool {

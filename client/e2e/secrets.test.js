@@ -1,0 +1,114 @@
+// Passwords, card numbers and one-time codes stay out of every reply, however a page names, draws or repeats them.
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { shoot } from './support/picture.js';
+import { filesUnder, isFirefox } from './support/programs.js';
+import { assertRefused, assertVerdict, launch, sharedWorld } from './support/world.js';
+
+const world = sharedWorld(() => launch({ allow: ['127.0.0.1=read,act,inspect'] }));
+
+test('secrets are masked in every view, also once shown', async () => {
+  const page =
+    await world.open(`<input id=p type=password aria-label=Key value=hunter2-x9><button onclick="p.type = 'text'">Show</button>
+      <input id=q type=password aria-label=Other value=swordfish><button onclick="q.replaceWith(Object.assign(document.createElement('input'), { value: q.value }))">Swap</button>
+      <input aria-label=Number value="4242 4242 4242 4242"><input name=cvc value=987><input autocomplete=one-time-code aria-label=Code value=135790>
+      <p>Your card 5555 5555 5555 4444, order 1234 5678 9012 3456, key hunter2-x9</p><button aria-labelledby=p>x</button>`);
+  const outputs = [
+    page.opened,
+    await page.do('click', '"Show"'),
+    await page.do('click', '"Swap"'),
+    await page.do('fill', 'textbox "Key"', 'tr0ub4dor'),
+  ];
+  for (const args of [['observe', '--all'], ['observe', '--json'], ['read'], ['observe', '--find', '4242']])
+    outputs.push(await page.do(...args));
+  assert.doesNotMatch(
+    outputs.map(({ all }) => all).join(),
+    /hunter2|swordfish|4242 4242|\b987\b|135790|5555 5555|tr0ub4dor/,
+  );
+  assert.match(await page.lines(), /textbox "Key" @e = \[secret\][\s\S]*order 1234 5678 9012 3456/);
+  assertRefused(await page.do('click', 'css=input[value^=h]'), 'unsupported');
+});
+
+test('a secret is masked in what comes before its field', async () => {
+  const page = await world.open(
+    '<input aria-label=Note id=note><input autocomplete=one-time-code aria-label=Code id=code><a id=link>Go</a>',
+  );
+  await page.eval("note.value = 'use ' + (code.value = '738291'); note.before(link); link.href = 'v738291'");
+  assert.doesNotMatch(await page.observe('--href'), /738291/);
+});
+
+test('a field is known by its words, and one that only mentions them is not', async () => {
+  const fields = (labels, value) => labels.map((label) => `<label>${label} <input value=${value}></label>`).join('');
+  const secret = [
+    'Two-factor code',
+    'Enter the 6-digit code',
+    'Enter the verification code that we sent to your phone',
+    'Código de verificación',
+    'Kartenprüfnummer',
+    'Senha',
+  ];
+  const open = ['One-time donation', 'Postal code', 'Your phone number, to which we will send a verification code'];
+  const page = await world.open(`${fields(secret, 481733)}${fields(open, 25)}<input name=password1 value=481734>
+    <fieldset><legend>Card number</legend><input maxlength=4 value=4817></fieldset>`);
+  const seen = await page.observe('--all');
+  assert.doesNotMatch(seen, /4817/);
+  assert.equal(seen.match(/= "25"/g).length, open.length);
+});
+
+test('a secret that is drawn piece by piece, or is short, is masked where it is repeated', async () => {
+  const page =
+    await world.open(`<input autocomplete=one-time-code aria-label=Code oninput="slots.innerHTML = [...value].map((digit) => '<p>' + digit).join('')">
+    <div id=slots></div><input autocomplete=cc-csc aria-label=CVC oninput="back.textContent = 'CVC ' + value"><p id=back></p>
+    <div style="display:flex"><b>4012</b><b>8888</b><b>8888</b><b>1881</b></div><p>Card No.4000056655665556</p><p>Flight 737 leaves at noon</p>`);
+  const replies = [
+    await page.do('fill', '"Code"', '902817'),
+    await page.do('fill', '"CVC"', '737'),
+    await page.do('read'),
+    await page.do('observe'),
+  ];
+  assert.doesNotMatch(replies.map(({ all }) => all).join(), /^\W*\d\W*$|CVC 737|8888|5665/m);
+  assert.match(replies[3].out, /"Flight 737 leaves at noon"/);
+});
+
+test('a secret stays masked in requests, titles, addresses, frames and the next page', async () => {
+  const page = await world.open(
+    '<iframe src=form></iframe><p id=out></p><script>onmessage = ({ data }) => out.textContent = document.title = "Got " + data</script>',
+    {
+      form: `<form method=post action=next target=_top><input type=password name=kw aria-label=Key oninput="parent.postMessage(value); console.log(JSON.stringify([value]))">
+        <button type=button onclick="fetch('check/' + encodeURIComponent(kw.value), { method: 'POST' })">Check</button><button>Send</button></form>`,
+      next: (_, body) => `<h1 id=out></h1><script>history.replaceState(0, '', '?${body}');
+        out.textContent = 'Welcome, ' + new URLSearchParams(location.search).get('kw')</script>`,
+    },
+  );
+  if (!isFirefox) await page.do('network');
+  const replies = [
+    await page.do('fill', '"Key"', 'S3cret@"pw" x'),
+    await world.client('tabs'),
+    await page.do('click', '"Check"'),
+  ];
+  replies.push(
+    assertVerdict(await page.do('click', '"Send"'), 'succeeded', /Welcome, \[secret\]/),
+    await world.client('tabs'),
+  );
+  if (!isFirefox) {
+    const { out } = await page.do('network', '--find', 'next');
+    replies.push(
+      await page.do('console'),
+      await page.do('network'),
+      await page.do('network', '--body', out.match(/^\d+/m)[0]),
+    );
+    assert.match(replies.at(-1).out, /sent "kw=\[secret\]"/);
+  }
+  const stored = filesUnder(world.home).map((file) => fs.readFileSync(file, 'utf8'));
+  assert.doesNotMatch([...replies.map(({ all }) => all), ...stored].join(), /S3cret/);
+});
+
+test('a picture blanks what a modal hides from a reading', async () => {
+  const page =
+    await world.open(`<main aria-hidden=true><input placeholder=CVV value=743 style="background:red"><span id=l>Verification code</span>
+    <input aria-labelledby=l value=481733 style="background:red"><p style="background:red"><b>4111</b> <b>1111</b> <b>1111</b> <b>1111</b></p>
+    <p style="background:lime">Total</p></main><div role=dialog>Save this card?</div>`);
+  const picture = await shoot(page);
+  assert.deepEqual([!!picture.find('lime'), picture.find('red')], [true, null]);
+});
