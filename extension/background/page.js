@@ -8,7 +8,7 @@ import { describe, wasLed } from './tabs.js';
 import { unless } from './time.js';
 
 const SCRIPTS =
-  'namespace dom tracker sheets purposes secrets roles reading ledger names surface states outline sight place changes walk rows witness presence scroll aim focus pointer drag editing keys choices upload input frames photo calls'
+  'namespace dom tracker sheets purposes secrets roles reading ledger names surface states outline sight place changes walk rows witness presence scroll aim focus pointer drag markup editing keys choices upload input frames photo calls'
     .split(' ')
     .map((name) => `/page/${name}.js`);
 

@@ -119,7 +119,7 @@ Bridge.input = (() => {
     return {
       place,
       before,
-      plain: input.html ? editing.plainText(input.text) : undefined,
+      plain: input.html ? Bridge.markup.plainText(input.text) : undefined,
       canvas: Bridge.sight.isDrawing(dom.elementOf(node)),
     };
   }

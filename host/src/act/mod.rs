@@ -6,5 +6,6 @@ pub mod input;
 mod keys;
 pub mod pulse;
 pub mod readback;
+mod request;
 pub mod startup;
 pub mod verdict;

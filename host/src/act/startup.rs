@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::pulse::{Pulse, Request};
+use super::{pulse::Pulse, request::Request};
 use crate::page::{Page, tree::Node};
 
 /// A page with less text than this, besides its controls and landmarks, may be only a shell or a splash screen.

@@ -13,8 +13,9 @@ use bridge_protocol::{
 use serde::Deserialize;
 
 use super::{
-    pulse::{Place, Pulse, Request, SLOW_READ_MS},
+    pulse::{Place, Pulse, SLOW_READ_MS},
     readback::{Contents, Expected},
+    request::Request,
     startup,
 };
 use crate::page::{

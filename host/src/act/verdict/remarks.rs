@@ -7,7 +7,7 @@ use bridge_protocol::{
 
 use super::{Evidence, ScrollPosition, place_name, ungranted};
 use crate::{
-    act::pulse::Request,
+    act::request::Request,
     page::{diff::Kind, line, tree::Node},
 };
 

@@ -8,8 +8,9 @@ use bridge_protocol::{
 use super::{Evidence, PROMPT_MS, place_name};
 use crate::{
     act::{
-        pulse::{Pending, Request},
+        pulse::Pending,
         readback::{Contents, Expected},
+        request::Request,
     },
     page::{
         address,
