@@ -16,6 +16,8 @@ let unnamed;
 /** @type {string | null} */
 let shown = null;
 let scene = 0;
+/** @type {ReturnType<typeof setInterval> | undefined} */
+let looking;
 
 new ResizeObserver(() => scene++).observe(byId('frames'));
 
@@ -39,6 +41,12 @@ export function arrange(pages, front) {
       frames.delete(id);
     }
   }
+}
+
+/** A page behind another can take the focus by script, and would then hear the user's keys. */
+function keepFocusInFront() {
+  const [holder, front] = [root.activeElement, frames.get(shown ?? '')];
+  if (holder && holder !== front) (front?.contentWindow ?? byId('address')).focus();
 }
 
 /** What the worker can ask for. @type {Record<string, (args: any) => unknown>} */
@@ -72,10 +80,13 @@ export const frameCommands = {
 
   isAtAddress: () => document.activeElement === byId('address'),
 
-  /** A page behind another can take the focus by script, and would then hear the user's keys. */
+  /** Word of a new focus can come before the browser has told this page, so it keeps looking for a while. */
   reclaimFocus() {
-    const [holder, front] = [root.activeElement, frames.get(shown ?? '')];
-    if (holder && holder !== front) (front?.contentWindow ?? byId('address')).focus();
+    keepFocusInFront();
+    clearInterval(looking);
+    const own = setInterval(keepFocusInFront, 10);
+    looking = own;
+    setTimeout(clearInterval, 2000, own);
   },
 
   shield({ id }) {
