@@ -189,7 +189,7 @@ Bridge.editing = (() => {
     });
     await dom.nextFrame();
     const [key, keyCode] = rises ? ['ArrowUp', 38] : ['ArrowDown', 40];
-    await Bridge.keys.stroke({ key, code: key, keyCode }, hand);
+    if (dom.focused() === field) await Bridge.keys.stroke({ key, code: key, keyCode }, hand);
   }
 
   /** @type {(field: HTMLElement, text: string, hand: Hand) => Promise<void>} */
