@@ -57,17 +57,21 @@ async function attach(cdp, { targetId }) {
         const all = [...document.querySelectorAll(${JSON.stringify(`${within} :is(button, label, a, summary)`)})];
         const control = all.find((one) => (one.ariaLabel ?? one.innerText).trim().startsWith(${JSON.stringify(label)}) && one.checkVisibility() && !one.disabled);
         control?.scrollIntoView({ block: 'center' });
+        window.wasMissed = true;
+        control?.addEventListener('click', () => { window.wasMissed = false; }, { capture: true, once: true });
         const box = control?.getClientRects()[0];
         return box && { x: box.x + Math.min(box.width / 2, 20), y: box.y + box.height / 2 };
       })()`;
       let point;
+      // The debugger's bar comes and goes in every window, and can move a control from under the pointer.
       await until(async () => {
         const last = point;
         point = await view.eval(locate);
-        return point && point.x === last?.x && point.y === last.y;
+        if (!point || point.x !== last?.x || point.y !== last.y) return false;
+        for (const type of ['mousePressed', 'mouseReleased'])
+          await send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 }).catch(() => {});
+        return !(await view.eval('window.wasMissed').catch(() => false));
       });
-      for (const type of ['mousePressed', 'mouseReleased'])
-        await send('Input.dispatchMouseEvent', { type, ...point, button: 'left', clickCount: 1 }).catch(() => {});
     },
     async type(selector, text) {
       await until(() =>
