@@ -81,6 +81,11 @@ cases('succeeded', {
   ],
   'by reordering': [`${button('l.append(l.firstChild)')}<ul id=l><li>A<li>B<li>C</ul>`, /~ "A" \[moved\]/],
   'by setting another field': [`${button('f.value = 42')}<input id=f aria-label=Result>`, /= "42"/],
+  'by setting another field later': [
+    `${button("fetch('api').then(() => setTimeout(() => f.value = 42))")}<input id=f aria-label=Result>`,
+    /= "42"/,
+    { api: after(150, '') },
+  ],
   'beside a clock, which is left out': [
     `${button("setTimeout(() => out.textContent = 'Done', 200)")}<p id=c></p><script>setInterval(() => c.textContent = Date.now(), 30)</script>`,
     /state s\d+\n\+ "Done"\n$/,
@@ -129,6 +134,13 @@ cases('uncertain', {
       const { port1, port2 } = new MessageChannel(), post = port2.postMessage.bind(port2);
       port1.onmessage = () => clock.value++;
       onpointerdown = () => post(0);
+    </script>`,
+  ],
+  'beside a field that the page fills by itself just after the click': [
+    `<input id=news aria-label=News><button>Go</button><script>
+      const { port1, port2 } = new MessageChannel(), post = port2.postMessage.bind(port2);
+      port1.onmessage = () => news.value = 'Rain';
+      onclick = () => post(0);
     </script>`,
   ],
   'beside a slow clock that has not ticked yet': [

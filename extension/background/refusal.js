@@ -9,12 +9,16 @@ export class Refusal extends Error {
   }
 }
 
+/** @type {() => Refusal} */
+export const gone = () => new Refusal('no_such_tab', 'that tab is closed', 'bridge-client tabs', { gone: true });
+
 /**
  * The browser's own errors can quote an address, so only what stands before one is passed on.
  * @type {(error: unknown) => Refusal}
  */
 export function asRefusal(error) {
   if (error instanceof Refusal) return error;
+  if (/No tab with (given )?id|Invalid tab ID/i.test(String(error))) return gone();
   const message = String(error instanceof Error ? error.message : error).split(/["']|\S+:\/\//)[0];
   return new Refusal('internal', `the browser refused: ${message.trim()}`, 'bridge doctor');
 }

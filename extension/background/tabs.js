@@ -2,7 +2,7 @@
 import { withoutCardNumbers } from './digits.js';
 import { withoutEchoes } from './echoes.js';
 import { allows, demand, requireRunning } from './gate.js';
-import { Refusal } from './refusal.js';
+import { gone, Refusal } from './refusal.js';
 import { saveSession, session } from './session.js';
 import { webOrigin } from './sites.js';
 import { usersWindow } from './windows.js';
@@ -41,9 +41,6 @@ export function forget(tab) {
   delete session.tabs[tab.id];
   saveSession();
 }
-
-/** @type {() => Refusal} */
-export const gone = () => new Refusal('no_such_tab', 'that tab is closed', 'bridge-client tabs', { gone: true });
 
 /** @type {(id: string) => Tab} */
 export function tabById(id) {

@@ -49,6 +49,8 @@ export function trackCauses(channel) {
     /** @type {Event | null} */ event: null,
     /** @type {Element | null} */ captor: null,
     /** @type {PerformanceObserver | null} */ resources: null,
+    /** How often code that descends from the input has run. */
+    turns: 0,
     firstCause: Infinity,
     lastCause: -Infinity,
     lastLoad: -Infinity,
@@ -65,7 +67,8 @@ export function trackCauses(channel) {
   let holder = 0;
 
   function noteCause() {
-    if (run) Object.assign(run, { firstCause: Math.min(run.firstCause, now()), lastCause: now() });
+    if (run)
+      Object.assign(run, { turns: run.turns + 1, firstCause: Math.min(run.firstCause, now()), lastCause: now() });
   }
 
   /**
@@ -151,7 +154,7 @@ export function trackCauses(channel) {
 
   /**
    * Timer ids are consecutive, so a gap shows timers made through a `setTimeout` that the page kept from before.
-   * @type {(grade: number) => void}
+   * @type {(grade: number) => number | undefined}
    */
   function input(grade) {
     const probe = () => {
@@ -165,6 +168,7 @@ export function trackCauses(channel) {
       run.untraceable = true;
       expectBriefly(run);
     });
+    return run?.turns;
   }
 
   /** @typedef {(original: (...args: any[]) => any, self: any, args: any[]) => any} Around */
@@ -320,6 +324,7 @@ export function trackCauses(channel) {
       afterQueuedMessages(() => {
         if (mine !== posts) return;
         state.port = -1;
+        state.turns++;
         state.pending.delete('port');
       });
     });
@@ -440,6 +445,7 @@ export function trackCauses(channel) {
       const { pending, caused, uncaused, doubtful, messaged, dialogs, popups, errors, ownHistory, lastCause } = run;
       return {
         timers: pending.size,
+        turns: run.turns,
         caused,
         uncaused,
         doubtful,

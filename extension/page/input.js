@@ -152,7 +152,8 @@ Bridge.input = (() => {
       this.began = true;
       // A value that changed between two events may be a clock's doing.
       Bridge.changes.sampleValues(Math.min(grade, 1));
-      Bridge.tracker.ask('input', grade);
+      const [turns, witness] = [Bridge.tracker.ask('input', grade), Bridge.witness.current()];
+      if (witness) witness.turns = turns;
       const result = events();
       // Frameworks render in microtasks, among which no timer can run.
       for (let hop = 0; hop < RENDER_HOPS; hop++) await null;

@@ -31,7 +31,8 @@ Bridge.witness = (() => {
     caret = caret();
     earlierAnimations = new Set(document.getAnimations());
     lastScroll = -Infinity;
-    lastPulse = performance.now();
+    /** The tracker's count when values were last sampled. */
+    turns = 0;
     scrolled = false;
     submitted = false;
     downloading = false;
@@ -108,8 +109,9 @@ Bridge.witness = (() => {
     pulse() {
       const now = performance.now();
       const report = tracker.ask('report');
-      changes.sampleValues((report?.quietMs ?? 0) < now - this.lastPulse + 20 ? 2 : 0);
-      this.lastPulse = now;
+      // A value that changed while nothing of the input's ran may be a clock's doing.
+      changes.sampleValues(report?.turns === this.turns ? Math.min(tracker.ask('grade') ?? 0, 1) : 2);
+      this.turns = report?.turns;
       for (const [element, before] of this.offsets) {
         if (offset(element) === before) continue;
         this.offsets.set(element, offset(element));

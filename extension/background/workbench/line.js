@@ -1,6 +1,7 @@
 // The worker's line to the workbench's page. It is a port, so no page script can speak or listen on it.
+
+import { gone } from '../refusal.js';
 import { session } from '../session.js';
-import { gone } from '../tabs.js';
 import { sleep } from '../time.js';
 import { createQuietWindow } from '../windows.js';
 

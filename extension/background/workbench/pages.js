@@ -1,9 +1,9 @@
 // The workbench's pages: adding, loading, selecting and removing them.
 import { settings } from '../gate.js';
-import { Refusal } from '../refusal.js';
+import { gone, Refusal } from '../refusal.js';
 import { saveSession, session } from '../session.js';
 import { isWebAddress } from '../sites.js';
-import { embeddedPages, enrol, gone } from '../tabs.js';
+import { embeddedPages, enrol } from '../tabs.js';
 import { inTurn, sleep } from '../time.js';
 import { call, openIfClosed } from './line.js';
 import { rulesApplied } from './rules.js';
