@@ -2,7 +2,7 @@
 import { withoutCardNumbers } from './digits.js';
 import { withoutEchoes } from './echoes.js';
 import { allows, demand, requireRunning } from './gate.js';
-import { gone, Refusal } from './refusal.js';
+import { gone } from './refusal.js';
 import { saveSession, session } from './session.js';
 import { webOrigin } from './sites.js';
 import { usersWindow } from './windows.js';
