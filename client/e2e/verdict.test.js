@@ -232,6 +232,11 @@ cases('uncertain', {
     button("this.remove(); confirm('Delete?')"),
     /its target has gone, so bring that back/,
   ],
+  'when a write that cannot be traced fails after its progress is shown': [
+    `<script>const send = fetch.bind(window)</script>${button("out.textContent = 'Saving'; send('api', { method: 'POST' })")}`,
+    /POST \S*api.* 500/,
+    { api: after(100, { status: 500 }) },
+  ],
   'when a popup is blocked after requests that cannot be traced': [
     `<script>const send = fetch.bind(window), later = setTimeout.bind(window)</script>${button("out.textContent = 'Making'; send('api', { method: 'POST' }).then(() => later(() => window.open('made?token=x'), 100))")}`,
     /blocked a popup of http\S+\/made\?token=REDACTED; open that, since/,

@@ -21,6 +21,8 @@ const DIGEST_MS: u64 = 60;
 const UNTRACED_DIGEST_MS: u64 = 300;
 /// How long a request that is known to have gone out may take to be reported.
 const LAG_MS: u64 = 1000;
+/// Firefox holds its reports until it is idle, for 250 ms at most. The rest is for their way there and back.
+const BATCH_MS: u64 = 350;
 /// Once a page is parsed, its images and frames get this long.
 const LOAD_MS: u64 = 2500;
 
@@ -244,7 +246,7 @@ impl Pulse {
         })
     }
 
-    /// A page or a script's request is known, but not yet how the site answered.
+    /// The browser may know of a request, or of its answer, and not have said so yet.
     fn awaits_report(&self) -> bool {
         let is_recent = |since: u64| self.elapsed_ms < since.saturating_add(LAG_MS);
         let parsed =
@@ -254,18 +256,23 @@ impl Pulse {
             |url: &String| url.starts_with("http") && !self.requests.iter().any(|request| request.goes_to(url));
         let ran_ms =
             |doc: &Account| self.elapsed_ms.saturating_sub(doc.quiet_ms.unwrap_or(0.0) as u64).min(LAST_START_MS);
+        // The report is the only sign of a request by an app that keeps its own `fetch`.
+        let may_have_sent =
+            |doc: &Account| !self.has_committed() && self.elapsed_ms < ran_ms(doc).min(SHORT_MS) + BATCH_MS;
         self.requests_lag
             && ((lacks_status && parsed.is_some_and(is_recent))
+                || self.any_doc(may_have_sent)
                 || self.any_doc(|doc| doc.caused.iter().any(is_unreported) && is_recent(ran_ms(doc))))
     }
 
     fn is_digesting(&self) -> bool {
         let has_written = self.own_requests().any(|request| request.is_write() && !request.is_document());
+        let lag_ms = if self.requests_lag { BATCH_MS } else { 0 };
         self.own_requests().any(|request| {
             let is_unseen =
                 has_written && !self.is_traced(request) && request.kind == "xmlhttprequest" && !self.has_committed();
             let span = match request {
-                _ if is_unseen && request.is_same_site() => UNTRACED_DIGEST_MS,
+                _ if is_unseen && request.is_same_site() => UNTRACED_DIGEST_MS + lag_ms,
                 _ if request.is_write() && !request.is_document() => DIGEST_MS,
                 _ => 0,
             };

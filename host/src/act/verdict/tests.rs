@@ -145,7 +145,8 @@ proptest! {
 fn a_lagging_report_is_waited_for() {
     let navigation = json!({ "committed": true, "loaded": true, "parsedMs": 20 });
     let doc = json!({ "caused": ["https://a.test/save"], "quietMs": 40 });
-    for (key, evidence) in [("navigation", navigation), ("docs", json!([doc]))] {
+    let untraced = json!({ "quietMs": 1e6 });
+    for (key, evidence) in [("navigation", navigation), ("docs", json!([doc])), ("docs", json!([untraced]))] {
         let is_pending = |lags: bool| {
             let pulse =
                 json!({ "elapsedMs": 50, "place": { "url": "https://a.test/" }, "requestsLag": lags, key: evidence });
@@ -153,4 +154,16 @@ fn a_lagging_report_is_waited_for() {
         };
         assert_eq!((is_pending(true), is_pending(false)), (true, false), "{key}");
     }
+}
+
+#[test]
+fn a_request_that_may_be_held_back_is_waited_for_only_while_it_could_be() {
+    let is_pending = |elapsed: u64, quiet: u64| {
+        let pulse = json!({ "elapsedMs": elapsed, "requestsLag": true, "docs": [{ "quietMs": quiet }] });
+        serde_json::from_value::<Pulse>(pulse).unwrap().pending().is_some()
+    };
+    assert!(is_pending(260, 260));
+    assert!(!is_pending(400, 400));
+    assert!(is_pending(700, 200), "a timer of the action ran");
+    assert!(!is_pending(1600, 0), "a loop that never ends");
 }
