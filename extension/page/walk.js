@@ -45,6 +45,8 @@ Bridge.Walk = (() => {
     ledger = new Bridge.Ledger(this.reading);
     /** @type {Element[]} */
     frames = [];
+    /** @type {Element | undefined} The editor that draws the text of the latest textarea. */
+    #drawnEditor;
 
     /** @param {ReadOptions} options */
     constructor(options) {
@@ -136,6 +138,7 @@ Bridge.Walk = (() => {
       const attributes = roles.attributesOf(element);
       if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
       if (attributes.role === 'textbox') standIn ??= ledger.probe(() => Bridge.surface.of(element));
+      if (tag === 'textarea') this.#drawnEditor = standIn || undefined;
 
       if (tag === 'a' && display === 'inline' && this.#plainLink(element, style, attributes, outer)) return null;
 
@@ -199,7 +202,9 @@ Bridge.Walk = (() => {
       place.cursor = place.style.cursor;
       if (element instanceof HTMLLabelElement && element.control) return false;
       if ('onclick' in attributes || 'ondblclick' in attributes || 'onmousedown' in attributes) return true;
-      if (attributes.draggable === 'true' || this.reading.sheets.hoverPointer.has(element)) return true;
+      // An editor marks its whole pane so that selected text can be dragged. That makes no control of its lines.
+      if (attributes.draggable === 'true' && element.parentElement !== this.#drawnEditor) return true;
+      if (this.reading.sheets.hoverPointer.has(element)) return true;
       if (INVITING_CURSOR.test(place.cursor))
         return place.cursor !== inherited || this.ledger.probe(({ sheets }) => sheets.setsPointer(element));
       return attributes.tabindex !== undefined && Number(attributes.tabindex) >= 0 && !scrolls && tag !== 'pre';
