@@ -317,6 +317,9 @@ describe('awkward pages', () => {
     const broken = await world.open((request) => void request.socket.destroy());
     assertVerdict(broken.opened, 'uncertain', /failed to load/);
     assertRefused(await broken.do('observe'), 'unreadable');
+    // Firefox shows its error page a moment after the failure, so one try may miss that order of events.
+    for (let round = 0; round < 10; round++)
+      assertVerdict(await broken.do('navigate', 'reload'), 'uncertain', /failed to load/);
     const pdf = await world.open({ body: '%PDF-1.4\n%%EOF', headers: { 'content-type': 'application/pdf' } });
     assertRefused(await pdf.do('observe'), 'unreadable');
   });

@@ -15,6 +15,8 @@ import { isRefused, refusesEmbedding } from './workbench/pages.js';
 
 /** @type {Map<string, Watch>} */
 const watches = new Map();
+/** @type {WeakMap<Tab, string>} The address of a tab's latest load, if it failed. */
+const failedUrls = new WeakMap();
 
 overhear((kind, details) => {
   const tab = kind === 'request' && details.type === 'xmlhttprequest' && knownTab(details.tabId, details.frameId);
@@ -136,6 +138,10 @@ export class Watch {
   /** @param {Tab} tab @param {string} kind @param {any} details */
   #hearNavigation(tab, kind, { url, error }) {
     if (url === 'about:blank' && (this.options.opening || tab.embedded)) return;
+    // Firefox commits its error page under the address that failed, at times during the next action.
+    if (kind === 'committed' && url === failedUrls.get(tab)) return;
+    if (kind === 'leaving') failedUrls.delete(tab);
+    else if (kind === 'unloadable' && isFirefox && !wasAborted(error)) failedUrls.set(tab, url);
     const navigation = this.#navigation ?? { atMs: this.#elapsed, pending: false, committed: false };
     if (kind === 'leaving') Object.assign(navigation, { pending: true });
     else if (kind === 'committed')
