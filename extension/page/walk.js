@@ -138,7 +138,7 @@ Bridge.Walk = (() => {
       const attributes = roles.attributesOf(element);
       if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
       if (attributes.role === 'textbox') standIn ??= ledger.probe(() => Bridge.surface.of(element));
-      if (tag === 'textarea') this.#drawnEditor = standIn || undefined;
+      if (tag === 'textarea') this.#drawnEditor = standIn;
 
       if (tag === 'a' && display === 'inline' && this.#plainLink(element, style, attributes, outer)) return null;
 
