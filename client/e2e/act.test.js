@@ -6,7 +6,7 @@ import { describe, test } from 'node:test';
 import { shoot } from './support/picture.js';
 import { scratch } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertRefused, assertVerdict, lacksDebugger, refOf, sharedWorld, stateOf } from './support/world.js';
+import { assertRefused, assertVerdict, NEEDS_DEBUGGER, refOf, sharedWorld, stateOf } from './support/world.js';
 
 const world = sharedWorld();
 const SHOW =
@@ -17,9 +17,8 @@ const listen = (id, types, what = 'event.type') =>
 for (const mode of [[], ['--trusted']]) {
   describe(mode.length ? 'trusted input' : 'synthetic input', () => {
     const it = (name, html, more, body) =>
-      test(name, async () => {
+      test(name, mode.length ? NEEDS_DEBUGGER : {}, async () => {
         const page = await world.open(SHOW + html, more);
-        if (mode.length && (await lacksDebugger(page))) return;
         await body(page, async (...args) => assertVerdict(await page.do(...args, ...mode), 'succeeded'));
       });
 

@@ -4,9 +4,17 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { decode, shoot } from './support/picture.js';
-import { isFirefox, programs, scratch } from './support/programs.js';
+import { programs, scratch } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertRefused, assertVerdict, lacksDebugger, launch, openPage, sharedWorld } from './support/world.js';
+import {
+  assertRefused,
+  assertVerdict,
+  launch,
+  NEEDS_DEBUGGER,
+  openPage,
+  sharedWorld,
+  skipInFirefox,
+} from './support/world.js';
 
 const world = sharedWorld(() =>
   launch({ allow: ['127.0.0.1', 'localhost=read', 'http://shop.test', 'http://*.bücher.test'] }),
@@ -72,18 +80,21 @@ test('a download, and a revoked launch grant', async (t) => {
   assert.match((await browser.bridge('revoke', 'localhost')).out, /revoked localhost\n$/);
 });
 
-test("a frame's dialog is left to the user, and the browser survives the closing of its tab", async () => {
-  const page = await world.open(
-    `<button onclick="frames[0].postMessage(1, '*')">Go</button><iframe src={ungranted}/hidden></iframe>`,
-    {
-      hidden: '<script>onmessage = () => alert("PRIVATE")</script>',
-    },
-  );
-  if (await lacksDebugger(page)) return;
-  assertSilent(assertVerdict(await page.do('click', '"Go"', '--trusted'), 'uncertain'));
-  assertVerdict(await page.do('close'), 'succeeded');
-  assertVerdict((await world.open('Alive')).opened, 'succeeded');
-});
+test(
+  "a frame's dialog is left to the user, and the browser survives the closing of its tab",
+  NEEDS_DEBUGGER,
+  async () => {
+    const page = await world.open(
+      `<button onclick="frames[0].postMessage(1, '*')">Go</button><iframe src={ungranted}/hidden></iframe>`,
+      {
+        hidden: '<script>onmessage = () => alert("PRIVATE")</script>',
+      },
+    );
+    assertSilent(assertVerdict(await page.do('click', '"Go"', '--trusted'), 'uncertain'));
+    assertVerdict(await page.do('close'), 'succeeded');
+    assertVerdict((await world.open('Alive')).opened, 'succeeded');
+  },
+);
 
 test('a popup', async () => {
   const page = await world.open('<a href={ungranted}/hidden target=_blank>Go</a>', { hidden: PRIVATE });
@@ -94,19 +105,19 @@ test('a popup', async () => {
   assertVerdict(await world.client('close', reply.json.newTabs[0]), 'succeeded');
 });
 
-test('a frame, by coordinates or by Tab and Enter', async () => {
-  const page = await world.open(
-    '<body style="margin:0"><input aria-label=F style="position:absolute;top:300px"><iframe src={ungranted}/hidden></iframe>',
-    { hidden: PRIVATE },
-  );
-  assert.equal((await shoot(page)).find('red'), null);
-  const replies = [
-    page.opened,
-    await page.do('read'),
-    await page.do('click', 'css=button'),
-    assertRefused(await page.do('click', '60,50'), 'not_granted'),
-  ];
-  for (const flags of (await lacksDebugger(page)) ? [[]] : [[], ['--trusted']]) {
+for (const flags of [[], ['--trusted']])
+  test(`a frame, by coordinates or by Tab and Enter ${flags}`, flags.length ? NEEDS_DEBUGGER : {}, async () => {
+    const page = await world.open(
+      '<body style="margin:0"><input aria-label=F style="position:absolute;top:300px"><iframe src={ungranted}/hidden></iframe>',
+      { hidden: PRIVATE },
+    );
+    assert.equal((await shoot(page)).find('red'), null);
+    const replies = [
+      page.opened,
+      await page.do('read'),
+      await page.do('click', 'css=button'),
+      assertRefused(await page.do('click', '60,50'), 'not_granted'),
+    ];
     await shoot(page);
     replies.push(assertRefused(await page.do('click', '60,50', ...flags), 'not_granted'));
     replies.push(
@@ -115,33 +126,42 @@ test('a frame, by coordinates or by Tab and Enter', async () => {
     );
     replies.push(await page.do('type', '"F"', '\t\nx', ...flags), await page.do('press', 'Tab', '"F"', ...flags));
     replies.push(assertRefused(await page.do('press', 'Enter', ...flags), 'not_granted'));
-  }
-  assertSilent(...replies);
-  assert.deepEqual(await page.eval('log', 'hidden'), []);
-});
+    assertSilent(...replies);
+    assert.deepEqual(await page.eval('log', 'hidden'), []);
+  });
 
 test('a navigation that races the operation', async () => {
-  const bounce = (to) => `<script>setTimeout(() => location.replace('${to}'), Math.random() * 150)</script>`;
+  // The pages take turns ever more slowly, so that early calls meet a navigation and later ones get through.
+  const bounce = (to) => `<script>sessionStorage.stay = Math.min(Number(sessionStorage.stay ?? 100) + 25, 2000);
+    setTimeout(() => location.replace('${to}'), Math.random() * sessionStorage.stay)</script>`;
   const page = await world.open(
     `<button>Open</button><script>window.begin = () => location.replace('racing')</script>`,
     {
-      racing: `<button>Open</button>${bounce('{ungranted}/hidden')}`,
+      racing: `<title>Racing</title><body style="background:lime"><button onclick="fetch('clicked', { keepalive: true })">Open</button>${bounce('{ungranted}/hidden')}`,
       hidden: PRIVATE.replace('log.push(type)', 'fetch("touched")') + bounce('{same}/racing'),
     },
   );
   await page.eval('begin()');
   const file = path.join(scratch(), 'x.png');
-  for (let round = 0; round < 12; round++) {
-    assertSilent(
-      await page.do('observe'),
-      await page.do('read'),
-      await world.client('tabs'),
-      await page.do('click', 'css=button', '--timeout', '1s'),
-    );
-    const { code } = await page.do('shot', file, '--timeout', '1s');
-    if (code === 0) assert.equal(decode(fs.readFileSync(file)).find('red'), null);
-  }
-  assert.ok(page.received('hidden').length > 3);
+  const worked = new Set();
+  let [rounds, refusals] = [0, 0];
+  await until(async () => {
+    const replies = {
+      observe: await page.do('observe'),
+      read: await page.do('read'),
+      tabs: await world.client('tabs'),
+      click: await page.do('click', 'css=button', '--timeout', '1s'),
+      shot: await page.do('shot', file, '--timeout', '1s'),
+    };
+    assertSilent(...Object.values(replies));
+    refusals += Object.values(replies).filter(({ err }) => err.includes('not_granted')).length;
+    for (const call of ['observe', 'read', 'tabs']) if (replies[call].out.includes('"Racing"')) worked.add(call);
+    if (page.received('clicked').length) worked.add('click');
+    const picture = replies.shot.code === 0 ? decode(fs.readFileSync(file)) : null;
+    if (picture) assert.equal(picture.find('red'), null);
+    if (picture?.find('lime')) worked.add('shot');
+    return ++rounds >= 12 && worked.size === 5 && refusals > 0 && page.received('hidden').length > 3;
+  }, 120_000);
   assert.deepEqual(page.received('touched'), []);
   await until(async () => (await page.do('close')).code === 0);
 });
@@ -183,8 +203,11 @@ test('look-alike hosts match only what they are', async () => {
     assertRefused(await world.client('open', served.at(host)), 'not_granted');
   }
   assert.deepEqual(served.received(''), []);
-  // Only Chromium is told that .test names are loopback.
-  for (const host of isFirefox ? [] : ['SHOP.test', 'a.bücher.test', 'xn--bcher-kva.test'])
+});
+
+test('a granted host matches however it is spelled', skipInFirefox('Firefox cannot resolve .test names'), async () => {
+  const served = world.site.add('Shop');
+  for (const host of ['SHOP.test', 'a.bücher.test', 'xn--bcher-kva.test'])
     assertVerdict(await world.client('open', served.at(host)), 'succeeded', /"Shop"/);
 });
 

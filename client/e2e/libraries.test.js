@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { build } from 'esbuild';
 import { shoot } from './support/picture.js';
 import { until } from './support/until.js';
-import { assertRefused, assertVerdict, lacksDebugger, refOf, sharedWorld } from './support/world.js';
+import { assertRefused, assertVerdict, NEEDS_DEBUGGER, refOf, sharedWorld } from './support/world.js';
 
 const world = sharedWorld();
 
@@ -70,21 +70,24 @@ test('a virtualised list', async () => {
 });
 
 for (const mode of [[], ['--trusted']]) {
-  test(`Lexical, ProseMirror, CodeMirror 6 and 5, Ace and Monaco ${mode}`, async () => {
-    const page = await openApp('editors.js', 'CodeMirror');
-    if (mode.length && (await lacksDebugger(page))) return;
-    for (const name of ['Lexical', 'ProseMirror', 'CodeMirror', 'Old', 'Ace', 'Monaco', 'Plain Monaco']) {
-      const target = name === 'Ace' ? 'css=.ace_content' : `textbox "${name}"`;
-      await page.succeeds('fill', target, 'first', ...mode);
-      await page.succeeds('fill', target, 'один\ntwo', ...mode);
-      await page.succeeds('type', target, ' 三!', ...mode);
-      await page.succeeds('press', 'Backspace', ...mode);
-      await page.succeeds('paste', target, '🙂', ...mode);
-      assert.equal((await page.eval('texts()'))[name], 'один\ntwo 三🙂', name);
-    }
-    const seen = await page.observe('--all');
-    assert.equal(seen.match(/"один(\\n|"\n *")two 三🙂"/g).length, 7, seen);
-  });
+  test(
+    `Lexical, ProseMirror, CodeMirror 6 and 5, Ace and Monaco ${mode}`,
+    mode.length ? NEEDS_DEBUGGER : {},
+    async () => {
+      const page = await openApp('editors.js', 'CodeMirror');
+      for (const name of ['Lexical', 'ProseMirror', 'CodeMirror', 'Old', 'Ace', 'Monaco', 'Plain Monaco']) {
+        const target = name === 'Ace' ? 'css=.ace_content' : `textbox "${name}"`;
+        await page.succeeds('fill', target, 'first', ...mode);
+        await page.succeeds('fill', target, 'один\ntwo', ...mode);
+        await page.succeeds('type', target, ' 三!', ...mode);
+        await page.succeeds('press', 'Backspace', ...mode);
+        await page.succeeds('paste', target, '🙂', ...mode);
+        assert.equal((await page.eval('texts()'))[name], 'один\ntwo 三🙂', name);
+      }
+      const seen = await page.observe('--all');
+      assert.equal(seen.match(/"один(\\n|"\n *")two 三🙂"/g).length, 7, seen);
+    },
+  );
 }
 
 test('Shoelace web components', async () => {
@@ -105,9 +108,8 @@ test('SortableJS, by drag and drop and by pointer', async () => {
   assert.deepEqual(await page.eval('lists.map((list) => list.toArray().join())'), ['3,2,1', '3,2,1']);
 });
 
-test('Excalidraw', async () => {
+test('Excalidraw', NEEDS_DEBUGGER, async () => {
   const page = await openApp('drawing.jsx', 'Rectangle');
-  if (await lacksDebugger(page)) return;
   await shoot(page);
   assertVerdict(await page.do('click', '700,450', '--trusted'), 'uncertain');
   const { out } = await page.succeeds('click', '600,350', '--dbl', '--trusted');

@@ -1,7 +1,7 @@
 // What a field, box or list holds after an action decides its verdict.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertRefused, assertVerdict, lacksDebugger, sharedWorld } from './support/world.js';
+import { assertRefused, assertVerdict, NEEDS_DEBUGGER, sharedWorld } from './support/world.js';
 
 const world = sharedWorld();
 
@@ -88,7 +88,7 @@ test('fill reaches a filter that listens for keys, and a slider that tells its a
   assert.deepEqual(await page.eval('log'), ['tea', 'change', '7', 'change', '0']);
 });
 
-test('text for a field without a caret never lands in the last one that had it', async () => {
+test('text for a field without a caret never lands in the last one that had it', async (t) => {
   const page = await world.open(
     '<input id=first aria-label=Title><input type=range aria-label=Hours><input type=date aria-label=Due>',
   );
@@ -96,7 +96,12 @@ test('text for a field without a caret never lands in the last one that had it',
   for (const verb of ['type', 'paste']) assertRefused(await page.do(verb, '"Due"', '5'), 'wrong_target', /use fill/);
   await page.do('press', '5', '"Due"');
   assert.equal(await page.eval('first.value'), 'Tea');
-  if (await lacksDebugger(page)) return;
-  assertRefused(await page.do('fill', '"Hours"', '5', '--trusted'), 'wrong_target', /without --trusted/);
-  assertVerdict(await page.do('fill', '"Title"', 'Mate', '--trusted'), 'succeeded', /~ textbox "Title" @e\d+ = "Mate"/);
+  await t.test('with --trusted', NEEDS_DEBUGGER, async () => {
+    assertRefused(await page.do('fill', '"Hours"', '5', '--trusted'), 'wrong_target', /without --trusted/);
+    assertVerdict(
+      await page.do('fill', '"Title"', 'Mate', '--trusted'),
+      'succeeded',
+      /~ textbox "Title" @e\d+ = "Mate"/,
+    );
+  });
 });

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
 import { shoot } from './support/picture.js';
-import { filesUnder, isFirefox } from './support/programs.js';
-import { assertRefused, assertVerdict, launch, sharedWorld } from './support/world.js';
+import { filesUnder } from './support/programs.js';
+import { assertRefused, assertVerdict, launch, NEEDS_DEBUGGER, sharedWorld } from './support/world.js';
 
 const world = sharedWorld(() => launch({ allow: ['127.0.0.1=read,act,inspect'] }));
 
@@ -15,13 +15,17 @@ test('secrets are masked in every view, also once shown', async () => {
       <input aria-label=Number value="4242 4242 4242 4242"><input name=cvc value=987><input autocomplete=one-time-code aria-label=Code value=135790>
       <p>Your card 5555 5555 5555 4444, order 1234 5678 9012 3456, key hunter2-x9</p><button aria-labelledby=p>x</button>`);
   const outputs = [
-    page.opened,
-    await page.do('click', '"Show"'),
-    await page.do('click', '"Swap"'),
-    await page.do('fill', 'textbox "Key"', 'tr0ub4dor'),
+    assertVerdict(page.opened, 'succeeded', /textbox "Key" @e\d+ = \[secret\]/),
+    assertVerdict(await page.do('click', '"Show"'), 'succeeded', /revealed/),
+    assertVerdict(await page.do('click', '"Swap"'), 'succeeded', /\[secret\]/),
+    assertVerdict(await page.do('fill', 'textbox "Key"', 'tr0ub4dor'), 'succeeded'),
   ];
-  for (const args of [['observe', '--all'], ['observe', '--json'], ['read'], ['observe', '--find', '4242']])
+  assert.deepEqual(await page.eval('[p.type, p.value, document.getElementById("q")]'), ['text', 'tr0ub4dor', null]);
+  for (const args of [['observe', '--all'], ['observe', '--json'], ['read'], ['observe', '--find', 'card']]) {
     outputs.push(await page.do(...args));
+    assert.match(outputs.at(-1).out, /Your card \\?\[secret\\?\], order 1234/);
+  }
+  assert.match(await page.observe('--find', '4242'), /no match/);
   assert.doesNotMatch(
     outputs.map(({ all }) => all).join(),
     /hunter2|swordfish|4242 4242|\b987\b|135790|5555 5555|tr0ub4dor/,
@@ -35,7 +39,9 @@ test('a secret is masked in what comes before its field', async () => {
     '<input aria-label=Note id=note><input autocomplete=one-time-code aria-label=Code id=code><a id=link>Go</a>',
   );
   await page.eval("note.value = 'use ' + (code.value = '738291'); note.before(link); link.href = 'v738291'");
-  assert.doesNotMatch(await page.observe('--href'), /738291/);
+  const seen = await page.observe('--href');
+  assert.doesNotMatch(seen, /738291/);
+  assert.match(seen, /link "Go" .*v\[secret\].*\ntextbox "Note" @e\d+ = "use \[secret\]"/);
 });
 
 test('a field is known by its words, and one that only mentions them is not', async () => {
@@ -62,47 +68,55 @@ test('a secret that is drawn piece by piece, or is short, is masked where it is 
     <div id=slots></div><input autocomplete=cc-csc aria-label=CVC oninput="back.textContent = 'CVC ' + value"><p id=back></p>
     <div style="display:flex"><b>4012</b><b>8888</b><b>8888</b><b>1881</b></div><p>Card No.4000056655665556</p><p>Flight 737 leaves at noon</p>`);
   const replies = [
-    await page.do('fill', '"Code"', '902817'),
-    await page.do('fill', '"CVC"', '737'),
+    assertVerdict(await page.do('fill', '"Code"', '902817'), 'succeeded'),
+    assertVerdict(await page.do('fill', '"CVC"', '737'), 'succeeded', /CVC \[secret\]/),
     await page.do('read'),
     await page.do('observe'),
   ];
   assert.doesNotMatch(replies.map(({ all }) => all).join(), /^\W*\d\W*$|CVC 737|8888|5665/m);
-  assert.match(replies[3].out, /"Flight 737 leaves at noon"/);
+  for (const { out } of replies.slice(2)) assert.match(out, /Flight 737 leaves at noon/);
+  assert.equal(await page.eval('slots.textContent'), '902817');
 });
 
-test('a secret stays masked in requests, titles, addresses, frames and the next page', async () => {
-  const page = await world.open(
-    '<iframe src=form></iframe><p id=out></p><script>onmessage = ({ data }) => out.textContent = document.title = "Got " + data</script>',
-    {
-      form: `<form method=post action=next target=_top><input type=password name=kw aria-label=Key oninput="parent.postMessage(value); console.log(JSON.stringify([value]))">
+for (const inspects of [false, true])
+  test(
+    `a secret stays masked in ${inspects ? 'the console and requests' : 'titles, addresses, frames and the next page'}`,
+    inspects ? NEEDS_DEBUGGER : {},
+    async () => {
+      const page = await world.open(
+        '<iframe src=form></iframe><p id=out></p><script>onmessage = ({ data }) => out.textContent = document.title = "Got " + data</script>',
+        {
+          form: `<form method=post action=next target=_top><input type=password name=kw aria-label=Key oninput="parent.postMessage(value); console.log(JSON.stringify([value]))">
         <button type=button onclick="fetch('check/' + encodeURIComponent(kw.value), { method: 'POST' })">Check</button><button>Send</button></form>`,
-      next: (_, body) => `<h1 id=out></h1><script>history.replaceState(0, '', '?${body}');
+          next: (_, body) => `<h1 id=out></h1><script>history.replaceState(0, '', '?${body}');
         out.textContent = 'Welcome, ' + new URLSearchParams(location.search).get('kw')</script>`,
+        },
+      );
+      if (inspects) await page.do('network');
+      const replies = [
+        assertVerdict(await page.do('fill', '"Key"', 'S3cret@"pw" x'), 'succeeded', /Got \[secret\]/),
+        await world.client('tabs'),
+        await page.do('click', '"Check"'),
+      ];
+      assert.match(replies[1].out, /"Got \[secret\]"/);
+      assert.match(replies[2].out, /POST \S+check\/\[secret\] 404/);
+      replies.push(
+        assertVerdict(await page.do('click', '"Send"'), 'succeeded', /Welcome, \[secret\]/),
+        await world.client('tabs'),
+      );
+      if (inspects) {
+        const { out } = await page.do('network', '--find', 'next');
+        replies.push(
+          await page.do('console'),
+          await page.do('network'),
+          await page.do('network', '--body', out.match(/^\d+/m)[0]),
+        );
+        assert.match(replies.at(-1).out, /sent "kw=\[secret\]"/);
+      }
+      const stored = filesUnder(world.home).map((file) => fs.readFileSync(file, 'utf8'));
+      assert.doesNotMatch([...replies.map(({ all }) => all), ...stored].join(), /S3cret/);
     },
   );
-  if (!isFirefox) await page.do('network');
-  const replies = [
-    await page.do('fill', '"Key"', 'S3cret@"pw" x'),
-    await world.client('tabs'),
-    await page.do('click', '"Check"'),
-  ];
-  replies.push(
-    assertVerdict(await page.do('click', '"Send"'), 'succeeded', /Welcome, \[secret\]/),
-    await world.client('tabs'),
-  );
-  if (!isFirefox) {
-    const { out } = await page.do('network', '--find', 'next');
-    replies.push(
-      await page.do('console'),
-      await page.do('network'),
-      await page.do('network', '--body', out.match(/^\d+/m)[0]),
-    );
-    assert.match(replies.at(-1).out, /sent "kw=\[secret\]"/);
-  }
-  const stored = filesUnder(world.home).map((file) => fs.readFileSync(file, 'utf8'));
-  assert.doesNotMatch([...replies.map(({ all }) => all), ...stored].join(), /S3cret/);
-});
 
 test('a picture blanks what a modal hides from a reading', async () => {
   const page =

@@ -4,15 +4,14 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { describe, test } from 'node:test';
 import { shoot } from './support/picture.js';
-import { isFirefox, scratch } from './support/programs.js';
-import { assertRefused, assertVerdict, launch, sharedWorld } from './support/world.js';
+import { scratch } from './support/programs.js';
+import { assertRefused, assertVerdict, launch, sharedWorld, skipInFirefox } from './support/world.js';
 
 const square = (colour, style = '') =>
   `<div role=button aria-label=${colour} onclick="log.push('${colour}'); this.ariaPressed = true" style="position:absolute;width:100px;height:50px;background:${colour};${style}"></div>`;
 
-// Firefox has no flag for the ratio.
-for (const ratio of isFirefox ? [1] : [1, 2]) {
-  describe(`at ratio ${ratio}`, () => {
+for (const ratio of [1, 2]) {
+  describe(`at ratio ${ratio}`, ratio === 1 ? {} : skipInFirefox('Firefox has no flag for the ratio'), () => {
     const world = sharedWorld(() => launch({ flags: [`--force-device-scale-factor=${ratio}`] }));
 
     test('the viewport fits the limit, and its pixels are what coordinates mean', async () => {

@@ -3,9 +3,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isFirefox } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertVerdict, lacksDebugger, sharedWorld } from './support/world.js';
+import { assertVerdict, NEEDS_DEBUGGER, sharedWorld } from './support/world.js';
 
 const world = sharedWorld();
 const button = (code) => `<button id=b onclick="${code}">Go</button><p id=out></p>`;
@@ -17,10 +16,9 @@ const ARTICLE = `<p>${'Captchas and rate limits, and what they do. '.repeat(60)}
 function cases(verdict, table) {
   describe(verdict, () => {
     for (const [name, [html, pattern, routes, ...flags]] of Object.entries(table)) {
-      test(name, async () => {
+      test(name, flags.includes('--trusted') ? NEEDS_DEBUGGER : {}, async () => {
         const page = await world.open(html, routes);
         assertVerdict(page.opened, 'succeeded');
-        if (flags.includes('--trusted') && (await lacksDebugger(page))) return;
         assertVerdict(await page.do('click', '"Go"', ...flags), verdict, pattern);
       });
     }
@@ -331,7 +329,7 @@ test('a count that the page keeps redrawing alike is still evidence', async () =
   assertVerdict(await page.do('click', '"Go"'), 'succeeded', /\+ "Cart: 1"/);
 });
 
-test('a new tab comes with its id, and a blocked popup says what to do', async () => {
+test('a new tab comes with its id, and a blocked popup says what to do', async (t) => {
   const page = await world.open(
     `<a href=next target=_blank>Link</a><button onclick="window.open('next')">Popup</button><button onclick="window.open('next', '', 'noopener')">Apart</button>`,
     { next: '<h1>Report</h1>' },
@@ -345,9 +343,10 @@ test('a new tab comes with its id, and a blocked popup says what to do', async (
   assertVerdict(await page.do('click', '"Popup"'), 'uncertain', /blocked a popup/);
   assertVerdict(await page.do('click', '"Apart"'), 'uncertain', /blocked a popup/);
   await opens('"Link"');
-  if (await lacksDebugger(page)) return;
-  await opens('"Popup"', '--trusted');
-  await opens('"Apart"', '--trusted');
+  await t.test('with --trusted', NEEDS_DEBUGGER, async () => {
+    await opens('"Popup"', '--trusted');
+    await opens('"Apart"', '--trusted');
+  });
 });
 
 test("a download gives the finished file's path", async () => {
@@ -364,18 +363,20 @@ test("a download gives the finished file's path", async () => {
   }
 });
 
-test('dialogs are answered as asked; one that already blocks the tab is for the user', async () => {
+test('dialogs are answered as asked; one that already blocks the tab is for the user', async (t) => {
   const page = await world.open(
     `<script>const kept = confirm.bind(window)</script>${button("out.textContent = log[0] = prompt('Name?', 'Ann')")}<button onclick="out.textContent = log[1] = kept('Sure?')">Kept</button>`,
   );
   assertVerdict(await page.do('click', '"Go"', '--dialog', 'accept'), 'succeeded', /prompt "Name\?" accepted/);
-  if (!isFirefox)
+  assert.deepEqual(await page.eval('log'), ['Ann']);
+  await t.test('from a confirm that the page kept', NEEDS_DEBUGGER, async () => {
     assertVerdict(
       await page.do('click', '"Kept"', '--dialog', 'accept', '--trusted'),
       'succeeded',
       /confirm "Sure\?" accepted/,
     );
-  assert.deepEqual(await page.eval('log'), isFirefox ? ['Ann'] : ['Ann', true]);
+    assert.deepEqual(await page.eval('log'), ['Ann', true]);
+  });
   const blocked = await world.open(button('log.push(1)'));
   await blocked.do('hover', '"Go"');
   // An action answers dialogs until it is wound up, which this waits for.

@@ -10,7 +10,7 @@ import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
 import { decode } from './support/picture.js';
 import { exec, filesUnder, isFirefox, programs, root, scratch, which } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertRefused, assertVerdict, launch, refOf, sharedWorld, stateOf } from './support/world.js';
+import { assertRefused, assertVerdict, launch, NEEDS_DEBUGGER, refOf, sharedWorld, stateOf } from './support/world.js';
 
 const allow = ['127.0.0.1=read,act,upload,inspect,script', 'localhost'];
 const world = sharedWorld(() => launch({ allow }));
@@ -114,7 +114,7 @@ test('batch checks every line first, reads any encoding, and stops with the line
   assert.deepEqual(await page.eval('log'), [1, 1, 1, 1]);
 });
 
-test('console, network and eval, without credentials or ungranted frames', async () => {
+test('console, network and eval, without credentials or ungranted frames', async (t) => {
   const html = `<script>console.warn('early', 1)</script><input id=p type=password value="hunter 2!"><iframe src={other}/frame></iframe><p>${'Settings. '.repeat(200)}</p>
     <button onclick="this.after('x'); fetch('api?token=abc', { method: 'POST', headers: { authorization: 'Bearer BEARER' }, body: new URLSearchParams({ who: 'ada', p: p.value }) }).then((reply) => reply.json()); fetch('nope'); missing()">Go</button>`;
   const page = await world.open(
@@ -125,10 +125,11 @@ test('console, network and eval, without credentials or ungranted frames', async
     },
   );
   if (isFirefox)
-    for (const args of [['console'], ['network'], ['eval', '1']]) assertRefused(await page.do(...args), 'unsupported');
+    for (const args of [['console'], ['network'], ['eval', '1'], ['press', 'Tab', '--trusted']])
+      assertRefused(await page.do(...args), 'unsupported');
   else assert.match((await page.do('network')).out, /recording from now on/);
   assertVerdict(await page.do('click', '"Go"'), 'succeeded', /page error ".*missing is not defined"/);
-  if (isFirefox) return;
+  if (isFirefox) return t.skip(NEEDS_DEBUGGER.skip);
   const replies = [];
   for (const args of [['console'], ['console', '--errors'], ['network'], ['network', '--failed']])
     replies.push((await page.do(...args)).out);

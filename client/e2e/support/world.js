@@ -103,8 +103,6 @@ export function sharedWorld(start = launch) {
   return world;
 }
 
-/** For what needs the debugger: on Firefox the test asserts the refusal in its place. */
-export async function lacksDebugger(page) {
-  if (isFirefox) assertRefused(await page.do('press', 'Shift+Tab', '--trusted'), 'unsupported');
-  return isFirefox;
-}
+/** The options of a test that cannot run in Firefox, so that the report shows it as skipped there. */
+export const skipInFirefox = (reason) => ({ skip: isFirefox && reason });
+export const NEEDS_DEBUGGER = skipInFirefox('Firefox has no debugger');
