@@ -1,7 +1,18 @@
-// Shapes shared by the extension's scripts. Nothing here runs.
+// Shapes of the worker and the extension's pages. Nothing here runs. link.d.ts has what crosses to the host.
 
-type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script';
+type Permission = Link.Permission;
+type Point = Link.Point;
 type Span = 'hour' | 'session' | 'always';
+type Job = import('./background/access/job.js').Job;
+
+interface Bounds {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+// ---- Access
 
 interface Grant {
   site: string;
@@ -32,7 +43,56 @@ interface Stored {
 interface Policy {
   denied: string[];
   forbidden: string[];
+  /** Why it cannot be applied. */
+  problem?: string;
 }
+
+/** What a prompt asks the user. */
+interface Question {
+  id: string;
+  agent: string;
+  site: string;
+  permissions: Permission[];
+  reason: string;
+}
+
+// ---- Calls from the host
+
+interface CallRule {
+  needs: Link.Need[];
+  sendsInput?: boolean;
+  isTraffic?: boolean;
+}
+
+/**
+ * Which parts of a value are not redacted. A list has the shape of its members. `items` is for a tuple, `json` for a
+ * list given as JSON text, and in an `untyped` value the keys are redacted too.
+ */
+type Shape = 'structural' | 'untyped' | { fields?: Record<string, Shape>; items?: Record<number, Shape>; json?: Shape };
+
+/** A call's arguments, with the tab and document that the gate resolved, and the state of a page that it admitted. */
+type Admitted<N extends Link.CallName, Args = Link.Calls[N]['args'], On = Link.Calls[N]['needs']> = Omit<
+  Args,
+  'tab' | 'doc'
+> &
+  ([Extract<On, 'tab' | 'document' | `${string}${'p' | 'P'}age`>] extends [never] ? unknown : { tab: Tab }) &
+  ('document' extends On ? { doc: Doc } : unknown) &
+  ([Extract<On, `${string}${'p' | 'P'}age`>] extends [never] ? unknown : { state: TabState });
+
+/** A result with no fields may be left out. */
+type Outcome<Result> = Promise<keyof Result extends never ? unknown : Result>;
+
+/** An operation that sends input only prepares, and returns the step that sends. */
+type Operations = {
+  [N in Link.CallName]: (
+    args: Admitted<N>,
+    job: Job,
+  ) => Link.Calls[N]['sendsInput'] extends true
+    ? Promise<() => Outcome<Link.Calls[N]['result']>>
+    : Outcome<Link.Calls[N]['result']>;
+};
+
+// ---- Tabs and documents
 
 interface Session {
   run: string;
@@ -44,39 +104,9 @@ interface Session {
   launchKept: Record<string, Permission[]>;
 }
 
-interface Link {
-  connected: boolean;
-  problem: string;
-  /** Which part of this profile is the agents' default. */
-  default?: 'tabs' | 'workbench' | 'neither';
-}
-
-interface Activity {
-  time: string;
-  agent: string;
-  command: string;
-  tab?: string;
-  site?: string;
-  target?: string;
-  verdict?: string;
-  error?: string;
-}
-
-/** What the extension's pages draw. */
-interface View {
-  link: Link;
-  settings: Stored;
-  grants: Grant[];
-  policy: Policy;
-  hasDebugger: boolean;
-  hasWorkbench: boolean;
-  feed: Activity[];
-  here: { site: string; permissions: Permission[]; rule?: string } | null;
-  question: { id: string; agent: string; site: string; permissions: Permission[]; reason: string } | null;
-}
-
 interface Tab {
   id: string;
+  kind: 'browser' | 'workbench';
   tabId: number;
   /** The frame that counts as the top of the page. */
   root: number;
@@ -88,9 +118,155 @@ interface Tab {
   openedBy?: string;
   /** The origin that an agent's action last took it to. */
   ledTo?: string;
-  /** Only for a page of the workbench, whose frame is the root. */
-  embedded?: Embedded;
 }
+
+type TabState = chrome.tabs.Tab;
+
+/** All that differs between a tab of the browser and a page of the workbench. */
+interface TabKind {
+  /** Stands before the number in its tabs' ids. */
+  idMark: string;
+  /** Its pages are frames that share one browser tab, with its requests, pixels and debugger. */
+  sharesTab: boolean;
+  /** `tab` gives an id, so it is called only for a granted page. */
+  list(): Promise<{ tab: () => Tab; title?: string; url?: string; active: boolean }[]>;
+  describe(tab: Tab, browserTab: TabState): TabState;
+  requireLoadable(tab: Tab): void;
+  requireInspectable(tab: Tab): void;
+  /** These two throw before anything has moved, and return the step that does. */
+  prepareOpen(signal: AbortSignal): Promise<(url: string) => Promise<Tab>>;
+  prepareTraversal(tab: Tab, way: Link.Way, job: Job): () => Promise<unknown>;
+  navigate(tab: Tab, url: string): Promise<unknown>;
+  /** False if the page asks the user whether to leave. */
+  close(tab: Tab): Promise<boolean>;
+  /** Makes it visible, unless that would disturb the user. */
+  show(tab: Tab, state: TabState): Promise<unknown>;
+  /** Makes it the page that its browser tab shows. */
+  select(tab: Tab): void;
+  /** Runs `send` when no other page could get its input. */
+  takeTurn<T>(tab: Tab, isTrusted: boolean, send: () => Promise<T>, signal: AbortSignal): Promise<T>;
+  /** A point of the page in the browser tab's coordinates. Without a point, it checks that keys would go to the page. */
+  placeInput(tab: Tab, point: Point | null): Promise<Point | null>;
+  /** Without the debugger. Null if that did not work this time. */
+  captureViewport(tab: Tab): Promise<ImageBitmap | null>;
+  isDialogOf(tab: Tab, url: string): boolean;
+}
+
+interface Frame {
+  tab: Tab;
+  frameId: number;
+  /** The browser's id of the document in it. */
+  documentId?: string;
+  parent?: Doc;
+  /** Its frame element's id in the parent. */
+  owner?: number;
+}
+
+/** An admitted document that holds our scripts. */
+interface Doc extends Frame {
+  id: number;
+  origin: string;
+  /** The permissions that work in it has relied on. */
+  reliedOn: Set<Permission>;
+  /** Whether causes.js was in it at its last answer. */
+  isTracked: boolean;
+  /** Which frame each of its frame elements holds, and the last try at finding out. */
+  frameIds?: Map<number, number>;
+  lastAttempt?: { of: string; at: number };
+  dialog?: Link.OpenDialog;
+}
+
+type Script = { files: string[] } | { func: (...args: never[]) => unknown; args: unknown[]; world?: 'MAIN' };
+
+// ---- The browser's events
+
+interface FrameDetails {
+  tabId: number;
+  frameId: number;
+  url: string;
+  error?: string;
+}
+
+interface RequestEvent {
+  kind: 'request' | 'headers' | 'auth' | 'finished' | 'failed';
+  details: FrameDetails & {
+    requestId: string;
+    parentFrameId: number;
+    method: string;
+    type: string;
+    initiator?: string;
+    originUrl?: string;
+    statusCode?: number;
+    responseHeaders?: { name: string; value?: string }[];
+    isProxy?: boolean;
+  };
+}
+
+interface NavigationEvent {
+  kind: 'leaving' | 'committed' | 'parsed' | 'loaded' | 'unloadable' | 'moved';
+  details: FrameDetails;
+}
+
+type BrowserEvent =
+  | RequestEvent
+  | NavigationEvent
+  | { kind: 'spawned'; details: chrome.webNavigation.WebNavigationSourceCallbackDetails }
+  | { kind: 'download'; details: chrome.downloads.DownloadItem };
+
+// ---- The extension's pages
+
+interface HostState {
+  connected: boolean;
+  problem: string;
+  default?: Link.DefaultHere;
+}
+
+/** What the extension's pages draw. */
+interface View {
+  host: HostState;
+  settings: Stored;
+  grants: Grant[];
+  policy: Policy;
+  hasDebugger: boolean;
+  hasWorkbench: boolean;
+  feed: Link.Activity[];
+  here: { site: string; permissions: Permission[]; rule?: string } | null;
+  question: Question | null;
+}
+
+type None = Record<string, never>;
+
+/** What they can ask the worker for. */
+interface UiRequests {
+  view: { url?: string; question?: string };
+  greet: None;
+  grant: { site: string; permissions: Permission[]; span: Span };
+  answer: { id: string; permissions: Permission[]; span: Span };
+  narrow: { site: string; span: string; permissions: Permission[] };
+  revoke: { site: string };
+  deny: { site: string };
+  undeny: { site: string };
+  stop: None;
+  resume: None;
+  setSwitch: { name: Link.Setting; isOn: boolean };
+  setName: { name: string };
+  setGuideStep: { step: number };
+  makeDefault: { part: Link.DefaultHere };
+  openGuide: None;
+  openWorkbench: None;
+  noteUse: None;
+  dismissOverflow: None;
+  selectPage: { id: string | null };
+  closePage: { id: string };
+  step: { id?: string; way: string };
+  go: { id?: string; typed: string };
+}
+
+type UiHandlers = { [R in keyof UiRequests]: { from: string[]; run(args: UiRequests[R]): unknown } };
+
+// ---- The workbench
+
+type EmbeddedTab = Tab & { embedded: Embedded };
 
 interface Embedded {
   url: string;
@@ -122,249 +298,35 @@ interface WorkbenchView extends Pick<Workbench, 'selected' | 'overflow'> {
   isFull: boolean;
 }
 
-/** Where the workbench shows a page. `scene` changes whenever what is shown there may have. */
-interface Stage {
+/** Where the workbench shows a page. `revision` changes whenever what is shown there may have. */
+interface Viewport {
   bounds: Bounds;
   width: number;
-  scene: number;
+  revision: number;
   focused: boolean;
 }
 
-interface Dialog {
-  kind: string;
-  text: string;
+interface WorkbenchHooks {
+  onTabClosed(tab: Tab): void;
+  watchOf(
+    tab: Tab,
+  ): { actsIn(frameId: number): boolean; awaitPage(opening: Promise<Tab>, url: string): void } | undefined;
 }
 
-/** A document that holds our scripts. */
-interface Doc {
-  id: number;
-  origin: string;
-  tab: Tab;
-  frameId: number;
-  parent?: Doc;
-  /** Its frame element's id in the parent. */
-  owner?: number;
-  /** The permissions that work in it has relied on. */
-  used: Set<Permission>;
-  /** Which frame each of its frame elements holds, and the last try at finding out. */
-  links?: Map<number, number>;
-  lastAttempt?: { of: string; at: number };
-  tracked?: Promise<unknown>;
-  dialog?: Dialog;
+/** What the worker can ask of the workbench's page. */
+interface WorkbenchCommands {
+  draw: { args: WorkbenchView; result: unknown };
+  mount: { args: None; result: unknown };
+  name: { args: { id: string }; result: unknown };
+  load: { args: { id: string; url: string; afresh: boolean }; result: unknown };
+  isAtAddress: { args: None; result: boolean };
+  reclaimFocus: { args: None; result: unknown };
+  shield: { args: { id: string | null }; result: unknown };
+  viewport: { args: { id: string; drawn: boolean }; result: Viewport | null };
 }
 
-/** One request from the host. */
-interface Job {
-  agent: string;
-  signal: AbortSignal;
-  expires: number;
-}
-
-interface PageAnswer {
-  doc: number;
-  origin: string;
-  result?: string;
-  bulk?: string;
-  /** For the worker alone, to mask their echoes. */
-  secrets?: string[];
-  refusal?: { code: string; message: string; facts: Record<string, unknown> };
-}
-
-interface FrameElement {
-  id: number;
-  frameId?: number;
-  src: string;
-  url?: string;
-}
-
-interface CauseOptions {
-  accept: boolean;
-  trusted: boolean;
-  /** Whether file pickers are intercepted. */
-  picks: boolean;
-  /** The grade of what trusted mouse movement causes. */
-  moves: number;
-}
-
-interface WatchOptions extends CauseOptions {
-  opening?: boolean;
-}
-
-interface RequestFacts {
-  method: string;
-  url: string;
-  finalUrl: string;
-  initiator?: string;
-  kind: string;
-  atMs: number;
-  endedMs?: number;
-  habitual: boolean;
-  status?: number;
-  asksPassword?: boolean;
-}
-
-interface NavigationFacts {
-  atMs: number;
-  pending: boolean;
-  committed: boolean;
-  parsedMs?: number;
-  loaded?: boolean;
-  error?: string;
-}
-
-interface Point {
-  x: number;
-  y: number;
-}
-
-interface Bounds {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
-
-interface Layout {
-  width: number;
-  height: number;
-  pageWidth: number;
-  pageHeight: number;
-  scrollX: number;
-  scrollY: number;
-  ratio: number;
-  hidden: boolean;
-  blanks: Bounds[];
-  boxes: [number, Bounds][];
-  frames: [number, Point & { scale: number; bounds: Bounds }][];
-}
-
-type Attributes = Record<string, string | undefined>;
-type Place = InstanceType<typeof Bridge.Place>;
-type Ledger = InstanceType<typeof Bridge.Ledger>;
-/** The properties that page/ledger.js notes. */
-type Style = Pick<
-  CSSStyleDeclaration,
-  | 'backgroundClip'
-  | 'content'
-  | 'contentVisibility'
-  | 'cursor'
-  | 'display'
-  | 'fontSize'
-  | 'opacity'
-  | 'overflow'
-  | 'overflowX'
-  | 'overflowY'
-  | 'pointerEvents'
-  | 'position'
-  | 'scale'
-  | 'transform'
-  | 'transitionDuration'
-  | 'transitionProperty'
-  | 'visibility'
-  | 'webkitTextFillColor'
->;
-type Reading = InstanceType<typeof Bridge.Reading>;
-
-interface ReadOptions {
-  hrefs?: boolean;
-  /** Say which nodes are in the viewport, which takes measuring. */
-  viewport?: boolean;
-  /** For Markdown: report inline code. */
-  prose?: boolean;
-  /** Selectors of captcha widgets, and of the fields that hold a solved one's token. */
-  widgets?: string;
-  solved?: string;
-}
-
-interface Extra {
-  states?: string[];
-  value?: string;
-  secret?: boolean;
-  purpose?: string;
-  floating?: boolean;
-  level?: number;
-  href?: string;
-  clues?: string;
-  note?: string;
-  verbatim?: boolean;
-  native?: boolean;
-}
-
-interface Row {
-  node: Node;
-  depth: number;
-  role: string;
-  name: string;
-  flags: number;
-  extra?: Extra;
-}
-
-interface Opened {
-  row: Row;
-  /** Where its own rows, and its own spoken text, begin. */
-  index: number;
-  from: number;
-  attributes: Attributes;
-  names: boolean;
-}
-
-interface Modifiers {
-  altKey?: boolean;
-  ctrlKey?: boolean;
-  metaKey?: boolean;
-  shiftKey?: boolean;
-}
-
-interface Stroke {
-  key: string;
-  code: string;
-  keyCode: number;
-  modifiers?: Modifiers;
-}
-
-interface Click {
-  right?: boolean;
-  double?: boolean;
-  modifiers?: Modifiers;
-}
-
-interface Drag {
-  to: number | null;
-  side: string | null;
-  by: [number, number] | null;
-  end: Point | null;
-}
-
-/** One input, as host/src/act/input.rs makes it. */
-interface Input extends Click, Drag {
-  kind: string;
-  id: number | null;
-  point: Point | null;
-  text: string;
-  html: boolean;
-  strokes: Stroke[];
-  picks: [number, string][];
-  files: { name: string; mime: string }[];
-  way: string | number | null;
-  trusted: boolean;
-  /** Nodes whose text must not have changed since the reading at `since`. */
-  unchanged: number[];
-  since: number;
-  startBy: number;
-  expires: number;
-}
-
-interface Hand {
-  step<T>(events: () => T, grade?: number): Promise<T>;
-  withinTask<T>(events: () => T): Promise<T>;
-}
-
-interface Element {
-  /** Firefox, in content scripts. */
-  openOrClosedShadowRoot: ShadowRoot | null;
-}
-
-declare namespace chrome.runtime {
-  /** Firefox. */
-  const getFrameId: ((element: Element) => number) | undefined;
-}
+type WorkbenchHandlers = {
+  [C in keyof WorkbenchCommands]: (
+    args: WorkbenchCommands[C]['args'],
+  ) => WorkbenchCommands[C]['result'] | Promise<WorkbenchCommands[C]['result']>;
+};

@@ -32,6 +32,7 @@ fi
 wait $installing
 
 install-scripts/generate.sh --check
+node --test --test-reporter=spec client/unit/*.test.js
 
 end_to_end() {
   node --test --test-reporter=spec --test-concurrency=2 --test-timeout=900000 "$@"

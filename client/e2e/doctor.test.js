@@ -7,7 +7,7 @@ import { bin, exec, programs, scratch } from './support/programs.js';
 import { scriptedBrowser } from './support/scripted.js';
 import { startSite } from './support/site.js';
 import { until } from './support/until.js';
-import { EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
+import { audit, EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
 import { assertRefused } from './support/world.js';
 
 const failures = async ({ bridge }, ...flags) =>
@@ -17,7 +17,13 @@ const failures = async ({ bridge }, ...flags) =>
     .join('\n');
 const GRANTED = {
   profile: 'scripted',
+  browser: 'chromium',
+  version: '0',
+  extensionVersion: '0',
+  stopped: false,
   enabled: true,
+  denied: [],
+  abilities: [],
   grants: [{ site: 'a.test', permissions: ['read'], span: 'always' }],
 };
 
@@ -32,7 +38,7 @@ test('what is ours is found broken, and mended', async () => {
   for (const [damage, finding] of [
     [() => fs.rmSync(path.join(profile, 'NativeMessagingHosts'), { recursive: true }), /^manifest: .* is missing/],
     [() => fs.chmodSync(inHome('host.sh'), 0o600), /^manifest: .* cannot be run/],
-    [() => fs.appendFileSync(inHome('extension/page/walk.js'), '//'), /^extension files: .*outdated/],
+    [() => fs.appendFileSync(inHome('extension/page/read/walk.js'), '//'), /^extension files: .*outdated/],
     [() => fs.chmodSync(inHome('run'), 0o755), /^home: other users/],
     [() => fs.writeFileSync(inHome('run/dead.json'), '{"profile":"dead"}'), /^socket: .*stale/],
     [
@@ -115,11 +121,10 @@ test("access that the browser's own settings withhold is named as the cause", as
   assertRefused(await user.client('observe', url), 'unreadable', /browser's own settings/);
 });
 
-test("an administrator's policy beats the user's grants", async (t) => {
-  // The policy folder is fixed, so this browser gets a private view of it.
+/** The policy folder is fixed, so this browser gets a private view of it. */
+async function startManaged(t, policy) {
   const policies = scratch();
   fs.mkdirSync(path.join(policies, 'policies/managed'), { recursive: true });
-  const policy = { deniedSites: ['*.Bank.test'], forbiddenPermissions: ['script', 'debugger'] };
   fs.writeFileSync(
     path.join(policies, 'policies/managed/bridge.json'),
     JSON.stringify({ '3rdparty': { extensions: { [new URL(EXTENSION).host]: policy } } }),
@@ -135,6 +140,14 @@ test("an administrator's policy beats the user's grants", async (t) => {
   ];
   const user = await startUserBrowser({ wrapper });
   t.after(user.stop);
+  return user;
+}
+
+test("an administrator's policy beats the user's grants", async (t) => {
+  const user = await startManaged(t, {
+    deniedSites: ['*.Bank.test', '*://*.payroll.test/*'],
+    forbiddenPermissions: ['script', 'debugger'],
+  });
   const settings = await openSettings(user);
   await settings.shows(/\*\.bank\.test\s+Set by your administrator[\s\S]*forbids: script, debugger/);
   await enterSite(settings, 'grant', '*');
@@ -143,10 +156,26 @@ test("an administrator's policy beats the user's grants", async (t) => {
     'not_granted',
     /administrator's policy denies \*\.bank\.test/,
   );
+  assertRefused(await user.client('open', 'my.payroll.test'), 'not_granted', /policy denies \*\.payroll\.test/);
   assertRefused(
     await user.client('request', 'a.test', '--permission', 'script'),
     'not_granted',
     /policy forbids the permission script/,
   );
   await until(async () => !(await user.client('browsers')).out.includes('trusted'));
+});
+
+test('a policy that is not understood closes every site, and the popup and the doctor say why', async (t) => {
+  const [user, site] = [await startManaged(t, { deniedSites: ['bank.*'] }), await startSite()];
+  t.after(site.stop);
+  const problem = /administrator's policy.*"bank\.\*" is not a site/;
+  const served = site.add('Shop');
+  const tab = await user.visit(served.url);
+  await enterSite(await openSettings(user), 'grant', '127.0.0.1');
+  for (const args of [['tabs'], ['open', served.url], ['request', 'a.test']])
+    assertRefused(await user.client(...args), 'not_granted', problem);
+  assert.match(await failures(user), problem);
+  const popup = await user.popup(tab);
+  await popup.shows(problem);
+  await audit(popup, 'popup-policy');
 });

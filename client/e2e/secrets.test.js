@@ -126,3 +126,26 @@ test('a picture blanks what a modal hides from a reading', async () => {
   const picture = await shoot(page);
   assert.deepEqual([!!picture.find('lime'), picture.find('red')], [true, null]);
 });
+
+test('a remembered password is masked in what a later page reads back, and can still be entered there', async () => {
+  const page = await world.open(
+    '<form action=next method=post><input type=password name=p aria-label=Key><button>Go</button></form>',
+    {
+      next: `<input aria-label=Note maxlength=10 value=S3cret-pw1><input id=again aria-label=Again>
+      <select id=list aria-label=Pick><option>None<option value=S3cret-pw1>Mine<option>S3cret-pw1 too</select>`,
+    },
+  );
+  assertVerdict(await page.do('fill', '"Key"', 'S3cret-pw1'), 'succeeded');
+  const replies = [
+    assertVerdict(await page.do('click', '"Go"'), 'succeeded', /"Note" @e\d+ = "\[secret\]"/),
+    assertVerdict(await page.do('type', '"Note"', 'x'), 'uncertain', /secret value does not read back/),
+    assertRefused(await page.do('select', '"Pick"', 'Other'), 'no_such_option', /"\[secret\] too"/),
+    assertVerdict(await page.do('select', '"Pick"', 'Mine'), 'succeeded'),
+    assertVerdict(await page.do('fill', '"Again"', 'S3cret-pw1'), 'succeeded'),
+  ];
+  assert.doesNotMatch(replies.map(({ all }) => all).join(), /S3cret/);
+  assert.deepEqual(await page.eval('[list.value, again.value]', 'next'), ['S3cret-pw1', 'S3cret-pw1']);
+  // The mask is not what the field holds.
+  assert.doesNotMatch(assertVerdict(await page.do('fill', '"Again"', '[secret]'), 'succeeded').out, /already so/);
+  assert.equal(await page.eval('again.value', 'next'), '[secret]');
+});

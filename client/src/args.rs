@@ -3,10 +3,11 @@
 use std::{path::PathBuf, time::Duration};
 
 use bridge_protocol::{
-    Ask, Console, Eval, History, Navigate, Network, Observe, Open, Options, Read, Shot, Verdict, Wait,
-    manual::Completions,
+    Ask, Console, Eval, History, Navigate, Network, Observe, Open, Read, Shot, Wait, manual::Completions,
 };
 use clap::{Args, Parser, Subcommand};
+
+use crate::verbs::{Entry, InputCommand, Judging};
 
 const EPILOGUE: &str = "\
 TAB     a tab id, a name given with --as, or a host such as localhost:3000/admin
@@ -50,56 +51,10 @@ fn duration(text: &str) -> Result<Duration, String> {
         .ok_or("give a time with its unit, such as 15s or 500ms".into())
 }
 
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Options for actions")]
-pub struct Judging {
-    #[command(flatten)]
-    pub options: Options,
-    /// Exit 0 on this verdict, and only on this one
-    #[arg(long, value_name = "VERDICT")]
-    pub expect_verdict: Option<Verdict>,
-}
-
-#[derive(Debug, Args)]
-pub struct Narrowing {
-    /// Look for the target inside this one
-    #[arg(long = "in", value_name = "TARGET")]
-    pub within: Option<String>,
-    /// Which match, from 1
-    #[arg(long, value_name = "N")]
-    pub nth: Option<usize>,
-    #[command(flatten)]
-    pub judging: Judging,
-}
-
-#[derive(Debug, Args)]
-pub struct On {
-    pub tab: String,
-    pub target: String,
-    #[command(flatten)]
-    pub narrowing: Narrowing,
-}
-
-#[derive(Debug, Args)]
-pub struct Entry {
-    pub tab: String,
-    pub target: String,
-    #[arg(required_unless_present_any = ["from_env", "stdin"], allow_negative_numbers = true)]
-    pub text: Option<String>,
-    /// Take the text from this environment variable
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["text", "stdin"])]
-    pub from_env: Option<String>,
-    /// Take the text from standard input, less its last line break
-    #[arg(long, conflicts_with = "text")]
-    pub stdin: bool,
-    #[command(flatten)]
-    pub narrowing: Narrowing,
-}
-
 #[derive(Debug, Subcommand)]
 pub enum Command {
     #[command(flatten)]
-    Request(Box<Verb>),
+    Request(Box<Operation>),
     /// List past commands; --agent NAME keeps to one agent's
     History {
         #[command(flatten)]
@@ -125,7 +80,7 @@ pub enum Command {
 
 // The commands that are one request to a browser.
 #[derive(Debug, Subcommand)]
-pub enum Verb {
+pub enum Operation {
     /// List the connected browser profiles
     Browsers,
     /// List the granted tabs
@@ -175,98 +130,8 @@ pub enum Verb {
         #[command(flatten)]
         shot: Shot,
     },
-    /// Click an element
-    Click {
-        /// Double-click
-        #[arg(long)]
-        dbl: bool,
-        /// Use the right button
-        #[arg(long)]
-        right: bool,
-        /// Hold these keys, as Control+Shift
-        #[arg(long, value_name = "KEYS")]
-        hold: Option<String>,
-        /// Click this often
-        #[arg(long, value_name = "N")]
-        times: Option<u32>,
-        #[command(flatten)]
-        on: On,
-    },
-    /// Move the pointer over an element
-    Hover(On),
-    /// Drag an element to another, or by a distance
-    Drag {
-        tab: String,
-        target: String,
-        #[arg(required_unless_present = "by", value_name = "DESTINATION")]
-        to: Option<String>,
-        /// Drop just before the destination
-        #[arg(long, conflicts_with_all = ["after", "by"])]
-        before: bool,
-        /// Drop just after the destination
-        #[arg(long, conflicts_with = "by")]
-        after: bool,
-        /// Drag by this many pixels
-        #[arg(long, value_name = "DX,DY", conflicts_with = "to", allow_hyphen_values = true, value_parser = distance)]
-        by: Option<[i32; 2]>,
-        #[command(flatten)]
-        narrowing: Narrowing,
-    },
-    /// Replace a field's text, and leave the field
-    Fill(Entry),
-    /// Type text key by key, after what is there
-    Type(Entry),
-    /// Paste text, without touching the clipboard
-    Paste {
-        /// The text is HTML
-        #[arg(long)]
-        html: bool,
-        #[command(flatten)]
-        entry: Entry,
-    },
-    /// Choose options in a list, by label or value
-    Select {
-        tab: String,
-        target: String,
-        #[arg(required = true, value_name = "OPTION", allow_negative_numbers = true)]
-        choices: Vec<String>,
-        #[command(flatten)]
-        narrowing: Narrowing,
-    },
-    /// Switch a checkbox, radio button or switch on
-    Check(On),
-    /// Switch a checkbox or switch off
-    Uncheck(On),
-    /// Press a key or chord, such as Enter or Control+a
-    Press {
-        tab: String,
-        key: String,
-        /// Default: whatever has the focus
-        target: Option<String>,
-        /// Press it this often
-        #[arg(long, value_name = "N")]
-        times: Option<u32>,
-        #[command(flatten)]
-        narrowing: Narrowing,
-    },
-    /// Give files to a file input, a picker button or a drop zone
-    Upload {
-        tab: String,
-        target: String,
-        #[arg(required = true, value_name = "FILE")]
-        files: Vec<String>,
-        #[command(flatten)]
-        narrowing: Narrowing,
-    },
-    /// Scroll the page, or with --in a pane, and show what comes into view
-    Scroll {
-        tab: String,
-        /// up, down, top, bottom, a distance such as 300px, or a target
-        #[arg(value_name = "WHERE")]
-        to: String,
-        #[command(flatten)]
-        narrowing: Narrowing,
-    },
+    #[command(flatten)]
+    Input(InputCommand),
     /// Run up to 20 steps in one call, stopping at the first that does not succeed
     #[command(mut_arg("state", |state| state.required(true)))]
     Act {
@@ -289,24 +154,12 @@ pub enum Verb {
     Eval(Eval),
 }
 
-impl Verb {
-    fn entry(&self) -> Option<&Entry> {
-        match self {
-            Self::Fill(entry) | Self::Type(entry) | Self::Paste { entry, .. } => Some(entry),
-            _ => None,
-        }
+impl Operation {
+    pub fn text_source(&self) -> Option<&Entry> {
+        if let Self::Input(command) = self { command.entry() } else { None }
     }
 
     pub fn reads_stdin(&self) -> bool {
-        self.entry().is_some_and(|entry| entry.stdin) || matches!(self, Self::Act { steps, .. } if steps == "-")
+        self.text_source().is_some_and(|entry| entry.stdin) || matches!(self, Self::Act { steps, .. } if steps == "-")
     }
-
-    pub fn reads_variable(&self) -> bool {
-        self.entry().is_some_and(|entry| entry.from_env.is_some())
-    }
-}
-
-fn distance(text: &str) -> Result<[i32; 2], String> {
-    let parsed = text.split_once(',').and_then(|(dx, dy)| Some([dx.trim().parse().ok()?, dy.trim().parse().ok()?]));
-    parsed.ok_or("give two whole numbers, such as 120,-40".into())
 }

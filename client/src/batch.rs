@@ -6,18 +6,18 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bridge_protocol::{Code, Error, Reply, Request, Result, Verdict, limits, target::Target, text};
+use bridge_protocol::{Code, Error, Reply, Request, Result, TextKind, Verdict, limits, target::Target, text};
 use serde_json::json;
 
 use crate::{
     args::{Command, Global},
     files, output, script,
     session::{self, Session},
-    task::{self, Task},
+    task::Task,
     usage,
 };
 
-struct Line {
+struct ScriptLine {
     number: usize,
     global: Global,
     task: Task,
@@ -33,27 +33,27 @@ fn check(words: &[String], json: bool) -> Result<(Global, Task)> {
             "write ${NAME} to take a text from the environment",
         ));
     }
-    let is_literal = command.reads_variable();
+    let is_literal = command.text_source().is_some_and(|entry| entry.from_env.is_some());
     let mut task = Task::new(*command, json)?;
     if let (Request::Input { step, .. }, true) = (&mut task.request, is_literal) {
-        step.text = step.text.as_deref().map(script::literal);
+        step.texts_of(TextKind::Entered).for_each(|text| *text = script::literal(text));
     }
     task.request = script::expand(&task.request, &|name| std::env::var(name).ok())?;
     for step in task.request.clone().steps_mut() {
-        [&step.target, &step.within].into_iter().flatten().try_for_each(|target| target.parse::<Target>().map(drop))?;
-        step.files.iter().try_for_each(|file| files::check(file.as_ref()).map(drop))?;
+        step.texts_of(TextKind::Target).try_for_each(|target| target.parse::<Target>().map(drop))?;
+        step.texts_of(TextKind::File).try_for_each(|file| files::check(Path::new(file)).map(drop))?;
     }
     Ok((cli.global, task))
 }
 
-fn load(file: Option<&Path>, json: bool) -> Result<Vec<Line>> {
+fn load(file: Option<&Path>, json: bool) -> Result<Vec<ScriptLine>> {
     let source = match file.filter(|file| *file != Path::new("-")) {
         Some(file) => text::decode(&files::read_at_most(file, limits::UPLOAD)?, "the script")?,
-        None => task::read_stdin(limits::REQUEST_LINE)?,
+        None => files::read_stdin(limits::REQUEST_LINE)?,
     };
     let line = |(number, words): (usize, Vec<String>)| {
         check(&words, json)
-            .map(|(global, task)| Line { number, global, task })
+            .map(|(global, task)| ScriptLine { number, global, task })
             .map_err(|error| script::at_line(number, error))
     };
     script::split(&source)?.into_iter().map(line).collect()
@@ -89,9 +89,9 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>) ->
     let lines = load(file, global.json)?;
     let (total, mut replies) = (lines.len(), Vec::new());
     let progress = |text: String| io::stderr().is_terminal().then(|| write!(io::stderr(), "\r\x1b[K{text}"));
-    for (done, Line { number, global: own, task }) in lines.into_iter().enumerate() {
+    for (done, ScriptLine { number, global: options, task }) in lines.into_iter().enumerate() {
         progress(format!("[{}/{total}] line {number}", done + 1));
-        session.adopt(&own, global);
+        session.adopt(&options, global);
         let outcome = run_patiently(session, &task).await;
         progress(String::new());
         let outcome = outcome.map_err(|error| script::at_line(number, error));

@@ -1,13 +1,16 @@
 //! From journal entries to a script that replays them in a fresh browser.
 
 use bridge_protocol::{
-    Action, Side, Step, Verdict,
+    Step, Verdict, Wait,
     journal::{self, Entry},
     target::Target,
     text::printable,
 };
 
-use crate::script::{VERSION_LINE, literal};
+use crate::{
+    script::{VERSION_LINE, literal},
+    verbs::Arguments,
+};
 
 #[derive(Default)]
 struct Exporter {
@@ -86,42 +89,30 @@ impl Exporter {
 
     fn command(&mut self, entry: &Entry) -> String {
         let tab = self.tab(entry);
-        let mut flags: Vec<(&str, Option<String>)> = Vec::new();
-        let mut arguments = Vec::new();
-        match (&entry.step, &entry.wait) {
+        let mut words = Arguments::default();
+        match (entry.step.clone().and_then(|step| serde_json::from_value::<Step>(step).ok()), &entry.wait) {
             (Some(step), _) => {
                 if step.target.as_ref().is_some_and(|target| matches!(target.parse(), Ok(Target::Point(..)))) {
                     self.lines.push(format!("shot {tab} replay.png"));
                 }
-                describe(step, &mut arguments, &mut flags);
+                words.step(step)
             }
-            (_, Some(wait)) => {
-                flags.extend(
-                    [("text", &wait.text), ("gone", &wait.gone), ("url", &wait.url)]
-                        .into_iter()
-                        .filter(|(_, text)| text.is_some())
-                        .map(|(name, text)| (name, text.clone())),
-                );
-                flags.extend(wait.human.then_some(("human", None)));
-            }
-            _ => arguments.extend(entry.target.clone()),
-        }
+            (_, Some(Wait { text, gone, url, human, .. })) => words
+                .value("text", text.as_ref())
+                .value("gone", gone.as_ref())
+                .value("url", url.as_ref())
+                .switch("human", *human),
+            _ => words.push(entry.target.clone()),
+        };
         let options = &entry.options;
-        flags.extend(
-            [("trusted", options.trusted), ("wake", options.wake)]
-                .into_iter()
-                .filter(|(_, is_set)| *is_set)
-                .map(|(name, _)| (name, None)),
-        );
-        flags.extend(options.dialog.map(|answer| ("dialog", Some(format!("{answer:?}").to_lowercase()))));
-        flags.extend(options.expect_text.clone().map(|text| ("expect-text", Some(text))));
         let is_judged = entry.step.is_some() || matches!(&*entry.command, "open" | "navigate");
-        flags.extend(
-            entry
-                .verdict
-                .filter(|verdict| is_judged && *verdict != Verdict::Succeeded)
-                .map(|verdict| ("expect-verdict", Some(verdict.to_string()))),
-        );
+        words
+            .switch("trusted", options.trusted)
+            .switch("wake", options.wake)
+            .value("dialog", options.dialog.map(|answer| format!("{answer:?}").to_lowercase()))
+            .value("expect-text", options.expect_text.as_ref())
+            .value("expect-verdict", entry.verdict.filter(|verdict| is_judged && *verdict != Verdict::Succeeded));
+        let Arguments { positional: mut arguments, mut flags } = words;
         if entry.command == "open" {
             flags.insert(0, ("as", Some(tab)))
         } else {
@@ -144,34 +135,6 @@ impl Exporter {
         let rest = if is_dashed { [flags, vec!["--".into()], arguments].concat() } else { [arguments, flags].concat() };
         format!("{} {}", quote(&entry.command), rest.join(" "))
     }
-}
-
-fn describe(step: &Step, arguments: &mut Vec<String>, flags: &mut Vec<(&str, Option<String>)>) {
-    let scrolls_pane = step.action == Action::Scroll && (step.to.is_some() || step.scroll_y.is_some());
-    arguments.extend(step.key.clone());
-    match &step.target {
-        Some(pane) if scrolls_pane => flags.push(("in", Some(pane.clone()))),
-        None if step.text.is_some() => arguments.push("css=:focus".into()),
-        target => arguments.extend(target.clone()),
-    }
-    arguments.extend(step.to.iter().chain(&step.text).chain(&step.options).chain(&step.files).cloned());
-    arguments.extend(step.scroll_y.map(|pixels| format!("{pixels}px")));
-    let switches = [
-        ("dbl", step.dbl),
-        ("right", step.right),
-        ("html", step.html),
-        ("before", step.side == Some(Side::Before)),
-        ("after", step.side == Some(Side::After)),
-    ];
-    flags.extend(switches.into_iter().filter(|(_, is_set)| *is_set).map(|(name, _)| (name, None)));
-    let values = [
-        ("in", step.within.clone().filter(|_| !(scrolls_pane && step.target.is_some()))),
-        ("nth", step.nth.map(|nth| nth.to_string())),
-        ("hold", step.hold.clone()),
-        ("times", step.times.map(|times| times.to_string())),
-        ("by", step.by.map(|[dx, dy]| format!("{dx},{dy}"))),
-    ];
-    flags.extend(values.into_iter().filter(|(_, value)| value.is_some()));
 }
 
 /// The script, and how many variables it needs.

@@ -1,14 +1,18 @@
 //! Files cross the socket as contents: the host never opens a path that a client names.
 
-use std::{fs, io::Read, path::Path};
+use std::{
+    fs,
+    io::{self, Read},
+    path::Path,
+};
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use bridge_protocol::{Code, Error, Reply, Request, Result, Stage, limits};
+use bridge_protocol::{Code, Error, Reply, Request, Result, Stage, TextKind, limits, text};
 
 /// The pieces of each file that a request uploads. The request's paths become the names that they are staged under.
 pub fn pieces_for(request: &mut Request) -> Result<Vec<Request>> {
     let (mut pieces, mut room) = (Vec::new(), limits::UPLOAD);
-    for (at, file) in request.steps_mut().iter_mut().flat_map(|step| &mut step.files).enumerate() {
+    for (at, file) in request.steps_mut().iter_mut().flat_map(|step| step.texts_of(TextKind::File)).enumerate() {
         let path = Path::new(file);
         let contents = read_at_most(path, room)?;
         room -= contents.len();
@@ -30,7 +34,7 @@ pub fn check(path: &Path) -> Result<u64> {
     match fs::metadata(path) {
         Ok(metadata) if metadata.is_dir() => Err(Error::file("read", path, "it is a folder")),
         Ok(metadata) => Ok(metadata.len()),
-        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
+        Err(cause) if cause.kind() == io::ErrorKind::NotFound => {
             Err(Error::new(Code::NotFound, format!("there is no file {}", path.display()), "check the path"))
         }
         Err(cause) => Err(Error::file("read", path, cause)),
@@ -47,6 +51,18 @@ pub fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>> {
         .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut contents))
         .map_err(|cause| Error::file("read", path, cause))?;
     if contents.len() > limit { Err(too_large()) } else { Ok(contents) }
+}
+
+pub fn read_stdin(limit: usize) -> Result<String> {
+    let mut bytes = Vec::new();
+    io::stdin()
+        .take(2 * limit as u64 + 8)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| Error::file("read", "standard input".as_ref(), cause))?;
+    if bytes.len() > 2 * limit + 4 {
+        return Err(Error::too_large("standard input", limit));
+    }
+    text::decode(&bytes, "standard input")
 }
 
 /// Moves a reply's picture into a file.

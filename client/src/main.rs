@@ -11,6 +11,7 @@ mod script;
 mod session;
 mod task;
 mod usage;
+mod verbs;
 
 use std::process::ExitCode;
 

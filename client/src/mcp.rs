@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use bridge_protocol::{
-    Ask, DialogAnswer, Error, Navigate, Observe, Open, Options, Read, Reply, Request, Result, Shot, Step, Verdict, Wait,
+    Advice, Ask, DialogAnswer, Error, Navigate, Observe, Open, Options, Permission, Read, Reply, Request, Result, Shot,
+    Step, Verdict, Wait,
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -31,6 +32,8 @@ struct Act {
     tab: String,
     /// From your last reply; required for several steps
     state: Option<String>,
+    #[serde(deserialize_with = "bridge_protocol::numbered_steps")]
+    #[schemars(with = "Vec<Step>")]
     steps: Vec<Step>,
     /// Real input, if plain input had no effect
     #[serde(default)]
@@ -129,6 +132,36 @@ fn request(name: &str, arguments: JsonObject) -> serde_json::Result<Request> {
     })
 }
 
+/// Advice as tools and arguments, since a client may have no shell.
+fn word_advice(advice: &Advice) -> Option<String> {
+    let call = |tool: &str, arguments: Value| format!("call {tool} with {arguments}");
+    Some(match advice {
+        Advice::Tabs => "call tabs".into(),
+        Advice::Open { browser: None } => "call open".into(),
+        Advice::Open { browser: Some(browser) } => call("open", json!({ "browser": browser })),
+        Advice::Request { site: None, .. } => "call request".into(),
+        Advice::Request { site: Some(site), permission } => match permission {
+            Some(more) if !Permission::USUAL.contains(more) => {
+                call("request", json!({ "site": site, "permissions": [more] }))
+            }
+            _ => call("request", json!({ "site": site })),
+        },
+        Advice::Observe { tab } => call("observe", json!({ "tab": tab })),
+        Advice::Shot { tab } => call("shot", json!({ "tab": tab })),
+        Advice::Reload { tab } => call("navigate", json!({ "tab": tab, "to": "reload" })),
+        Advice::Release { tab } => call("release", json!({ "tab": tab })),
+        Advice::Close => "call close".into(),
+        Advice::Activate { tab } => format!("ask the user to bring tab {tab} to the front"),
+        Advice::Help => "see the tool's schema".into(),
+        Advice::Doctor => "ask the user to run `bridge doctor`".into(),
+        Advice::Option { name, .. } if name == "timeout" => "`timeoutMs`".into(),
+        Advice::Option { name, value: None } => format!("`{name}`"),
+        Advice::Option { name, value: Some(value) } => format!("`{name}: {value}`"),
+        // No tool leads to these.
+        Advice::Network { .. } | Advice::Unknown => return None,
+    })
+}
+
 struct Server {
     global: Global,
 }
@@ -147,7 +180,7 @@ impl Server {
         session.timeout =
             arguments.remove("timeoutMs").and_then(|ms| ms.as_u64()).map(Duration::from_millis).or(session.timeout);
         let request = request(name, arguments)
-            .map_err(|cause| Error::new(bridge_protocol::Code::Usage, cause.to_string(), "see the tool's schema"))?;
+            .map_err(|cause| Error::new(bridge_protocol::Code::Usage, cause.to_string(), Advice::Help))?;
         session.timeout = session.timeout.or(Some(request.default_timeout().min(CLIENTS_PATIENCE)));
         session.run(&request.into()).await
     }
@@ -184,13 +217,14 @@ impl ServerHandler for Server {
         };
         let (content, is_error) = match outcome {
             Ok(reply) => {
+                let text = reply.prose().reworded(word_advice);
                 let image = reply.image.map(|image| ContentBlock::image(image.data, image.mime));
                 (
-                    std::iter::once(ContentBlock::text(reply.text)).chain(image).collect(),
+                    std::iter::once(ContentBlock::text(text)).chain(image).collect(),
                     reply.verdict.is_some_and(|verdict| verdict != Verdict::Succeeded),
                 )
             }
-            Err(error) => (vec![ContentBlock::text(error.report())], true),
+            Err(error) => (vec![ContentBlock::text(error.report().reworded(word_advice))], true),
         };
         Ok(if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }.into())
     }

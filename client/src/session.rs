@@ -8,11 +8,10 @@ use std::{
 };
 
 use bridge_protocol::{
-    Browser, Code, Error, Reply, Request, Result, Shot,
+    Browser, Code, Error, Permission, Reply, Request, Result, Shot,
     connection::Connection,
     discovery::{Dialer, WORKBENCH},
     home::Home,
-    site::Permission,
     text::excerpt,
 };
 
@@ -21,12 +20,12 @@ use tokio::sync::watch;
 use crate::{args::Global, files, task::Task};
 
 /// A socket, and whether the connection is to its workbench.
-type Line = (PathBuf, bool);
+type Endpoint = (PathBuf, bool);
 
 pub struct Session {
     pub dialer: Dialer,
     pub timeout: Option<Duration>,
-    connections: HashMap<Line, Connection>,
+    connections: HashMap<Endpoint, Connection>,
     interrupted: Option<watch::Receiver<bool>>,
 }
 
@@ -45,9 +44,9 @@ impl Session {
         Ok(session)
     }
 
-    /// Takes the options of a script's line, and for those that it lacks the script's own.
-    pub fn adopt(&mut self, own: &Global, outer: &Global) {
-        let named = own.agent.clone().or(outer.agent.clone());
+    /// Takes the options of a script's line, and for those that it lacks the script's line.
+    pub fn adopt(&mut self, line: &Global, script: &Global) {
+        let named = line.agent.clone().or(script.agent.clone());
         let agent = named
             .or_else(|| std::env::var("BRIDGE_AGENT").ok().filter(|name| !name.is_empty()))
             .unwrap_or("default".into());
@@ -55,9 +54,9 @@ impl Session {
             self.connections.clear();
         }
         self.dialer.agent = agent;
-        self.dialer.browser = own.browser.clone().or(outer.browser.clone());
-        self.dialer.socket = own.socket.clone().or(outer.socket.clone());
-        self.timeout = own.timeout.or(outer.timeout);
+        self.dialer.browser = line.browser.clone().or(script.browser.clone());
+        self.dialer.socket = line.socket.clone().or(script.socket.clone());
+        self.timeout = line.timeout.or(script.timeout);
     }
 
     /// Completes once Ctrl-C has been pressed, at any time since the first call.
@@ -80,13 +79,14 @@ impl Session {
         }
     }
 
-    async fn connect(&mut self, tab: Option<&str>, patience: Duration) -> Result<(Line, Connection)> {
+    async fn connect(&mut self, tab: Option<&str>, patience: Duration) -> Result<(Endpoint, Connection)> {
         if !self.connections.is_empty()
             && let [only] = &self.dialer.candidates(tab)?[..]
-            && let Some((line, mut connection)) = self.connections.remove_entry(&(only.socket.clone(), only.embedded))
+            && let Some((endpoint, mut connection)) =
+                self.connections.remove_entry(&(only.socket.clone(), only.embedded))
             && connection.is_usable().await
         {
-            return Ok((line, connection));
+            return Ok((endpoint, connection));
         }
         self.dialer.connect(tab, patience).await.map(|(host, connection)| ((host.socket, host.embedded), connection))
     }
@@ -101,7 +101,7 @@ impl Session {
         }
         let pieces = files::pieces_for(&mut request)?;
         let began = Instant::now();
-        let (line, mut connection) = self.connect(request.tab(), patience).await?;
+        let (endpoint, mut connection) = self.connect(request.tab(), patience).await?;
         // Waiting for a host that restarts counts against the deadline. Whole tenths keep the figure in errors round.
         let patience = patience.saturating_sub(Duration::from_millis(began.elapsed().as_millis() as u64 / 100 * 100));
         for piece in pieces {
@@ -122,7 +122,7 @@ impl Session {
             }
             reply.image = picture.image;
         }
-        self.connections.insert(line, connection);
+        self.connections.insert(endpoint, connection);
         let mut reply = outcome?;
         if let Some(file) = &task.image_file {
             files::save_image(&mut reply, file)?;
@@ -146,7 +146,12 @@ fn listen_for_signals() -> watch::Receiver<bool> {
 
 fn browser_line(browser: &Browser) -> String {
     let name = browser.name.as_ref().map(|name| format!(" {}", excerpt(name, 40))).unwrap_or_default();
-    let marks = [(browser.default, " [default]"), (browser.stopped, " [stopped]"), (!browser.enabled, " [off]")];
+    let marks = [
+        (browser.default, " [default]"),
+        (browser.stopped, " [stopped]"),
+        (!browser.enabled, " [off]"),
+        (browser.policy_problem.is_some(), " [closed by policy]"),
+    ];
     let marks: String = marks.iter().filter_map(|(applies, mark)| applies.then_some(*mark)).collect();
     let grants: Vec<_> =
         browser.grants.iter().map(|grant| format!("{}={}", grant.site, Permission::list(&grant.permissions))).collect();

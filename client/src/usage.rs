@@ -1,14 +1,13 @@
 //! Parsing a command line, and saying usefully what is wrong with one.
 
 use bridge_protocol::{Code, Error, Result, target::Target, text::printable};
-use clap::{CommandFactory, Parser, error::ErrorKind};
+use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 
-use crate::args::Cli;
+use crate::{args::Cli, verbs::InputCommand};
 
-const WRITES: [&str; 16] = [
-    "click", "hover", "drag", "fill", "type", "paste", "select", "check", "uncheck", "press", "upload", "scroll",
-    "act", "navigate", "nav", "close",
-];
+fn is_write(command: &str) -> bool {
+    InputCommand::has_subcommand(command) || matches!(command, "act" | "navigate" | "nav" | "close")
+}
 
 /// Where the command's name stands. Flags may come before it, even the command's own.
 fn command_at(words: &[String]) -> Option<usize> {
@@ -34,7 +33,7 @@ pub fn parse(words: &[String]) -> Result<std::result::Result<Cli, clap::Error>> 
         Cli::try_parse_from(std::iter::once("bridge-client").chain(words.iter().map(String::as_str)))
     };
     let parsed = attempt(&words);
-    let is_write = words.first().is_some_and(|verb| WRITES.contains(&verb.as_str()));
+    let is_write = words.first().is_some_and(|verb| is_write(verb));
     let with_tab = || [&words[..1], &["TAB".to_owned()], &words[1..]].concat();
     let lacks_tab = match &parsed {
         Err(cause) => {
@@ -117,7 +116,7 @@ mod tests {
         for line in ["--json --state s1 --trusted click abcd1 @e1", "click --json abcd1 --trusted @e1 --state=s1"] {
             let cli = parsed(line).unwrap();
             let crate::args::Command::Request(verb) = cli.command else { panic!("{line}") };
-            let crate::args::Verb::Click { on, .. } = *verb else { panic!("{line}") };
+            let crate::args::Operation::Input(InputCommand::Click { on, .. }) = *verb else { panic!("{line}") };
             assert!(cli.global.json && on.narrowing.judging.options.trusted);
             assert_eq!(on.narrowing.judging.options.state.as_deref(), Some("s1"));
         }
@@ -133,7 +132,7 @@ mod tests {
             (r#"click 'button "Save"'"#, r#"click TAB 'button "Save"'"#),
         ] {
             let error = parsed(line).unwrap_err();
-            assert!(error.next.starts_with(&format!("bridge-client {fixed} ")), "{}", error.next);
+            assert!(error.next.as_str().starts_with(&format!("bridge-client {fixed} ")), "{}", error.next);
         }
         assert!(parsed("click abcd1").unwrap_err().message.contains("<TARGET>"));
         assert!(parsed("tabs --timeout 15").unwrap_err().message.contains("unit"));

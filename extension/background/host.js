@@ -1,52 +1,35 @@
-// The conversation with the host: its greeting, its jobs and their cancellation, and our notices.
-import { identify } from './browser.js';
+// The conversation with the host: its greeting, its calls and their cancellation, and the notices of both sides.
+import { LINK_VERSION } from './access/calls.js';
+import { launch } from './access/grants.js';
+import { settings, update } from './access/store.js';
+import { identify } from './base/platform.js';
+import { asRefusal, Refusal } from './base/refusal.js';
+import { session } from './base/session.js';
 import { BUILD } from './build.js';
-import { withoutEchoes } from './echoes.js';
-import { launchToken, settings, update } from './gate.js';
-import { noteActivity } from './presence.js';
-import { asRefusal, Refusal } from './refusal.js';
-import { session } from './session.js';
-import { unless } from './time.js';
-import * as transport from './transport.js';
+import { cancelCalls, dispatch } from './dispatch.js';
+import * as port from './native-port.js';
 
-/** Raise it with any change to the operations: a store's build is updated apart from the host. */
-const LINK_VERSION = 1;
+const FEED_LENGTH = 50;
 
-/** @type {Map<number, { abort: AbortController, tab?: string, operation: string }>} */
-const jobs = new Map();
-/** @type {Link} */
-export const link = { connected: false, problem: 'Starting…' };
+/** @type {HostState} */
+export const host = { connected: false, problem: 'Starting…' };
+/** @type {Link.Activity[]} What agents did, the newest first. */
+export const feed = [];
 /** Counts hosts, so that the answer to one that died never reaches its successor. */
 let generation = 0;
 
-/** @type {(event: string, facts?: object) => void} */
-export const notify = (event, facts = {}) => transport.send({ event, ...facts });
+/** @type {(notice: Link.Notice) => void} */
+export const notify = port.send;
 
-/** @type {(which: (job: { tab?: string, operation: string }) => boolean, reason: Refusal) => void} */
-export function cancelJobs(which, reason) {
-  for (const job of jobs.values()) if (which(job)) job.abort.abort(reason);
-}
-
-/** @type {(operations: Record<string, (args: any, job: Job) => Promise<unknown>>, message: any) => Promise<void>} */
-async function perform(operations, { id, operation, args, agent, timeoutMs }) {
-  const abort = new AbortController();
+/** @type {(call: Link.CallMessage) => Promise<void>} */
+async function answer(call) {
   const asker = generation;
-  jobs.set(id, { abort, tab: args.tab, operation });
-  const timer = setTimeout(() => abort.abort(new Refusal('timeout', 'the page did not answer in time')), timeoutMs);
+  const outcome = await dispatch(call);
+  if (asker !== generation) return;
   try {
-    if (!Object.hasOwn(operations, operation))
-      throw new Refusal('version_mismatch', `the extension cannot ${operation}`, 'bridge doctor --fix');
-    const job = { agent, signal: abort.signal, expires: Date.now() + timeoutMs };
-    const result = await unless(operations[operation](args, job), abort.signal);
-    const isTraffic = operation === 'console' || operation === 'network';
-    if (asker === generation) transport.send({ id, result: withoutEchoes(args.tab, result ?? {}, isTraffic) });
+    port.send({ id: call.id, ...outcome });
   } catch (error) {
-    const { code, message, next, facts } = asRefusal(error);
-    if (asker === generation)
-      transport.send({ id, error: { code, message, next, facts: withoutEchoes(args.tab, facts) } });
-  } finally {
-    clearTimeout(timer);
-    if (asker === generation) jobs.delete(id);
+    port.send({ id: call.id, error: asRefusal(error).toLink() });
   }
 }
 
@@ -60,22 +43,20 @@ async function reloadOnce(build) {
   chrome.runtime.reload();
 }
 
-/**
- * @param {Record<string, (args: any, job: Job) => Promise<unknown>>} operations
- * @param {{ changed: () => void, lost: () => void }} observers
- */
-export async function serveHost(operations, { changed, lost }) {
+/** @param {{ changed: () => void, lost: () => void }} observers */
+export async function serveHost({ changed, lost }) {
   const { browser } = await identify();
   let refusal = '';
-  transport.start({
+  port.start({
     opened() {
-      const { profile, name } = settings();
+      const [{ profile, name }, { version }] = [settings(), chrome.runtime.getManifest()];
       refusal = '';
-      notify('hello', {
+      notify({
+        event: 'hello',
         link: LINK_VERSION,
-        version: chrome.runtime.getManifest().version,
+        version,
         build: BUILD,
-        launch: launchToken(),
+        launch: launch.token,
         profile,
         name,
         browser,
@@ -83,31 +64,30 @@ export async function serveHost(operations, { changed, lost }) {
       });
     },
     received(message) {
-      if ('operation' in message) return void perform(operations, message);
+      if ('operation' in message) return void answer(message);
       if ('cancel' in message)
-        return jobs.get(message.cancel)?.abort.abort(new Refusal('cancelled', 'the request was withdrawn'));
+        return cancelCalls(({ id }) => id === message.cancel, new Refusal('cancelled', 'the request was withdrawn'));
       if ('reload' in message) return void reloadOnce(message.reload);
-      if ('activity' in message) noteActivity(message.activity);
-      if ('default' in message) link.default = message.default;
+      if ('activity' in message) feed.splice(0, Infinity, message.activity, ...feed.slice(0, FEED_LENGTH - 1));
+      if ('default' in message) host.default = message.default;
       if ('welcome' in message) {
-        transport.markHealthy();
-        Object.assign(link, { connected: true, problem: '' });
+        port.markHealthy();
+        Object.assign(host, { connected: true, problem: '' });
       }
       if ('problem' in message) {
         refusal = message.problem;
-        Object.assign(link, { connected: false, problem: refusal });
+        Object.assign(host, { connected: false, problem: refusal });
       }
       changed();
     },
     closed(reason) {
       generation++;
-      cancelJobs(() => true, new Refusal('cancelled', 'the host is gone'));
-      jobs.clear();
+      cancelCalls(() => true, new Refusal('cancelled', 'the host is gone'));
       const isMissing = /not found|No such native|forbidden/i.test(reason);
       const problem = isMissing
         ? 'The bridge program is not registered with this browser. Run “bridge install”.'
         : 'The bridge program stopped. Run “bridge doctor”.';
-      Object.assign(link, { connected: false, problem: refusal || problem });
+      Object.assign(host, { connected: false, problem: refusal || problem });
       lost();
       changed();
     },

@@ -1,94 +1,72 @@
 // The worker's entry: it wires the browser's events to the modules that handle them.
+import { launch, loadLaunchGrants } from './access/grants.js';
+import { loadPolicy } from './access/policy.js';
+import { onWindowClosed } from './access/prompts.js';
+import { forgetShortSecrets } from './access/redact.js';
+import { accessEvents, loadSettings, settings, update } from './access/store.js';
+import { uiPageOf } from './access/user-choices.js';
+import { hasWorkbench } from './base/platform.js';
+import { loadSession, saveSession, session } from './base/session.js';
+import { hideBadge, restoreBadge, showState } from './browser/badge.js';
+import { browserTab } from './browser/browser-tab.js';
+import { listenToDebugger, reviewDebugger } from './browser/debugger.js';
+import { dropFrame, dropTab, noteDialog } from './browser/documents.js';
+import { followSiteAccess } from './browser/site-access.js';
+import { knownTab, tabKinds } from './browser/tabs.js';
+import { enforce, onTabClosed } from './enforce.js';
+import { notify, serveHost } from './host.js';
+import { connect } from './native-port.js';
+import { release } from './operations/tabs.js';
+import { watchOf } from './operations/watch.js';
+import { answerUi, openGuide, refreshUi } from './ui.js';
+import { workbench } from './workbench/index.js';
 
-import { followSiteAccess } from './access.js';
-import { hasWorkbench } from './browser.js';
-import { onWindowClosed, withdrawPrompt } from './consent.js';
-import { detachAll, listenToDebugger } from './debugger.js';
-import { forgetSecrets } from './echoes.js';
-import * as gate from './gate.js';
-import { cancelJobs, notify, serveHost } from './host.js';
-import { operations, release } from './operations.js';
-import { docsOf, dropFrame, dropTab, noteDialog } from './page.js';
-import { answerPanel, isPanel, openGuide, refreshPanels } from './panels.js';
-import { hidePresence, restorePresence, showState } from './presence.js';
-import { gone, Refusal } from './refusal.js';
-import { loadSession, saveSession, session } from './session.js';
-import { forget } from './tabs.js';
-import { connect } from './transport.js';
-import { joinWorkbench, noteDeparture, recoverWorkbench } from './workbench/desk.js';
-import { hearGuest } from './workbench/guests.js';
-import { applyRules } from './workbench/rules.js';
+Object.assign(tabKinds, { browser: browserTab, workbench: workbench.tabKind });
 
-/** @type {(tab: Tab, reason: Refusal) => void} */
-function withdraw(tab, reason) {
-  cancelJobs((job) => job.tab === tab.id, reason);
-  release(tab);
-  notify('withdrawn', { tab: tab.id, error: { code: reason.code, message: reason.message, next: reason.next } });
-}
-
-/** A tab, or a page of the workbench, has closed. @type {(tab: Tab) => void} */
-function retire(tab) {
-  cancelJobs((job) => job.tab === tab.id && job.operation !== 'close', gone());
-  release(tab);
-  forget(tab);
-  forgetSecrets(tab.id);
-  dropFrame(tab.tabId, tab.root);
-  notify('closed', { tab: tab.id });
-}
-
-/** After any change of grants or settings: ends the work that it no longer covers. */
-function enforce() {
-  const { stopped, enabled, name } = gate.settings();
-  if (stopped || !enabled) withdrawPrompt();
-  if (!gate.allowsDebugger()) detachAll();
-  for (const tab of Object.values(session.tabs)) {
-    try {
-      gate.requireRunning();
-      for (const doc of docsOf(tab)) for (const permission of doc.used) gate.demand(doc.origin, permission, true);
-    } catch (error) {
-      for (const doc of docsOf(tab)) doc.used.clear();
-      if (error instanceof Refusal) withdraw(tab, new Refusal(error.code, error.message, error.next));
-    }
-  }
+function onAccessChanged() {
+  enforce();
   saveSession();
   showState();
-  if (hasWorkbench) applyRules();
-  refreshPanels();
-  notify('named', { name });
+  if (hasWorkbench) workbench.onAccessChanged();
+  refreshUi();
+  notify({ event: 'named', name: settings().name });
 }
 
 const ready = (async () => {
   await loadSession();
-  await gate.openGate();
-  gate.onChange(enforce);
+  await Promise.all([loadSettings(), loadLaunchGrants()]);
+  await loadPolicy();
+  accessEvents.addEventListener('change', onAccessChanged);
   showState();
   // A worker that died may have left badges.
-  Object.values(session.tabs).forEach(hidePresence);
-  if (hasWorkbench) await recoverWorkbench(retire);
-  const lost = () => Object.values(session.tabs).forEach(release);
-  await serveHost(operations, { changed: refreshPanels, lost });
-  if (!gate.settings().guideShown && !gate.launchToken()) gate.update({ guideShown: true }).then(openGuide);
+  Object.values(session.tabs).forEach(hideBadge);
+  if (hasWorkbench) await workbench.start({ onTabClosed, watchOf });
+  await serveHost({ changed: refreshUi, lost: () => Object.values(session.tabs).forEach(release) });
+  if (!settings().guideShown && !launch.token) update({ guideShown: true }).then(openGuide);
 })();
 
-const stop = () => ready.then(() => gate.update({ stopped: true }));
+const stop = () => ready.then(() => update({ stopped: true }));
 chrome.commands.onCommand.addListener(stop);
 chrome.windows.onRemoved.addListener(onWindowClosed);
+chrome.storage.onChanged.addListener((_, area) => area === 'managed' && ready.then(loadPolicy));
 
 listenToDebugger(stop);
 followSiteAccess();
 
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) => {
-  if (frameId === 0) ready.then(() => noteDeparture(tabId, documentId));
-  dropFrame(tabId, frameId);
-  restorePresence(tabId);
+  if (frameId === 0) ready.then(() => workbench.onTabLeft(tabId, documentId));
+  dropFrame(tabId, frameId, documentId);
+  restoreBadge(tabId);
+  const tab = knownTab(tabId, frameId);
+  if (tab?.root !== frameId) return;
+  forgetShortSecrets(tab);
+  reviewDebugger();
 });
 
 chrome.tabs.onRemoved.addListener(async (tabId) => {
   await ready;
-  noteDeparture(tabId);
-  Object.values(session.tabs)
-    .filter((own) => own.tabId === tabId)
-    .forEach(retire);
+  workbench.onTabLeft(tabId);
+  for (const tab of Object.values(session.tabs)) if (tab.tabId === tabId) onTabClosed(tab);
   dropTab(tabId);
 });
 
@@ -100,15 +78,17 @@ chrome.tabs.onReplaced.addListener(async (added, removed) => {
 });
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
-  if (!isPanel(sender) && 'guest' in message) return void ready.then(() => hearGuest(sender, message.guest));
-  if (!isPanel(sender)) return void noteDialog(sender, message.doc, message.dialog);
-  ready.then(() => answerPanel(message)).then(respond);
+  const page = uiPageOf(sender);
+  if (!page && 'guest' in message) return void ready.then(() => workbench.onGuestMessage(sender, message.guest));
+  if (!page) return void noteDialog(sender, message.doc, message.dialog);
+  ready.then(() => answerUi(page, message)).then(respond);
   return true;
 });
 
 // Other ports are only held, so that their far ends learn of this worker's death.
 chrome.runtime.onConnect.addListener((port) => {
-  if (hasWorkbench && port.name === 'workbench' && port.sender && isPanel(port.sender)) joinWorkbench(port, ready);
+  if (hasWorkbench && port.name === 'workbench' && uiPageOf(port.sender ?? {}) === 'workbench')
+    workbench.onConnect(port, ready);
   else port.onDisconnect.addListener(() => chrome.runtime.lastError);
 });
 

@@ -30,8 +30,8 @@ export function make(tag, properties = {}, ...children) {
 /** What the user did shows at once, without waiting for the worker's next refresh. */
 let redraw = async () => {};
 
-/** @type {(request: string, args?: object) => Promise<any>} */
-export async function ask(request, args = {}) {
+/** @type {<R extends keyof UiRequests>(request: R, args: UiRequests[R]) => Promise<any>} */
+export async function ask(request, args) {
   const { result, error } = await chrome.runtime.sendMessage({ request, ...args });
   if (error) throw new Error(error);
   if (request !== 'view') await redraw();
@@ -58,7 +58,7 @@ export function on(element, type, handle) {
 
 /**
  * Draws now and at each change, keeping the keyboard's place.
- * @type {(draw: (view: View) => void, args?: () => object) => Promise<void>}
+ * @type {(draw: (view: View) => void, args?: () => UiRequests['view']) => Promise<void>}
  */
 export async function keepDrawn(draw, args = () => ({})) {
   let last = '';
@@ -72,16 +72,18 @@ export async function keepDrawn(draw, args = () => ({})) {
   }
   redraw = refresh;
   chrome.runtime.onMessage.addListener((message) => void (message.refresh && refresh()));
-  addEventListener('focus', () => ask('greet'));
-  await Promise.all([refresh(), ask('greet')]);
+  addEventListener('focus', () => ask('greet', {}));
+  await Promise.all([refresh(), ask('greet', {})]);
 }
 
 /** @type {(element: HTMLElement, view: View) => void} */
-export function drawStatus(element, { link, settings }) {
+export function drawStatus(element, { host, settings, policy }) {
   const problem = settings.stopped
     ? 'Stopped. No agent can see or do anything.'
     : settings.enabled
-      ? link.problem
+      ? policy.problem
+        ? `Every site is closed, since ${policy.problem}.`
+        : host.problem
       : 'Control of this browser is switched off.';
   Object.assign(element, { textContent: problem || 'Connected', className: `status ${problem ? 'bad' : 'good'}` });
 }
@@ -103,13 +105,14 @@ export function offerSpans(select) {
   );
 }
 
-/** @type {(form: HTMLFormElement) => { site: unknown, span: unknown, permissions: unknown[] }} */
+/** @type {(form: HTMLFormElement) => UiRequests['grant']} */
 export function chosen(form) {
   const data = new FormData(form);
-  return { site: data.get('site'), span: data.get('span'), permissions: data.getAll('permission') };
+  const [span, permissions] = /** @type {[Span, Permission[]]} */ ([data.get('span'), data.getAll('permission')]);
+  return { site: String(data.get('site')), span, permissions };
 }
 
-/** @type {(list: HTMLElement, feed: Activity[]) => void} */
+/** @type {(list: HTMLElement, feed: Link.Activity[]) => void} */
 export function drawFeed(list, feed) {
   const items = feed.map(({ time, agent, command, target, site, verdict, error }) => {
     const outcome = (error ?? verdict ?? '').replaceAll('_', ' ');
@@ -124,7 +127,7 @@ export function drawFeed(list, feed) {
 /** @type {(button: HTMLElement) => (view: View) => void} */
 export function stopButton(button) {
   let stopped = false;
-  on(button, 'click', () => ask('update', { changes: { stopped: !stopped } }));
+  on(button, 'click', () => ask(stopped ? 'resume' : 'stop', {}));
   return ({ settings }) => {
     ({ stopped } = settings);
     Object.assign(button, {

@@ -14,7 +14,7 @@ function rearm() {
   }, QUIET_MS);
 }
 
-const decline = () => ask('answer', { id, permissions: [] });
+const decline = () => ask('answer', { id, permissions: [], span: 'hour' });
 
 addEventListener('focus', rearm);
 addEventListener('keydown', (event) => {

@@ -15,20 +15,20 @@ const frames = new Map();
 let unnamed;
 /** @type {string | null} */
 let shown = null;
-let scene = 0;
+let revision = 0;
 /** @type {ReturnType<typeof setInterval> | undefined} */
 let looking;
 
-new ResizeObserver(() => scene++).observe(byId('frames'));
+new ResizeObserver(() => revision++).observe(byId('frames'));
 
 const nextFrame = () => new Promise((resolve) => requestAnimationFrame(resolve));
 
 /** @type {(pages: WorkbenchView['pages'], front: string | null) => void} */
 export function arrange(pages, front) {
-  if (shown !== front) scene++;
+  if (shown !== front) revision++;
   shown = front;
   for (const [id, frame] of frames) {
-    const page = pages.find((own) => own.id === id);
+    const page = pages.find((listed) => listed.id === id);
     const isFront = id === front;
     Object.assign(frame, {
       title: page?.title || 'Embedded page',
@@ -45,11 +45,11 @@ export function arrange(pages, front) {
 
 /** A page behind another can take the focus by script, and would then hear the user's keys. */
 function keepFocusInFront() {
-  const [holder, front] = [root.activeElement, frames.get(shown ?? '')];
-  if (holder && holder !== front) (front?.contentWindow ?? byId('address')).focus();
+  const [focused, front] = [root.activeElement, frames.get(shown ?? '')];
+  if (focused && focused !== front) (front?.contentWindow ?? byId('address')).focus();
 }
 
-/** What the worker can ask for. @type {Record<string, (args: any) => unknown>} */
+/** What the worker can ask for. @type {Omit<WorkbenchHandlers, 'draw'>} */
 export const frameCommands = {
   mount() {
     unnamed?.remove();
@@ -84,25 +84,26 @@ export const frameCommands = {
   reclaimFocus() {
     keepFocusInFront();
     clearInterval(looking);
-    const own = setInterval(keepFocusInFront, 10);
-    looking = own;
-    setTimeout(clearInterval, 2000, own);
+    const timer = setInterval(keepFocusInFront, 10);
+    looking = timer;
+    setTimeout(clearInterval, 2000, timer);
   },
 
   shield({ id }) {
+    const pinned = frames.get(id ?? '');
     for (const part of [...document.querySelectorAll('.chrome'), ...frames.values()])
-      part.toggleAttribute('inert', id !== null && part !== frames.get(id));
-    if (root.activeElement !== frames.get(id)) frames.get(id)?.contentWindow?.focus();
+      part.toggleAttribute('inert', id !== null && part !== pinned);
+    if (root.activeElement !== pinned) pinned?.contentWindow?.focus();
   },
 
-  /** @returns {Promise<Stage | null>} */
-  async stage({ id, drawn }) {
+  async viewport({ id, drawn }) {
     if (drawn && document.hidden) return null;
     // The second frame starts once the first is on the screen.
-    for (let painted = drawn ? -1 : scene; painted !== scene; await nextFrame().then(nextFrame)) painted = scene;
+    for (let painted = drawn ? -1 : revision; painted !== revision; await nextFrame().then(nextFrame))
+      painted = revision;
     const frame = frames.get(id);
     if (!frame || shown !== id) return null;
     const { left, top, right, bottom } = frame.getBoundingClientRect();
-    return { bounds: { left, top, right, bottom }, width: innerWidth, scene, focused: root.activeElement === frame };
+    return { bounds: { left, top, right, bottom }, width: innerWidth, revision, focused: root.activeElement === frame };
   },
 };

@@ -3,7 +3,7 @@ import { ask, byId, chosen, drawStatus, keepDrawn, offerSpans, on } from './comm
 const steps = [...document.querySelectorAll('section')];
 let current = -1;
 
-const goTo = (/** @type {number} */ guideStep) => ask('update', { changes: { guideStep } });
+const goTo = (/** @type {number} */ step) => ask('setGuideStep', { step });
 
 offerSpans(byId('grant').span);
 on(byId('grant'), 'submit', () => ask('grant', { ...chosen(byId('grant')), permissions: ['read', 'act'] }));

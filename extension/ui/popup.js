@@ -27,12 +27,12 @@ offerSpans(byId('allow').span);
 on(byId('allow'), 'submit', () => ask('grant', { ...chosen(byId('allow')), site, permissions: ['read', 'act'] }));
 on(byId('revoke'), 'click', () => ask('revoke', { site }));
 on(byId('settings'), 'click', () => chrome.runtime.openOptionsPage());
-on(byId('workbench'), 'click', () => ask('openWorkbench'));
-on(byId('guide'), 'click', () => ask('openGuide'));
+on(byId('workbench'), 'click', () => ask('openWorkbench', {}));
+on(byId('guide'), 'click', () => ask('openGuide', {}));
 
 await keepDrawn(
   (view) => {
-    const { here, settings } = view;
+    const { here, settings, policy } = view;
     site = here?.site ?? '';
     drawStop(view);
     drawStatus(byId('status'), view);
@@ -40,7 +40,12 @@ await keepDrawn(
     byId('site').textContent = site || 'This page';
     byId('access').textContent = access(view);
     byId('allow').hidden =
-      !here || !!here.rule || here.permissions.includes('act') || settings.stopped || !settings.enabled;
+      !here ||
+      !!here.rule ||
+      here.permissions.includes('act') ||
+      settings.stopped ||
+      !settings.enabled ||
+      !!policy.problem;
     byId('workbench').hidden = !view.hasWorkbench;
     byId('revoke').hidden = !here?.permissions.length;
     // Shown only once drawn, or a button could move under a quick click.

@@ -13,7 +13,7 @@ import {
   stopButton,
 } from './common.js';
 
-const DEFAULTS = ['tabs', 'workbench'];
+const DEFAULTS = /** @type {const} */ (['tabs', 'workbench']);
 
 const SWITCHES = /** @type {const} */ (['enabled', 'debugger', 'wake']);
 const drawStop = stopButton(byId('stop'));
@@ -60,21 +60,21 @@ offerSpans(byId('grant').span);
 for (const permission of /** @type {Permission[]} */ (Object.keys(PERMISSIONS))) {
   byId('permissions').append(permissionChoice(permission, permission === 'read' || permission === 'act', true));
 }
-for (const request of ['grant', 'deny']) {
+for (const request of /** @type {const} */ (['grant', 'deny'])) {
   on(byId(request), 'submit', async () => {
     await ask(request, chosen(byId(request)));
     byId(request).reset();
   });
 }
-for (const name of SWITCHES) on(byId(name), 'change', () => ask('update', { changes: { [name]: byId(name).checked } }));
+for (const name of SWITCHES) on(byId(name), 'change', () => ask('setSwitch', { name, isOn: byId(name).checked }));
 for (const part of DEFAULTS) {
   const box = byId(`default-${part}`);
   on(box, 'change', () => ask('makeDefault', { part: box.checked ? part : 'neither' }));
 }
-on(byId('naming'), 'submit', () => ask('update', { changes: { name: byId('name').value.trim() || null } }));
+on(byId('naming'), 'submit', () => ask('setName', { name: byId('name').value }));
 
 await keepDrawn((view) => {
-  const { settings, grants, policy, link } = view;
+  const { settings, grants, policy, host } = view;
   drawStop(view);
   drawStatus(byId('status'), view);
   byId('grants').replaceChildren(
@@ -91,7 +91,7 @@ await keepDrawn((view) => {
   Object.assign(byId('debugger'), { disabled: !canDebug, checked: canDebug && settings.debugger });
   byId('wake').disabled = !byId('debugger').checked;
   for (const part of DEFAULTS)
-    Object.assign(byId(`default-${part}`), { checked: link.default === part, disabled: !link.connected });
+    Object.assign(byId(`default-${part}`), { checked: host.default === part, disabled: !host.connected });
   byId('default-workbench').parentElement.hidden = !view.hasWorkbench;
   if (document.activeElement !== byId('name')) byId('name').value = settings.name ?? '';
   byId('policy').textContent = policy.forbidden.length

@@ -87,10 +87,10 @@ function draw(view) {
 /** The port goes when the worker does. Connecting again starts a new one. */
 function join() {
   const port = chrome.runtime.connect({ name: 'workbench' });
-  /** @type {Record<string, (args: any) => unknown>} */
+  /** @type {WorkbenchHandlers} */
   const commands = { ...frameCommands, draw };
   port.onMessage.addListener(async ({ id, command, args }) =>
-    port.postMessage({ id, result: await commands[command](args) }),
+    port.postMessage({ id, result: await Reflect.get(commands, command)(args) }),
   );
   port.onDisconnect.addListener(() => {
     commands.shield({ id: null });
@@ -100,15 +100,15 @@ function join() {
 
 for (const way of ['back', 'forward', 'reload']) on(byId(way), 'click', () => ask('step', { id: current?.id, way }));
 on(byId('new'), 'click', () => ask('selectPage', { id: null }).then(() => address.focus()));
-on(byId('stop'), 'click', () => ask('update', { changes: { stopped: true } }));
-for (const id of ['dismiss', 'outside']) on(byId(id), 'click', () => ask('dismissOverflow'));
+on(byId('stop'), 'click', () => ask('stop', {}));
+for (const id of ['dismiss', 'outside']) on(byId(id), 'click', () => ask('dismissOverflow', {}));
 on(byId('bar'), 'submit', () => {
   isTyping = false;
   return ask('go', { id: current?.id, typed: address.value });
 });
 address.addEventListener('input', () => {
   isTyping = true;
-  ask('noteUse');
+  ask('noteUse', {});
 });
 address.addEventListener('focus', () => address.select());
 // Half-typed text must not stand as the address of a page that the user then turns to.

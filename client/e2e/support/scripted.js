@@ -1,6 +1,7 @@
 // The real host, with a script in the browser's place.
 import { spawn } from 'node:child_process';
 import path from 'node:path';
+import { LINK_VERSION } from '../../../extension/background/access/calls.js';
 import { bin } from './programs.js';
 import { until } from './until.js';
 
@@ -31,7 +32,15 @@ export async function scriptedBrowser(tools, operations, greeting = {}, command 
         );
     }
   });
-  send({ event: 'hello', link: 1, version: '0', profile: 'scripted', browser: 'chromium', run: 'abcd', ...greeting });
+  send({
+    event: 'hello',
+    link: LINK_VERSION,
+    version: '0',
+    profile: 'scripted',
+    browser: 'chromium',
+    run: 'abcd',
+    ...greeting,
+  });
   await until(() => heard.some((message) => message.welcome), 60_000);
   return { child, exited, heard, unframed: () => buffer.length, stop: () => child.stdin.end() && exited };
 }

@@ -1,16 +1,20 @@
 // Lifts X-Frame-Options: only for frames in the workbench's tab, only for granted sites, and never past this browser run.
-import { grants, managed, settings } from '../gate.js';
-import { session } from '../session.js';
-import { addressPattern, INTRANET_DOMAINS } from '../sites.js';
-import { inTurn } from '../time.js';
+import { halt } from '../access/gate.js';
+import { grants } from '../access/grants.js';
+import { policy } from '../access/policy.js';
+import { INTRANET_DOMAINS } from '../access/sites.js';
+import { settings } from '../access/store.js';
+import { session } from '../base/session.js';
+import { createQueue } from '../base/time.js';
+import { fitsInRule, replaceRules } from '../browser/network-rules.js';
+import { addressPattern } from './addresses.js';
 
-const oneAtATime = inTurn();
+const oneAtATime = createQueue();
 let isLeaving = false;
 
-/** @type {(tabId: number) => Promise<any[]>} */
+/** @type {(tabId: number) => Promise<object[]>} */
 async function rulesFor(tabId) {
-  const { stopped, enabled, denied } = settings();
-  if (stopped || !enabled) return [];
+  if (halt()) return [];
   /** @type {(site: string, isDenial: boolean) => { priority: number, action: object, condition: Record<string, any> }} */
   const rule = (site, isDenial) => ({
     priority: isDenial ? 2 : 1,
@@ -27,22 +31,14 @@ async function rulesFor(tabId) {
   });
   const lifting = [...new Set(grants().map(({ site }) => site))].map((site) => rule(site, false));
   // One name too long for a rule must not cost the others theirs. A deny entry that is too long fails them all.
-  const support = await Promise.all(
-    lifting.map(({ condition }) => chrome.declarativeNetRequest.isRegexSupported({ regex: condition.regexFilter })),
-  );
-  const keeping = [...denied, ...managed().denied].map((site) => rule(site, true));
-  return [...lifting.filter((_, at) => support[at].isSupported), ...keeping].map((own, at) => ({ ...own, id: at + 1 }));
+  const fits = await Promise.all(lifting.map(({ condition }) => fitsInRule(condition.regexFilter)));
+  const keeping = [...settings().denied, ...policy().denied].map((site) => rule(site, true));
+  return [...lifting.filter((_, at) => fits[at]), ...keeping];
 }
 
 /** Replaces whatever rules there are with those that should be. */
 export const applyRules = () =>
-  oneAtATime(async () => {
-    const { updateSessionRules, getSessionRules } = chrome.declarativeNetRequest;
-    const removeRuleIds = (await getSessionRules()).map(({ id }) => id);
-    const addRules = session.workbench && !isLeaving ? await rulesFor(session.workbench.tabId) : [];
-    if (removeRuleIds.length || addRules.length)
-      await updateSessionRules({ removeRuleIds, addRules }).catch(() => updateSessionRules({ removeRuleIds }));
-  });
+  oneAtATime(async () => replaceRules(session.workbench && !isLeaving ? await rulesFor(session.workbench.tabId) : []));
 
 export const rulesApplied = () => oneAtATime(async () => {});
 

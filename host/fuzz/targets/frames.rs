@@ -1,6 +1,6 @@
 #![no_main]
 
-use bridge::relay::frames::{self, Frame};
+use bridge::link::frames::{self, Frame};
 
 libfuzzer_sys::fuzz_target!(|stream: &[u8]| {
     let (mut input, mut rewritten) = (stream, Vec::new());

@@ -1,8 +1,8 @@
 #![no_main]
 
-#[path = "../../src/page/garbled.rs"]
-mod garbled;
+#[path = "../../src/page/fuzz_input.rs"]
+mod fuzz_input;
 
 use bridge::page::*;
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| garbled::exercise(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzz_input::exercise(bytes));

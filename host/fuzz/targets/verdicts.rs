@@ -1,8 +1,8 @@
 #![no_main]
 
-#[path = "../../src/act/garbled.rs"]
-mod garbled;
+#[path = "../../src/action/fuzz_input.rs"]
+mod fuzz_input;
 
-use bridge::{act::*, page};
+use bridge::{action::*, page};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| garbled::exercise(bytes));
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| fuzz_input::exercise(bytes));

@@ -7,7 +7,7 @@ use tokio::{
     time::timeout,
 };
 
-use crate::{Code, Error, PROTOCOL, Reply, Request, Result, discovery::Descriptor, limits, rpc, transport};
+use crate::{Advice, Code, Error, Reply, Request, Result, limits, prose, rpc, transport};
 
 /// The host answers at the deadline itself; this much longer means that it is hung.
 const GRACE: Duration = Duration::from_millis(500);
@@ -19,15 +19,14 @@ pub struct Connection {
 }
 
 impl Connection {
-    pub async fn open(host: &Descriptor, agent: &str, patience: Duration) -> Result<Self> {
-        let socket = &host.socket;
+    pub async fn open(socket: &Path, embedded: bool, agent: &str, patience: Duration) -> Result<Self> {
         transport::check_length(socket)?;
         let connecting = timeout(patience, transport::connect(socket)).await;
         let stream =
             connecting.unwrap_or(Err(io::ErrorKind::TimedOut.into())).map_err(|cause| unreachable(socket, &cause))?;
         let mut connection = Self { stream: BufReader::new(stream), calls: 0, broken: false };
         connection
-            .call(&Request::Hello { protocol: PROTOCOL, agent: Some(agent.into()), embedded: host.embedded }, patience)
+            .call(&Request::Hello { protocol: rpc::PROTOCOL, agent: Some(agent.into()), embedded }, patience)
             .await?;
         Ok(connection)
     }
@@ -43,8 +42,8 @@ impl Connection {
                 self.broken = false;
                 return outcome;
             }
-            Ok(Err(_)) => Error::new(Code::NotConnected, "the connection to the browser was lost", "bridge doctor"),
-            Err(_) => Error::new(Code::Timeout, "the host did not answer in time", "bridge doctor"),
+            Ok(Err(_)) => Error::new(Code::NotConnected, "the connection to the browser was lost", Advice::Doctor),
+            Err(_) => Error::new(Code::Timeout, "the host did not answer in time", Advice::Doctor),
         };
         if request.writes() { Ok(Reply::cut_short(request.tab(), fault)) } else { Err(fault) }
     }
@@ -65,8 +64,8 @@ impl Connection {
 
 fn unreachable(socket: &Path, cause: &io::Error) -> Error {
     let next = match cause.kind() {
-        io::ErrorKind::PermissionDenied => "run as the browser's user, and let any sandbox reach this socket",
-        _ => "start the browser, then: bridge doctor",
+        io::ErrorKind::PermissionDenied => "run as the browser's user, and let any sandbox reach this socket".into(),
+        _ => prose!["start the browser, then: ", Advice::Doctor],
     };
     Error::new(Code::NotConnected, format!("cannot connect to {}: {cause}", socket.display()), next)
 }

@@ -9,7 +9,8 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Browser, Code, Error, Request, Result, config::Config, connection::Connection, home::Home, text::excerpt, transport,
+    Advice, Browser, Code, Error, Request, Result, config::Config, connection::Connection, home::Home, prose,
+    text::excerpt, transport,
 };
 
 /// How long a client waits for the extension to replace a host that died.
@@ -54,11 +55,15 @@ pub struct Descriptor {
 }
 
 impl Descriptor {
+    pub async fn connect(&self, agent: &str, patience: Duration) -> Result<Connection> {
+        Connection::open(&self.socket, self.embedded, agent, patience).await
+    }
+
     pub fn answers_to(&self, choice: &str) -> bool {
         let (host, embedded) = parse_choice(choice);
         let names = [Some(&self.profile), Some(&self.browser), self.name.as_ref()];
         embedded == self.embedded
-            && host.is_none_or(|host| names.iter().flatten().any(|own| own.to_lowercase() == host))
+            && host.is_none_or(|host| names.iter().flatten().any(|name| name.to_lowercase() == host))
     }
 
     pub fn has_workbench(&self) -> bool {
@@ -175,7 +180,11 @@ impl Dialer {
             Some(choice) if !all.is_empty() => {
                 let kind = if self.browser.is_some() { "browser" } else { "default browser" };
                 let message = format!("the {kind} {} is not connected; these are:", excerpt(&choice, 40));
-                let error = Error::new(Code::NotConnected, message, "start it, or name another with --browser");
+                let error = Error::new(
+                    Code::NotConnected,
+                    message,
+                    prose!["start it, or name another with ", Advice::option("browser")],
+                );
                 Err(error.with_candidates(all.iter().map(Descriptor::label).collect()))
             }
             _ => Err(self.nobody()),
@@ -198,7 +207,7 @@ impl Dialer {
             _ => Error::new(
                 Code::NotConnected,
                 format!("no browser is connected (looked in {})", self.home.run().display()),
-                "start the browser that has the extension; bridge doctor says what is missing",
+                prose!["start the browser that has the extension; to learn what is missing: ", Advice::Doctor],
             ),
         }
     }
@@ -223,14 +232,18 @@ impl Dialer {
             let mut alive = Vec::new();
             let mut failure = None;
             for host in self.candidates(tab)? {
-                match Connection::open(&host, &self.agent, patience).await {
+                match host.connect(&self.agent, patience).await {
                     Ok(connection) => alive.push((host, connection)),
                     Err(error) if error.code == Code::NotConnected => failure = Some(error),
                     Err(error) => return Err(error),
                 }
             }
             if alive.len() > 1 {
-                let next = "add --browser PROFILE, or: bridge config default-browser PROFILE";
+                let next = prose![
+                    "add ",
+                    Advice::option_with("browser", "PROFILE"),
+                    ", or have the user set a default with: bridge config default-browser PROFILE"
+                ];
                 let error = Error::new(Code::Ambiguous, "several browsers match", next);
                 return Err(error.with_candidates(alive.iter().map(|(host, _)| host.label()).collect()));
             }
@@ -263,7 +276,7 @@ impl Dialer {
         let mut waiting = self.everyone()?;
         while !waiting.is_empty() {
             for host in std::mem::take(&mut waiting) {
-                match Connection::open(&host, &self.agent, patience).await {
+                match host.connect(&self.agent, patience).await {
                     Ok(mut connection) => answers.push((host, connection.call(request, patience).await)),
                     Err(error) if error.code != Code::NotConnected => answers.push((host, Err(error))),
                     Err(_) if Instant::now() < give_up => waiting.push(host),

@@ -3,6 +3,8 @@ use std::{fmt, path::Path};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::{Advice, AdviceSpan, Prose, prose};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Why a request was refused. Codes are only ever added.
@@ -79,25 +81,35 @@ impl fmt::Display for Code {
 pub struct Error {
     pub code: Code,
     pub message: String,
-    /// What to try next.
-    #[serde(default)]
-    pub next: String,
+    #[serde(flatten, with = "NextFields")]
+    pub next: Prose,
     /// The matches to choose from.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub candidates: Vec<String>,
 }
 
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(remote = "Prose")]
+struct NextFields {
+    /// What to try next.
+    #[serde(default, rename = "next")]
+    text: String,
+    /// The commands and options that `next` recommends.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    advice: Vec<AdviceSpan>,
+}
+
 impl Error {
-    pub fn new(code: Code, message: impl Into<String>, next: impl Into<String>) -> Self {
+    pub fn new(code: Code, message: impl Into<String>, next: impl Into<Prose>) -> Self {
         Self { code, message: message.into(), next: next.into(), candidates: Vec::new() }
     }
 
     pub fn usage(message: impl Into<String>) -> Self {
-        Self::new(Code::Usage, message, "bridge-client --help")
+        Self::new(Code::Usage, message, Advice::Help)
     }
 
     pub fn internal(cause: impl fmt::Display) -> Self {
-        Self::new(Code::Internal, cause.to_string(), "bridge doctor")
+        Self::new(Code::Internal, cause.to_string(), Advice::Doctor)
     }
 
     pub fn file(verb: &str, path: &Path, cause: impl fmt::Display) -> Self {
@@ -119,12 +131,9 @@ impl Error {
     }
 
     /// The error as it is printed for a person or a model.
-    pub fn report(&self) -> String {
-        let mut lines = vec![format!("error: {self}")];
-        lines.extend(self.candidates.iter().map(|candidate| format!("  {candidate}")));
-        if !self.next.is_empty() {
-            lines.push(format!("next: {}", self.next));
-        }
-        lines.join("\n")
+    pub fn report(&self) -> Prose {
+        let candidates: String = self.candidates.iter().flat_map(|candidate| ["\n  ", candidate]).collect();
+        let report = prose![format!("error: {self}{candidates}")];
+        if self.next.as_str().is_empty() { report } else { report.and("\nnext: ").and(self.next.clone()) }
     }
 }

@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Code, Error, History, Options, Result, Step, Verdict, Wait, home::Home, limits::MIB, request::is_default,
-    text::printable,
+    Code, Error, History, Options, Result, Step, Verdict, Wait, home::Home, limits::MIB, text::printable,
+    wire::is_default,
 };
 
 pub const VERSION: u32 = 1;
@@ -65,9 +65,10 @@ pub struct Entry {
     pub outcome: String,
     #[serde(skip_serializing_if = "is_default")]
     pub error: Option<Code>,
-    /// What a replay needs.
+    /// What a replay needs. It is kept as written, since a step that was refused may be malformed.
     #[serde(skip_serializing_if = "is_default")]
-    pub step: Option<Step>,
+    #[schemars(with = "Option<Step>")]
+    pub step: Option<serde_json::Value>,
     #[serde(skip_serializing_if = "is_default")]
     pub wait: Option<Wait>,
     #[serde(skip_serializing_if = "is_default")]

@@ -3,6 +3,7 @@
 //! This crate serves the two binaries. The stable interface for other programs is the socket, not these items.
 #![doc(hidden)]
 
+mod advice;
 pub mod config;
 pub mod connection;
 pub mod discovery;
@@ -12,6 +13,7 @@ pub mod journal;
 pub mod limits;
 pub mod manual;
 mod params;
+mod permission;
 mod reply;
 mod request;
 pub mod rpc;
@@ -20,12 +22,14 @@ mod step;
 pub mod target;
 pub mod text;
 pub mod transport;
+mod verdict;
+mod wire;
 
+pub use advice::{Advice, AdviceSpan, Prose};
 pub use error::{Code, Error, Result};
 pub use params::*;
+pub use permission::Permission;
 pub use reply::*;
 pub use request::*;
 pub use step::*;
-
-/// The socket protocol's version. It changes only if an old client could no longer be served.
-pub const PROTOCOL: u32 = 1;
+pub use verdict::Verdict;

@@ -4,7 +4,7 @@ use clap::{Args, ValueEnum};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{request::is_default, site::Permission};
+use crate::{Permission, wire::is_default};
 
 /// Open an address in a new tab, and show the page.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
@@ -197,6 +197,12 @@ pub struct Options {
     #[arg(long, value_name = "BYTES")]
     #[serde(skip_serializing_if = "is_default")]
     pub budget: Option<usize>,
+}
+
+impl Options {
+    pub fn accepts_dialogs(&self) -> bool {
+        self.dialog == Some(DialogAnswer::Accept)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]

@@ -1,37 +1,7 @@
-use std::fmt;
-
-use clap::ValueEnum;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Code, Error, request::is_default, site::Permission};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
-#[serde(rename_all = "snake_case")]
-#[value(rename_all = "snake_case")]
-pub enum Verdict {
-    Succeeded,
-    Uncertain,
-    NeedsHuman,
-    Blocked,
-}
-
-impl Verdict {
-    pub fn exit_code(self) -> u8 {
-        match self {
-            Self::Succeeded => 0,
-            Self::Uncertain => 3,
-            Self::NeedsHuman => 4,
-            Self::Blocked => 5,
-        }
-    }
-}
-
-impl fmt::Display for Verdict {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
+use crate::{AdviceSpan, Code, Error, Permission, Prose, Verdict, prose, wire::is_default};
 
 /// The result of any request. A field is present only where it applies.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -53,6 +23,9 @@ pub struct Reply {
     /// The reply as the command line prints it.
     #[serde(skip_serializing_if = "is_default")]
     pub text: String,
+    /// The commands and options that `text` recommends.
+    #[serde(skip_serializing_if = "is_default")]
+    pub advice: Vec<AdviceSpan>,
     #[serde(skip_serializing_if = "is_default")]
     pub nodes: Option<Vec<Line>>,
     /// The steps of an `act` that were tried, in order.
@@ -96,8 +69,32 @@ pub struct Reply {
 }
 
 impl Reply {
-    pub fn saying(text: impl Into<String>) -> Self {
-        Self { text: text.into(), ..Self::default() }
+    pub fn saying(text: impl Into<Prose>) -> Self {
+        Self::default().append(text)
+    }
+
+    /// A verdict's line, with the evidence that it lists.
+    pub fn judging(verdict: Verdict, tab: Option<String>, evidence: &[Prose]) -> Self {
+        Self {
+            verdict: Some(verdict),
+            evidence: evidence.iter().map(Prose::to_string).collect(),
+            tab,
+            ..Self::saying(prose![format!("{verdict}: "), Prose::join(evidence, "; ")])
+        }
+    }
+
+    pub fn prose(&self) -> Prose {
+        Prose { text: self.text.clone(), advice: self.advice.clone() }
+    }
+
+    pub fn with_prose(self, Prose { text, advice }: Prose) -> Self {
+        Self { text, advice, ..self }
+    }
+
+    pub fn append(self, more: impl Into<Prose>) -> Self {
+        let Self { text, advice, .. } = self;
+        let Prose { text, advice } = Prose { text, advice }.and(more);
+        Self { text, advice, ..self }
     }
 
     /// The answer when something broke after input may have gone out.
@@ -107,16 +104,10 @@ impl Reply {
         let evidence = format!("cut short ({error}); input may have been sent, so observe{whom} before repeating it");
         // Other errors' advice is to try again, which is not safe here.
         let is_final = matches!(error.code, Code::Unsupported | Code::TooLarge);
-        let next = if is_final { format!("; next: {}", error.next) } else { String::new() };
+        let next = if is_final { prose!["; next: ", error.next.clone()] } else { Prose::default() };
         let candidates: String = error.candidates.iter().flat_map(|candidate| ["\n  ", candidate]).collect();
-        Self {
-            verdict: Some(Verdict::Uncertain),
-            text: format!("uncertain: {evidence}{next}{candidates}"),
-            evidence: vec![evidence],
-            tab: tab.map(str::to_owned),
-            error: Some(error),
-            ..Self::default()
-        }
+        let reply = Self::judging(Verdict::Uncertain, tab.map(str::to_owned), &[evidence.into()]);
+        Self { error: Some(error), ..reply.append(next.and(candidates)) }
     }
 }
 
@@ -194,6 +185,9 @@ pub struct Browser {
     pub grants: Vec<Grant>,
     pub denied: Vec<String>,
     pub abilities: Vec<String>,
+    /// Why the administrator's policy cannot be applied. Until it can, every site is closed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub policy_problem: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]

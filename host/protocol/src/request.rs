@@ -4,14 +4,12 @@ use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use strum::{IntoStaticStr, VariantNames};
 
 use crate::{Step, limits, params::*};
 
-pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
-    *value == T::default()
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 #[serde(tag = "method", content = "params", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Request {
     /// The first request on every connection.
@@ -54,6 +52,8 @@ pub enum Request {
     /// Up to 20 actions, stopping at the first that does not succeed. `options.state` is required.
     Act {
         tab: String,
+        #[serde(deserialize_with = "crate::step::numbered_steps")]
+        #[schemars(with = "Vec<Step>")]
         steps: Vec<Step>,
         #[serde(default)]
         options: Options,
@@ -77,43 +77,35 @@ pub enum Request {
 impl Request {
     /// Whether the browser may have acted even though no reply came.
     pub fn writes(&self) -> bool {
-        matches!(
-            self,
+        match self {
             Self::Open(_)
-                | Self::Navigate(_)
-                | Self::Eval(_)
-                | Self::Close { .. }
-                | Self::Input { .. }
-                | Self::Act { .. }
-        )
+            | Self::Navigate(_)
+            | Self::Eval(_)
+            | Self::Close { .. }
+            | Self::Input { .. }
+            | Self::Act { .. } => true,
+            Self::Hello { .. }
+            | Self::Status {}
+            | Self::Tabs {}
+            | Self::Activate { .. }
+            | Self::Release { .. }
+            | Self::Observe(_)
+            | Self::Read(_)
+            | Self::Shot(_)
+            | Self::Stage(_)
+            | Self::Wait(_)
+            | Self::Request(_)
+            | Self::Revoke { .. }
+            | Self::Stop {}
+            | Self::Configure(_)
+            | Self::History(_)
+            | Self::Console(_)
+            | Self::Network(_) => false,
+        }
     }
 
     pub fn name(&self) -> &'static str {
-        match self {
-            Self::Hello { .. } => "hello",
-            Self::Status {} => "status",
-            Self::Tabs {} => "tabs",
-            Self::Open(_) => "open",
-            Self::Navigate(_) => "navigate",
-            Self::Activate { .. } => "activate",
-            Self::Close { .. } => "close",
-            Self::Release { .. } => "release",
-            Self::Observe(_) => "observe",
-            Self::Read(_) => "read",
-            Self::Shot(_) => "shot",
-            Self::Input { .. } => "input",
-            Self::Act { .. } => "act",
-            Self::Stage(_) => "stage",
-            Self::Wait(_) => "wait",
-            Self::Request(_) => "request",
-            Self::Revoke { .. } => "revoke",
-            Self::Stop {} => "stop",
-            Self::Configure(_) => "configure",
-            Self::History(_) => "history",
-            Self::Console(_) => "console",
-            Self::Network(_) => "network",
-            Self::Eval(_) => "eval",
-        }
+        self.into()
     }
 
     pub fn tab(&self) -> Option<&str> {
@@ -131,7 +123,16 @@ impl Request {
             Self::Observe(Observe { tab, .. }) | Self::Read(Read { tab, .. }) | Self::Shot(Shot { tab, .. }) => {
                 tab.as_deref()
             }
-            _ => None,
+            Self::Hello { .. }
+            | Self::Status {}
+            | Self::Tabs {}
+            | Self::Open(_)
+            | Self::Stage(_)
+            | Self::Request(_)
+            | Self::Revoke { .. }
+            | Self::Stop {}
+            | Self::Configure(_)
+            | Self::History(_) => None,
         }
     }
 

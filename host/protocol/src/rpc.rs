@@ -4,8 +4,15 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use strum::VariantNames;
 
-use crate::{Code, Error, Reply, Request, Result, limits};
+use crate::{
+    Code, Error, Reply, Request, Result, limits,
+    text::{excerpt, shorten},
+};
+
+/// The socket protocol's version. It changes only if an old client could no longer be served.
+pub const PROTOCOL: u32 = 1;
 
 /// A request as the host receives it.
 #[derive(Debug, PartialEq)]
@@ -27,19 +34,22 @@ pub fn encode_call(id: u64, request: &Request, timeout: Duration) -> Result<Vec<
 }
 
 /// The id comes back even for a bad request, so that the refusal can be addressed. A notification has none.
-pub fn decode_call(line: &[u8]) -> (Option<Value>, Result<Call>) {
+pub fn decode_call(line: &[u8]) -> (Option<Value>, std::result::Result<Call, Failure>) {
     let mut message = match serde_json::from_slice(line) {
         Ok(Value::Object(message)) => message,
-        Ok(_) => return (Some(Value::Null), Err(malformed("a request is one JSON object"))),
-        Err(cause) => return (Some(Value::Null), Err(malformed(format!("{NOT_JSON}: {cause}")))),
+        Ok(_) => return (Some(Value::Null), Err(malformed("a request is one JSON object").into())),
+        Err(cause) => {
+            let failure = Failure { code: PARSE_ERROR, ..malformed(format!("the line is not JSON: {cause}")).into() };
+            return (Some(Value::Null), Err(failure));
+        }
     };
     let id = message.remove("id");
     let (Some("2.0"), Some(Value::String(method))) =
         (message.remove("jsonrpc").as_ref().and_then(Value::as_str), message.remove("method"))
     else {
-        return (id.or(Some(Value::Null)), Err(malformed(r#"a request needs "jsonrpc": "2.0" and a "method""#)));
+        return (id.or(Some(Value::Null)), Err(malformed(r#"a request needs "jsonrpc": "2.0" and a "method""#).into()));
     };
-    (id, checked_call(&method, message.remove("params").unwrap_or_else(|| json!({}))))
+    (id, checked_call(&method, message.remove("params").unwrap_or_else(|| json!({}))).map_err(Failure::from))
 }
 
 fn checked_call(method: &str, mut params: Value) -> Result<Call> {
@@ -47,22 +57,22 @@ fn checked_call(method: &str, mut params: Value) -> Result<Call> {
         Some(ms) => Some(ms.as_u64().ok_or_else(|| malformed("timeoutMs is a whole number of milliseconds"))?),
         None => None,
     };
-    let request = Request::deserialize(json!({ "method": method, "params": params })).map_err(|cause| {
-        if cause.to_string().starts_with(&format!("unknown variant `{method}`, expected one of `hello`")) {
-            Error::new(
-                Code::UnknownMethod,
-                format!("there is no method {}", crate::text::excerpt(method, 40)),
-                SEE_DOCS,
-            )
-        } else {
-            malformed(format!("bad params: {}", crate::text::shorten(&cause.to_string(), 400)))
-        }
-    })?;
+    if !Request::VARIANTS.contains(&method) {
+        return Err(Error::new(Code::UnknownMethod, format!("there is no method {}", excerpt(method, 40)), SEE_DOCS));
+    }
+    let request = Request::deserialize(json!({ "method": method, "params": params }))
+        .map_err(|cause| malformed(format!("bad params: {}", shorten(&cause.to_string(), 400))))?;
     let timeout = asked.map_or(request.default_timeout(), Duration::from_millis).min(limits::LONGEST_TIMEOUT);
     Ok(Call { request, timeout })
 }
 
-const NOT_JSON: &str = "the line is not JSON";
+// https://www.jsonrpc.org/specification#error_object
+const PARSE_ERROR: i32 = -32700;
+const INVALID_REQUEST: i32 = -32600;
+const METHOD_NOT_FOUND: i32 = -32601;
+const INVALID_PARAMS: i32 = -32602;
+const SERVER_ERROR: i32 = -32000;
+
 const SEE_DOCS: &str = "see docs/protocol.md";
 
 fn malformed(message: impl Into<String>) -> Error {
@@ -79,26 +89,32 @@ struct Response {
     error: Option<Failure>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Failure {
+/// An error with its JSON-RPC number.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Failure {
     code: i32,
     message: String,
-    data: Error,
+    pub data: Box<Error>,
 }
 
-pub fn encode_response(id: Value, outcome: Result<Reply>) -> Vec<u8> {
-    let (result, error) = match outcome {
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        let code = match error.code {
+            Code::Usage => INVALID_PARAMS,
+            Code::UnknownMethod => METHOD_NOT_FOUND,
+            _ => SERVER_ERROR,
+        };
+        Self { code, message: error.message.clone(), data: Box::new(error) }
+    }
+}
+
+pub fn encode_response(id: Value, outcome: std::result::Result<Reply, impl Into<Failure>>) -> Vec<u8> {
+    let (result, error) = match outcome.map_err(Into::into) {
         Ok(reply) => (Some(reply), None),
-        Err(error) => {
-            let code = match error.code {
-                Code::Usage if error.message.starts_with(NOT_JSON) => -32700,
-                Code::Usage if id.is_null() => -32600,
-                Code::Usage => -32602,
-                Code::UnknownMethod => -32601,
-                _ => -32000,
-            };
-            (None, Some(Failure { code, message: error.message.clone(), data: error }))
+        Err(failure) if failure.code == INVALID_PARAMS && id.is_null() => {
+            (None, Some(Failure { code: INVALID_REQUEST, ..failure }))
         }
+        Err(failure) => (None, Some(failure)),
     };
     to_line(&Response { jsonrpc: "2.0".into(), id, result, error })
 }
@@ -106,7 +122,7 @@ pub fn encode_response(id: Value, outcome: Result<Reply>) -> Vec<u8> {
 /// The outer error means that the line was no response at all.
 pub fn decode_response(line: &[u8]) -> serde_json::Result<Result<Reply>> {
     let response: Response = serde_json::from_slice(line)?;
-    Ok(response.error.map_or(Ok(response.result.unwrap_or_default()), |failure| Err(failure.data)))
+    Ok(response.error.map_or(Ok(response.result.unwrap_or_default()), |failure| Err(*failure.data)))
 }
 
 fn to_line(message: &impl Serialize) -> Vec<u8> {
@@ -120,7 +136,7 @@ mod tests {
     use super::*;
 
     fn code_of(line: &str) -> Code {
-        decode_call(line.as_bytes()).1.unwrap_err().code
+        decode_call(line.as_bytes()).1.unwrap_err().data.code
     }
 
     #[test]

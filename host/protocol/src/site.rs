@@ -1,37 +1,8 @@
 //! Sites and addresses as people type them. The extension's gate does the matching; `sites.json` tests both.
 
-use std::fmt;
-
-use clap::ValueEnum;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 use url::{Host, Url};
 
 use crate::{Code, Error, Result, text::excerpt};
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum)]
-#[serde(rename_all = "snake_case")]
-pub enum Permission {
-    Read,
-    Act,
-    Upload,
-    Inspect,
-    Script,
-}
-
-impl Permission {
-    pub const USUAL: [Self; 2] = [Self::Read, Self::Act];
-
-    pub fn list(permissions: &[Self]) -> String {
-        permissions.iter().map(Self::to_string).collect::<Vec<_>>().join(",")
-    }
-}
-
-impl fmt::Display for Permission {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 /// The one spelling of a site: `[scheme://][*.]host[:port]`, or `*`.
 pub fn normalize(typed: &str) -> Result<String> {

@@ -4,18 +4,16 @@ use bridge_protocol::{
     Console, Error, Eval, Exchange, Message, Network, Reply, Result, Verdict, limits,
     text::{excerpt, printable, quoted, shorten},
 };
-use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{job::Job, report};
-use crate::page::address;
-
-#[derive(Deserialize)]
-struct Buffered<T> {
-    entries: Vec<T>,
-    /// Recording began with this request.
-    began: bool,
-}
+use crate::{
+    link::{
+        calls,
+        results::{Evaluated, NetworkLog},
+    },
+    page::address,
+};
 
 fn has(text: &str, wanted: Option<&String>) -> bool {
     wanted.is_none_or(|wanted| text.to_lowercase().contains(&wanted.to_lowercase()))
@@ -35,7 +33,8 @@ fn newest<T>(entries: &mut Vec<T>, budget: Option<usize>, line: impl Fn(&T) -> S
 pub async fn console(job: &Job, console: &Console) -> Result<Reply> {
     let budget = report::budget(false, console.budget)?;
     let tab = job.tab(Some(&console.tab)).await?;
-    let Buffered { mut entries, .. } = job.call::<Buffered<Message>>("console", json!({ "tab": tab.id })).await?;
+    let log = job.call(calls::Console { tab: tab.id.clone() }).await?;
+    let mut entries: Vec<_> = log.entries.into_iter().map(Message::from).collect();
     entries
         .retain(|message| has(&message.text, console.find.as_ref()) && (!console.errors || message.level == "error"));
     entries.iter_mut().for_each(|message| message.source = address::without_secrets(&message.source));
@@ -51,8 +50,8 @@ pub async fn console(job: &Job, console: &Console) -> Result<Reply> {
 pub async fn network(job: &Job, network: &Network) -> Result<Reply> {
     let budget = report::budget(false, network.budget)?;
     let tab = job.tab(Some(&network.tab)).await?;
-    let Buffered { mut entries, began } =
-        job.call::<Buffered<Exchange>>("network", json!({ "tab": tab.id, "body": network.body })).await?;
+    let NetworkLog { entries, began } = job.call(calls::Network { tab: tab.id.clone(), body: network.body }).await?;
+    let mut entries: Vec<_> = entries.into_iter().map(Exchange::from).collect();
     entries.iter_mut().for_each(|exchange| exchange.url = address::without_secrets(&exchange.url));
     let has_failed =
         |exchange: &Exchange| exchange.error.is_some() || exchange.status.is_some_and(|status| status >= 400);
@@ -88,27 +87,17 @@ pub async fn network(job: &Job, network: &Network) -> Result<Reply> {
 }
 
 pub async fn eval(job: &Job, eval: &Eval) -> Result<Reply> {
-    #[derive(Deserialize)]
-    struct Evaluated {
-        value: Option<Value>,
-        thrown: Option<String>,
-    }
     let budget = report::budget(false, eval.budget)?.unwrap_or(limits::BUDGET);
     if eval.script.len() > limits::TEXT {
         return Err(Error::too_large("the script", limits::TEXT));
     }
     let turn = job.take_turn(job.tab(Some(&eval.tab)).await?).await?;
-    let Evaluated { value, thrown } = job.send("eval", json!({ "tab": turn.tab.id, "script": eval.script })).await?;
+    let Evaluated { value, thrown } =
+        job.call(calls::Eval { tab: turn.tab.id.clone(), script: eval.script.clone() }).await?;
     turn.finish();
     if let Some(thrown) = thrown {
         let evidence = format!("the script threw {}; part of it may have run", excerpt(&thrown, 400));
-        return Ok(Reply {
-            verdict: Some(Verdict::Uncertain),
-            tab: job.tab_id(),
-            text: format!("uncertain: {evidence}"),
-            evidence: vec![evidence],
-            ..Reply::default()
-        });
+        return Ok(Reply::judging(Verdict::Uncertain, job.tab_id(), &[evidence.into()]));
     }
     let json = printable(&value.as_ref().map_or("undefined".into(), Value::to_string));
     let text = if json.len() > budget {

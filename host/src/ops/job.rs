@@ -9,25 +9,23 @@ use std::{
 };
 
 use bridge_protocol::{
-    Code, Error, Reply, Result, StepReport,
+    Advice, Code, Error, Reply, Result, Step, StepReport, Verdict, prose,
     text::{excerpt, printable},
 };
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 use tokio::{
     sync::{OwnedMutexGuard, watch},
     time::Instant,
 };
 
-use super::{
-    Client, Host,
-    listing::{Listing, choose_tab},
-    memory::{Numbers, Tab},
-};
+use super::{client::Client, host::Host, listing::choose_tab, memory::Tab};
 use crate::{
-    lock,
-    page::{Page, address, tree::DocReport, walls},
-    relay::link::Fault,
+    link::{
+        Fault,
+        calls::{self, Call, CaptchaSelectors, ReadOptions, Trait},
+        results::Listing,
+    },
+    page::{Page, address, walls},
+    support::lock,
 };
 
 pub struct Job {
@@ -40,22 +38,25 @@ pub struct Job {
     sent: AtomicBool,
     /// The steps of an `act` so far, and how many it has.
     pub progress: Mutex<(Vec<StepReport>, usize)>,
-    pub trail: Mutex<super::record::Trail>,
+    pub journal_facts: Mutex<JournalFacts>,
 }
 
-/// What to ask of a reading besides the tree.
-#[derive(Clone, Copy, Default)]
-pub struct Wanted {
-    pub hrefs: bool,
-    pub prose: bool,
-    pub walls: bool,
-    /// Which nodes are in view. Only a budgeted view needs to know.
-    pub viewport: bool,
+/// What a job has learnt that its request does not say.
+#[derive(Default)]
+pub struct JournalFacts {
+    /// The address of the page as it was first read.
+    pub url: Option<String>,
+    /// Each step that got as far as its target, by role and name, with its page and any verdict.
+    pub steps: Vec<(Step, String, Option<Verdict>)>,
 }
 
-impl Wanted {
-    pub const WALLS: Self = Self { hrefs: false, prose: false, walls: true, viewport: true };
-}
+/// A reading with all that a verdict needs.
+pub const FOR_VERDICT: ReadOptions = ReadOptions {
+    hrefs: false,
+    prose: false,
+    viewport: true,
+    captcha: Some(CaptchaSelectors { widgets: walls::WIDGETS, solved: walls::SOLVED }),
+};
 
 /// A tab's turn for writing. However the request ends, the extension is told to tidy up.
 pub struct Turn<'a> {
@@ -77,7 +78,7 @@ impl Drop for Turn<'_> {
         if cancelled {
             self.tab.memory().spend();
         }
-        self.job.host.link.post("end", json!({ "tab": self.tab.id, "cancelled": !self.is_finished }));
+        self.job.host.link.post(&calls::EndAction { tab: self.tab.id.clone(), cancelled: !self.is_finished });
     }
 }
 
@@ -94,7 +95,7 @@ impl Job {
             withdrawals,
             sent,
             progress,
-            trail: Mutex::default(),
+            journal_facts: Mutex::default(),
         }
     }
 
@@ -136,8 +137,23 @@ impl Job {
         std::future::pending().await
     }
 
-    pub async fn call<T: DeserializeOwned>(&self, operation: &str, args: Value) -> std::result::Result<T, Fault> {
-        self.host.link.call(operation, args, self.agent(), self.deadline).await.map_err(|mut fault| {
+    /// From the start of a call that sends input, an error is `uncertain`, unless the extension vouches that none went out.
+    pub async fn call<C: Call>(&self, call: C) -> std::result::Result<C::Result, Fault> {
+        if !C::TRAITS.contains(&Trait::SendsInput) {
+            return self.exchange(&call).await;
+        }
+        let had_sent = self.sent.swap(true, Ordering::SeqCst);
+        let outcome = self.exchange(&call).await;
+        match (&outcome, self.tab.get()) {
+            (Err(fault), _) if fault.facts.no_input_sent => self.sent.store(had_sent, Ordering::SeqCst),
+            (_, Some(tab)) => tab.memory().wrote(self.agent()),
+            (_, None) => {}
+        }
+        outcome
+    }
+
+    async fn exchange<C: Call>(&self, call: &C) -> std::result::Result<C::Result, Fault> {
+        self.host.link.call(call, self.agent(), self.deadline).await.map_err(|mut fault| {
             let error = &mut fault.error;
             error.message = printable(&error.message);
             if let Some(dialog) = fault.facts.dialog.as_ref().filter(|dialog| !dialog.text.is_empty()) {
@@ -145,11 +161,11 @@ impl Job {
             }
             match (error.code, self.tab.get()) {
                 (Code::NoSuchTab, Some(tab)) => self.host.tabs.forget(&tab.id),
-                (Code::Timeout, Some(_)) if !fault.facts.from_page => {
+                (Code::Timeout, Some(_)) if !fault.facts.about_target => {
                     error.message = "the page did not answer in time: a script is busy, or a dialog is open".into();
-                    error.next = "ask the user to look at the tab, or try a longer --timeout".into();
+                    error.next = prose!["ask the user to look at the tab, or try a longer ", Advice::option("timeout")];
                 }
-                (Code::Unreadable, _) if fault.facts.from_page => {
+                (Code::Unreadable, _) if fault.facts.about_target => {
                     (error.message, error.next) =
                         (format!("the tab {}", error.message), "fetch its address by other means".into());
                 }
@@ -159,18 +175,6 @@ impl Job {
         })
     }
 
-    /// A call that may act. From here on an error is `uncertain`, unless the extension vouches that nothing went out.
-    pub async fn send<T: DeserializeOwned>(&self, operation: &str, args: Value) -> std::result::Result<T, Fault> {
-        let had_sent = self.sent.swap(true, Ordering::SeqCst);
-        let outcome = self.call::<T>(operation, args).await;
-        match (&outcome, self.tab.get()) {
-            (Err(fault), _) if fault.facts.untouched => self.sent.store(had_sent, Ordering::SeqCst),
-            (_, Some(tab)) => tab.memory().wrote(self.agent()),
-            (_, None) => {}
-        }
-        outcome
-    }
-
     pub fn bind(&self, id: &str) -> Arc<Tab> {
         let tab = self.tab.get_or_init(|| self.host.tabs.get(id));
         self.withdrawals.send_replace(Some(tab.withdrawals.subscribe()));
@@ -178,11 +182,11 @@ impl Job {
     }
 
     pub async fn tab(&self, named: Option<&str>) -> Result<Arc<Tab>> {
-        let (own, embedded) = (&self.host.own, self.client.embedded);
+        let (host, embedded) = (&self.host.descriptor, self.client.embedded);
         let named = named.map(str::trim).map(str::to_owned).or_else(|| self.host.tabs.last_of(self.agent(), embedded));
-        Ok(self.bind(&match named.as_deref().filter(|name| own.owns(name)) {
-            Some(id) if embedded && !own.embeds(id) => {
-                let next = format!("add --browser {}", own.profile);
+        Ok(self.bind(&match named.as_deref().filter(|name| host.owns(name)) {
+            Some(id) if embedded && !host.embeds(id) => {
+                let next = prose!["add ", Advice::option_with("browser", &host.profile)];
                 return Err(Error::new(Code::NoSuchTab, format!("tab {id} is not in the workbench"), next));
             }
             Some(id) => id.to_owned(),
@@ -191,7 +195,7 @@ impl Job {
     }
 
     pub async fn listing(&self) -> Result<Listing> {
-        Ok(self.call("tabs", json!({ "embedded": self.client.embedded })).await?)
+        Ok(self.call(calls::Tabs { embedded: self.client.embedded }).await?)
     }
 
     pub async fn take_turn(&self, tab: Arc<Tab>) -> Result<Turn<'_>> {
@@ -202,27 +206,24 @@ impl Job {
     }
 
     /// Reads a tab as it is now, unpruned.
-    pub async fn read(&self, tab: &Tab, Wanted { hrefs, prose, walls, viewport }: Wanted) -> Result<Page> {
-        let options = json!({ "hrefs": hrefs, "prose": prose, "viewport": viewport, "widgets": walls.then_some(walls::WIDGETS), "solved": walls.then_some(walls::SOLVED) });
-        let reports: Vec<DocReport> = self.call("read", json!({ "tab": tab.id, "options": options })).await?;
-        let mut page = Page::assemble(&reports)?;
-        if hrefs {
+    pub async fn read(&self, tab: &Tab, options: ReadOptions) -> Result<Page> {
+        let mut page = Page::assemble(self.call(calls::ReadPage { tab: tab.id.clone(), options }).await?)?;
+        if options.hrefs {
             address::shorten_links(&mut page.nodes, &page.url);
         }
-        lock(&self.trail).url.get_or_insert_with(|| page.url.clone());
+        lock(&self.journal_facts).url.get_or_insert_with(|| page.url.clone());
         let nodes = page.all().count();
         let shortfall = tab.memory().shortfall(nodes);
         if let Some(count) = shortfall {
-            let from: Numbers =
-                self.call("reserve", json!({ "tab": tab.id, "refs": count.refs, "states": count.states })).await?;
+            let from = self.call(calls::Reserve { tab: tab.id.clone(), count }).await?;
             tab.memory().reserve(from, count);
         }
         tab.memory().arrive(&page, nodes);
-        self.host.tabs.used(self.agent(), &tab.id, self.host.own.embeds(&tab.id));
+        self.host.tabs.used(self.agent(), &tab.id, self.host.descriptor.embeds(&tab.id));
         Ok(page)
     }
 
-    pub async fn look(&self, tab: &Tab, wanted: Wanted) -> Result<Arc<Page>> {
-        Ok(Arc::new(self.read(tab, wanted).await?.pruned()))
+    pub async fn look(&self, tab: &Tab, options: ReadOptions) -> Result<Arc<Page>> {
+        Ok(Arc::new(self.read(tab, options).await?.pruned()))
     }
 }

@@ -1,19 +1,25 @@
 //! Resolving a target against a reading, asking the page where it has to.
 
-use bridge_protocol::{Code, Error, Result, Step, target::Target, text::excerpt};
-use serde::Deserialize;
-use serde_json::json;
+use bridge_protocol::{Advice, Code, Error, Result, Step, Verb, target::Target, text::excerpt};
 
 use super::{job::Job, memory::Tab};
 use crate::{
-    act::input::{Aim, Plan, Point},
+    action::{
+        input::{Point, Spot, TargetArg},
+        verbs::Plan,
+    },
+    link::{
+        Fault,
+        calls::{self, ShotPoint},
+        messages::Cover,
+        results::{Matches, Receiver},
+    },
     page::{
         Page, filter, line,
         refs::Anchor,
         resolve,
         tree::{self, Flags, Key, Node},
     },
-    relay::link::Fault,
 };
 
 /// The role of an element that has no line of its own, such as a backdrop or a selector's match.
@@ -32,6 +38,12 @@ pub struct Located {
     pub missing: Option<u32>,
 }
 
+impl Located {
+    pub fn spot(&self) -> Spot {
+        Spot { id: Some(self.anchor.key().id).filter(|&id| id != 0), point: self.point }
+    }
+}
+
 pub struct Locator<'a> {
     pub job: &'a Job,
     pub tab: &'a Tab,
@@ -39,13 +51,13 @@ pub struct Locator<'a> {
 }
 
 impl<'a> Locator<'a> {
-    pub async fn find(&self, aim: &Aim, within: Option<&Aim>, nth: Option<usize>) -> Result<Located> {
+    pub async fn find(&self, arg: &TargetArg, within: Option<&TargetArg>, nth: Option<usize>) -> Result<Located> {
         let container = match within {
             Some(within) => Some(self.find_among(&self.page.nodes, None, within, None).await?),
             None => None,
         };
         let scope = container.as_ref().map(|container| self.scope(container)).transpose()?;
-        self.find_among(scope.unwrap_or(&self.page.nodes), container.as_ref(), aim, nth).await
+        self.find_among(scope.unwrap_or(&self.page.nodes), container.as_ref(), arg, nth).await
     }
 
     /// The nodes that `--in` opens.
@@ -65,7 +77,7 @@ impl<'a> Locator<'a> {
             Some(scope) => Ok(scope),
             None => {
                 let error = located.missing.map_or_else(hidden, |number| resolve::stale(number, "is gone or hidden"));
-                Err(self.offer_heir(error, located))
+                Err(self.suggest_replacement(error, located))
             }
         }
     }
@@ -86,13 +98,13 @@ impl<'a> Locator<'a> {
         &self,
         nodes: &[Node],
         container: Option<&Located>,
-        aim: &Aim,
+        arg: &TargetArg,
         nth: Option<usize>,
     ) -> Result<Located> {
         let choose = |found: &[&Node]| {
-            resolve::choose(found, &aim.raw, nth, &mut self.tab.memory().namer(self.job.agent())).map(Node::bare)
+            resolve::choose(found, &arg.raw, nth, &mut self.tab.memory().namer(self.job.agent())).map(Node::bare)
         };
-        match &aim.target {
+        match &arg.target {
             Target::Ref(number) => self.by_ref(*number),
             Target::Point(x, y) => self.by_point(*x, *y).await,
             Target::Css(selector) => {
@@ -132,19 +144,14 @@ impl<'a> Locator<'a> {
     }
 
     async fn by_selector(&self, selector: &str, nodes: &[Node], container: Option<&Located>) -> Result<Vec<Node>> {
-        #[derive(Deserialize)]
-        struct Found {
-            /// Each match's id, then its ancestors'.
-            matches: Vec<Vec<u32>>,
-        }
         let listed: std::collections::HashMap<_, _> = tree::descend(nodes).map(|node| (node.key, node)).collect();
         let mut docs: Vec<_> = self.page.clocks.keys().copied().collect();
         docs.sort_by_key(|&doc| (doc != self.page.doc, doc));
         let mut found = Vec::new();
         for doc in docs {
-            let asked = self.job.call("query", json!({ "tab": self.tab.id, "doc": doc, "selector": selector })).await;
-            let Found { matches } =
-                asked.map_err(|fault| self.explain(fault, &format!("the selector {}", excerpt(selector, 60)), doc))?;
+            let asked = self.job.call(calls::Query { tab: self.tab.id.clone(), doc, selector: selector.into() }).await;
+            let Matches { matches } =
+                asked.map_err(|fault| self.explain(fault, &format!("the selector {}", excerpt(selector, 60))))?;
             for lineage in matches {
                 let mut keys = lineage.iter().map(|&id| Key { doc, id });
                 let Some(key) =
@@ -162,27 +169,22 @@ impl<'a> Locator<'a> {
 
     async fn by_point(&self, x: f64, y: f64) -> Result<Located> {
         let shot = self.tab.memory().viewer(self.job.agent()).shot;
-        let next = format!("bridge-client shot {} FILE", self.tab.id);
+        let next = Advice::Shot { tab: self.tab.id.clone() };
         let shot = shot.ok_or_else(|| {
             Error::new(Code::StaleState, "X,Y refers to a screenshot of this page, and there is none", next)
         })?;
         let point = Point { x: shot.left + x / shot.scale, y: shot.top + y / shot.scale };
-        let located = self.receiver(json!({ "tab": self.tab.id, "point": point, "shot": shot })).await?;
+        let located = self.receiver(Some(ShotPoint { point, shot })).await?;
         Ok(Located { mention: format!("{x},{y}"), ..located })
     }
 
     /// The document that has the focus.
     pub async fn focus(&self) -> Result<Located> {
-        self.receiver(json!({ "tab": self.tab.id, "point": null })).await
+        self.receiver(None).await
     }
 
-    async fn receiver(&self, args: serde_json::Value) -> Result<Located> {
-        #[derive(Deserialize)]
-        struct Receiver {
-            doc: u64,
-            point: Option<Point>,
-        }
-        let Receiver { doc, point } = self.job.call("locate", args).await?;
+    async fn receiver(&self, at: Option<ShotPoint>) -> Result<Located> {
+        let Receiver { doc, point } = self.job.call(calls::FindReceiver { tab: self.tab.id.clone(), at }).await?;
         let key = Key { doc, id: 0 };
         Ok(Located {
             anchor: Anchor::Node(key),
@@ -195,21 +197,23 @@ impl<'a> Locator<'a> {
 
     /// The step with its refs turned into targets that a fresh browser would understand.
     pub fn replayable(&self, plan: &Plan) -> Step {
-        let named = |aim: &Option<Aim>| match aim.as_ref()?.target {
+        let named = |arg: &Option<TargetArg>| match arg.as_ref()?.target {
             Target::Ref(number) => Some(resolve::portable(&self.page.nodes, &self.by_ref(number).ok()?.node)),
             _ => None,
         };
         let mut step = plan.step.clone();
-        step.to = named(&plan.destination).map(|(target, ..)| target).or(step.to);
+        if let (Verb::Drag { to, .. }, Some((destination, ..))) = (&mut step.verb, named(&plan.destination)) {
+            *to = Some(destination);
+        }
         step.within = named(&plan.within).map(|(target, ..)| target).or(step.within);
-        if let Some((target, within, nth)) = named(&plan.aim) {
+        if let Some((target, within, nth)) = named(&plan.target) {
             (step.target, step.within, step.nth) = (Some(target), within, nth);
         }
         step
     }
 
     /// A page that draws itself again leaves a look-alike. The ref is never rebound, but naming it spares a call.
-    pub fn offer_heir(&self, error: Error, gone: &Located) -> Error {
+    pub fn suggest_replacement(&self, error: Error, gone: &Located) -> Error {
         if error.code != Code::StaleRef || gone.missing.is_none() {
             return error;
         }
@@ -218,14 +222,14 @@ impl<'a> Locator<'a> {
         if alike.len() > 1 {
             alike.retain(is_new);
         }
-        let [heir] = alike[..] else { return error };
-        let next = format!("the page now has {}; use that if it is the one meant", self.located(heir).mention);
-        Error { next, ..error }
+        let [replacement] = alike[..] else { return error };
+        let next = format!("the page now has {}; use that if it is the one meant", self.located(replacement).mention);
+        Error { next: next.into(), ..error }
     }
 
     /// Words a page's refusal: names the target, and whatever covers it.
-    pub fn explain(&self, Fault { mut error, facts }: Fault, mention: &str, doc: u64) -> Error {
-        if !facts.from_page {
+    pub fn explain(&self, Fault { mut error, facts }: Fault, mention: &str) -> Error {
+        if !facts.about_target {
             return error;
         }
         error.message = format!("{mention} {}", error.message);
@@ -237,16 +241,17 @@ impl<'a> Locator<'a> {
             _ => "observe the tab again",
         }
         .into();
-        let doc = facts.doc.unwrap_or(doc);
-        let listed = |id: &u32| self.page.get(Key { doc, id: *id });
-        if let Some(&id) = facts.cover.first() {
+        if let Some(Cover { doc, lineage, text }) = facts.cover
+            && let Some(&id) = lineage.first()
+        {
+            let listed = |id: &u32| self.page.get(Key { doc, id: *id });
             let is_layer = |node: &&Node| !matches!(&*node.role, "main" | "form" | "region") && !node.is_text();
             let dialog = || self.page.all().filter(|node| node.is_dialog()).last();
-            let cover = facts.cover.iter().filter_map(listed).find(is_layer).or_else(dialog);
+            let cover = lineage.iter().filter_map(listed).find(is_layer).or_else(dialog);
             let backdrop = Node::new(
                 Key { doc, id },
                 UNLISTED,
-                facts.text.as_ref().and_then(listed).map_or("", |text| &text.name),
+                text.as_ref().and_then(listed).map_or("", |text| &text.name),
                 Flags::empty(),
             );
             let cover = cover.unwrap_or(&backdrop);

@@ -6,16 +6,16 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bridge_protocol::{Code, Error, Result, text::excerpt};
-use serde::{Deserialize, Serialize};
+use bridge_protocol::{Advice, Code, Error, Result, prose, text::excerpt};
 use tokio::sync::watch;
 
 use crate::{
-    lock,
+    link::results::{Numbers, ShotFrame},
     page::{
         Page,
         refs::{Namer, Refs, Seen},
     },
+    support::lock,
 };
 
 const LEASE: Duration = Duration::from_secs(60);
@@ -25,18 +25,6 @@ const AGENTS: usize = 1024;
 /// Refs of elements that are gone are dropped once there are this many more refs than nodes.
 const SPARE_REFS: usize = 20_000;
 
-/// How the pixels of a screenshot map to the page.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ShotFrame {
-    pub doc: u64,
-    pub left: f64,
-    pub top: f64,
-    pub scale: f64,
-    pub scroll_x: f64,
-    pub scroll_y: f64,
-}
-
 #[derive(Default)]
 pub struct Viewer {
     pub seen: Seen,
@@ -44,12 +32,6 @@ pub struct Viewer {
     pub last: Option<Arc<Page>>,
     pub shot: Option<ShotFrame>,
     used: Option<Instant>,
-}
-
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Numbers {
-    pub refs: u32,
-    pub states: u32,
 }
 
 #[derive(Default)]
@@ -136,13 +118,16 @@ impl Memory {
 
     pub fn check_lease(&self, agent: &str, tab: &str) -> Result<()> {
         match &self.lease {
-            Some((holder, since)) if holder != agent && since.elapsed() < LEASE => {
+            Some((writer, since)) if writer != agent && since.elapsed() < LEASE => {
                 let message =
-                    format!("the agent {} wrote to this tab {} s ago", excerpt(holder, 64), since.elapsed().as_secs());
+                    format!("the agent {} wrote to this tab {} s ago", excerpt(writer, 64), since.elapsed().as_secs());
                 Err(Error::new(
                     Code::Busy,
                     message,
-                    format!("open a tab of your own, or wait a minute or until it runs: bridge-client release {tab}"),
+                    prose![
+                        "open a tab of your own, or wait a minute or until it runs: ",
+                        Advice::Release { tab: tab.into() }
+                    ],
                 ))
             }
             _ => Ok(()),

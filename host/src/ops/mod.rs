@@ -1,97 +1,35 @@
-//! Carrying out requests: each module joins calls to the extension with the pure functions of `page` and `act`.
+//! Carrying out requests: each module joins calls to the extension with the pure functions of `page` and `action`.
 
+pub mod client;
 mod entered;
+pub mod host;
 mod inspect;
 mod job;
+mod journal;
 mod listing;
 mod locate;
-mod look;
 mod manage;
 mod memory;
 mod navigate;
+mod observe;
 mod perform;
-mod record;
 mod report;
 mod settle;
 mod shot;
 mod wait;
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex},
-};
+use std::sync::Arc;
 
-use bridge_protocol::{
-    Code, Error, Reply, Request, Result, Stage, Verdict, discovery::Descriptor, home::Home, limits, rpc::Call,
-};
+use bridge_protocol::{Advice, Code, Error, Reply, Request, Result, Verdict, prose, rpc::Call};
 use tokio::time::{Duration, timeout_at};
 
-use self::{job::Job, memory::Tabs};
-use crate::{lock, relay::link::Link};
-
-pub struct Host {
-    link: Arc<Link>,
-    home: Home,
-    entered: Mutex<entered::Entered>,
-    pub own: Descriptor,
-    pub tabs: Tabs,
-    /// Why nothing can be served.
-    mismatch: Option<Error>,
-}
-
-impl Host {
-    pub fn new(link: Arc<Link>, home: Home, descriptor: &Descriptor, mismatch: Option<Error>) -> Self {
-        Self { link, home, entered: Mutex::default(), own: descriptor.clone(), tabs: Tabs::default(), mismatch }
-    }
-}
-
-/// A file on its way to a page, in base64 pieces.
-#[derive(Default)]
-struct Staged {
-    mime: String,
-    pieces: Vec<String>,
-}
-
-/// One connection.
-pub struct Client {
-    agent: String,
-    /// It works in the workbench.
-    embedded: bool,
-    staged: Mutex<HashMap<String, Staged>>,
-}
-
-impl Client {
-    pub fn new(agent: String, embedded: bool) -> Self {
-        Self { agent, embedded, staged: Mutex::default() }
-    }
-
-    pub fn stage(&self, Stage { name, mime, data }: Stage) -> Result<()> {
-        let bytes = |piece: &String| piece.trim_end_matches('=').len() * 3 / 4;
-        if data.len() % 4 != 0
-            || !data.trim_end_matches('=').bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte))
-        {
-            return Err(Error::usage("a staged piece must be whole base64"));
-        }
-        let mut staged = lock(&self.staged);
-        let pieces = staged.values().flat_map(|file| &file.pieces);
-        if pieces.clone().map(bytes).sum::<usize>() + bytes(&data) > limits::UPLOAD
-            || pieces.count() > 10_000
-            || name.len() + mime.len() > 8192
-        {
-            staged.clear();
-            return Err(Error::too_large("the upload", limits::UPLOAD));
-        }
-        let file = staged.entry(name).or_default();
-        file.mime = mime;
-        file.pieces.push(data);
-        Ok(())
-    }
-}
+use self::{client::Client, host::Host, job::Job};
+use crate::action::verdict::hand_over;
 
 /// An error means that no input went out. Whatever breaks after that is `uncertain`.
 pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }: Call) -> Result<Reply> {
     let job = Job::new(host, client, timeout);
-    let recorder = record::Recorder::new(&job, &request);
+    let recorder = journal::Recorder::new(&job, &request);
     let work = async {
         tokio::select! {
             biased;
@@ -103,20 +41,13 @@ pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }
         Error::new(
             Code::Timeout,
             format!("not done within {}", humantime::format_duration(timeout)),
-            "try a longer --timeout",
+            prose!["try a longer ", Advice::option("timeout")],
         )
     };
     let outcome = timeout_at(job.deadline + Duration::from_millis(100), work).await.unwrap_or_else(|_| Err(late()));
     let outcome = match outcome {
         Err(error) if error.code == Code::DialogOpen => {
-            let evidence = format!("{}; hand over to the user with wait --human", error.message);
-            let text = format!("needs_human: {evidence}");
-            Ok(Reply {
-                verdict: Some(Verdict::NeedsHuman),
-                evidence: vec![evidence],
-                tab: job.tab_id(),
-                ..Reply::saying(text)
-            })
+            Ok(Reply::judging(Verdict::NeedsHuman, job.tab_id(), &[hand_over(error.message)]))
         }
         Err(error) if job.has_sent() => Ok(job.cut_short(error)),
         Err(error) => {
@@ -153,8 +84,8 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         Request::Eval(eval) => inspect::eval(job, eval).await,
         Request::Open(open) => Box::pin(navigate::open(job, open)).await,
         Request::Navigate(navigate) => Box::pin(navigate::navigate(job, navigate)).await,
-        Request::Observe(observe) => look::observe(job, observe).await,
-        Request::Read(read) => look::read(job, read).await,
+        Request::Observe(observe) => observe::observe(job, observe).await,
+        Request::Read(read) => observe::read(job, read).await,
         Request::Shot(shot) => Box::pin(shot::take(job, shot)).await,
         Request::Wait(wait) => Box::pin(wait::wait(job, wait)).await,
         Request::Input { tab, step, options } => Box::pin(perform::input(job, tab, step, options)).await,

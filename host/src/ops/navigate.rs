@@ -1,25 +1,23 @@
 //! `open` and `navigate`.
 
-use bridge_protocol::{DialogAnswer, Error, Navigate, Open, Options, Reply, Result, site};
-use serde::{Deserialize, de::IgnoredAny};
-use serde_json::{Value, json};
-
 use super::{
-    job::{Job, Turn, Wanted},
+    job::{Job, Turn},
     report,
-    settle::Scene,
+    settle::Settler,
 };
-use crate::{act::verdict::Deed, page::Page};
+use crate::{
+    action::verdict::SentInput,
+    link::calls::{self, ReadOptions, Way},
+    page::Page,
+};
+use bridge_protocol::{Error, Navigate, Open, Options, Reply, Result, site};
 
-fn watch_options(options: &Options) -> Value {
-    json!({ "accept": options.dialog == Some(DialogAnswer::Accept) })
+enum Destination {
+    History(Way),
+    Address(String),
 }
 
 pub async fn open(job: &Job, open: &Open) -> Result<Reply> {
-    #[derive(Deserialize)]
-    struct Opened {
-        tab: String,
-    }
     let url = site::address(&open.url)?;
     let budget = report::budget(false, open.options.budget)?;
     let is_name = |name: &String| {
@@ -30,36 +28,38 @@ pub async fn open(job: &Job, open: &Open) -> Result<Reply> {
     if !open.name.iter().all(is_name) {
         return Err(Error::usage("a tab's name starts with a letter, and has only letters, digits, - and _"));
     }
-    let Opened { tab } = job
-        .send("open", json!({ "url": url.as_str(), "name": open.name, "embedded": job.client.embedded, "options": watch_options(&open.options) }))
-        .await?;
+    let (name, embedded) = (open.name.clone(), job.client.embedded);
+    let tab = job
+        .call(calls::Open { url: url.into(), name, embedded, accept_dialogs: open.options.accepts_dialogs() })
+        .await?
+        .tab;
     let turn = job.take_turn(job.bind(&tab)).await?;
     arrive(job, turn, "opened".into(), None, &open.options, budget).await
 }
 
 pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Result<Reply> {
     let (to, description) = match to.as_str() {
-        way @ ("back" | "forward") => (way.to_owned(), format!("went {way}")),
-        "reload" => ("reload".into(), "reloaded".into()),
-        address => (site::address(address)?.into(), "navigated".into()),
+        "back" => (Destination::History(Way::Back), "went back"),
+        "forward" => (Destination::History(Way::Forward), "went forward"),
+        "reload" => (Destination::History(Way::Reload), "reloaded"),
+        address => (Destination::Address(site::address(address)?.into()), "navigated"),
     };
     let budget = report::budget(false, options.budget)?;
     let turn = job.take_turn(job.tab(Some(tab)).await?).await?;
     // Navigating is the way out of a hung or broken page, so that page need not answer.
-    let before = tokio::time::timeout(std::time::Duration::from_secs(1), job.look(&turn.tab, Wanted::default()))
+    let before = tokio::time::timeout(std::time::Duration::from_secs(1), job.look(&turn.tab, ReadOptions::default()))
         .await
         .ok()
         .and_then(Result::ok);
     if let Some(state) = &options.state {
         turn.tab.memory().check_state(state)?;
     }
-    let wake = options.wake || options.trusted;
-    job.send::<IgnoredAny>(
-        "navigate",
-        json!({ "tab": turn.tab.id, "to": to, "wake": wake, "options": watch_options(options) }),
-    )
-    .await?;
-    arrive(job, turn, description, before.as_deref(), options, budget).await
+    let (tab, wake, accept_dialogs) = (turn.tab.id.clone(), options.wake || options.trusted, options.accepts_dialogs());
+    match to {
+        Destination::History(way) => job.call(calls::Traverse { tab, way, wake, accept_dialogs }).await?,
+        Destination::Address(url) => job.call(calls::Navigate { tab, url, wake, accept_dialogs }).await?,
+    };
+    arrive(job, turn, description.into(), before.as_deref(), options, budget).await
 }
 
 async fn arrive(
@@ -70,9 +70,9 @@ async fn arrive(
     options: &Options,
     budget: Option<usize>,
 ) -> Result<Reply> {
-    let (tab, deed) = (&*turn.tab, Deed { description, ..Deed::default() });
+    let (tab, sent) = (&*turn.tab, SentInput { description, ..SentInput::default() });
     let mut settled =
-        Scene { job, tab, deed: &deed, before, target: None, expect_text: options.expect_text.as_deref() }
+        Settler { job, tab, sent: &sent, before, target: None, expect_text: options.expect_text.as_deref() }
             .settle()
             .await?;
     settled.unprompted.clear();

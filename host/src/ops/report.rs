@@ -2,7 +2,10 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use bridge_protocol::{Code, Error, Line, Reply, Result, limits, text::excerpt};
+use bridge_protocol::{
+    Advice, Code, Error, Line, Prose, Reply, Result, limits, prose,
+    text::{excerpt, printable},
+};
 
 use super::{job::Job, memory::Tab, settle::Settled};
 use crate::page::{
@@ -14,7 +17,9 @@ use crate::page::{
     view::{self, Plan, Priority},
 };
 
-pub const EMPTY: &str = "(nothing on the page; if it is still starting, try wait --text)";
+pub fn empty_page() -> Prose {
+    prose!["(nothing on the page; if it is still starting, try wait ", Advice::option("text"), ")"]
+}
 
 /// `None` stands for no limit.
 pub fn budget(all: bool, asked: Option<usize>) -> Result<Option<usize>> {
@@ -22,7 +27,7 @@ pub fn budget(all: bool, asked: Option<usize>) -> Result<Option<usize>> {
         Some(bytes) if bytes < limits::LEAST_BUDGET => Err(Error::new(
             Code::Usage,
             format!("the least budget is {} bytes", limits::LEAST_BUDGET),
-            "raise --budget",
+            prose!["raise ", Advice::option("budget")],
         )),
         None if all => Ok(None),
         _ => Ok(Some(asked.unwrap_or(limits::BUDGET))),
@@ -57,7 +62,8 @@ impl<'a> Draft<'a> {
                 bridge_protocol::text::shorten(&address::shown(&page.url), room)
             );
         }
-        head.extend(page.notes.iter().map(|note| format!(" ({note})")));
+        head.extend(page.cut.iter().map(|limit| format!(" (cut at the limit of {})", printable(limit))));
+        head.extend(page.is_loading.then_some(" (still loading)"));
         reply.text = if reply.text.is_empty() { head } else { format!("{}\n{head}", reply.text) };
         let budget = budget.map(|budget| budget.saturating_sub(reply.text.len() + 2));
         let (title, url) = (Some(page.title.clone()), Some(address::without_secrets(&page.url)));
@@ -97,7 +103,7 @@ impl<'a> Draft<'a> {
             let is_new_view =
                 (before.url != after.url || added > 150) && added * 2 > after.all().count() && self.budget.is_some();
             if !is_new_view {
-                let (lines, told) = self.name(|namer| diff::render(&changes, self.budget, namer));
+                let (lines, told) = self.name(|namer| diff::lines::render(&changes, self.budget, namer));
                 self.remember_part(after, baseline::told_by(&changes[..told]));
                 return lines;
             }
@@ -106,34 +112,24 @@ impl<'a> Draft<'a> {
         self.view(&after.nodes, Priority::Overview, 0)
     }
 
-    pub fn with_text(mut self, body: &str) -> Reply {
-        if !body.is_empty() {
-            self.reply.text.extend(["\n", body]);
-        }
-        self.reply
+    pub fn with_text(self, body: impl Into<Prose>) -> Reply {
+        let body = body.into();
+        if body.as_str().is_empty() { self.reply } else { self.reply.append("\n").append(body) }
     }
 
     pub fn with_lines(self, lines: &[Line]) -> Reply {
-        self.with_text(&line::join(lines))
+        self.with_text(line::join(lines))
     }
 }
 
 /// The verdict and its evidence, with nothing of the page yet.
 pub fn verdict(tab: &Tab, settled: &Settled) -> Reply {
-    let Settled { judgement, pulse, .. } = settled;
+    let Settled { judgement, progress, .. } = settled;
     Reply {
-        verdict: Some(judgement.verdict),
-        evidence: judgement.reasons.clone(),
         retry_after: judgement.retry_after.clone(),
-        tab: Some(tab.id.clone()),
-        new_tabs: pulse.spawned.iter().map(|spawned| spawned.tab.clone()).collect(),
-        downloads: pulse
-            .downloads
-            .iter()
-            .filter(|download| download.state == "complete" && download.site.is_none())
-            .map(|download| download.path.clone())
-            .collect(),
-        ..Reply::saying(format!("{}: {}", judgement.verdict, judgement.reasons.join("; ")))
+        new_tabs: progress.spawned.iter().map(|spawned| spawned.tab.clone()).collect(),
+        downloads: progress.downloads.iter().filter_map(|download| download.finished_path().cloned()).collect(),
+        ..Reply::judging(judgement.verdict, Some(tab.id.clone()), &judgement.reasons)
     }
 }
 
@@ -160,7 +156,7 @@ pub fn conclude(
         draft.changes(before, after, &settled.unprompted)
     };
     if lines.is_empty() && after.nodes.is_empty() {
-        return draft.with_text(EMPTY);
+        return draft.with_text(empty_page());
     }
     draft.with_lines(&lines)
 }

@@ -2,16 +2,17 @@
 
 use std::{collections::HashSet, time::Duration};
 
-use bridge_protocol::{Code, Error, Reply, Result, Wait, limits, text::excerpt};
-use serde::de::IgnoredAny;
-use serde_json::json;
+use bridge_protocol::{Advice, Code, Error, Reply, Result, Wait, limits, prose, text::excerpt};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
-    job::{Job, Wanted},
+    job::{FOR_VERDICT, Job},
     report::Draft,
 };
-use crate::page::{Page, address, walls};
+use crate::{
+    link::calls,
+    page::{Page, address, walls},
+};
 
 /// Between two steps of signing in, a page can be without a wall for a moment.
 const WALL_GAP: Duration = Duration::from_millis(600);
@@ -32,14 +33,13 @@ fn goal(wait: &Wait) -> Result<String> {
 }
 
 fn holds(wait: &Wait, page: &Page, first_walls: &[walls::Wall]) -> bool {
-    let is_loading = page.notes.iter().any(|note| note.contains("loading"));
     let is_walled = || {
-        is_loading
+        page.is_loading
             || walls::standing(page).is_some()
             || walls::present(page).iter().any(|wall| *wall != walls::Wall::SignIn && first_walls.contains(wall))
     };
     wait.text.as_ref().is_none_or(|text| page.count_text(text) > 0)
-        && wait.gone.as_ref().is_none_or(|text| page.count_text(text) == 0 && !is_loading)
+        && wait.gone.as_ref().is_none_or(|text| page.count_text(text) == 0 && !page.is_loading)
         && wait.url.as_ref().is_none_or(|pattern| address::contains(&address::without_secrets(&page.url), pattern))
         && !(wait.human && is_walled())
 }
@@ -48,13 +48,13 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
     let goal = goal(wait)?;
     let tab = job.tab(Some(&wait.tab)).await?;
     let last = tab.memory().viewer(job.agent()).last.clone();
-    let (mut first_walls, mut summoned, mut clear_since) = (None, None::<Instant>, None);
+    let (mut first_walls, mut handed_over, mut clear_since) = (None, None::<Instant>, None);
     let mut is_first = true;
     loop {
         let began = Instant::now();
-        match job.look(&tab, Wanted::WALLS).await {
+        match job.look(&tab, FOR_VERDICT).await {
             Ok(page) if holds(wait, &page, first_walls.get_or_insert_with(|| walls::present(&page))) => {
-                if summoned.is_none() || clear_since.get_or_insert(began).elapsed() >= WALL_GAP {
+                if handed_over.is_none() || clear_since.get_or_insert(began).elapsed() >= WALL_GAP {
                     let is_elsewhere = last.as_ref().is_none_or(|last| (last.doc, &last.url) != (page.doc, &page.url));
                     let draft = Draft::new(
                         job,
@@ -65,8 +65,8 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
                         Some(limits::BUDGET),
                     );
                     let lines = draft.changes(last.as_deref(), &page, &HashSet::new());
-                    if summoned.is_some() {
-                        job.host.link.post("dismiss", json!({ "tab": tab.id }));
+                    if handed_over.is_some() {
+                        job.host.link.post(&calls::EndHandover { tab: tab.id.clone() });
                     }
                     return Ok(draft.with_lines(&lines));
                 }
@@ -82,13 +82,16 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
             Err(error) if error.code == Code::Timeout && !is_first => {}
             Err(error) => return Err(error),
         }
-        if wait.human && clear_since.is_none() && summoned.is_none_or(|at| at.elapsed() > REMINDER) {
-            job.call::<IgnoredAny>("summon", json!({ "tab": tab.id, "first": summoned.is_none() })).await?;
-            summoned = Some(Instant::now());
+        if wait.human && clear_since.is_none() && handed_over.is_none_or(|at| at.elapsed() > REMINDER) {
+            match handed_over {
+                None => job.call(calls::BeginHandover { tab: tab.id.clone() }).await?,
+                Some(_) => job.call(calls::RenewHandover { tab: tab.id.clone() }).await?,
+            };
+            handed_over = Some(Instant::now());
         }
         if is_first {
             // Many apps draw nothing while their tab is hidden.
-            job.host.link.post("surface", json!({ "tab": tab.id }));
+            job.host.link.post(&calls::Show { tab: tab.id.clone() });
         }
         is_first = false;
         // A heavy page is left most of its time.
@@ -97,7 +100,7 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
             return Err(Error::new(
                 Code::Timeout,
                 format!("gave up waiting until {goal}"),
-                "observe the tab, or wait again with a longer --timeout",
+                prose!["observe the tab, or wait again with a longer ", Advice::option("timeout")],
             ));
         }
         sleep_until(next).await;

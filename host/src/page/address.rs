@@ -1,39 +1,15 @@
 //! Addresses as they are shown, matched and stored.
 
-use bridge_protocol::text::{printable, shorten};
+use bridge_protocol::text::shorten;
 use url::{Host, Position, Url};
 
-use super::tree::Node;
-
-pub const MASK: &str = "REDACTED";
-
-/// Whether a parameter's name says that it holds a secret.
-fn names_a_secret(name: &str) -> bool {
-    let name = name.to_lowercase();
-    let is_word = |word| matches!(word, "pass" | "pw" | "pwd" | "pin" | "otp" | "cvv" | "cvc" | "jwt");
-    ["password", "passwd", "secret", "token", "apikey", "api_key", "api-key"].iter().any(|part| name.contains(part))
-        || name.split(['_', '-', '.']).any(is_word)
-}
-
-/// Drops the userinfo, and masks the parameters in the query and the fragment that `is_secret` picks.
-pub fn redact(address: &str, is_secret: impl Fn(&str, &str) -> bool) -> String {
-    let Ok(mut url) = Url::parse(address) else { return printable(address).replace(' ', "%20") };
-    let _ = (url.set_username(""), url.set_password(None));
-    let mask = |pair: &str| {
-        let (body, delimiter) = pair.split_at(pair.trim_end_matches(['&', '#', '?', ';']).len());
-        match body.split_once('=') {
-            Some((name, value)) if !value.is_empty() && (names_a_secret(name) || is_secret(name, value)) => {
-                format!("{name}={MASK}{delimiter}")
-            }
-            _ => pair.to_owned(),
-        }
-    };
-    url[..Position::AfterPath].to_owned()
-        + &url[Position::AfterPath..].split_inclusive(['&', '#', '?', ';']).map(mask).collect::<String>()
-}
+use super::{
+    secrets::{self, Certainty},
+    tree::Node,
+};
 
 pub fn without_secrets(address: &str) -> String {
-    redact(address, |_, _| false)
+    secrets::redact_address(address, Certainty::Certain, || "REDACTED".into(), str::to_owned)
 }
 
 pub fn shown(address: &str) -> String {
@@ -61,9 +37,9 @@ pub fn names_tab(typed: &str, address: &str) -> bool {
     // Under an unknown scheme, an explicit default port is kept.
     let bare = Url::parse(&format!("tab://{}", typed.split_once("://").map_or(typed, |(_, rest)| rest)));
     let (Ok(wanted), Ok(url)) = (bare, Url::parse(address)) else { return false };
-    let (Some(Ok(host)), Some(own)) = (wanted.host_str().map(Host::parse), url.host()) else { return false };
-    let is_host = host == own.to_owned()
-        || matches!((&host, own), (Host::Domain(host), Host::Domain(own)) if own.ends_with(&format!(".{host}")));
+    let (Some(Ok(host)), Some(actual)) = (wanted.host_str().map(Host::parse), url.host()) else { return false };
+    let is_host = host == actual.to_owned()
+        || matches!((&host, actual), (Host::Domain(host), Host::Domain(actual)) if actual.ends_with(&format!(".{host}")));
     let rest = url.path().strip_prefix(wanted.path().trim_end_matches('/'));
     is_host
         && wanted.username().is_empty()

@@ -27,7 +27,7 @@ pub fn scope(nodes: &[Node], anchor: Anchor) -> Option<&[Node]> {
     let length = match (anchor, rest[0].heading_level()) {
         (Anchor::Rest(..), _) => rest.len(),
         (_, Some(level)) => {
-            1 + rest[1..].iter().take_while(|node| node.heading_level().is_none_or(|own| own > level)).count()
+            1 + rest[1..].iter().take_while(|node| node.heading_level().is_none_or(|inner| inner > level)).count()
         }
         (_, None) => 1,
     };

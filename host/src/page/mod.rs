@@ -5,14 +5,17 @@ pub mod baseline;
 pub mod diff;
 pub mod filter;
 #[cfg(test)]
-mod garbled;
+mod fuzz_input;
 mod hint;
 pub mod line;
 pub mod markdown;
+mod naming;
 mod prune;
+pub mod reading;
 pub mod refs;
 pub mod resolve;
 mod rows;
+pub mod secrets;
 #[cfg(test)]
 pub mod sketch;
 #[cfg(test)]
@@ -25,7 +28,10 @@ use std::collections::HashMap;
 
 use bridge_protocol::{Error, Result};
 
-use self::tree::{DocReport, Key, Node};
+use self::{
+    reading::{DocReport, Reading},
+    tree::{Key, Node},
+};
 
 /// One reading of a tab.
 #[derive(Debug, Default)]
@@ -33,8 +39,9 @@ pub struct Page {
     pub doc: u64,
     pub url: String,
     pub title: String,
-    /// What is wrong with the reading as a whole: cut short, or still loading.
-    pub notes: Vec<String>,
+    /// The limit that cut the reading short.
+    pub cut: Option<String>,
+    pub is_loading: bool,
     pub nodes: Vec<Node>,
     /// Each document's count of changes when it was read.
     pub clocks: HashMap<u64, u64>,
@@ -43,31 +50,21 @@ pub struct Page {
 }
 
 impl Page {
-    /// The page as reported, with every wrapper and space. The first report is of the top document.
-    pub fn assemble(reports: &[DocReport]) -> Result<Self> {
+    /// The page as reported, with every wrapper and space.
+    pub fn assemble(reading: impl Into<Reading>) -> Result<Self> {
+        let reading = reading.into();
+        let reports = &reading.documents;
         let top = reports.first().ok_or_else(|| Error::internal("the extension reported no document"))?;
-        let mut notes: Vec<_> = reports
-            .iter()
-            .filter_map(|report| report.cut.as_ref())
-            .take(1)
-            .map(|limit| format!("cut at the limit of {}", bridge_protocol::text::printable(limit)))
-            .collect();
-        if top.loading {
-            notes.push("still loading".into());
-        }
         let shows_widget =
             |report: &DocReport| report.widgets.iter().any(|&(width, height)| width >= 60 && height >= 15);
         Ok(Self {
             doc: top.doc,
             url: top.url.clone(),
             title: top.title.clone(),
-            notes,
-            nodes: tree::build(top, reports)?,
-            clocks: reports
-                .iter()
-                .filter(|report| report.refused.is_none())
-                .map(|report| (report.doc, report.clock))
-                .collect(),
+            cut: reports.iter().find_map(|report| report.cut.clone()),
+            is_loading: top.loading,
+            nodes: reading.tree(top)?,
+            clocks: reports.iter().map(|report| (report.doc, report.clock)).collect(),
             captcha: reports.iter().any(shows_widget) && !reports.iter().any(|report| report.solved),
         })
     }

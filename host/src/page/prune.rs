@@ -5,6 +5,7 @@ use std::mem;
 use bridge_protocol::text::shorten;
 
 use super::{
+    naming::{is_plain, named_by_its_text},
     rows,
     tree::{Flags, Node, options_text},
 };
@@ -12,7 +13,6 @@ use super::{
 /// A longer value becomes text inside its field, where the budget can page through it.
 const LONGEST_VALUE: usize = 300;
 const OPTIONS_AS_LINES: usize = 12;
-const LONGEST_ANNOUNCEMENT: usize = 400;
 
 pub fn prune(nodes: Vec<Node>) -> Vec<Node> {
     let mut kept = Vec::with_capacity(nodes.len());
@@ -122,13 +122,6 @@ fn without_padding(text: &str) -> String {
     out
 }
 
-fn is_plain(node: &Node) -> bool {
-    matches!(&*node.role, "" | "img" | "heading")
-        && !node.details().native
-        && node.children.is_empty()
-        && !node.is_control()
-}
-
 /// A caption, a legend or a control's own text would otherwise be said twice.
 fn drop_children_in_name(node: &mut Node) {
     if node.name.is_empty() || node.children.is_empty() {
@@ -181,19 +174,6 @@ fn annotate(node: &mut Node) {
         node.details_mut().value = Some(shorten(&value, 40).into_owned());
         node.children.push(Node::new(node.key.of_value(), "", value, node.flags & Flags::IN_VIEW));
     }
-}
-
-/// `status "Saved"` in place of a status with a text under it.
-pub fn named_by_its_text(mut node: Node) -> Node {
-    let length: usize = node.children.iter().map(|child| child.name.len()).sum();
-    let is_all_text = !node.children.is_empty() && node.children.iter().all(is_plain);
-    if node.name.is_empty() && !node.is_field() && is_all_text && length <= LONGEST_ANNOUNCEMENT {
-        node.name = node.children.iter().map(|child| child.name.as_str()).collect::<Vec<_>>().join(" ");
-        let folded = mem::take(&mut node.children);
-        let details = node.details_mut();
-        (details.folded, details.hint) = (folded, None);
-    }
-    node
 }
 
 /// A label beside its control, and the bars and commas between links.

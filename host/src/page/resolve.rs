@@ -1,7 +1,7 @@
 //! From a target to the one node that it means. Nothing is ever rebound to a look-alike.
 
 use bridge_protocol::{
-    Code, Error, Result,
+    Advice, Code, Error, Result, prose,
     target::Target,
     text::{excerpt, quoted, shorten},
 };
@@ -130,17 +130,21 @@ pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut
         ([], _) => Err(Error::new(
             Code::NotFound,
             format!("nothing matches {raw}"),
-            "observe the tab, with --find if it is long",
+            prose!["observe the tab, with ", Advice::option("find"), " if it is long"],
         )),
         (_, Some(nth)) => found.get(nth - 1).copied().ok_or_else(|| {
-            Error::new(Code::NotFound, format!("{raw} has only {} matches", found.len()), "use a lower --nth")
+            Error::new(
+                Code::NotFound,
+                format!("{raw} has only {} matches", found.len()),
+                prose!["use a lower ", Advice::option("nth")],
+            )
         }),
         ([only], None) => Ok(only),
         _ => {
             let error = Error::new(
                 Code::Ambiguous,
                 format!("{raw} has {} matches", found.len()),
-                "use one of these refs, or add --in or --nth",
+                prose!["use one of these refs, or add ", Advice::option("in"), " or ", Advice::option("nth")],
             );
             Err(offer(error, found, namer))
         }

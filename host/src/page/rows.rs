@@ -3,7 +3,7 @@
 use std::{collections::HashMap, mem, sync::Arc};
 
 use super::{
-    prune::named_by_its_text,
+    naming::named_by_its_text,
     tree::{BAR, Flags, Key, Node, RowMark},
 };
 
@@ -113,31 +113,31 @@ fn own_nodes(row: &Node) -> Vec<&Node> {
 }
 
 /// The first words that no sibling row has, or failing that the first number.
-fn label_of(own: &[&Node], counts: &HashMap<&str, usize>) -> Option<String> {
-    let mut unique = own.iter().map(|node| node.name.as_str()).filter(|name| counts.get(name) == Some(&1));
+fn label_of(members: &[&Node], counts: &HashMap<&str, usize>) -> Option<String> {
+    let mut unique = members.iter().map(|node| node.name.as_str()).filter(|name| counts.get(name) == Some(&1));
     unique.clone().find(|name| name.contains(char::is_alphabetic)).or_else(|| unique.next()).map(str::to_owned)
 }
 
 /// For each sibling that is a row with controls, its label if it has one.
 fn find_rows(siblings: &[Node]) -> Vec<Option<Option<String>>> {
-    let owns: Vec<_> =
+    let row_members: Vec<_> =
         siblings.iter().map(|node| if may_be_row(node) { own_nodes(node) } else { Vec::new() }).collect();
     let mut names: HashMap<&str, usize> = HashMap::new();
     let mut controls: HashMap<(&str, &str), usize> = HashMap::new();
-    for own in &owns {
-        let mut said: Vec<_> = own.iter().map(|node| node.name.as_str()).filter(|name| !name.is_empty()).collect();
+    for members in &row_members {
+        let mut said: Vec<_> = members.iter().map(|node| node.name.as_str()).filter(|name| !name.is_empty()).collect();
         said.sort_unstable();
         said.dedup();
         said.into_iter().for_each(|name| *names.entry(name).or_default() += 1);
         let mut usable: Vec<_> =
-            own.iter().skip(1).filter(|node| node.is_control()).map(|node| (&*node.role, &*node.name)).collect();
+            members.iter().skip(1).filter(|node| node.is_control()).map(|node| (&*node.role, &*node.name)).collect();
         usable.sort_unstable();
         usable.dedup();
         usable.into_iter().for_each(|control| *controls.entry(control).or_default() += 1);
     }
-    let candidates = owns.iter().filter(|own| !own.is_empty()).count();
-    let judge = |(row, own): (&Node, &Vec<&Node>)| {
-        let mut inner = own.iter().skip(1).filter(|node| node.is_control());
+    let candidates = row_members.iter().filter(|members| !members.is_empty()).count();
+    let judge = |(row, members): (&Node, &Vec<&Node>)| {
+        let mut inner = members.iter().skip(1).filter(|node| node.is_control());
         let is_shared = |node: &&Node| controls.get(&(&*node.role, &*node.name)).is_some_and(|&rows| rows > 1);
         let is_item = row.role == "listitem" || row.role == "row";
         // In running text the same link recurs by chance; a row's own link is in most rows.
@@ -145,12 +145,12 @@ fn find_rows(siblings: &[Node]) -> Vec<Option<Option<String>>> {
             node.role != "link"
                 || controls
                     .get(&(&*node.role, &*node.name))
-                    .is_some_and(|&rows| rows * 2 > candidates && own.len() <= 30)
+                    .is_some_and(|&rows| rows * 2 > candidates && members.len() <= 30)
         };
         let is_row = inner.any(|node| (is_shared(node) && recurs(node)) || (is_item && node.role != "link"));
-        (is_row && (own.len() > 2 || !row.name.is_empty())).then(|| label_of(own, &names))
+        (is_row && (members.len() > 2 || !row.name.is_empty())).then(|| label_of(members, &names))
     };
-    siblings.iter().zip(&owns).map(judge).collect()
+    siblings.iter().zip(&row_members).map(judge).collect()
 }
 
 fn mark_controls(node: &mut Node, mark: &Arc<RowMark>) {

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{Page, tree::DocReport};
+use super::{Page, reading::DocReport};
 
 pub fn report(sketch: &str) -> DocReport {
     let lines: Vec<_> = sketch.lines().filter(|line| !line.trim().is_empty()).collect();
@@ -34,5 +34,5 @@ pub fn report(sketch: &str) -> DocReport {
 }
 
 pub fn page(sketch: &str) -> Page {
-    Page::assemble(&[report(sketch)]).unwrap().pruned()
+    Page::assemble(vec![report(sketch)]).unwrap().pruned()
 }

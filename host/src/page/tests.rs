@@ -4,9 +4,10 @@ use proptest::prelude::*;
 
 use super::{
     Page, baseline, diff, filter, line, markdown,
+    reading::DocReport,
     refs::{Namer, Refs, Seen},
     sketch::{page, report},
-    tree::{DocReport, Node},
+    tree::Node,
     view::{self, Plan, Priority},
 };
 
@@ -70,7 +71,7 @@ fn views_of_a_shop() {
     assert_snapshot!("whole", line::join(&lines(&shop.nodes, None)));
     assert_snapshot!("interactive", line::join(&lines(&filter::interactive(&shop.nodes), None)));
     assert_snapshot!("found", line::join(&lines(&filter::find(&shop.nodes, "TEA"), None)));
-    let unpruned = Page::assemble(&[report(SHOP)]).unwrap();
+    let unpruned = Page::assemble(vec![report(SHOP)]).unwrap();
     assert_snapshot!("markdown", named(|namer| markdown::render(&unpruned.nodes, None, None, namer)).unwrap());
 }
 
@@ -84,7 +85,7 @@ fn a_diff_of_each_kind() {
     let before = page("1 button Apply\n2 - One\n3 - Two\n4 - Three\n5 dialog Sure\n  6 button Yes\n7 - Total 5");
     let after = page("1 button Apply;disabled\n3 - Two\n4 - Three\n2 - One\n8 menu\n  9 menuitem Undo\n7 - Total 6");
     let changes = diff::between(&before.nodes, &after.nodes);
-    assert_snapshot!("diff", line::join(&named(|namer| diff::render(&changes, None, namer)).0));
+    assert_snapshot!("diff", line::join(&named(|namer| diff::lines::render(&changes, None, namer)).0));
     assert_eq!(
         changes.iter().filter(|change| change.is_numeric).map(|change| &*change.node.name).collect::<Vec<_>>(),
         ["Total 5", "Total 6"]
@@ -92,7 +93,7 @@ fn a_diff_of_each_kind() {
 }
 
 fn diff_text(before: &[Node], after: &[Node]) -> String {
-    line::join(&named(|namer| diff::render(&diff::between(before, after), None, namer)).0)
+    line::join(&named(|namer| diff::lines::render(&diff::between(before, after), None, namer)).0)
 }
 
 #[test]
@@ -142,7 +143,7 @@ fn any_rows() -> impl Strategy<Value = String> {
 proptest! {
     #[test]
     fn no_reading_panics_or_forges_a_line(bytes in prop::collection::vec(any::<u8>(), 0..400)) {
-        super::garbled::exercise(&bytes);
+        super::fuzz_input::exercise(&bytes);
     }
 
     #[test]
@@ -156,13 +157,13 @@ proptest! {
 
     #[test]
     fn nothing_that_a_page_reports_panics(old in any_rows(), new in any_rows(), budget in 0..2000usize) {
-        let [old, new] = [old, new].map(|rows| Page::assemble(&[DocReport { rows, ..DocReport::default() }]).unwrap());
+        let [old, new] = [old, new].map(|rows| Page::assemble(vec![DocReport { rows, ..DocReport::default() }]).unwrap());
         named(|namer| markdown::render(&new.nodes, None, Some(budget), namer));
         let (old, new) = (old.pruned(), new.pruned());
         for nodes in [&new.nodes, &filter::interactive(&new.nodes), &filter::find(&new.nodes, "é 😀")] {
             let shown = lines(nodes, Some(budget));
             prop_assert_eq!(line::join(&shown).lines().count(), shown.len());
         }
-        named(|namer| diff::render(&diff::between(&old.nodes, &new.nodes), Some(budget), namer));
+        named(|namer| diff::lines::render(&diff::between(&old.nodes, &new.nodes), Some(budget), namer));
     }
 }

@@ -1,13 +1,10 @@
-//! The tree of nodes, and how it is built from the rows that extension/page/outline.js writes.
+//! The tree of nodes.
 
 use std::sync::{Arc, LazyLock};
 
 use bitflags::bitflags;
-use bridge_protocol::{Error, Result, text::printable};
-use serde::Deserialize;
-
-/// Deeper nodes are hoisted to this depth, so that the passes over the tree can recurse.
-const DEEPEST: usize = 64;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 /// Between the cells or options that share a line.
 pub const BAR: &str = " | ";
@@ -20,7 +17,9 @@ pub fn options_text(labels: &[&str]) -> String {
 }
 
 /// One node of one document.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "NodeKey")]
 pub struct Key {
     pub doc: u64,
     pub id: u32,
@@ -58,16 +57,21 @@ bitflags! {
     }
 }
 
-/// What few nodes have.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
+/// What few nodes have. Rows are many, so a key is sent only where it applies.
+#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct Details {
+    #[serde(default)]
+    #[schemars(extend("structural" = true))]
     pub states: Vec<String>,
     pub value: Option<String>,
+    #[serde(default)]
     pub secret: bool,
     /// `password`, `new-password`, `code`, `card` or `username`.
+    #[schemars(extend("structural" = true))]
     pub purpose: Option<String>,
     /// The field lies in a layer over the page.
+    #[serde(default)]
     pub floating: bool,
     /// A heading's level, or an ordered list's first number.
     pub level: Option<u32>,
@@ -75,8 +79,10 @@ pub struct Details {
     pub clues: Option<String>,
     pub note: Option<String>,
     /// Preformatted text.
+    #[serde(default)]
     pub verbatim: bool,
     /// An option of a native select, chosen by label and not by ref.
+    #[serde(default)]
     pub native: bool,
     #[serde(skip)]
     pub hint: Option<String>,
@@ -165,12 +171,13 @@ impl Node {
 
     /// What an element has in common with itself once the page has drawn it anew.
     pub fn looks_like(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|node| (&node.role, &node.name, node.row.as_ref().map(|row| &row.label)));
-        own == others
+        let [mine, others] =
+            [self, other].map(|node| (&node.role, &node.name, node.row.as_ref().map(|row| &row.label)));
+        mine == others
     }
 
     pub fn has_state(&self, state: &str) -> bool {
-        self.details().states.iter().any(|own| own == state)
+        self.details().states.iter().any(|held| held == state)
     }
 
     pub fn is_field(&self) -> bool {
@@ -238,81 +245,4 @@ pub fn descend(nodes: &[Node]) -> impl Iterator<Item = &Node> {
             };
         }
     })
-}
-
-/// One document's reading, or why a frame has none.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct DocReport {
-    pub doc: u64,
-    /// The document and the element that hold this frame.
-    pub parent: Option<u64>,
-    pub owner: Option<u32>,
-    pub rows: String,
-    pub url: String,
-    pub title: String,
-    pub loading: bool,
-    pub cut: Option<String>,
-    pub clock: u64,
-    pub widgets: Vec<(u32, u32)>,
-    pub solved: bool,
-    pub refused: Option<String>,
-    pub site: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Row(usize, u32, String, String, u8, #[serde(default)] Option<Box<Details>>);
-
-pub fn build(top: &DocReport, reports: &[DocReport]) -> Result<Vec<Node>> {
-    let mut unused: Vec<_> = reports.iter().filter(|report| report.parent.is_some()).collect();
-    build_doc(top, &mut unused, 0, true)
-}
-
-fn build_doc(report: &DocReport, unused: &mut Vec<&DocReport>, base: usize, in_view: bool) -> Result<Vec<Node>> {
-    let rows: Vec<Row> = serde_json::from_str(&report.rows)
-        .map_err(|cause| Error::internal(format!("a page's rows are malformed at column {}", cause.column())))?;
-    let mut open = vec![Node::default()];
-    for Row(depth, id, mut role, name, flags, details) in rows {
-        close_down_to(&mut open, depth.min(DEEPEST.saturating_sub(base)) + 1);
-        // Roles, states and notes are printed without quotes.
-        role.retain(|c| c.is_ascii_lowercase());
-        let mut flags = Flags::from_bits_truncate(flags & 15);
-        flags.set(Flags::IN_VIEW, in_view && flags.contains(Flags::IN_VIEW));
-        let mut node = Node { key: Key { doc: report.doc, id }, role, name, flags, details, ..Node::default() };
-        if let Some(details) = &mut node.details {
-            details.states.iter_mut().for_each(|state| state.retain(|c| c.is_ascii_lowercase() || c == '-'));
-            details.note = details.note.as_deref().map(printable);
-        }
-        if node.role == "iframe" {
-            fill_frame(&mut node, unused, base + open.len())?;
-        }
-        open.push(node);
-    }
-    close_down_to(&mut open, 1);
-    Ok(open.pop().unwrap_or_default().children)
-}
-
-fn close_down_to(open: &mut Vec<Node>, length: usize) {
-    while open.len() > length {
-        if let (Some(node), Some(parent)) = (open.pop(), open.last_mut()) {
-            parent.children.push(node);
-        }
-    }
-}
-
-fn fill_frame(frame: &mut Node, unused: &mut Vec<&DocReport>, depth: usize) -> Result<()> {
-    let at =
-        unused.iter().position(|report| report.parent == Some(frame.key.doc) && report.owner == Some(frame.key.id));
-    let note = match at.map(|at| unused.swap_remove(at)) {
-        Some(report) if report.refused.is_none() && depth < 2 * DEEPEST => {
-            frame.children = build_doc(report, unused, depth, frame.flags.contains(Flags::IN_VIEW))?;
-            return Ok(());
-        }
-        Some(DocReport { refused: Some(code), site, .. }) if code == "not_granted" => {
-            site.as_deref().map_or("not granted".into(), |site| format!("not granted: {}", printable(site)))
-        }
-        _ => "unreadable".into(),
-    };
-    frame.details_mut().note = Some(note);
-    Ok(())
 }

@@ -206,7 +206,7 @@ impl<'a> Layout<'a> {
         }
         let Some(level) = before.node.heading_level().filter(|_| before.parent == first.parent) else { return false };
         let ends_section =
-            |item: &Item| item.parent == first.parent && item.node.heading_level().is_some_and(|own| own <= level);
+            |item: &Item| item.parent == first.parent && item.node.heading_level().is_some_and(|other| other <= level);
         !self.items[cut.clone()].iter().any(ends_section)
     }
 

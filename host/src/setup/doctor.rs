@@ -5,9 +5,9 @@ use std::{fs, path::PathBuf, time::Duration};
 use bridge_protocol::{
     Browser, Code, Error, Request, Result,
     config::Config,
-    connection::Connection,
     discovery::{self, Descriptor},
     home::{self, Home},
+    text::printable,
     transport,
 };
 use serde::Serialize;
@@ -17,7 +17,7 @@ use super::{
     install::{self, Record},
     registry, say,
 };
-use crate::relay::endpoint;
+use crate::server::endpoint;
 
 const PATIENCE: Duration = Duration::from_secs(3);
 const REINSTALL: &str = "bridge doctor --fix";
@@ -39,7 +39,7 @@ fn broken(detail: impl Into<String>, fix: impl Into<String>) -> Outcome {
 }
 
 fn explained(error: Error) -> (String, String) {
-    (error.message, error.next)
+    (error.message, error.next.to_string())
 }
 
 fn private_folders(home: &Home) -> impl Iterator<Item = PathBuf> {
@@ -131,7 +131,7 @@ fn check_packaging() -> Outcome {
 }
 
 async fn round_trip(host: &Descriptor) -> Result<Browser> {
-    let reply = Connection::open(host, "doctor", PATIENCE).await?.call(&Request::Status {}, PATIENCE).await?;
+    let reply = host.connect("doctor", PATIENCE).await?.call(&Request::Status {}, PATIENCE).await?;
     reply
         .browsers
         .into_iter()
@@ -142,6 +142,9 @@ async fn round_trip(host: &Descriptor) -> Result<Browser> {
 
 fn check_access(browser: &Browser) -> Outcome {
     match browser {
+        Browser { policy_problem: Some(problem), .. } => {
+            broken(printable(problem), "ask the administrator to correct it; until then every site is closed")
+        }
         Browser { stopped: true, .. } => broken("agents are stopped", "press Resume in the Browser Bridge popup"),
         Browser { enabled: false, .. } => {
             broken("control of this browser is switched off", "switch it on in the Browser Bridge settings")
@@ -203,7 +206,7 @@ async fn examine(home: &Home) -> Vec<Finding> {
             answer
                 .as_ref()
                 .map(|_| format!("{name} answers"))
-                .map_err(|error| (format!("{name}: {}", error.message), error.next.clone())),
+                .map_err(|error| (format!("{name}: {}", error.message), error.next.to_string())),
         ));
         outcomes.extend(answer.ok().map(|browser| ("access", check_access(&browser))));
     }

@@ -47,7 +47,7 @@ fn firefox_manifest(chromium: &[u8]) -> serde_json::Result<Vec<u8>> {
     let mut manifest: Map<String, Value> = serde_json::from_slice(chromium)?;
     manifest.retain(|key, _| !matches!(key.as_str(), "key" | "minimum_chrome_version" | "storage"));
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
-        permissions.retain(|permission| CHROMIUM_ONLY.iter().all(|own| permission != own));
+        permissions.retain(|permission| CHROMIUM_ONLY.iter().all(|dropped| permission != dropped));
     }
     manifest.insert("background".into(), json!({ "scripts": ["background/main.js"], "type": "module" }));
     manifest["action"]["default_area"] = json!("navbar");

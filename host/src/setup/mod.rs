@@ -3,11 +3,12 @@
 mod browsers;
 pub mod cli;
 mod doctor;
-pub mod extension;
-pub mod install;
+mod extension;
+pub mod host;
+mod install;
 mod launch;
 mod oversee;
-pub mod registry;
+mod registry;
 mod wizard;
 
 /// Prints a line. A closed stdout is no reason to stop.

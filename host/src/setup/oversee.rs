@@ -3,11 +3,10 @@
 use std::{io::Write, time::Duration};
 
 use bridge_protocol::{
-    Code, Configure, Error, History, Request, Result, Setting,
+    Code, Configure, Error, History, Permission, Request, Result, Setting,
     config::Config,
     discovery::{Dialer, WORKBENCH},
     journal, limits,
-    site::Permission,
     text::printable,
 };
 use clap::{Args, ValueEnum};

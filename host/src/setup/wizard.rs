@@ -45,7 +45,7 @@ async fn await_round_trip(dialer: &Dialer, patience: Duration) -> Result<(bridge
     loop {
         let mut failure = None;
         for host in dialer.everyone()?.into_iter().filter(|host| host.launch.is_none()) {
-            let Ok(mut connection) = Connection::open(&host, "setup", limits::TIMEOUT).await else { continue };
+            let Ok(mut connection) = host.connect("setup", limits::TIMEOUT).await else { continue };
             match connection
                 .call(&Request::Status {}, limits::TIMEOUT)
                 .await

@@ -1,32 +1,35 @@
 //! Actions: check the target, send the input once, and settle. `act` does that for each of its steps.
 
-mod aim;
-mod choose;
+mod custom_list;
+mod performer;
 mod send;
+mod target;
 
 use std::{collections::HashSet, sync::Arc};
 
 use bridge_protocol::{
-    Action, Code, Error, Options, Reply, Result, Step, StepReport, Verdict, limits, target::Target, text::excerpt,
+    Action, Code, Error, Options, Prose, Reply, Result, Step, StepReport, Verdict, limits, prose, target::Target,
 };
-use serde::de::IgnoredAny;
-use serde_json::json;
 
+use self::performer::Performer;
 use super::{
-    job::{Job, Wanted},
-    locate::Locator,
-    memory::Tab,
+    job::{FOR_VERDICT, Job},
     report,
     settle::Settled,
 };
 use crate::{
-    act::input::Plan,
-    lock,
-    page::{Page, resolve, tree},
+    action::verbs::{Gesture, Plan},
+    link::calls,
+    page::resolve,
+    support::lock,
 };
 
+fn plan(job: &Job, step: &Step, options: &Options) -> Result<Plan> {
+    Plan::check(step, options.trusted, &|name| job.client.staged_file(name))
+}
+
 pub async fn input(job: &Job, tab: &str, step: &Step, options: &Options) -> Result<Reply> {
-    perform(job, tab, &[Plan::check(step, options.trusted)?], options, false).await
+    perform(job, tab, &[plan(job, step, options)?], options, false).await
 }
 
 pub async fn act(job: &Job, tab: &str, steps: &[Step], options: &Options) -> Result<Reply> {
@@ -40,10 +43,7 @@ pub async fn act(job: &Job, tab: &str, steps: &[Step], options: &Options) -> Res
     if steps.is_empty() || options.state.is_none() {
         return Err(Error::usage("act needs at least one step, and the state id of the observation that they rest on"));
     }
-    let plans = steps
-        .iter()
-        .enumerate()
-        .map(|(at, step)| Plan::check(step, options.trusted).map_err(|error| in_step(at, error)));
+    let plans = steps.iter().enumerate().map(|(at, step)| plan(job, step, options).map_err(|error| in_step(at, error)));
     perform(job, tab, &plans.collect::<Result<Vec<_>>>()?, options, true).await
 }
 
@@ -52,23 +52,15 @@ fn in_step(at: usize, error: Error) -> Error {
 }
 
 async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_series: bool) -> Result<Reply> {
-    let staged = if plans.iter().any(|plan| !plan.files.is_empty()) {
-        std::mem::take(&mut *lock(&job.client.staged))
-    } else {
-        Default::default()
-    };
-    if let Some(name) = plans.iter().flat_map(|plan| &plan.files).find(|name| !staged.contains_key(*name)) {
-        return Err(Error::new(
-            Code::BadValue,
-            format!("the file {} was not staged", excerpt(name, 80)),
-            "send its contents with stage first",
-        ));
-    }
+    let has_files = plans.iter().any(|plan| !plan.files().is_empty());
+    let staged = if has_files { job.client.take_staged() } else { Default::default() };
     let budget = report::budget(false, options.budget)?;
     let turn = job.take_turn(job.tab(Some(tab)).await?).await?;
     let tab = &*turn.tab;
-    job.call::<IgnoredAny>("begin", json!({ "tab": tab.id, "wake": options.wake || options.trusted })).await?;
-    let first = job.look(tab, Wanted::WALLS).await?;
+    let chord = |plan: &Plan| if let Gesture::Press { stroke } = &plan.gesture { Some(stroke.clone()) } else { None };
+    let chords = plans.iter().filter_map(chord).collect();
+    job.call(calls::BeginAction { tab: tab.id.clone(), wake: options.wake || options.trusted, chords }).await?;
+    let first = job.look(tab, FOR_VERDICT).await?;
     if let Some(state) = &options.state {
         tab.memory().check_state(state)?;
     }
@@ -80,10 +72,10 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     }
 
     let (mut last, mut refusal) = (None, None);
-    let (mut new_tabs, mut downloads) = (Vec::new(), Vec::new());
+    let (mut new_tabs, mut downloads, mut lines) = (Vec::new(), Vec::new(), Vec::new());
     for (at, plan) in plans.iter().enumerate() {
         let replay = performer.locator().replayable(plan);
-        lock(&job.trail).steps.push((replay, performer.page.url.clone(), None));
+        lock(&job.journal_facts).steps.push((replay, performer.page.url.clone(), None));
         let settled = match performer.step(plan, options.expect_text.as_deref().filter(|_| at + 1 == plans.len())).await
         {
             Ok(settled) => settled,
@@ -95,8 +87,10 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
                 break;
             }
         };
-        let Reply { verdict, evidence, new_tabs: tabs, downloads: files, .. } = report::verdict(tab, &settled);
-        lock(&job.trail).steps[at].2 = verdict;
+        let reply = report::verdict(tab, &settled);
+        lines.push(reply.prose());
+        let Reply { verdict, evidence, new_tabs: tabs, downloads: files, .. } = reply;
+        lock(&job.journal_facts).steps[at].2 = verdict;
         if is_series {
             lock(&job.progress).0.push(StepReport { verdict, evidence, error: None });
         }
@@ -110,7 +104,7 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     let mut settled = last.ok_or_else(|| Error::internal("no step was run"))?;
     let mut reply = Reply { new_tabs, downloads, ..report::verdict(tab, &settled) };
     if is_series {
-        reply = summarize(reply, std::mem::take(&mut lock(&job.progress).0), plans.len(), refusal);
+        reply = summarize(reply, std::mem::take(&mut lock(&job.progress).0), lines, plans.len(), refusal);
     }
     settled.unprompted = performer.unprompted;
     let reply =
@@ -133,39 +127,28 @@ fn is_refusal(error: &Error) -> bool {
     )
 }
 
-fn summarize(reply: Reply, mut steps: Vec<StepReport>, total: usize, refusal: Option<Error>) -> Reply {
+/// The reply of an `act`. `lines` has the verdict's line of each step that was sent.
+fn summarize(
+    reply: Reply,
+    mut steps: Vec<StepReport>,
+    mut lines: Vec<Prose>,
+    total: usize,
+    refusal: Option<Error>,
+) -> Reply {
     let done = steps.iter().filter(|step| step.verdict == Some(Verdict::Succeeded)).count();
     let verdict = if refusal.is_some() { Verdict::Uncertain } else { reply.verdict.unwrap_or(Verdict::Uncertain) };
     steps.extend(refusal.clone().map(|error| StepReport { verdict: None, evidence: Vec::new(), error: Some(error) }));
+    lines.extend(refusal.as_ref().map(Error::report));
     let evidence = format!("{done} of {total} steps done");
-    let lines = steps.iter().zip(1..).map(|(step, number)| match (step.verdict, &step.error) {
-        (Some(verdict), _) => format!("\n{number} {verdict}: {}", step.evidence.join("; ")),
-        (None, error) => format!("\n{number} {}", error.as_ref().map(Error::report).unwrap_or_default()),
-    });
-    let text = format!("{verdict}: {evidence}{}", lines.collect::<String>());
-    Reply { verdict: Some(verdict), text, evidence: vec![evidence], steps, error: refusal, ..reply }
-}
-
-struct Performer<'a> {
-    job: &'a Job,
-    tab: &'a Tab,
-    options: &'a Options,
-    staged: std::collections::HashMap<String, super::Staged>,
-    /// The latest reading.
-    page: Arc<Page>,
-    /// The reading just before the first input, which the reply's diff starts from.
-    baseline: Option<Arc<Page>>,
-    unprompted: HashSet<tree::Key>,
+    let head = prose![format!("{verdict}: {evidence}")];
+    let text = lines.into_iter().zip(1..).fold(head, |text, (line, number)| text.and(format!("\n{number} ")).and(line));
+    Reply { verdict: Some(verdict), evidence: vec![evidence], steps, error: refusal, ..reply.with_prose(text) }
 }
 
 impl Performer<'_> {
-    fn locator(&self) -> Locator<'_> {
-        Locator { job: self.job, tab: self.tab, page: &self.page }
-    }
-
     fn check_refs(&self, plans: &[Plan]) -> Result<()> {
-        for (at, aim) in plans.iter().enumerate().flat_map(|(at, plan)| plan.aims().map(move |aim| (at, aim))) {
-            let Target::Ref(number) = aim.target else { continue };
+        for (at, arg) in plans.iter().enumerate().flat_map(|(at, plan)| plan.targets().map(move |arg| (at, arg))) {
+            let Target::Ref(number) = arg.target else { continue };
             if self.locator().by_ref(number).map_err(|error| in_step(at, error))?.missing.is_some() {
                 return Err(in_step(at, resolve::stale(number, "is gone or hidden")));
             }
@@ -173,14 +156,9 @@ impl Performer<'_> {
         Ok(())
     }
 
-    async fn reread(&mut self) -> Result<()> {
-        self.page = self.job.look(self.tab, Wanted::WALLS).await?;
-        Ok(())
-    }
-
     async fn step(&mut self, plan: &Plan, expect_text: Option<&str>) -> Result<Settled> {
         match self.single(plan, expect_text).await {
-            Err(error) if error.code == Code::WrongTarget && plan.action == Action::Select => {
+            Err(error) if error.code == Code::WrongTarget && plan.step.action() == Action::Select => {
                 self.select_by_clicking(plan, expect_text, error).await
             }
             outcome => outcome,

@@ -18,17 +18,17 @@ impl Change<'_> {
     /// Of a long list that changed, only the options that went or came. If they were merely sorted, all come.
     fn telling_options(&self) -> Option<String> {
         let other = self.old.filter(|other| other.is_long_list() && self.node.is_long_list())?;
-        let [own, others] = [self.node, other].map(|list| list.options().collect::<HashSet<_>>());
+        let [mine, others] = [self.node, other].map(|list| list.options().collect::<HashSet<_>>());
         let differing: Vec<_> = self.node.options().filter(|option| !others.contains(option)).collect();
-        (own != others || self.kind == Kind::Removed).then(|| options_text(&differing))
+        (mine != others || self.kind == Kind::Removed).then(|| options_text(&differing))
     }
 
     /// Of a text too long to show whole, what follows shortly before the first difference.
     fn telling_tail(&self) -> Option<String> {
-        let (own, other) = (&self.node.name, &self.old?.name);
-        let is_long = self.node.is_text() && own != other && own.len().max(other.len()) > LONGEST_ADDED;
-        let alike = own.chars().zip(other.chars()).take_while(|(own, other)| own == other).count();
-        (is_long && alike > CONTEXT).then(|| std::iter::once('…').chain(own.chars().skip(alike - CONTEXT)).collect())
+        let (mine, other) = (&self.node.name, &self.old?.name);
+        let is_long = self.node.is_text() && mine != other && mine.len().max(other.len()) > LONGEST_ADDED;
+        let alike = mine.chars().zip(other.chars()).take_while(|(mine, other)| mine == other).count();
+        (is_long && alike > CONTEXT).then(|| std::iter::once('…').chain(mine.chars().skip(alike - CONTEXT)).collect())
     }
 
     /// Plain cells share a line where their row came with them.

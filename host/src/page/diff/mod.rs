@@ -1,6 +1,6 @@
 //! What changed between two readings.
 
-mod lines;
+pub mod lines;
 
 use std::{
     collections::{HashMap, HashSet},
@@ -10,7 +10,6 @@ use std::{
 
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
-pub use self::lines::render;
 use super::tree::{Key, Node};
 
 /// Past this, the comparison settles for a longer diff.

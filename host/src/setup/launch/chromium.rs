@@ -7,13 +7,13 @@ use bridge_protocol::Result;
 use tokio::process::Command;
 
 pub use self::loader::Loader;
-use super::{Options, profile::Profile};
+use super::profile::Profile;
 use crate::setup::{
     browsers::{self, Family},
     extension, install,
 };
 
-pub fn configure(command: &mut Command, profile: &Profile, options: &Options) -> Result<Loader> {
+pub fn configure(command: &mut Command, profile: &Profile, is_headless: bool, flags: &[String]) -> Result<Loader> {
     let manifest = browsers::manifest(Family::Chromium, &install::this_program()?, &[])?;
     extension::write(&browsers::manifest_in(&profile.path().join("NativeMessagingHosts")), &manifest)?;
     command
@@ -22,7 +22,7 @@ pub fn configure(command: &mut Command, profile: &Profile, options: &Options) ->
     // Nobody sees a headless browser's own animations, and they take a core for a while after each new tab.
     // Its default window is so small that apps fold their menus away.
     let headless = ["--headless", "--animation-duration-scale=0", "--window-size=1280,860"];
-    command.args(options.headless.then_some(headless).into_iter().flatten());
+    command.args(is_headless.then_some(headless).into_iter().flatten());
     if profile.is_throwaway() {
         command.args([
             "--password-store=basic",
@@ -33,7 +33,7 @@ pub fn configure(command: &mut Command, profile: &Profile, options: &Options) ->
         ]);
     }
     let (pages, flags): (Vec<_>, Vec<_>) =
-        options.flags.iter().cloned().partition(|flag| flag.starts_with("http://") || flag.starts_with("https://"));
+        flags.iter().cloned().partition(|flag| flag.starts_with("http://") || flag.starts_with("https://"));
     let loader = Loader::attach(command, profile, pages)?;
     command.args(flags).arg("about:blank");
     Ok(loader)

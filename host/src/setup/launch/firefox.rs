@@ -9,7 +9,7 @@ use tokio::{
     process::Command,
 };
 
-use super::{Options, profile::Profile};
+use super::profile::Profile;
 use crate::setup::{
     browsers::{self, Family},
     extension, install,
@@ -19,7 +19,7 @@ fn socket(profile: &Profile) -> PathBuf {
     profile.path().join("debugger.sock")
 }
 
-pub fn configure(command: &mut Command, profile: &Profile, options: &Options) -> Result<()> {
+pub fn configure(command: &mut Command, profile: &Profile, is_headless: bool, flags: &[String]) -> Result<()> {
     let places = browsers::named("firefox")?.places.as_ref().filter(|_| cfg!(unix));
     let places = places.ok_or_else(|| {
         Error::new(
@@ -46,7 +46,7 @@ pub fn configure(command: &mut Command, profile: &Profile, options: &Options) ->
     extension::write(&profile.path().join("user.js"), preferences.as_bytes())?;
     command.envs(profile.is_throwaway().then_some(("MOZ_REMOTE_SETTINGS_DEVTOOLS", "1")));
     command.arg("--profile").arg(profile.path()).arg("--no-remote").arg("--start-debugger-server").arg(socket(profile));
-    command.args(options.headless.then_some("--headless")).args(&options.flags).arg("about:blank");
+    command.args(is_headless.then_some("--headless")).args(flags).arg("about:blank");
     Ok(())
 }
 

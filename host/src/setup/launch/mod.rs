@@ -7,13 +7,10 @@ mod profile;
 use std::{fs, path::PathBuf, process::Stdio, time::Duration};
 
 use bridge_protocol::{
-    Code, Error, Request, Result,
-    connection::Connection,
+    Code, Error, Permission, Request, Result,
     discovery::{self, Descriptor},
     home::{self, Home},
-    limits,
-    site::{self, Permission},
-    transport,
+    limits, site, transport,
 };
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
@@ -27,7 +24,7 @@ use super::{
     browsers::{self, Family},
     say,
 };
-use crate::relay::endpoint;
+use crate::server::endpoint;
 
 const START_PATIENCE: Duration = Duration::from_secs(60);
 const STOP_PATIENCE: Duration = Duration::from_secs(5);
@@ -115,8 +112,10 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
     #[cfg(unix)]
     command.process_group(0);
     let loader = match family {
-        Family::Chromium => Some(chromium::configure(&mut command, &profile, options)?),
-        Family::Firefox => firefox::configure(&mut command, &profile, options).map(|()| None)?,
+        Family::Chromium => Some(chromium::configure(&mut command, &profile, options.headless, &options.flags)?),
+        Family::Firefox => {
+            firefox::configure(&mut command, &profile, options.headless, &options.flags).map(|()| None)?
+        }
     };
     let mut browser = command.spawn().map_err(|cause| Error::file("start", &program, cause))?;
     drop(command);
@@ -163,10 +162,7 @@ async fn round_trip(home: &Home, profile: &Profile) -> Result<Descriptor> {
     loop {
         if let Some(host) = profile.host(home) {
             let asking = async {
-                Connection::open(&host, "launch", limits::TIMEOUT)
-                    .await?
-                    .call(&Request::Status {}, limits::TIMEOUT)
-                    .await
+                host.connect("launch", limits::TIMEOUT).await?.call(&Request::Status {}, limits::TIMEOUT).await
             };
             if asking.await.is_ok() {
                 return Ok(host);

@@ -1,0 +1,77 @@
+// Generated from host/src/link by install-scripts/generate.sh.
+
+export const LINK_VERSION = 2;
+
+/** @type {Link.Permission[]} */
+export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script'];
+
+/** What each call needs. One that is not listed is refused. @type {Record<Link.CallName, CallRule>} */
+export const CALLS = {
+  status: { needs: [{ on: 'nothing' }] },
+  reidentify: { needs: [{ on: 'nothing' }] },
+  configure: { needs: [{ on: 'nothing' }] },
+  revoke: { needs: [{ on: 'nothing' }] },
+  stop: { needs: [{ on: 'nothing' }] },
+  request: { needs: [{ on: 'running' }] },
+  tabs: { needs: [{ on: 'running' }] },
+  reserve: { needs: [{ on: 'tab' }] },
+  release: { needs: [{ on: 'tab' }] },
+  show: { needs: [{ on: 'page', permission: 'read' }] },
+  activate: { needs: [{ on: 'page', permission: 'act' }] },
+  beginHandover: { needs: [{ on: 'ledPage', permission: 'read' }] },
+  renewHandover: { needs: [{ on: 'tab' }] },
+  endHandover: { needs: [{ on: 'tab' }] },
+  readPage: { needs: [{ on: 'page', permission: 'read' }] },
+  query: { needs: [{ on: 'document', permission: 'read' }] },
+  shot: { needs: [{ on: 'page', permission: 'read' }] },
+  open: { needs: [{ on: 'url', permission: 'act' }], sendsInput: true },
+  navigate: { needs: [{ on: 'url', permission: 'act' }, { on: 'openedPage', permission: 'act' }], sendsInput: true },
+  traverse: { needs: [{ on: 'page', permission: 'act' }], sendsInput: true },
+  close: { needs: [{ on: 'openedPage', permission: 'act' }], sendsInput: true },
+  beginAction: { needs: [{ on: 'page', permission: 'act' }] },
+  findReceiver: { needs: [{ on: 'page', permission: 'act' }] },
+  prepare: { needs: [{ on: 'document', permission: 'act' }] },
+  stageFile: { needs: [{ on: 'document', permission: 'upload' }] },
+  watch: { needs: [{ on: 'page', permission: 'act' }] },
+  sendInput: { needs: [{ on: 'document', permission: 'act' }], sendsInput: true },
+  progress: { needs: [{ on: 'tab' }] },
+  attribute: { needs: [{ on: 'document', permission: 'read' }] },
+  endAction: { needs: [{ on: 'tab' }] },
+  console: { needs: [{ on: 'page', permission: 'inspect' }], isTraffic: true },
+  network: { needs: [{ on: 'page', permission: 'inspect' }], isTraffic: true },
+  eval: { needs: [{ on: 'page', permission: 'script' }], sendsInput: true },
+};
+
+/** What each input needs on its document. @type {Record<Link.Gesture['kind'], Link.Permission[]>} */
+export const GESTURES = {
+  click: ['act'],
+  toggle: ['act'],
+  hover: ['act'],
+  drag: ['act'],
+  scroll: ['act'],
+  fill: ['act'],
+  type: ['act'],
+  paste: ['act'],
+  press: ['act'],
+  focus: ['act'],
+  select: ['act'],
+  upload: ['act', 'upload'],
+};
+
+/** The parts of results that are not redacted. @type {Partial<Record<Link.CallName | 'refusal', Shape>>} */
+export const SHAPES = {
+  status: { fields: { profile: 'structural', browser: 'structural', version: 'structural', extensionVersion: 'structural', grants: { fields: { permissions: 'structural', span: 'structural' } }, abilities: 'structural' } },
+  reidentify: { fields: { profile: 'structural' } },
+  request: { fields: { permissions: 'structural' } },
+  tabs: { fields: { tabs: { fields: { tab: 'structural', name: 'structural' } }, names: 'structural' } },
+  readPage: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
+  shot: { fields: { mime: 'structural', data: 'structural' } },
+  open: { fields: { tab: 'structural' } },
+  prepare: { fields: { before: { fields: { kind: 'structural' } }, plain: 'structural' } },
+  sendInput: { fields: { files: 'structural' } },
+  progress: { fields: { requests: { fields: { kind: 'structural' } }, spawned: { fields: { tab: 'structural' } }, downloads: { fields: { state: 'structural' } }, dialogs: { fields: { kind: 'structural' } }, docs: { fields: { dialogs: { fields: { kind: 'structural' } }, after: { fields: { kind: 'structural' } } } } } },
+  console: { fields: { entries: { fields: { level: 'structural' } } } },
+  network: { fields: { entries: { fields: { kind: 'structural' } } } },
+  eval: { fields: { value: 'untyped' } },
+  refusal: { fields: { code: 'structural', next: { fields: { kind: 'structural', permission: 'structural' } } } },
+};

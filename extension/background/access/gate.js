@@ -1,0 +1,96 @@
+// Decides what agents may do, from the grants, the deny list, the settings and the policy.
+import { Refusal } from '../base/refusal.js';
+import { grants } from './grants.js';
+import { policy } from './policy.js';
+import { denialCovers, grantCovers, originsOf, siteOf, typicalOrigin, webOrigin } from './sites.js';
+import { settings } from './store.js';
+
+/** Why no agent may do anything, if that is so. */
+export function halt() {
+  const [{ stopped, enabled }, { problem }] = [settings(), policy()];
+  if (stopped)
+    return new Refusal(
+      'stopped',
+      'the user stopped all agents',
+      'ask the user to press Resume in the Browser Bridge popup',
+    );
+  if (!enabled)
+    return new Refusal(
+      'stopped',
+      'control of this browser is switched off',
+      'ask the user to switch it on in the Browser Bridge settings',
+    );
+  return problem ? new Refusal('not_granted', problem, 'only an administrator can lift this') : undefined;
+}
+
+export function requireRunning() {
+  const refusal = halt();
+  if (refusal) throw refusal;
+}
+
+/**
+ * The rule that forbids a permission whatever is granted. `entry` is the part that would give the site away.
+ * @type {(origin: URL, permission: string) => { rule: string, entry?: string } | undefined}
+ */
+export function prohibition(origin, permission) {
+  if (policy().forbidden.includes(permission))
+    return { rule: `the administrator's policy forbids the permission ${permission}` };
+  const byPolicy = policy().denied.find((site) => denialCovers(site, origin));
+  if (byPolicy) return { rule: "the administrator's policy denies", entry: byPolicy };
+  const byUser = settings().denied.find((site) => denialCovers(site, origin));
+  return byUser ? { rule: "the user's deny list has", entry: byUser } : undefined;
+}
+
+/** @type {(address: string | undefined, permission: Permission) => boolean} */
+export function allows(address, permission) {
+  const origin = webOrigin(address);
+  if (!origin || halt() || prohibition(origin, permission)) return false;
+  return grants().some((grant) => grant.permissions.includes(permission) && grantCovers(grant.site, origin));
+}
+
+/**
+ * Throws unless the permission is granted. The site is named only if the agent may read it or knows it already.
+ * @type {(address: string | undefined, permission: Permission, options?: { isKnown?: boolean }) => void}
+ */
+export function requirePermission(address, permission, { isKnown = false } = {}) {
+  requireRunning();
+  if (allows(address, permission)) return;
+  const origin = webOrigin(address);
+  const site = origin && (isKnown || allows(address, 'read')) ? siteOf(origin) : undefined;
+  const { rule, entry } = (origin && prohibition(origin, permission)) ?? {};
+  /** @type {(message: string, ...next: Link.Phrase[]) => Refusal} */
+  const refusal = (message, ...next) => Object.assign(new Refusal('not_granted', message, next), { site });
+  if (rule)
+    throw refusal(
+      entry ? `${rule} ${site ? entry : 'this site'}` : rule,
+      'only the user or an administrator can lift this',
+    );
+  if (site) throw refusal(`no grant gives ${permission} on ${site}`, { kind: 'request', site, permission });
+  throw refusal(
+    'no grant covers that page',
+    { kind: 'request' },
+    ', or ask the user to allow the site in the Browser Bridge popup',
+  );
+}
+
+/** Whether one grant opens all of a site. @type {(site: string, permission: Permission) => boolean} */
+export const isGranted = (site, permission) =>
+  !prohibition(typicalOrigin(site), permission) &&
+  grants().some(
+    (grant) =>
+      grant.permissions.includes(permission) &&
+      originsOf(site, grant.site).every((origin) => !grantCovers(site, origin) || grantCovers(grant.site, origin)),
+  );
+
+export const allowsDebugger = () => settings().debugger && !policy().forbidden.includes('debugger');
+
+/** Refuses a key that would paste the user's clipboard, wherever in a call's arguments it stands. @type {(part: any) => void} */
+export function requireNoPaste(part) {
+  if (!part || typeof part !== 'object') return;
+  const { key, code, keyCode, modifiers } = part;
+  const isV = key === 'v' || key === 'V' || code === 'KeyV' || keyCode === 86;
+  const isInsert = key === 'Insert' || code === 'Insert' || keyCode === 45;
+  if (key === 'Paste' || (isV && (modifiers?.ctrlKey || modifiers?.metaKey)) || (isInsert && modifiers?.shiftKey))
+    throw new Refusal('unsupported', "that chord would read the user's clipboard", 'use paste with the text');
+  Object.values(part).forEach(requireNoPaste);
+}

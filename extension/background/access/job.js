@@ -1,0 +1,47 @@
+// One call from the host. It notes each permission that the call relies on, so that all can be checked again.
+import { allows, requirePermission, requireRunning } from './gate.js';
+import { webOrigin } from './sites.js';
+
+export class Job {
+  #abort = new AbortController();
+  signal = this.#abort.signal;
+  /** @type {Map<string, [string, Permission]>} */
+  #relied = new Map();
+  #needsRunning = false;
+  /** @type {PromiseWithResolvers<void>} Resolved once the call is answered. */
+  ended = Promise.withResolvers();
+
+  /** @param {Link.CallMessage} call */
+  constructor({ agent, timeoutMs }) {
+    this.agent = agent;
+    this.expires = Date.now() + timeoutMs;
+  }
+
+  /** @param {Error} reason */
+  cancel(reason) {
+    this.#abort.abort(reason);
+  }
+
+  requireRunning() {
+    this.#needsRunning = true;
+    requireRunning();
+  }
+
+  /** For something that the result may leave out. @param {string | undefined} address @param {Permission} permission */
+  allows(address, permission) {
+    if (!allows(address, permission)) return false;
+    const origin = webOrigin(address)?.origin ?? '';
+    this.#relied.set(`${permission} ${origin}`, [origin, permission]);
+    return true;
+  }
+
+  /** For something that the call cannot do without. @type {typeof requirePermission} */
+  require(address, permission, options) {
+    if (!this.allows(address, permission)) requirePermission(address, permission, options);
+  }
+
+  recheck() {
+    if (this.#needsRunning) requireRunning();
+    for (const [origin, permission] of this.#relied.values()) requirePermission(origin, permission, { isKnown: true });
+  }
+}

@@ -1,0 +1,113 @@
+// An agent's request for access, shown to the user in a window of the extension.
+import { Refusal } from '../base/refusal.js';
+import { unless } from '../base/time.js';
+import { PERMISSIONS } from './calls.js';
+import { isGranted, prohibition, requirePermission } from './gate.js';
+import { grant } from './grants.js';
+import { denialCovers, originsOf, requireSite, typicalOrigin } from './sites.js';
+
+/** A site that the user declined is not asked for again within this time. */
+const DECLINED_MS = 5 * 60_000;
+/** At most this many prompts a minute may end without a grant, however agents name themselves. */
+const UNGRANTED_PER_MINUTE = 3;
+
+/** @typedef {{ question: Question, answer: PromiseWithResolvers<Permission[]>, windowId: Promise<number | undefined>, waiting: number }} Prompt */
+/** @type {Prompt | null} */
+let prompt = null;
+/** @type {Map<string, number>} */
+const declined = new Map();
+/** @type {number[]} */
+let ungrantedAt = [];
+
+/** @type {(site: string) => Refusal} */
+const refusedByUser = (site) =>
+  new Refusal(
+    'not_granted',
+    `the user declined access to ${site}`,
+    'do not ask again; the user can allow it in the Browser Bridge popup',
+  );
+
+/** Another spelling, or a wider or narrower site, is no way round a refusal. @type {(site: string) => void} */
+function requireNotDeclined(site) {
+  for (const [other, at] of declined) {
+    if (Date.now() - at >= DECLINED_MS) declined.delete(other);
+    else if (originsOf(site, other).some((origin) => denialCovers(site, origin) && denialCovers(other, origin)))
+      throw refusedByUser(other);
+  }
+}
+
+/** @type {(shown: Prompt, granted: Permission[]) => void} */
+function end(shown, granted) {
+  if (prompt !== shown) return;
+  prompt = null;
+  if (!granted.length) ungrantedAt.push(Date.now());
+  shown.answer.resolve(granted);
+  shown.windowId.then((id) => (id === undefined ? undefined : chrome.windows.remove(id))).catch(() => {});
+}
+
+/** @type {(question: Omit<Question, 'id'>) => Prompt} */
+function show(question) {
+  ungrantedAt = ungrantedAt.filter((at) => Date.now() - at < 60_000);
+  const limit = `the limit of ${UNGRANTED_PER_MINUTE} ungranted prompts a minute is reached`;
+  if (ungrantedAt.length >= UNGRANTED_PER_MINUTE)
+    throw new Refusal('busy', limit, 'talk to the user before asking again');
+  const id = crypto.randomUUID();
+  const url = `/ui/consent.html#${id}`;
+  const opening = chrome.windows.create({ url, type: 'popup', width: 460, height: 660, focused: true });
+  const windowId = opening.then((opened) => opened?.id);
+  return { question: { id, ...question }, answer: Promise.withResolvers(), windowId, waiting: 0 };
+}
+
+/** @type {Operations['request']} */
+export async function request({ site: typed, permissions: asked, reason }, { agent, signal }) {
+  const site = requireSite(typed);
+  const permissions = PERMISSIONS.filter((permission) => asked.includes(permission));
+  const forbidden = permissions.find((permission) => prohibition(typicalOrigin(site), permission));
+  if (forbidden) requirePermission(typicalOrigin(site).href, forbidden, { isKnown: true });
+  if (permissions.every((permission) => isGranted(site, permission))) return { permissions };
+  requireNotDeclined(site);
+  if (prompt && `${prompt.question.site} ${prompt.question.permissions}` !== `${site} ${permissions}`) {
+    throw new Refusal('busy', 'the user has another request to answer first', 'ask again in a moment');
+  }
+  prompt ??= show({ agent, site, permissions, reason });
+  const shown = prompt;
+  shown.waiting++;
+  try {
+    const answering = shown.windowId.then(() => shown.answer.promise);
+    const granted = await unless(answering, signal);
+    if (!granted.length) throw refusedByUser(site);
+    const withheld = permissions.filter((permission) => !granted.includes(permission));
+    if (!withheld.length) return { permissions };
+    const message = `the user granted ${granted} on ${site}, but not ${withheld}`;
+    throw new Refusal('not_granted', message, 'work with what was granted');
+  } finally {
+    if (--shown.waiting === 0) end(shown, []);
+  }
+}
+
+/** @type {(id: string) => Question | null} */
+export const questionOf = (id) => (prompt && prompt.question.id === id ? prompt.question : null);
+
+/**
+ * The user's answer. It can grant no more than was shown.
+ * @type {(args: { id: string, permissions: Permission[], span: Span }) => Promise<void>}
+ */
+export async function answer({ id, permissions, span }) {
+  const shown = prompt;
+  if (shown?.question.id !== id) return;
+  const granted = shown.question.permissions.filter((permission) => permissions.includes(permission));
+  if (granted.length) await grant(shown.question.site, granted, span);
+  if (granted.length < shown.question.permissions.length) declined.set(shown.question.site, Date.now());
+  end(shown, granted);
+}
+
+/** @type {(windowId: number) => Promise<void>} */
+export async function onWindowClosed(windowId) {
+  const shown = prompt;
+  if (shown && (await shown.windowId) === windowId)
+    await answer({ id: shown.question.id, permissions: [], span: 'hour' });
+}
+
+export function withdrawPrompt() {
+  if (prompt) end(prompt, []);
+}

@@ -1,0 +1,66 @@
+// Redacts what goes to the host. A page masks its own secrets, but they also turn up in its requests, its frames and
+// the page after it. So the worker keeps them, in memory only.
+import '../../shared/namespace.js';
+import '../../shared/secret-names.js';
+import '../../shared/masker.js';
+
+const MOST_KEPT = 64;
+
+/** @typedef {ReturnType<typeof Bridge.masker.create>} Masker */
+/** @type {Map<string, string[]>} Each tab's secrets, the newest first. */
+const secretsByTab = new Map();
+
+/** @type {(tab: Tab, secrets: string[]) => void} */
+export function rememberSecrets({ id }, secrets) {
+  if (secrets.length)
+    secretsByTab.set(id, [...new Set([...secrets.toReversed(), ...(secretsByTab.get(id) ?? [])])].slice(0, MOST_KEPT));
+}
+
+/** A short secret could be any number, so it is kept only as long as its page. @type {(tab: Tab) => void} */
+export function forgetShortSecrets({ id }) {
+  const secrets = secretsByTab.get(id);
+  if (secrets)
+    secretsByTab.set(
+      id,
+      secrets.filter(({ length }) => length >= Bridge.masker.DISTINCT),
+    );
+}
+
+/** @type {(tab: Tab) => void} */
+export const forgetSecrets = ({ id }) => void secretsByTab.delete(id);
+
+/** With one tab's secrets, or for a call that names no tab with those of all. @type {(tab?: string, isTraffic?: boolean) => Masker} */
+export const maskerFor = (tab, isTraffic) =>
+  Bridge.masker.create(tab ? (secretsByTab.get(tab) ?? []) : [...secretsByTab.values()].flat(), { isTraffic });
+
+/** Masks every string that the shape does not call structural. @type {(part: any, shape: Shape | undefined, masker: Masker) => any} */
+export function redact(part, shape, masker) {
+  if (shape === 'structural' || !part) return part;
+  const { json, items, fields } = typeof shape === 'object' ? shape : {};
+  if (typeof part === 'string') {
+    // The host's parser refuses lone surrogates.
+    if (!json) return masker.mask(part.toWellFormed());
+    return masker.mayMaskIn(part)
+      ? JSON.stringify(JSON.parse(part).map((/** @type {unknown} */ row) => redact(row, json, masker)))
+      : part;
+  }
+  if (typeof part !== 'object') return part;
+  if (Array.isArray(part)) return part.map((item, at) => redact(item, items ? items[at] : shape, masker));
+  const entries = Object.entries(part).map(([key, value]) =>
+    shape === 'untyped'
+      ? [redact(key, shape, masker), redact(value, shape, masker)]
+      : [key, redact(value, fields && Object.hasOwn(fields, key) ? fields[key] : undefined, masker)],
+  );
+  return Object.fromEntries(entries);
+}
+
+/**
+ * A field's contents for the host. A masked value could not be compared with the entered text there, so only the
+ * page's own comparison is passed on.
+ * @type {(tab: Tab, contents?: PageContents) => Link.Contents | undefined}
+ */
+export function concealContents(tab, contents) {
+  if (contents?.kind !== 'text') return contents;
+  const { value, comparison } = contents;
+  return maskerFor(tab.id).mask(value) === value ? { kind: 'text', value } : { kind: 'secret', ...comparison };
+}

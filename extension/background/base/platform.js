@@ -1,0 +1,40 @@
+// Everything that differs between browsers.
+
+export const isFirefox = chrome.runtime.getURL('').startsWith('moz-');
+
+/** @type {() => Promise<{ browser: string, version: string }>} */
+export async function identify() {
+  if (isFirefox)
+    return { browser: 'firefox', version: (await Reflect.get(chrome.runtime, 'getBrowserInfo')()).version };
+  /** @type {{ brand: string, version: string }[]} */
+  const brands = Reflect.get(navigator, 'userAgentData')?.brands ?? [];
+  const branded = brands.find(({ brand }) => !/^(Chromium|Not.*Brand)$/.test(brand));
+  const { brand = 'Chromium', version = '' } = branded ?? brands.find((entry) => entry.brand === 'Chromium') ?? {};
+  return { browser: brand.replace(/^(Google|Microsoft) /, '').toLowerCase(), version };
+}
+
+export const hasWorkbench = !isFirefox;
+
+export const hasDebugger = 'debugger' in chrome;
+
+/**
+ * The origin of the document that made a request.
+ * @type {(details: { initiator?: string, originUrl?: string }) => string}
+ */
+export const initiatorOf = (details) => details.initiator ?? details.originUrl ?? '';
+
+/** @type {(error: string) => boolean} */
+export const wasAborted = (error) => /ERR_ABORTED|NS_BINDING_ABORTED|2152398850/.test(error);
+
+/**
+ * Chromium starts a dead worker only for an event, so an unseen page stands by to send one.
+ * @type {(isOn: boolean) => void}
+ */
+export function runWatchdog(isOn) {
+  /** @type {typeof chrome.offscreen | undefined} */
+  const offscreen = Reflect.get(chrome, 'offscreen');
+  const justification = 'Restarts the service worker, which holds the connection to the native host.';
+  // No listed reason fits, and this one is the nearest.
+  const page = { url: '/ui/watchdog.html', reasons: [/** @type {const} */ ('WORKERS')], justification };
+  (isOn ? offscreen?.createDocument(page) : offscreen?.closeDocument())?.catch(() => {});
+}

@@ -1,0 +1,103 @@
+// A tab as a tree of documents, each admitted by its own origin.
+import { webOrigin } from '../access/sites.js';
+import { asRefusal, Refusal } from '../base/refusal.js';
+import { sleep, within } from '../base/time.js';
+import { MOST_FRAMES, matchFrames } from './frame-ids.js';
+import { callFrame, callPage, track } from './scripting.js';
+import { kindOf, requirePage } from './tabs.js';
+
+/** One hung or heavy frame must not keep the rest of the page from being read. */
+export const FRAME_PATIENCE_MS = 2000;
+
+/**
+ * Asks the document inside a frame element. A granted page led there, so a refusal may name the site.
+ * @type {<N extends keyof PageCalls>(doc: Doc, element: FrameElement, name: N, args: PageCalls[N]['args'], job: Job) => Promise<[Doc, PageCalls[N]['result']]>}
+ */
+export async function callChild(doc, { id, frameId, url, src }, name, args, job) {
+  const address = url ?? src;
+  if (webOrigin(address)) job.require(address, 'read', { isKnown: true });
+  const isReachable = frameId && /^(https?:|blob:|about:|$)/.test(address);
+  const answer =
+    isReachable &&
+    (await within(
+      callFrame({ tab: doc.tab, frameId, parent: doc, owner: id }, name, args, job),
+      FRAME_PATIENCE_MS,
+      null,
+    ));
+  if (!answer) throw new Refusal('unreadable', 'the frame cannot be read');
+  return answer;
+}
+
+/**
+ * Asks a tab's top document, through any navigation that is under way. `admitted` spares describing the tab again.
+ * @type {<N extends keyof PageCalls>(tab: Tab, name: N, args: PageCalls[N]['args'], job: Job, admitted?: TabState) => Promise<[Doc, PageCalls[N]['result']]>}
+ */
+export async function callRoot(tab, name, args, job, admitted) {
+  /** @type {(why: string, kind?: 'reload' | 'activate') => Refusal} */
+  const unreadable = (why, kind = 'reload') => new Refusal('unreadable', why, { kind, tab: tab.id });
+  for (let attempt = 0; ; attempt++) {
+    const { discarded, frozen, url } = (attempt === 0 && admitted) || (await requirePage(tab, 'read', job));
+    kindOf(tab).requireLoadable(tab);
+    if (discarded) throw unreadable('the browser discarded the tab to save memory');
+    if (frozen) throw unreadable('the browser froze the tab to save power', 'activate');
+    try {
+      if (url) return await callFrame({ tab, frameId: tab.root }, name, args, job);
+    } catch (error) {
+      if (!asRefusal(error).facts.pageLeft) throw error;
+      if (attempt >= 8) throw unreadable('the page keeps going away, or has crashed');
+    }
+    await sleep(Math.min(10 * attempt, 100));
+    job.signal.throwIfAborted();
+  }
+}
+
+/**
+ * Reads every granted document of a tab. Any other frame is only said to exist.
+ * @type {(tab: Tab, state: TabState, options: Link.ReadOptions, job: Job) => Promise<Link.Reading>}
+ */
+export async function readAll(tab, state, options, job) {
+  /** @type {Link.Reading} */
+  const { documents, refused } = { documents: [], refused: [] };
+  /** @type {(doc: Doc, reading: PageCalls['read']['result'], owner?: Link.NodeKey) => Promise<void>} */
+  async function descend(doc, { frames, ...report }, owner) {
+    track(doc);
+    documents.push({ ...report, doc: doc.id, owner });
+    const children = (await matchFrames(doc, frames, job).catch(() => frames)).map(async (element) => {
+      const key = { doc: doc.id, id: element.id };
+      try {
+        if (documents.length + refused.length > MOST_FRAMES) throw new Refusal('too_large', 'too many frames');
+        await descend(...(await callChild(doc, element, 'read', options, job)), key);
+      } catch (error) {
+        const { code, site } = asRefusal(error);
+        refused.push({ owner: key, code, site });
+      }
+    });
+    await Promise.all(children);
+  }
+  await descend(...(await callRoot(tab, 'read', options, job, state)));
+  return { documents, refused };
+}
+
+/**
+ * Follows a point, or the focus, down through frames to the document that would receive input there.
+ * Each document on the way must be granted.
+ * @type {(tab: Tab, point: Point | null, job: Job) => Promise<{ doc: Doc, point: Point | null, isTarget: boolean }>}
+ */
+export async function findReceiver(tab, point, job) {
+  let inner = point;
+  let [doc, answer] = await callRoot(tab, 'receiver', { point }, job);
+  while ('frame' in answer) {
+    inner = answer.point;
+    const [element] = await matchFrames(doc, [answer.frame], job);
+    [doc, answer] = await callChild(doc, element, 'receiver', { point: inner }, job);
+  }
+  job.require(doc.origin, 'act', { isKnown: true });
+  return { doc, point: inner, isTarget: answer.isTarget };
+}
+
+/** A point in a document, in the coordinates of the tab's top document. @type {(doc: Doc, point: Point, job: Job) => Promise<Point>} */
+export async function outermost(doc, point, job) {
+  if (!doc.parent) return point;
+  const { x, y, scale } = await callPage(doc.parent, 'frameOrigin', { id: doc.owner ?? 0 }, job);
+  return outermost(doc.parent, { x: x + point.x * scale, y: y + point.y * scale }, job);
+}

@@ -1,0 +1,14 @@
+// The scripts that are injected into a granted document, in order. Each may use only those before it.
+const FOLDERS = {
+  shared: 'namespace cause secret-names masker',
+  'page/read':
+    'dom sheets purposes secrets roles mutations reading read-cache names drawn-editor states outline visibility scrollers place walk rows frames query screenshot',
+  'page/trace': 'tracker changes watch',
+  'page/input':
+    'presence pacer scroll aim focus pointer drag markup editing keys fill choices upload contents verbs input',
+  page: 'entry',
+};
+
+export const PAGE_SCRIPTS = Object.entries(FOLDERS).flatMap(([folder, names]) =>
+  names.split(' ').map((name) => `/${folder}/${name}.js`),
+);

@@ -1,0 +1,162 @@
+// Screenshots in which secret fields and ungranted frames are hidden first and painted over afterwards.
+import { isFirefox } from '../base/platform.js';
+import { asRefusal, option, Refusal } from '../base/refusal.js';
+import { captureArea, prepareCapture } from './capture.js';
+import { commitCount } from './documents.js';
+import { matchFrames } from './frame-ids.js';
+import { callChild, callRoot } from './frames.js';
+import { draw } from './picture.js';
+import { callPage, tidy } from './scripting.js';
+import { kindOf } from './tabs.js';
+
+/** @typedef {Link.NodeKey} NodeKey */
+/** @typedef {{ doc: Doc, frames: string, children: Covered[] }} Covered A document whose secrets are hidden. */
+
+/** @type {(a: Bounds, b: Bounds) => Bounds} */
+const intersection = (a, b) => ({
+  left: Math.max(a.left, b.left),
+  top: Math.max(a.top, b.top),
+  right: Math.min(a.right, b.right),
+  bottom: Math.min(a.bottom, b.bottom),
+});
+
+/** @type {(frames: FrameElement[]) => string} */
+const idsOf = (frames) => frames.map(({ id }) => id).join();
+
+/** @type {(doc: Doc, frames: FrameElement[], touched: Doc[], job: Job) => Promise<Covered>} */
+async function cover(doc, frames, touched, job) {
+  touched.push(doc);
+  const entering = (await matchFrames(doc, frames, job)).map((element) =>
+    callChild(doc, element, 'listFrames', {}, job)
+      .then(([child, listed]) => cover(child, listed.frames, touched, job))
+      .catch(() => []),
+  );
+  const children = (await Promise.all(entering)).flat();
+  const ids = frames.map(({ id }) => id).filter((id) => !children.some((child) => child.doc.owner === id));
+  await callPage(doc, 'hideSecrets', { ids }, job);
+  return { doc, frames: idsOf(frames), children };
+}
+
+/**
+ * Where the blanks and the wanted nodes are, in this document's viewport.
+ * @type {(covered: Covered, wanted: NodeKey[], job: Job) => Promise<{ layout: Layout, blanks: Bounds[], boxes: Map<NodeKey, Bounds> }>}
+ */
+async function measure({ doc, children }, wanted, job) {
+  const here = wanted.filter((key) => key.doc === doc.id);
+  const layout = await callPage(
+    doc,
+    'measure',
+    { ids: here.map(({ id }) => id), frames: children.map((child) => child.doc.owner ?? 0) },
+    job,
+  );
+  const byId = new Map(layout.boxes);
+  const boxes = new Map(
+    here.flatMap((key) => (byId.has(key.id) ? [[key, /** @type {Bounds} */ (byId.get(key.id))]] : [])),
+  );
+  const blanks = [...layout.blanks];
+  for (const [id, { x, y, scale, bounds }] of layout.frames) {
+    const inner = await measure(/** @type {Covered} */ (children.find((child) => child.doc.owner === id)), wanted, job);
+    /** @type {(box: Bounds) => Bounds} */
+    const outward = (box) =>
+      intersection(bounds, {
+        left: x + box.left * scale,
+        top: y + box.top * scale,
+        right: x + box.right * scale,
+        bottom: y + box.bottom * scale,
+      });
+    blanks.push(...inner.blanks.map(outward));
+    for (const [key, box] of inner.boxes) boxes.set(key, outward(box));
+  }
+  return { layout, blanks, boxes };
+}
+
+/** @type {(covered: Covered, job: Job) => Promise<boolean>} */
+async function hasSameFrames({ doc, frames, children }, job) {
+  const { frames: now } = await callPage(doc, 'listFrames', {}, job);
+  return (
+    idsOf(now) === frames && (await Promise.all(children.map((child) => hasSameFrames(child, job)))).every(Boolean)
+  );
+}
+
+/** @type {(options: Link.ShotOptions, layout: Layout, boxes: Map<NodeKey, Bounds>) => Bounds} */
+function areaOf({ full, target }, { width, height, pageWidth, pageHeight, scrollX, scrollY }, boxes) {
+  const page = {
+    left: -scrollX,
+    top: -scrollY,
+    right: Math.max(pageWidth, width) - scrollX,
+    bottom: Math.max(pageHeight, height) - scrollY,
+  };
+  if (!target) return full ? page : { left: 0, top: 0, right: width, bottom: height };
+  const area = intersection(boxes.get(target) ?? { left: 0, top: 0, right: 0, bottom: 0 }, page);
+  if (area.right - area.left >= 1 && area.bottom - area.top >= 1) return area;
+  throw new Refusal('not_visible', 'the element is hidden, or scrolled out of its pane', 'scroll to it first');
+}
+
+/**
+ * Null if the page changed meanwhile, or if the quick way did not work.
+ * @type {(tab: Tab, options: Link.ShotOptions, quick: boolean, touched: Doc[], job: Job) => Promise<Link.Screenshot | null>}
+ */
+async function attempt(tab, options, quick, touched, job) {
+  const commits = commitCount(tab);
+  const [root, listed] = await callRoot(tab, 'listFrames', {}, job);
+  const covered = await cover(root, listed.frames, touched, job);
+  const wanted = [options.target ?? [], options.marks.map(({ node }) => node)].flat();
+  const { layout, blanks, boxes } = await measure(covered, wanted, job);
+  const viewport = { left: 0, top: 0, right: layout.width, bottom: layout.height };
+  const area = areaOf(options, layout, boxes);
+  const scale = Math.min(layout.ratio, options.max / Math.max(area.right - area.left, area.bottom - area.top));
+  const isInView = area.left >= 0 && area.top >= 0 && area.right <= layout.width && area.bottom <= layout.height;
+  if (kindOf(tab).sharesTab && !isInView)
+    throw new Refusal('unsupported', 'in the workbench only what is in view can be photographed', [
+      'scroll, and do without ',
+      option('full'),
+    ]);
+  if (quick && !kindOf(tab).sharesTab && (layout.hidden || !isInView)) return null;
+
+  const bitmap = await (quick ? kindOf(tab).captureViewport(tab) : captureArea(tab, area, layout, scale));
+  const after = await measure(covered, [], job);
+  const isSteady =
+    after.layout.height === layout.height && (await hasSameFrames(covered, job)) && commitCount(tab) === commits;
+  if (!bitmap || !isSteady) return null;
+  /** @type {[string, Bounds][]} */
+  const marks = options.marks.flatMap(({ node, label }) =>
+    boxes.has(node) ? [[label, /** @type {Bounds} */ (boxes.get(node))]] : [],
+  );
+  const image = await draw({
+    bitmap,
+    source: quick ? viewport : area,
+    area,
+    scale,
+    blanks: [...blanks, ...after.blanks],
+    marks,
+    jpeg: options.jpeg,
+  });
+  return {
+    ...image,
+    frame: { doc: root.id, left: area.left, top: area.top, scale, scrollX: layout.scrollX, scrollY: layout.scrollY },
+  };
+}
+
+/** @type {(tab: Tab, options: Link.ShotOptions, job: Job) => Promise<Link.Screenshot>} */
+export async function shoot(tab, options, job) {
+  let letGo;
+  try {
+    for (let round = isFirefox ? 1 : 0; round < 4; round++) {
+      const quick = round === 0 || kindOf(tab).sharesTab;
+      if (!quick) letGo ??= await prepareCapture(tab, job);
+      /** @type {Doc[]} */
+      const touched = [];
+      try {
+        const shot = await attempt(tab, options, quick, touched, job);
+        if (shot) return shot;
+      } catch (error) {
+        if (asRefusal(error).code !== 'stale_ref') throw error;
+      } finally {
+        for (const doc of touched) tidy(doc, 'showSecrets');
+      }
+    }
+  } finally {
+    letGo?.();
+  }
+  throw new Refusal('busy', 'the page kept loading frames while it was photographed', 'try again when it has settled');
+}

@@ -1,0 +1,137 @@
+// Real input through the debugger. The browser routes it by position and focus, so each event is gated on its own.
+import { asRefusal, Refusal } from '../base/refusal.js';
+import { sleep } from '../base/time.js';
+import { command, onEvent } from './debugger.js';
+import { docsOf, pageLeft } from './documents.js';
+import { findReceiver, outermost } from './frames.js';
+import { callPage } from './scripting.js';
+import { kindOf } from './tabs.js';
+
+const DRAG_STEPS = 10;
+const DRAG_REST_STEPS = 6;
+
+/** @type {(modifiers?: Partial<Link.Modifiers>) => number} */
+const bits = ({ altKey, ctrlKey, metaKey, shiftKey } = {}) =>
+  (altKey ? 1 : 0) | (ctrlKey ? 2 : 0) | (metaKey ? 4 : 0) | (shiftKey ? 8 : 0);
+
+class Sender {
+  sent = false;
+
+  /** @param {Doc} doc @param {Job} job */
+  constructor(doc, job) {
+    this.doc = doc;
+    this.job = job;
+  }
+
+  /** @param {string} method @param {object} params @param {Point | null} point */
+  async send(method, params, point, { mustHit = false } = {}) {
+    const { doc, isTarget } = await findReceiver(this.doc.tab, point, this.job);
+    if ((!this.sent && doc !== this.doc) || (mustHit && !isTarget))
+      throw new Refusal('covered', 'moved or was covered just before the input', [], { aboutTarget: true });
+    const placed = await kindOf(doc.tab).placeInput(doc.tab, point);
+    // The rest of a text must not go to whatever page comes next.
+    if (!docsOf(doc.tab).includes(this.doc)) throw pageLeft();
+    this.job.signal.throwIfAborted();
+    if (Date.now() > this.job.expires) throw new Refusal('timeout', 'the time ran out');
+    this.sent = true;
+    await command(this.doc.tab, method, { ...params, ...placed });
+  }
+
+  /** @param {string} type @param {Point} point @param {object} [more] @param {{ mustHit?: boolean }} [options] */
+  mouse(type, point, more, options) {
+    return this.send('Input.dispatchMouseEvent', { type, ...more }, point, options);
+  }
+
+  /** @param {Point} point @param {Link.Click} click */
+  async click(point, { right, double, modifiers: held }) {
+    const [button, modifiers] = [right ? 'right' : 'left', bits(held)];
+    await this.mouse('mouseMoved', point, { modifiers }, { mustHit: true });
+    for (let clickCount = 1; clickCount <= (double ? 2 : 1); clickCount++) {
+      const event = { button, modifiers, clickCount };
+      await this.mouse('mousePressed', point, { ...event, buttons: right ? 2 : 1 }, { mustHit: clickCount === 1 });
+      await this.mouse('mouseReleased', point, event);
+    }
+  }
+
+  /** @param {Point} from @param {Point} to */
+  async drag(from, to) {
+    const { tab } = this.doc;
+    /** @type {object | undefined} What an HTML drag carries, once the page has begun one. */
+    let data;
+    const stop = onEvent((tabId, method, params) => {
+      if (tabId === tab.tabId && method === 'Input.dragIntercepted') ({ data } = params);
+    });
+    const held = { button: 'left', buttons: 1 };
+    try {
+      await command(tab, 'Input.setInterceptDrags', { enabled: true });
+      await this.mouse('mouseMoved', from, {}, { mustHit: true });
+      await this.mouse('mousePressed', from, { ...held, clickCount: 1 });
+      let entered = false;
+      for (let step = 1; step <= DRAG_STEPS + DRAG_REST_STEPS; step++) {
+        const share = Math.min(step / DRAG_STEPS, 1);
+        const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+        const carried = data;
+        if (carried)
+          await this.send('Input.dispatchDragEvent', { type: entered ? 'dragOver' : 'dragEnter', data }, point);
+        else await this.mouse('mouseMoved', point, held);
+        entered = !!carried;
+        await sleep(16);
+      }
+      if (data) await this.send('Input.dispatchDragEvent', { type: 'drop', data }, to);
+      await this.mouse('mouseReleased', to, { button: 'left', clickCount: 1 });
+    } finally {
+      stop();
+      command(tab, 'Input.setInterceptDrags', { enabled: false }).catch(() => {});
+    }
+  }
+
+  /** @param {Link.Stroke} stroke */
+  async stroke({ key, code, keyCode, modifiers }) {
+    const isChord = modifiers?.ctrlKey || modifiers?.metaKey || modifiers?.altKey;
+    const text = isChord ? undefined : key === 'Enter' ? '\r' : [...key].length === 1 ? key : undefined;
+    const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bits(modifiers) };
+    // On macOS these shortcuts belong to the menu, which the debugger's keys do not reach.
+    const edit = modifiers?.metaKey && { a: 'selectAll', z: modifiers.shiftKey ? 'redo' : 'undo' }[key.toLowerCase()];
+    await this.send(
+      'Input.dispatchKeyEvent',
+      { ...event, type: text ? 'keyDown' : 'rawKeyDown', text, commands: edit ? [edit] : [] },
+      null,
+    );
+    await this.send('Input.dispatchKeyEvent', { ...event, type: 'keyUp' }, null);
+  }
+
+  /** @param {Link.DeviceInput} input @param {PageCalls['sendInput']['result']} ready @returns {Promise<unknown>} */
+  async perform(input, { point, end = point }) {
+    const { doc, job } = this;
+    const at = (/** @type {Point} */ inner) => outermost(doc, inner, job);
+    switch (input.kind) {
+      case 'click':
+        return this.click(await at(point), input.click);
+      case 'move':
+        return this.mouse('mouseMoved', await at(point), {}, { mustHit: true });
+      case 'drag':
+        return this.drag(await at(point), await at(end));
+      case 'text':
+        return this.send('Input.insertText', { text: input.text }, null);
+      case 'keys':
+        for (const stroke of input.strokes) await this.stroke(stroke);
+        return undefined;
+      case 'leaveField':
+        return callPage(doc, 'leaveField', { startBy: job.expires, expires: job.expires }, job);
+      default:
+        return /** @satisfies {never} */ (input);
+    }
+  }
+}
+
+/** @type {(doc: Doc, inputs: Link.DeviceInput[], ready: PageCalls['sendInput']['result'], job: Job) => Promise<void>} */
+export async function sendTrusted(doc, inputs, ready, job) {
+  const sender = new Sender(doc, job);
+  try {
+    for (const input of inputs) await sender.perform(input, ready);
+  } catch (error) {
+    // For anything but the mouse, the page has already moved its focus.
+    const isMouse = inputs.every(({ kind }) => ['click', 'move', 'drag'].includes(kind));
+    throw asRefusal(error).with({ noInputSent: !sender.sent && isMouse });
+  }
+}

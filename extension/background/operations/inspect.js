@@ -1,0 +1,52 @@
+// `console`, `network` and `eval`. Each entry is admitted by its own document's origin.
+import { Refusal } from '../base/refusal.js';
+import { callRoot } from '../browser/frames.js';
+import { bodiesOf, prepareEvaluation, record } from '../browser/inspector.js';
+import { kindOf } from '../browser/tabs.js';
+
+/** The page tells the worker what its secret fields hold, so that the result can be redacted. @type {(tab: Tab, job: Job) => Promise<void>} */
+async function prepareInspection(tab, job) {
+  kindOf(tab).requireInspectable(tab);
+  await callRoot(tab, 'learnSecrets', {}, job);
+}
+
+/** @satisfies {Partial<Operations>} */
+export const inspectOperations = {
+  async console({ tab }, job) {
+    await prepareInspection(tab, job);
+    const { inspection } = await record(tab, job);
+    const granted = inspection.messages.filter(({ origin }) => job.allows(origin, 'inspect'));
+    return { entries: granted.map(({ level, text, source }) => ({ level, text, source })) };
+  },
+
+  async network({ tab, body }, job) {
+    await prepareInspection(tab, job);
+    const { inspection, began } = await record(tab, job);
+    const granted = [...inspection.requests].filter(
+      ([, { origin, kind, finalUrl }]) =>
+        job.allows(origin, 'inspect') && (kind !== 'document' || job.allows(finalUrl, 'inspect')),
+    );
+    /** @type {(request: Link.NetworkEntry) => Link.NetworkEntry} */
+    const summary = ({ number, method, url, kind, status, error }) => ({
+      number,
+      method,
+      url,
+      kind,
+      status,
+      error,
+      headers: [],
+    });
+    if (typeof body !== 'number') return { began, entries: granted.map(([, request]) => summary(request)) };
+    const [requestId, request] = granted.find(([, { number }]) => number === body) ?? [];
+    if (!requestId || !request)
+      throw new Refusal('not_found', `no request has the number ${body}`, { kind: 'network', tab: tab.id });
+    const bodies = await bodiesOf(tab, requestId, request, job);
+    return { began, entries: [{ ...summary(request), headers: request.headers, ...bodies }] };
+  },
+
+  async eval({ tab, script }, job) {
+    await prepareInspection(tab, job);
+    const evaluate = await prepareEvaluation(tab, job);
+    return () => evaluate(script);
+  },
+};

@@ -1,0 +1,40 @@
+// The calls that open, move and close tabs. Each prepares, and returns the step that acts.
+import { kindOf, markOpened, tabKinds } from '../browser/tabs.js';
+import { wakeTab } from './wake.js';
+import { Watch } from './watch.js';
+
+/** @satisfies {Partial<Operations>} */
+export const navigationOperations = {
+  async open({ url, name, embedded, acceptDialogs }, job) {
+    const open = await tabKinds[embedded ? 'workbench' : 'browser'].prepareOpen(job.signal);
+    return async () => {
+      const watch = new Watch(job, { acceptDialogs, isOpening: true });
+      const tab = await open(url);
+      markOpened(tab, job.agent, name);
+      watch.bind(tab);
+      if (job.signal.aborted) watch.stop();
+      return { tab: tab.id };
+    };
+  },
+
+  async navigate({ tab, state, url, wake, acceptDialogs }, job) {
+    await wakeTab({ tab, state, wake }, job);
+    return async () => {
+      new Watch(job, { acceptDialogs }).bind(tab);
+      await kindOf(tab).navigate(tab, url);
+    };
+  },
+
+  async traverse({ tab, state, way, wake, acceptDialogs }, job) {
+    await wakeTab({ tab, state, wake }, job);
+    const go = kindOf(tab).prepareTraversal(tab, way, job);
+    return async () => {
+      new Watch(job, { acceptDialogs, isThroughHistory: way !== 'reload' }).bind(tab);
+      await go();
+    };
+  },
+
+  close:
+    async ({ tab }) =>
+    async () => ({ closed: await kindOf(tab).close(tab) }),
+};

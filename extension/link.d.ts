@@ -1,0 +1,1128 @@
+// Generated from host/src/link by install-scripts/generate.sh.
+
+declare namespace Link {
+  interface Calls {
+    status: { args: Status; result: BrowserStatus; needs: 'nothing'; sendsInput: false };
+    reidentify: { args: Reidentify; result: Identity; needs: 'nothing'; sendsInput: false };
+    configure: { args: Configure; result: Done; needs: 'nothing'; sendsInput: false };
+    revoke: { args: Revoke; result: Revoked; needs: 'nothing'; sendsInput: false };
+    stop: { args: Stop; result: Done; needs: 'nothing'; sendsInput: false };
+    request: { args: Request; result: Granted; needs: 'running'; sendsInput: false };
+    tabs: { args: Tabs; result: Listing; needs: 'running'; sendsInput: false };
+    reserve: { args: Reserve; result: Numbers; needs: 'tab'; sendsInput: false };
+    release: { args: Release; result: Done; needs: 'tab'; sendsInput: false };
+    show: { args: Show; result: Done; needs: 'page'; sendsInput: false };
+    activate: { args: Activate; result: Done; needs: 'page'; sendsInput: false };
+    beginHandover: { args: BeginHandover; result: Done; needs: 'ledPage'; sendsInput: false };
+    renewHandover: { args: RenewHandover; result: Done; needs: 'tab'; sendsInput: false };
+    endHandover: { args: EndHandover; result: Done; needs: 'tab'; sendsInput: false };
+    readPage: { args: ReadPage; result: Reading; needs: 'page'; sendsInput: false };
+    query: { args: Query; result: Matches; needs: 'document'; sendsInput: false };
+    shot: { args: Shot; result: Screenshot; needs: 'page'; sendsInput: false };
+    open: { args: Open; result: Opened; needs: 'url'; sendsInput: true };
+    navigate: { args: Navigate; result: Done; needs: 'url' | 'openedPage'; sendsInput: true };
+    traverse: { args: Traverse; result: Done; needs: 'page'; sendsInput: true };
+    close: { args: Close; result: Closed; needs: 'openedPage'; sendsInput: true };
+    beginAction: { args: BeginAction; result: Done; needs: 'page'; sendsInput: false };
+    findReceiver: { args: FindReceiver; result: Receiver; needs: 'page'; sendsInput: false };
+    prepare: { args: Prepare; result: Prepared; needs: 'document'; sendsInput: false };
+    stageFile: { args: StageFile; result: Done; needs: 'document'; sendsInput: false };
+    watch: { args: Watch; result: Done; needs: 'page'; sendsInput: false };
+    sendInput: { args: SendInput; result: InputResult; needs: 'document'; sendsInput: true };
+    progress: { args: Progress; result: ActionProgress; needs: 'tab'; sendsInput: false };
+    attribute: { args: Attribute; result: Attributions; needs: 'document'; sendsInput: false };
+    endAction: { args: EndAction; result: Done; needs: 'tab'; sendsInput: false };
+    console: { args: Console; result: ConsoleLog; needs: 'page'; sendsInput: false };
+    network: { args: Network; result: NetworkLog; needs: 'page'; sendsInput: false };
+    eval: { args: Eval; result: Evaluated; needs: 'page'; sendsInput: true };
+  }
+  type CallName = keyof Calls;
+  type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script';
+  type Setting = 'enabled' | 'debugger' | 'wake';
+  /**
+   * Why a request was refused. Codes are only ever added.
+   */
+  type Code =
+    | 'not_connected'
+    | 'not_granted'
+    | 'stopped'
+    | 'stale_ref'
+    | 'stale_state'
+    | 'covered'
+    | 'disabled'
+    | 'read_only'
+    | 'not_visible'
+    | 'wrong_target'
+    | 'no_such_option'
+    | 'no_such_tab'
+    | 'not_found'
+    | 'ambiguous'
+    | 'busy'
+    | 'too_large'
+    | 'timeout'
+    | 'unsupported'
+    | 'unreadable'
+    | 'dialog_open'
+    | 'debugger_conflict'
+    | 'bad_value'
+    | 'usage'
+    | 'unknown_method'
+    | 'version_mismatch'
+    | 'cancelled'
+    | 'io'
+    | 'internal';
+  /**
+   * Depth, id, role, name, flags and details.
+   *
+   * @minItems 6
+   * @maxItems 6
+   */
+  type Row = [number, number, string, string, number, Details | null];
+  type Way = 'back' | 'forward' | 'reload';
+  /**
+   * What a page is to do to a target. extension/page/input/verbs.js has an entry for each.
+   */
+  type Gesture =
+    | {
+        kind: 'click';
+        click: Click;
+      }
+    | {
+        kind: 'toggle';
+      }
+    | {
+        kind: 'hover';
+      }
+    | {
+        kind: 'drag';
+        side?: Side | null;
+        /**
+         * @minItems 2
+         * @maxItems 2
+         */
+        by?: [number, number] | null;
+      }
+    | {
+        kind: 'scroll';
+        distance?: ScrollDistance | null;
+      }
+    | {
+        kind: 'fill';
+        text: string;
+      }
+    | {
+        kind: 'type';
+        text: string;
+        strokes: Stroke[];
+      }
+    | {
+        kind: 'paste';
+        text: string;
+        html: boolean;
+      }
+    | {
+        kind: 'press';
+        stroke: Stroke;
+      }
+    | {
+        kind: 'focus';
+      }
+    | {
+        kind: 'select';
+        picks: number[];
+      }
+    | {
+        kind: 'upload';
+        files: FileName[];
+      };
+  type Side = 'before' | 'after';
+  type ScrollDistance =
+    | ('up' | 'down' | 'top' | 'bottom')
+    | {
+        pixels: number;
+      };
+  /**
+   * Real input, which the worker sends through the debugger once the page has readied the target.
+   */
+  type DeviceInput =
+    | {
+        kind: 'click';
+        click: Click;
+      }
+    | {
+        kind: 'move';
+      }
+    | {
+        kind: 'drag';
+      }
+    | {
+        kind: 'text';
+        text: string;
+      }
+    | {
+        kind: 'keys';
+        strokes: Stroke[];
+      }
+    | {
+        kind: 'leaveField';
+      };
+  type Contents =
+    | {
+        kind: 'text';
+        value: string;
+      }
+    | {
+        kind: 'secret';
+        equals: boolean;
+        endsWith: boolean;
+      }
+    | {
+        kind: 'checkable';
+        checked?: boolean | null;
+        radio: boolean;
+      }
+    | {
+        kind: 'list';
+        multiple: boolean;
+        options: Choice[];
+      };
+  type FilesOutcome = 'refused' | 'held' | 'taken' | 'dropped';
+  type DialogKind = 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  /**
+   * How the code that made a change relates to the input, from the weakest link to the strongest.
+   * extension/page/trace/causes.js finds it.
+   */
+  type Cause = 0 | 1 | 2 | 3 | 4;
+  /**
+   * What the gate checks before a call runs, and again before its result leaves. All but `Nothing` fail while agents
+   * are stopped.
+   */
+  type Need =
+    | {
+        on: 'nothing';
+      }
+    | {
+        on: 'running';
+      }
+    | {
+        on: 'tab';
+      }
+    | {
+        on: 'page';
+        permission: Permission;
+      }
+    | {
+        on: 'ledPage';
+        permission: Permission;
+      }
+    | {
+        on: 'openedPage';
+        permission: Permission;
+      }
+    | {
+        on: 'document';
+        permission: Permission;
+      }
+    | {
+        on: 'url';
+        permission: Permission;
+      };
+  /**
+   * What the extension says unasked.
+   */
+  type Notice =
+    | (Greeting & {
+        event: 'hello';
+      })
+    | {
+        event: 'withdrawn';
+        tab: string;
+        error: Refusal;
+      }
+    | {
+        event: 'closed';
+        tab: string;
+      }
+    | {
+        event: 'named';
+        name?: string | null;
+      }
+    | {
+        event: 'preferences';
+        default?: DefaultHere | null;
+      };
+  /**
+   * A part of what to try next.
+   */
+  type Phrase = string | Advice;
+  /**
+   * A command or option that a text recommends.
+   */
+  type Advice =
+    | {
+        kind: 'tabs';
+      }
+    | {
+        kind: 'open';
+        browser?: string | null;
+      }
+    | {
+        kind: 'request';
+        site?: string | null;
+        permission?: Permission | null;
+      }
+    | {
+        kind: 'observe';
+        tab: string;
+      }
+    | {
+        kind: 'shot';
+        tab: string;
+      }
+    | {
+        kind: 'reload';
+        tab: string;
+      }
+    | {
+        kind: 'activate';
+        tab: string;
+      }
+    | {
+        kind: 'network';
+        tab: string;
+      }
+    | {
+        kind: 'release';
+        tab: string;
+      }
+    | {
+        kind: 'close';
+      }
+    | {
+        kind: 'help';
+      }
+    | {
+        kind: 'doctor';
+      }
+    | {
+        kind: 'option';
+        name: string;
+        value?: string | null;
+      }
+    | {
+        kind: 'unknown';
+      };
+  /**
+   * Which part of this profile agents use unless they name a browser.
+   */
+  type DefaultHere = 'tabs' | 'workbench' | 'neither';
+  /**
+   * What the host says besides calls.
+   */
+  type HostNotice =
+    | {
+        welcome: boolean;
+      }
+    | {
+        problem: string;
+      }
+    | {
+        reload: string;
+      }
+    | {
+        cancel: number;
+      }
+    | {
+        activity: Activity;
+      }
+    | {
+        default: DefaultHere;
+      };
+  type Verdict = 'succeeded' | 'uncertain' | 'needs_human' | 'blocked';
+
+  interface Status {}
+  interface BrowserStatus {
+    profile: string;
+    browser: string;
+    version: string;
+    extensionVersion: string;
+    name?: string | null;
+    stopped: boolean;
+    enabled: boolean;
+    grants: GrantStatus[];
+    denied: string[];
+    abilities: string[];
+    policyProblem?: string | null;
+  }
+  interface GrantStatus {
+    site: string;
+    permissions: Permission[];
+    span: string;
+  }
+  /**
+   * A copied profile finds its id taken, and takes a new one.
+   */
+  interface Reidentify {}
+  interface Identity {
+    profile: string;
+  }
+  /**
+   * Names the profile, denies a site, or switches settings off.
+   */
+  interface Configure {
+    name?: string | null;
+    deny?: string | null;
+    off: Setting[];
+  }
+  interface Done {}
+  interface Revoke {
+    site: string;
+  }
+  interface Revoked {
+    /**
+     * How many grants went.
+     */
+    removed: number;
+    /**
+     * A wider grant remains, so the site was put on the deny list.
+     */
+    denied: boolean;
+  }
+  interface Stop {}
+  /**
+   * Asks the user, and waits for the answer.
+   */
+  interface Request {
+    site: string;
+    permissions: Permission[];
+    reason: string;
+  }
+  interface Granted {
+    permissions: Permission[];
+  }
+  interface Tabs {
+    embedded: boolean;
+  }
+  interface Listing {
+    tabs: ListedTab[];
+    ungranted: number;
+    /**
+     * Also of ungranted tabs, which an agent may still close by their names.
+     */
+    names: TabName[];
+  }
+  interface ListedTab {
+    tab: string;
+    name?: string | null;
+    title: string;
+    url: string;
+    active: boolean;
+  }
+  interface TabName {
+    tab: string;
+    name: string;
+    agent?: string | null;
+  }
+  /**
+   * Reserves ref and state numbers, so that a restarted host reuses none.
+   */
+  interface Reserve {
+    tab: string;
+    count: Numbers;
+  }
+  /**
+   * Counts of ref and state numbers.
+   */
+  interface Numbers {
+    refs: number;
+    states: number;
+  }
+  /**
+   * Takes everything of ours out of a tab.
+   */
+  interface Release {
+    tab: string;
+  }
+  /**
+   * Makes a tab the visible one of the agents' window.
+   */
+  interface Show {
+    tab: string;
+  }
+  interface Activate {
+    tab: string;
+  }
+  /**
+   * Brings a tab forward and tells the user that it is their turn.
+   */
+  interface BeginHandover {
+    tab: string;
+  }
+  /**
+   * Shows the handover's label again, on whichever granted page the tab has.
+   */
+  interface RenewHandover {
+    tab: string;
+  }
+  interface EndHandover {
+    tab: string;
+  }
+  /**
+   * Reads every granted document of a tab.
+   */
+  interface ReadPage {
+    tab: string;
+    options: ReadOptions;
+  }
+  /**
+   * What to ask of a reading besides the tree.
+   */
+  interface ReadOptions {
+    hrefs: boolean;
+    /**
+     * Report inline code, for Markdown.
+     */
+    prose: boolean;
+    /**
+     * Say which nodes are in the viewport, which takes measuring.
+     */
+    viewport: boolean;
+    captcha?: CaptchaSelectors | null;
+  }
+  interface CaptchaSelectors {
+    widgets: string;
+    /**
+     * The fields that hold a solved one's token.
+     */
+    solved: string;
+  }
+  interface Reading {
+    /**
+     * The top document first.
+     */
+    documents: DocReport[];
+    refused: RefusedFrame[];
+  }
+  /**
+   * One document's reading.
+   */
+  interface DocReport {
+    doc: number;
+    /**
+     * The frame element that holds it.
+     */
+    owner?: NodeKey | null;
+    /**
+     * JSON text, which crosses the browser's processes much faster than objects do.
+     */
+    rows: string;
+    url: string;
+    title: string;
+    loading: boolean;
+    /**
+     * The limit that cut the reading short.
+     */
+    cut?: string | null;
+    /**
+     * Its count of changes.
+     */
+    clock: number;
+    /**
+     * The sizes of its captcha widgets.
+     */
+    widgets: [number, number][];
+    solved: boolean;
+  }
+  /**
+   * One node of one document.
+   */
+  interface NodeKey {
+    doc: number;
+    id: number;
+  }
+  /**
+   * A frame element whose document was not read.
+   */
+  interface RefusedFrame {
+    owner: NodeKey;
+    code: Code;
+    site?: string | null;
+  }
+  /**
+   * What few nodes have. Rows are many, so a key is sent only where it applies.
+   */
+  interface Details {
+    states?: string[];
+    value?: string | null;
+    secret?: boolean;
+    /**
+     * `password`, `new-password`, `code`, `card` or `username`.
+     */
+    purpose?: string | null;
+    /**
+     * The field lies in a layer over the page.
+     */
+    floating?: boolean;
+    /**
+     * A heading's level, or an ordered list's first number.
+     */
+    level?: number | null;
+    href?: string | null;
+    clues?: string | null;
+    note?: string | null;
+    /**
+     * Preformatted text.
+     */
+    verbatim?: boolean;
+    /**
+     * An option of a native select, chosen by label and not by ref.
+     */
+    native?: boolean;
+  }
+  interface Query {
+    tab: string;
+    doc: number;
+    selector: string;
+  }
+  interface Matches {
+    /**
+     * Each match's id, then its ancestors'.
+     */
+    matches: number[][];
+  }
+  interface Shot {
+    tab: string;
+    options: ShotOptions;
+  }
+  interface ShotOptions {
+    full: boolean;
+    /**
+     * The longest edge, in pixels.
+     */
+    max: number;
+    jpeg: boolean;
+    target?: NodeKey | null;
+    marks: ShotMark[];
+  }
+  interface ShotMark {
+    node: NodeKey;
+    label: string;
+  }
+  interface Screenshot {
+    mime: string;
+    width: number;
+    height: number;
+    /**
+     * Base64.
+     */
+    data: string;
+    frame: ShotFrame;
+  }
+  /**
+   * How the pixels of a screenshot map to the page.
+   */
+  interface ShotFrame {
+    doc: number;
+    left: number;
+    top: number;
+    scale: number;
+    scrollX: number;
+    scrollY: number;
+  }
+  interface Open {
+    url: string;
+    name?: string | null;
+    embedded: boolean;
+    acceptDialogs: boolean;
+  }
+  interface Opened {
+    tab: string;
+  }
+  interface Navigate {
+    tab: string;
+    url: string;
+    wake: boolean;
+    acceptDialogs: boolean;
+  }
+  interface Traverse {
+    tab: string;
+    way: Way;
+    wake: boolean;
+    acceptDialogs: boolean;
+  }
+  interface Close {
+    tab: string;
+  }
+  interface Closed {
+    /**
+     * False if the page asks the user whether to leave.
+     */
+    closed: boolean;
+  }
+  /**
+   * Shows and wakes a tab. The gate sees the chords to come, so that it refuses one before any step is sent.
+   */
+  interface BeginAction {
+    tab: string;
+    wake: boolean;
+    chords: Stroke[];
+  }
+  interface Stroke {
+    key: string;
+    code: string;
+    keyCode: number;
+    modifiers?: Modifiers;
+  }
+  interface Modifiers {
+    altKey: boolean;
+    ctrlKey: boolean;
+    metaKey: boolean;
+    shiftKey: boolean;
+  }
+  /**
+   * Finds the document that has the focus, or a point of a screenshot.
+   */
+  interface FindReceiver {
+    tab: string;
+    at?: ShotPoint | null;
+  }
+  /**
+   * A point of the viewport, which holds only while the page is as it was in the screenshot.
+   */
+  interface ShotPoint {
+    point: Point;
+    shot: ShotFrame;
+  }
+  interface Point {
+    x: number;
+    y: number;
+  }
+  interface Receiver {
+    doc: number;
+    /**
+     * In that document's viewport.
+     */
+    point?: Point | null;
+  }
+  /**
+   * Checks an input's target, and scrolls it into reach.
+   */
+  interface Prepare {
+    tab: string;
+    doc: number;
+    input: Input;
+  }
+  /**
+   * One input, ready for a document.
+   */
+  interface Input {
+    gesture: Gesture;
+    target: Spot;
+    destination?: Spot | null;
+    /**
+     * With `--trusted`, what is sent in place of the page's synthetic events.
+     */
+    trusted?: DeviceInput[] | null;
+    unchanged?: Unchanged | null;
+  }
+  interface Click {
+    right: boolean;
+    double: boolean;
+    modifiers: Modifiers;
+  }
+  interface FileName {
+    name: string;
+    mime: string;
+  }
+  /**
+   * A resolved target in a document: a node, a point, or with neither the focus.
+   */
+  interface Spot {
+    id?: number | null;
+    point?: Point | null;
+  }
+  /**
+   * Nodes whose text must not have changed since the reading at the clock `since`.
+   */
+  interface Unchanged {
+    nodes: number[];
+    since: number;
+  }
+  interface Prepared {
+    scrolled: boolean;
+    /**
+     * What the target holds, if the input is to change that.
+     */
+    before?: Contents | null;
+    /**
+     * The text of HTML that the host gave to be pasted.
+     */
+    plain?: string | null;
+    onCanvas: boolean;
+  }
+  interface Choice {
+    label: string;
+    value: string;
+    disabled: boolean;
+    selected: boolean;
+  }
+  interface StageFile {
+    tab: string;
+    doc: number;
+    piece: FilePiece;
+  }
+  interface FilePiece {
+    /**
+     * The file's place in the upload.
+     */
+    index: number;
+    /**
+     * Base64.
+     */
+    data: string;
+    /**
+     * It begins a new upload.
+     */
+    first: boolean;
+  }
+  /**
+   * Starts to record what happens in a tab.
+   */
+  interface Watch {
+    tab: string;
+    options: WatchOptions;
+  }
+  /**
+   * How a page is watched during one input.
+   */
+  interface WatchOptions {
+    acceptDialogs: boolean;
+    trusted: boolean;
+    interceptPickers: boolean;
+    /**
+     * Moving the pointer is the input itself, and not only the way to its target.
+     */
+    movesAreInput: boolean;
+  }
+  interface SendInput {
+    tab: string;
+    doc: number;
+    input: Input;
+  }
+  /**
+   * What the page said of the input itself.
+   */
+  interface InputResult {
+    scroll?: ScrollPosition | null;
+    files?: FilesOutcome | null;
+  }
+  interface ScrollPosition {
+    top: number;
+    range: number;
+    /**
+     * The target that was scrolled to is in the viewport now.
+     */
+    showsTarget: boolean;
+  }
+  /**
+   * What has been recorded. The document `target` also compares its field with the `entered` text.
+   */
+  interface Progress {
+    tab: string;
+    target?: number | null;
+    afterFrame: boolean;
+    entered?: string | null;
+  }
+  interface ActionProgress {
+    elapsedMs: number;
+    place: Disclosed;
+    navigation?: Navigation | null;
+    requests: TabRequest[];
+    /**
+     * The browser reports requests in batches, later than their effects.
+     */
+    requestsLag: boolean;
+    spawned: Spawned[];
+    downloads: Download[];
+    /**
+     * Those that the debugger caught.
+     */
+    dialogs: Dialog[];
+    docs: DocumentProgress[];
+  }
+  /**
+   * An address if it is granted, else at most the site to ask for.
+   */
+  interface Disclosed {
+    url?: string | null;
+    site?: string | null;
+  }
+  interface Navigation {
+    atMs: number;
+    pending: boolean;
+    committed: boolean;
+    parsedMs?: number | null;
+    loaded: boolean;
+    error?: string | null;
+  }
+  interface TabRequest {
+    method: string;
+    url: string;
+    initiator?: string | null;
+    /**
+     * `document` for the tab's own, else the browser's resource type.
+     */
+    kind: string;
+    atMs: number;
+    endedMs?: number | null;
+    /**
+     * The page has made it before with no prompting.
+     */
+    recurring: boolean;
+    status?: number | null;
+    retryAfter?: string | null;
+    /**
+     * A header says that the answer is a bot challenge.
+     */
+    challenged: boolean;
+    streams: boolean;
+    asksPassword: boolean;
+    error?: string | null;
+    aborted: boolean;
+  }
+  interface Spawned {
+    tab: string;
+    atMs: number;
+    loading: boolean;
+    place: Disclosed;
+  }
+  interface Download {
+    state: string;
+    path?: string | null;
+    /**
+     * In place of the path, the ungranted site that the file came from.
+     */
+    site?: string | null;
+    error?: string | null;
+  }
+  interface Dialog {
+    kind: DialogKind;
+    text: string;
+    accepted: boolean;
+    caused: boolean;
+  }
+  /**
+   * What one document has seen.
+   */
+  interface DocumentProgress {
+    doc: number;
+    clock: number;
+    timers: number;
+    animations: number;
+    /**
+     * The addresses of requests that were traced to the input, to the page itself, and to neither.
+     */
+    caused: string[];
+    uncaused: string[];
+    doubtful: string[];
+    /**
+     * The input led to a message over a WebSocket or to a worker.
+     */
+    messaged: boolean;
+    dialogs: Dialog[];
+    popups: BlockedPopup[];
+    /**
+     * Uncaught errors, where `inspect` is granted.
+     */
+    errors: string[];
+    validation: Validation[];
+    /**
+     * The page changed its address by itself.
+     */
+    selfNavigated: boolean;
+    /**
+     * Since code that descends from the input last ran.
+     */
+    quietMs?: number | null;
+    watchedMs: number;
+    hidden: boolean;
+    scrolled: boolean;
+    downloading: boolean;
+    leaving: boolean;
+    focusMoved: boolean;
+    caretMoved: boolean;
+    fieldFocused: boolean;
+    restyled: boolean;
+    after?: Contents | null;
+  }
+  interface BlockedPopup {
+    /**
+     * Empty for a blank one.
+     */
+    address: string;
+    caused: boolean;
+  }
+  interface Validation {
+    id: number;
+    message: string;
+  }
+  /**
+   * What caused the changes to some nodes since the reading at the clock `since`.
+   */
+  interface Attribute {
+    tab: string;
+    doc: number;
+    since: number;
+    nodes: ChangedNode[];
+  }
+  interface ChangedNode {
+    id: number;
+    /**
+     * Its name or value changed, so the change lies inside it.
+     */
+    inside: boolean;
+  }
+  interface Attributions {
+    nodes: Attribution[];
+  }
+  interface Attribution {
+    cause: Cause;
+    /**
+     * The page often changes this place by itself.
+     */
+    selfUpdating: boolean;
+  }
+  interface EndAction {
+    tab: string;
+    cancelled: boolean;
+  }
+  interface Console {
+    tab: string;
+  }
+  interface ConsoleLog {
+    entries: ConsoleEntry[];
+  }
+  interface ConsoleEntry {
+    level: string;
+    text: string;
+    source: string;
+  }
+  /**
+   * All requests, or the one whose number is `body`.
+   */
+  interface Network {
+    tab: string;
+    body?: number | null;
+  }
+  interface NetworkLog {
+    entries: NetworkEntry[];
+    /**
+     * Recording began with this call.
+     */
+    began: boolean;
+  }
+  interface NetworkEntry {
+    number: number;
+    method: string;
+    url: string;
+    kind: string;
+    status?: number | null;
+    error?: string | null;
+    headers: [string, string][];
+    sent?: string | null;
+    received?: string | null;
+  }
+  interface Eval {
+    tab: string;
+    script: string;
+  }
+  interface Evaluated {
+    value?: unknown;
+    thrown?: string | null;
+  }
+  interface CallMessage {
+    id: number;
+    operation: string;
+    args: unknown;
+    agent: string;
+    timeoutMs: number;
+  }
+  /**
+   * Unknown fields are allowed, so that an extension of any version is told that it does not match.
+   */
+  interface Greeting {
+    link: number;
+    version: string;
+    /**
+     * Which unpacked copy is running. A store's build has none.
+     */
+    build?: string | null;
+    launch?: string | null;
+    profile: string;
+    name?: string | null;
+    browser: string;
+    run: string;
+  }
+  /**
+   * A call's error, as the extension sends it.
+   */
+  interface Refusal {
+    code: Code;
+    message: string;
+    next: Phrase[];
+    facts: Facts;
+  }
+  /**
+   * What the extension knows about an error.
+   */
+  interface Facts {
+    noInputSent: boolean;
+    /**
+     * The message is about a target, and needs its name put before it.
+     */
+    aboutTarget: boolean;
+    /**
+     * The document went away.
+     */
+    pageLeft: boolean;
+    /**
+     * The target changed after it was read, so reading it again may do.
+     */
+    targetChanged: boolean;
+    cover?: Cover | null;
+    dialog?: OpenDialog | null;
+  }
+  /**
+   * The element that lies over a target.
+   */
+  interface Cover {
+    doc: number;
+    /**
+     * Its id, then its ancestors'.
+     */
+    lineage: number[];
+    /**
+     * Its first text node.
+     */
+    text?: number | null;
+  }
+  /**
+   * A dialog that blocks a tab.
+   */
+  interface OpenDialog {
+    kind: string;
+    text: string;
+  }
+  /**
+   * A journal entry, for the feed.
+   */
+  interface Activity {
+    time: string;
+    agent: string;
+    command: string;
+    site?: string | null;
+    target?: string | null;
+    verdict?: Verdict | null;
+    error?: Code | null;
+  }
+}

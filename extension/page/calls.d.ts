@@ -1,0 +1,111 @@
+// Every call from the worker to a page, with its arguments and result. browser/scripting.js says what each needs,
+// and page/entry.js what it does; a call that either lacks is a type error.
+
+interface PageCalls {
+  read: { args: Link.ReadOptions; result: Omit<Link.DocReport, 'doc' | 'owner'> & { frames: FrameElement[] } };
+  query: { args: { selector: string }; result: Link.Matches };
+  scrollPosition: { args: None; result: { scrollX: number; scrollY: number } };
+  /** Looks at the password fields, so that the answer's secrets are complete. */
+  learnSecrets: { args: None; result: unknown };
+  label: { args: { text: string }; result: unknown };
+  traverse: { args: { way: 'back' | 'forward' }; result: { hasHistory: boolean } };
+
+  /** What lies at a point, or has the focus: a frame and the point inside it, or perhaps the input's target. */
+  receiver: {
+    args: { point: Point | null };
+    result: { frame: FrameElement; point: Point | null } | { isTarget: boolean };
+  };
+  frameOrigin: { args: { id: number }; result: FrameOrigin };
+  postNonces: { args: { nonces: [number, string][] }; result: unknown };
+
+  listFrames: { args: None; result: { frames: FrameElement[] } };
+  /** Hides secret fields, and these frames, until `showSecrets`. */
+  hideSecrets: { args: { ids: number[] }; result: unknown };
+  measure: { args: { ids: number[]; frames: number[] }; result: Layout };
+
+  prepare: {
+    args: Link.Input;
+    result: { reached?: Reached; before?: PageContents; plain?: string; onCanvas: boolean };
+  };
+  /** Carries a point of a child frame out into this document. */
+  reachThrough: { args: { id: number; point: Point }; result: Reached };
+  stageFile: { args: Link.FilePiece; result: unknown };
+  watch: { args: { options: Link.WatchOptions; expires: number; label?: string }; result: unknown };
+  /** For trusted input it only readies the target, and says where the pointer is to go. */
+  sendInput: {
+    args: Deadlines & { input: Link.Input };
+    result: { result: Link.InputResult; point: Point; end?: Point };
+  };
+  leaveField: { args: Deadlines; result: unknown };
+  progress: {
+    args: { afterFrame: boolean; entered?: string | null };
+    /** `links` are for the worker to open in new tabs. Null if the page is not being watched. */
+    result: { seen: PageProgress | null; links: string[]; after?: PageContents };
+  };
+  attribute: { args: { nodes: Link.ChangedNode[]; since: number }; result: Link.Attributions };
+}
+
+type PageHandlers = {
+  [N in keyof PageCalls]: (args: PageCalls[N]['args']) => PageCalls[N]['result'] | Promise<PageCalls[N]['result']>;
+};
+
+/** The calls that take something of ours out of a page. They need no grant, and have no arguments or result. */
+type TidyCall = 'release' | 'untrack' | 'unwatch' | 'unlabel' | 'showSecrets';
+
+interface PageCall {
+  name: keyof PageCalls | TidyCall;
+  /** JSON. */
+  args: string;
+  /** The origin that was admitted. */
+  origin: string;
+  /** Only this document may run it, so that no input lands in its successor. */
+  doc?: number;
+}
+
+interface PageAnswer {
+  doc: number;
+  isTracked: boolean;
+  /** For the worker alone, to redact them elsewhere. */
+  secrets: string[];
+  /** JSON, less any `rows`, which are JSON already. */
+  result?: string;
+  rows?: string;
+  refusal?: { code: Link.Code; message: string; facts: Partial<Link.Facts> };
+}
+
+interface Deadlines {
+  /** When the first event must have been sent, and the last. */
+  startBy: number;
+  expires: number;
+}
+
+/** A point at which input reaches a target. */
+type Reached = Point & { scrolled: boolean };
+/** Where a frame's own coordinates begin in its parent, and their scale. */
+type FrameOrigin = Point & { scale: number };
+type PageProgress = Omit<Link.DocumentProgress, 'doc' | 'after'>;
+
+/** A text comes with its comparison, in case the worker knows it for a secret. */
+type PageContents = Exclude<Link.Contents, { kind: 'text' }> | { kind: 'text'; value: string; comparison: Comparison };
+type Comparison = { equals: boolean; endsWith: boolean };
+
+interface FrameElement {
+  id: number;
+  frameId?: number;
+  src: string;
+  url?: string;
+}
+
+interface Layout {
+  width: number;
+  height: number;
+  pageWidth: number;
+  pageHeight: number;
+  scrollX: number;
+  scrollY: number;
+  ratio: number;
+  hidden: boolean;
+  blanks: Bounds[];
+  boxes: [number, Bounds][];
+  frames: [number, FrameOrigin & { bounds: Bounds }][];
+}

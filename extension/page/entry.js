@@ -1,0 +1,148 @@
+// The one function that the worker calls in a page. calls.d.ts lists the calls.
+Bridge.call = (() => {
+  const { dom, changes, frames, input, presence, query, rows, screenshot, tracker, watch } = Bridge;
+  const IDLE_MS = 5 * 60_000;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  let idle;
+  /** @type {chrome.runtime.Port | undefined} A worker that dies cannot release the page, but this closes with it. */
+  let lifeline;
+
+  function engage() {
+    clearTimeout(idle);
+    idle = setTimeout(release, IDLE_MS);
+    tracker.invite();
+    if (lifeline) return;
+    lifeline = chrome.runtime.connect({ name: 'lifeline' });
+    lifeline.onDisconnect.addListener(release);
+    // The worker forgets a page that goes into the back-forward cache.
+    addEventListener('pagehide', releaseIfCached);
+  }
+
+  const releaseIfCached = (/** @type {PageTransitionEvent} */ event) => event.isTrusted && event.persisted && release();
+
+  function unwatch() {
+    input.cancel();
+    watch.end();
+  }
+
+  /** Leaves the page as it was found. */
+  function release() {
+    clearTimeout(idle);
+    unwatch();
+    tracker.uninstall();
+    Bridge.mutations.disconnect();
+    changes.forget();
+    rows.forget();
+    screenshot.show();
+    presence.clear();
+    removeEventListener('pagehide', releaseIfCached);
+    if (chrome.runtime?.id) lifeline?.disconnect();
+    lifeline = undefined;
+  }
+
+  /** @type {Record<TidyCall, () => void>} */
+  const tidying = {
+    release,
+    unwatch,
+    untrack: tracker.uninstall,
+    unlabel: presence.clear,
+    showSecrets: screenshot.show,
+  };
+
+  /** @type {(id: number) => Element} */
+  const elementById = (id) => dom.elementOf(dom.living(id));
+
+  /** @type {PageHandlers} */
+  const handlers = {
+    read(options) {
+      if (document.contentType === 'application/pdf') throw new dom.Refusal('unreadable', 'shows a PDF');
+      const walked = rows.read(options);
+      return {
+        rows: walked.rows,
+        url: location.href.slice(0, 4000),
+        title: document.title.slice(0, 300),
+        loading: document.readyState === 'loading',
+        cut: walked.cut,
+        clock: changes.checkpoint(walked.roots),
+        ...query.captchas(options.captcha),
+        frames: walked.frames.map(frames.describe),
+      };
+    },
+    query: ({ selector }) => ({ matches: query.matches(selector) }),
+    scrollPosition: () => ({ scrollX, scrollY }),
+    learnSecrets: () => Bridge.secrets.learn(document),
+    label: ({ text }) => presence.label(text),
+    traverse({ way }) {
+      history.go(way === 'back' ? -1 : 1);
+      return { hasHistory: history.length > 1 };
+    },
+
+    receiver({ point }) {
+      const element = point ? dom.hit(point.x, point.y) : Bridge.focus.keyTarget();
+      if (!dom.isFrame(element)) return { isTarget: !!element && input.isTarget(element) };
+      const { x, y, scale } = frames.originOf(element);
+      return {
+        frame: frames.describe(element),
+        point: point && { x: (point.x - x) / scale, y: (point.y - y) / scale },
+      };
+    },
+    frameOrigin: ({ id }) => frames.originOf(elementById(id)),
+    postNonces: ({ nonces }) => frames.post(nonces),
+
+    listFrames: () => ({ frames: screenshot.sensitive().frames.map(frames.describe) }),
+    hideSecrets({ ids }) {
+      presence.clear();
+      const { masked } = rows.read({ hrefs: false, prose: false, viewport: false });
+      return screenshot.hide([...screenshot.sensitive().fields, ...masked, ...ids.flatMap((id) => dom.byId(id) ?? [])]);
+    },
+    measure: ({ ids, frames }) => screenshot.measure(ids, frames),
+
+    prepare: input.prepare,
+    reachThrough: ({ id, point }) => Bridge.aim.through(elementById(id), point),
+    stageFile: Bridge.upload.receive,
+    watch({ options, expires, label }) {
+      watch.begin(options, expires);
+      if (label) presence.label(label);
+    },
+    sendInput: input.send,
+    leaveField: input.leaveField,
+    async progress({ afterFrame, entered }) {
+      if (afterFrame) await dom.nextFrame();
+      const current = watch.current();
+      return {
+        seen: current?.progress() ?? null,
+        links: current?.links.splice(0) ?? [],
+        after: input.readBack(entered ?? ''),
+      };
+    },
+    attribute: ({ nodes, since }) => ({
+      nodes: nodes.map(({ id, inside }) => {
+        const node = dom.byId(id);
+        return node ? changes.attribute(node, inside, since) : { cause: Bridge.Cause.Coincident, selfUpdating: false };
+      }),
+    }),
+  };
+
+  /** @type {(call: PageCall) => Promise<Pick<PageAnswer, 'result' | 'rows' | 'refusal'>>} */
+  async function run({ name, args, doc = dom.doc }) {
+    if (doc !== dom.doc) return {};
+    try {
+      if (name in tidying) return Reflect.get(tidying, name)() ?? {};
+      engage();
+      const { rows, ...result } = (await Reflect.get(handlers, name)(JSON.parse(args))) ?? {};
+      return { rows, result: Bridge.Outline.json(result) };
+    } catch (error) {
+      const { code, facts } =
+        error instanceof dom.Refusal ? error : { code: /** @type {const} */ ('internal'), facts: {} };
+      return { refusal: { code, facts, message: String(/** @type {Error} */ (error).message).toWellFormed() } };
+    }
+  }
+
+  /** @type {(call: PageCall) => Promise<PageAnswer>} */
+  return async (call) => ({
+    ...(await run(call)),
+    doc: dom.doc,
+    isTracked: tracker.isInstalled(),
+    secrets: Bridge.secrets.known(),
+  });
+})();

@@ -1,0 +1,45 @@
+// What a field holds, before and after an input.
+Bridge.contents = (() => {
+  const { dom, states, choices, secrets } = Bridge;
+
+  /**
+   * A code's boxes hold one character each, and count as one field.
+   * @type {(field: Element) => string | undefined}
+   */
+  function heldBy(field) {
+    if (Reflect.get(field, 'maxLength') !== 1) return states.rawValue(field);
+    const groups = dom.lineage(field).map((outer) => [...outer.querySelectorAll('input[maxlength="1"]')]);
+    return (groups.find((boxes) => boxes.length > 1) ?? [field]).map(states.rawValue).join('');
+  }
+
+  /** A field may group digits in its own way. @type {(text: string) => string} */
+  const ungrouped = (text) => (/^[\d -]+$/.test(text) ? text.replace(/\D/g, '') : text);
+
+  /**
+   * A full field ignores typing, and must not confirm a guess at what it already held.
+   * @type {(held: string, entered: string, before?: string) => Comparison}
+   */
+  const compare = (held, entered, before) => ({
+    equals: ungrouped(held) === ungrouped(entered),
+    endsWith: held !== before && ungrouped(held).endsWith(ungrouped(entered)),
+  });
+
+  /**
+   * A secret is compared here, since it may not leave.
+   * @type {(element: Element, entered: string, before?: string) => PageContents}
+   */
+  function of(element, entered, before) {
+    if (element instanceof HTMLSelectElement) return choices.describe(element);
+    const value = states.isTextField(element) || states.isEditor(element) ? states.rawValue(element) : undefined;
+    if (value === undefined)
+      return {
+        kind: 'checkable',
+        checked: choices.isChecked(element),
+        radio: dom.matches(element, '[type=radio],[role=radio]'),
+      };
+    const comparison = compare(heldBy(element) ?? '', entered, before);
+    return secrets.isSecret(element, value) ? { kind: 'secret', ...comparison } : { kind: 'text', value, comparison };
+  }
+
+  return { of, heldBy, compare };
+})();

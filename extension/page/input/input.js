@@ -1,0 +1,82 @@
+// Checking a target, sending one input to it, and reading the result back.
+Bridge.input = (() => {
+  const { dom, contents } = Bridge;
+  /** @type {Pacer | undefined} */
+  let running;
+  /** @type {{ element: Element, heldBefore?: string } | undefined} The target of the last input. */
+  let last;
+
+  /** The verb, the node that it really goes to, and a point at which the pointer reaches that. @param {Link.Input} input */
+  async function locate(input) {
+    const { id, point } = input.target;
+    const named = id ? dom.living(id) : point ? dom.hit(point.x, point.y) : Bridge.focus.keyTarget();
+    if (!named) throw new dom.Refusal('not_visible', 'is outside the viewport');
+    const verb = /** @type {Verb<Link.Gesture>} */ (Bridge.verbs[input.gesture.kind]);
+    const node = verb.resolve(named, input, input.gesture);
+    const element = dom.elementOf(node);
+    const reached = id && (verb.needsPoint?.(element) ?? true) ? await Bridge.aim.at(node) : undefined;
+    return { verb, node, element, reached };
+  }
+
+  /** Everything short of input: the checks, and scrolling the target into reach. @type {PageHandlers['prepare']} */
+  async function prepare(input) {
+    const { gesture } = input;
+    const { verb, node, element, reached } = await locate(input);
+    const isWritten = node === element && !!verb.writesTo?.(element);
+    // Noted before the input, since the page may leave without answering that.
+    if (isWritten && 'text' in gesture && /password|card|code/.test(Bridge.purposes.purpose(element) ?? ''))
+      Bridge.secrets.remember(element, gesture.text.replace(/[\n\t]$/, ''));
+    return {
+      reached,
+      // Comparing a secret with text that was not entered would let an agent guess it.
+      before: isWritten && element.isConnected ? contents.of(element, '', last?.heldBefore) : undefined,
+      plain: 'html' in gesture && gesture.html ? Bridge.markup.plainText(gesture.text) : undefined,
+      onCanvas: Bridge.visibility.isDrawing(element),
+    };
+  }
+
+  /** @type {<T>(deadlines: Deadlines, work: (pacer: Pacer) => Promise<T>) => Promise<T>} */
+  async function paced(deadlines, work) {
+    const pacer = new Bridge.Pacer(deadlines);
+    running = pacer;
+    try {
+      return await work(pacer);
+    } catch (error) {
+      if (error instanceof dom.Refusal) error.facts.noInputSent = !pacer.began;
+      throw error;
+    }
+  }
+
+  /** @type {PageHandlers['sendInput']} */
+  const send = ({ input, ...deadlines }) =>
+    paced(deadlines, async (pacer) => {
+      const { gesture, target, unchanged } = input;
+      const { verb, node, element, reached } = await locate(input);
+      const { x, y } = reached ?? target.point ?? { x: 0, y: 0 };
+      const point = { x, y };
+      if (unchanged?.nodes.some((id) => Bridge.changes.changedSince(dom.living(id), unchanged.since)))
+        throw new dom.Refusal('stale_ref', 'has just changed', { targetChanged: true });
+      last = { element, heldBefore: contents.heldBy(element) };
+      Bridge.watch.current()?.aimAt(element);
+      if (target.id || target.point) Bridge.presence.mark(point);
+      const aimed = { input, node, element, point, pacer };
+      if (input.trusted) return { result: {}, point, end: (await verb.ready?.(aimed, gesture)) ?? undefined };
+      return { result: (await verb.send(aimed, gesture)) ?? {}, point };
+    });
+
+  return {
+    prepare,
+    send,
+    /** @type {PageHandlers['leaveField']} */
+    leaveField: (deadlines) =>
+      paced(deadlines, (pacer) => Bridge.fill.finish(/** @type {HTMLElement} */ (last?.element), pacer)),
+    /** @type {(entered: string) => PageContents | undefined} */
+    readBack: (entered) =>
+      last?.element.isConnected ? contents.of(last.element, entered, last.heldBefore) : undefined,
+    /** @type {(hit: Element) => boolean} */
+    isTarget: (hit) => !!last && Bridge.aim.reaches(last.element, hit),
+    cancel() {
+      if (running) running.cancelled = true;
+    },
+  };
+})();

@@ -1,0 +1,39 @@
+// Paces the events of one input, and stops it for good once it is late or cancelled.
+Bridge.Pacer = class {
+  static #RENDER_HOPS = 20;
+  cancelled = false;
+  began = false;
+
+  /** @param {Deadlines} deadlines */
+  constructor({ startBy, expires }) {
+    this.startBy = startBy;
+    this.expires = expires;
+  }
+
+  /** @template T @param {() => T} events @param {Link.Cause} [cause] @returns {Promise<T>} */
+  async step(events, cause) {
+    const result = await this.withinTask(events, cause);
+    await Bridge.dom.nextTask();
+    return result;
+  }
+
+  /** No timer runs between this and the next step. @template T @param {() => T} events @param {Link.Cause} cause @returns {Promise<T>} */
+  async withinTask(events, cause = Bridge.Cause.Input) {
+    const { dom, changes, Cause } = Bridge;
+    // The id goes when the extension is reloaded or removed.
+    if (this.cancelled || !chrome.runtime?.id)
+      throw new dom.Refusal('cancelled', 'was not reached before the action was cancelled');
+    if (Date.now() > (this.began ? this.expires : this.startBy))
+      throw new dom.Refusal('timeout', 'was not reached in time');
+    this.began = true;
+    // A value that changed between two events may be a clock's doing.
+    changes.sampleValues(cause === Cause.Page ? cause : Cause.Coincident);
+    const [turns, watch] = [Bridge.tracker.ask('input', cause), Bridge.watch.current()];
+    if (watch) watch.turns = turns;
+    const result = events();
+    // Frameworks render in microtasks, among which no timer can run.
+    for (let hop = 0; hop < Bridge.Pacer.#RENDER_HOPS; hop++) await null;
+    changes.sampleValues(cause);
+    return result;
+  }
+};

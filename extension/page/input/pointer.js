@@ -1,0 +1,135 @@
+// Synthetic mouse input, in the order that a browser sends it.
+Bridge.pointer = (() => {
+  const { dom, Cause } = Bridge;
+  // The mouse's own id, which `setPointerCapture` accepts.
+  const POINTER_ID = chrome.dom ? 1 : 0;
+  /** @type {Element | null} */
+  let hovered = null;
+
+  /** @type {(point: Point, more?: PointerEventInit) => PointerEventInit} */
+  const initAt = ({ x, y }, more) => ({
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    view: window,
+    clientX: x,
+    clientY: y,
+    screenX: x + screenX,
+    screenY: y + screenY,
+    pointerId: POINTER_ID,
+    pointerType: 'mouse',
+    isPrimary: true,
+    ...more,
+  });
+
+  /**
+   * Whether the page left the event's default action alone.
+   * @type {(target: Element, type: string, init: PointerEventInit) => boolean}
+   */
+  function send(target, type, init) {
+    const isPointer = type.startsWith('pointer') || /^(click|auxclick|contextmenu)$/.test(type);
+    const pressure = init.buttons ? 0.5 : 0;
+    return EventTarget.prototype.dispatchEvent.call(
+      target,
+      isPointer ? new PointerEvent(type, { ...init, pressure }) : new MouseEvent(type, init),
+    );
+  }
+
+  /** @type {(next: Element, init: PointerEventInit) => void} */
+  function moveOver(next, init) {
+    const previous = hovered?.isConnected ? hovered : null;
+    hovered = next;
+    const [from, to] = [dom.lineage(previous), dom.lineage(next)];
+    for (const kind of previous === next ? [] : ['pointer', 'mouse']) {
+      const quiet = { ...init, bubbles: false, cancelable: false, composed: false };
+      if (previous) send(previous, `${kind}out`, { ...init, relatedTarget: next });
+      for (const outer of from) if (!to.includes(outer)) send(outer, `${kind}leave`, { ...quiet, relatedTarget: next });
+      send(next, `${kind}over`, { ...init, relatedTarget: previous });
+      for (const outer of to.toReversed())
+        if (!from.includes(outer)) send(outer, `${kind}enter`, { ...quiet, relatedTarget: previous });
+    }
+    send(next, 'pointermove', { ...init, button: -1 });
+    send(next, 'mousemove', init);
+  }
+
+  /** @type {(target: Element, point: Point) => void} */
+  function placeCaret(target, { x, y }) {
+    const position = Bridge.states.isEditor(target) && document.caretPositionFromPoint?.(x, y);
+    if (position) getSelection()?.collapse(position.offsetNode, position.offset);
+    // A press on plain content ends a selection, and a label ignores its click while there is one.
+    else if (
+      !dom.closest(target, 'a,button,input,textarea,select,[role=button]') &&
+      !Bridge.states.isTextField(dom.focused() ?? target)
+    )
+      getSelection()?.removeAllRanges();
+  }
+
+  /**
+   * Presses the button. Returns whether mouse events follow the pointer events.
+   * @type {(target: Element, point: Point, init: PointerEventInit, pacer: Pacer) => Promise<boolean>}
+   */
+  async function press(target, point, init, pacer) {
+    const mouse = await pacer.step(() => send(target, 'pointerdown', { ...init, detail: 0 }));
+    // Cancelling pointerdown, as menus do that move the focus themselves, is taken to cancel the focus too.
+    if (!mouse) return false;
+    const allowed = await pacer.withinTask(() => send(target, 'mousedown', init));
+    await pacer.step(() => {
+      if (!allowed || !target.isConnected) return;
+      Bridge.focus.moveTo(Bridge.focus.focusableAround(target));
+      placeCaret(target, point);
+    }, Cause.Focus);
+    return true;
+  }
+
+  /**
+   * Firefox takes an untrusted click on a link to a new tab for a popup, and blocks it. So the worker opens that tab.
+   * @type {(target: Element, init: PointerEventInit) => void}
+   */
+  function sendClick(target, init) {
+    const link = chrome.dom ? undefined : dom.closest(target, 'a[target=_blank i]:not([download])');
+    const takeOver = (/** @type {Event} */ event) => {
+      if (event.defaultPrevented || !(link instanceof HTMLAnchorElement) || !/^https?:/.test(link.href)) return;
+      event.preventDefault();
+      Bridge.watch.current()?.links.push(link.href);
+    };
+    if (link) addEventListener('click', takeOver);
+    send(target, 'click', init);
+    removeEventListener('click', takeOver);
+  }
+
+  /** @type {(element: Element, point: Point, click: Partial<Link.Click>, pacer: Pacer) => Promise<void>} */
+  async function click(element, point, { right, double, modifiers }, pacer) {
+    const under = () => {
+      const hit = dom.hit(point.x, point.y);
+      if (!hit || !Bridge.aim.reaches(element, hit)) return null;
+      // A box that lies under its own drawing is toggled only by a click on itself or its label.
+      return dom.matches(element, 'input:is([type=checkbox],[type=radio])') && !dom.closest(hit, 'label')
+        ? element
+        : hit;
+    };
+    await pacer.step(() => moveOver(under() ?? element, initAt(point, modifiers)), Cause.Page);
+    Bridge.watch.current()?.aimAt(element);
+    const button = right ? 2 : 0;
+    for (let detail = 1; detail <= (double ? 2 : 1); detail++) {
+      const target = under() ?? (detail === 1 && element.isConnected ? element : null);
+      if (!target) return;
+      const up = initAt(point, { ...modifiers, button, detail });
+      const mouse = await press(target, point, { ...up, buttons: right ? 2 : 1 }, pacer);
+      if (right) await pacer.step(() => send(target, 'contextmenu', { ...up, buttons: 2 }));
+      // The press may have replaced the node under the pointer.
+      const released = () => (target.isConnected ? target : (under() ?? element));
+      await pacer.step(() => {
+        send(released(), 'pointerup', { ...up, detail: 0 });
+        if (mouse) send(released(), 'mouseup', up);
+      });
+      await pacer.step(() => (right ? send(released(), 'auxclick', up) : sendClick(released(), up)));
+      if (detail === 2) await pacer.step(() => send(released(), 'dblclick', up));
+    }
+  }
+
+  /** @type {(element: Element, point: Point, pacer: Pacer) => Promise<void>} */
+  const hover = (element, point, pacer) =>
+    pacer.step(() => moveOver(dom.hit(point.x, point.y) ?? element, initAt(point)));
+
+  return { click, hover, press, moveOver, send, initAt };
+})();

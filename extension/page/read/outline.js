@@ -1,0 +1,131 @@
+// The rows that a walk produces, and the runs of text between them. host/src/page/reading.rs reads this format.
+Bridge.Outline = class {
+  static IN_VIEW = 1;
+  static STARTS_BLOCK = 2;
+  static REPEATED = 4;
+  static CLICKABLE = 8;
+  static MOST_NODES = 200_000;
+  static MOST_TEXT = 1 << 20;
+  static MOST_TEXT_IN_ALL = 8 << 20;
+  /** @type {WeakMap<Node, Node[]>} The nodes whose text was joined to the first one's. */
+  static joined = new WeakMap();
+
+  /** @type {Row[]} */
+  rows = [];
+  /** @type {string[]} The text met inside elements that take their name from it. */
+  spoken = [];
+  /** How many such elements are open. */
+  naming = 0;
+  /** @type {string | undefined} Which limit cut the page short. */
+  cut;
+  #characters = 0;
+  #startsBlock = true;
+  /** @type {{ row: Row, nodes: Node[], verbatim: boolean } | null} */
+  #run = null;
+  #gap = false;
+
+  get full() {
+    if (this.rows.length >= Bridge.Outline.MOST_NODES) this.cut = '200,000 nodes';
+    else if (this.#characters > Bridge.Outline.MOST_TEXT_IN_ALL) this.cut = '8 MiB of text';
+    return this.cut !== undefined;
+  }
+
+  /** @param {Node} node @param {number} depth @param {string} role @param {string} name @param {number} flags */
+  #push(node, depth, role, name, flags) {
+    /** @type {Row} */
+    const row = { node, depth, role, name, flags: flags | (this.#startsBlock ? Bridge.Outline.STARTS_BLOCK : 0) };
+    this.#startsBlock = false;
+    this.rows.push(row);
+    return row;
+  }
+
+  /** @param {Node} node @param {number} depth @param {string} role @param {string} name @param {number} flags */
+  element(node, depth, role, name, flags) {
+    this.endRun();
+    return this.#push(node, depth, role, name, flags);
+  }
+
+  /** @param {Node} node @param {string} text @param {number} depth @param {boolean} inView @param {boolean} verbatim */
+  text(node, text, depth, inView, verbatim) {
+    if (this.naming) this.spoken.push(text);
+    this.#characters += Math.min(text.length, Bridge.Outline.MOST_TEXT);
+    this.#run ??= { row: this.#push(node, depth, '', this.#gap ? ' ' : '', 0), nodes: [], verbatim };
+    this.#run.row.name += text;
+    this.#run.row.flags |= inView ? Bridge.Outline.IN_VIEW : 0;
+    this.#run.nodes.push(node);
+  }
+
+  space() {
+    if (this.naming) this.spoken.push(' ');
+    if (this.#run) this.#run.row.name += ' ';
+    else this.#gap = true;
+  }
+
+  endBlock() {
+    if (this.naming) this.spoken.push(' ');
+    this.endRun();
+    this.#startsBlock = true;
+  }
+
+  endRun() {
+    this.#gap = false;
+    if (!this.#run) return;
+    const { row, nodes, verbatim } = this.#run;
+    this.#run = null;
+    if (row.name.length > Bridge.Outline.MOST_TEXT) {
+      row.name = row.name.slice(0, Bridge.Outline.MOST_TEXT);
+      row.extra = { note: 'cut at the limit of 1 MiB for a text' };
+    }
+    if (verbatim) row.extra = { ...row.extra, verbatim };
+    else row.name = row.name.replace(/\s{2,}|[^\S ]/g, ' ');
+    if (nodes.length > 1) {
+      // The nodes of the previous reading stay, so that the removal of one can be traced to this run.
+      const before = Bridge.Outline.joined.get(row.node)?.slice(0, nodes.length + 8) ?? [];
+      Bridge.Outline.joined.set(row.node, before.length ? [...new Set([...nodes, ...before])] : nodes);
+    }
+  }
+
+  /** @param {Set<Node>} masked */
+  #maskSpelledOut(masked) {
+    const { isPiece, isSpelledOut } = Bridge.secrets;
+    /** @type {Row[]} */
+    let pieces = [];
+    for (const row of [...this.rows, null]) {
+      if (row?.role === '' && isPiece(row.name)) pieces.push(row);
+      else if (row?.role !== 'generic' && pieces.length) {
+        for (const [at, piece] of isSpelledOut(pieces.map(({ name }) => name)) ? pieces.entries() : []) {
+          piece.name = at ? '' : Bridge.masker.MASK;
+          masked.add(piece.node);
+        }
+        pieces = [];
+      }
+    }
+  }
+
+  /**
+   * One JSON array a row: depth, id, role, name, flags, and rarer facts.
+   * @param {Set<Node>} masked Receives the nodes whose text held a secret.
+   */
+  serialize(masked) {
+    this.endRun();
+    this.#maskSpelledOut(masked);
+    const tuples = this.rows.map(({ node, depth, role, name, flags, extra }) => {
+      const clean = Bridge.secrets.mask(name);
+      if (clean !== name) for (const part of Bridge.Outline.joined.get(node) ?? [node]) masked.add(part);
+      if (extra?.secret) masked.add(node);
+      const id = Bridge.dom.idOf(node);
+      return extra ? [depth, id, role, clean, flags, extra] : [depth, id, role, clean, flags];
+    });
+    return Bridge.Outline.json(tuples);
+  }
+
+  /**
+   * JSON without lone surrogates, which the host's parser would refuse.
+   * @param {unknown} value
+   */
+  static json(value) {
+    const json = JSON.stringify(value);
+    if (!json.includes('\\ud')) return json;
+    return JSON.stringify(value, (_, part) => (typeof part === 'string' ? part.toWellFormed() : part));
+  }
+};

@@ -1,0 +1,39 @@
+// CSS selectors, over every root that the last reading entered.
+Bridge.query = (() => {
+  const { dom } = Bridge;
+
+  /** @type {(selector: string) => Element[]} */
+  const all = (selector) => [...Bridge.rows.roots()].flatMap((root) => [...root.querySelectorAll(selector)]);
+
+  /** An agent's selector. Each match is its id and those of its ancestors. @type {(selector: string) => number[][]} */
+  function matches(selector) {
+    // A selector can test a value attribute letter by letter.
+    const probesValue = /\[[^\]]*(value|\\)/i.test(selector);
+    if (
+      probesValue &&
+      all('input[value]').some((field) => Bridge.secrets.isSecret(field, dom.attribute(field, 'value') ?? ''))
+    )
+      throw new dom.Refusal('unsupported', 'tests values on a page that has secret fields');
+    /** @type {Element[]} */
+    let found;
+    try {
+      found = all(selector).filter((element) => !dom.injected.has(element));
+    } catch {
+      throw new dom.Refusal('bad_value', 'is not a valid selector');
+    }
+    const shown = found.filter((element) => element.checkVisibility({ visibilityProperty: true }));
+    return (shown.length ? shown : found).slice(0, 1000).map((element) => dom.lineage(element).map(dom.idOf));
+  }
+
+  /** @type {(selectors?: Link.CaptchaSelectors | null) => Pick<Link.DocReport, 'widgets' | 'solved'>} */
+  function captchas(selectors) {
+    if (!selectors) return { widgets: [], solved: false };
+    const boxes = all(selectors.widgets).filter(Bridge.visibility.isShown).slice(0, 20).map(dom.box);
+    return {
+      widgets: boxes.map(({ width, height }) => [Math.round(width), Math.round(height)]),
+      solved: all(selectors.solved).some((field) => Reflect.get(field, 'value')),
+    };
+  }
+
+  return { matches, captchas };
+})();

@@ -1,0 +1,55 @@
+// What one reading of the page learns about each root before it walks it.
+Bridge.Reading = class {
+  sheets = new Bridge.sheets.Facts();
+  /** @type {Map<Element, HTMLLabelElement[]>} `element.labels` would search the document once for each field. */
+  labels = new Map();
+  /** @type {Map<Node, Element>} Who claims an element through `aria-owns`. */
+  owners = new Map();
+  /** @type {Set<Document | ShadowRoot>} */
+  roots = new Set();
+  focused = Bridge.dom.focused();
+  hasActive = !!this.focused && !!Bridge.dom.attribute(this.focused, 'aria-activedescendant');
+
+  /** @param {Document | ShadowRoot} root */
+  enter = (root) => {
+    if (this.roots.has(root)) return;
+    this.roots.add(root);
+    this.sheets.add(root);
+    Bridge.secrets.learn(root);
+    Bridge.mutations.observe(root);
+    for (const label of root.querySelectorAll('label')) {
+      const { control } = label;
+      if (control) this.labels.set(control, [...(this.labels.get(control) ?? []), label]);
+    }
+    for (const owner of root.querySelectorAll('[aria-owns]:not(input, textarea, [aria-hidden=true])')) {
+      if (!owner.checkVisibility()) continue;
+      for (const owned of this.referenced(owner, 'aria-owns')) {
+        if (!this.owners.has(owned) && !this.#isUnder(owner, owned)) this.owners.set(owned, owner);
+      }
+    }
+  };
+
+  /** All that a walk takes from here, or from the window, outside a probe. */
+  fingerprint() {
+    const view = [innerWidth, innerHeight, document.baseURI, document.designMode, this.focused];
+    return [...view, ...[...this.owners].flat(), 0, ...this.labels.keys(), 0, ...this.sheets.fingerprint()];
+  }
+
+  /** @param {Element} element @param {Element} ancestor */
+  #isUnder(element, ancestor) {
+    /** @type {Element | null} */
+    let at = element;
+    while (at && at !== ancestor) at = this.owners.get(at) ?? Bridge.dom.parent(at);
+    return at === ancestor;
+  }
+
+  /**
+   * The elements that an attribute lists by id. Ids resolve in the element's own root.
+   * @param {Element} element @param {string} name @returns {Element[]}
+   */
+  referenced(element, name) {
+    const root = /** @type {Document} */ (Node.prototype.getRootNode.call(element));
+    const ids = Bridge.dom.attribute(element, name)?.split(/\s+/) ?? [];
+    return ids.flatMap((id) => root.getElementById?.(id) ?? []);
+  }
+};

@@ -1,0 +1,49 @@
+// A document's rows: those of the last walk if its read cache proves them still true, else those of a new one.
+Bridge.rows = (() => {
+  /** @typedef {{ rows: string, cut?: string, frames: Element[], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} Walked */
+  /** @type {{ kind: string, walked: Walked, cache: ReadCache } | null} The last walk, until anything mutates. */
+  let last = null;
+  /** @type {Set<Document | ShadowRoot>} Those of the last walk. */
+  let roots = new Set();
+
+  Bridge.mutations.subscribe(() => {
+    last = null;
+  });
+
+  /** @type {(kind: string) => Walked | null} */
+  function unchanged(kind) {
+    Bridge.mutations.flush();
+    if (last?.kind !== kind) return null;
+    const { walked, cache } = last;
+    const fresh = new Bridge.Reading();
+    for (const root of walked.roots) fresh.enter(root);
+    return cache.holds(fresh) ? walked : null;
+  }
+
+  /** @type {(options: Link.ReadOptions) => Walked} */
+  function read(options) {
+    const kind = [options.hrefs, options.viewport, options.prose].map(Boolean).join();
+    const reused = unchanged(kind);
+    if (reused) return reused;
+    const known = new Set(Bridge.secrets.known());
+    let walk = new Bridge.Walk(options).run();
+    // A secret that the walk came upon may stand in what it had read before.
+    if (Bridge.secrets.known().some((secret) => !known.has(secret))) walk = new Bridge.Walk(options).run();
+    const { outline, frames, reading, cache } = walk;
+    cache.probe((now) => now.fingerprint());
+    cache.probe(Bridge.secrets.known);
+    /** @type {Set<Node>} */
+    const masked = new Set();
+    const walked = { rows: outline.serialize(masked), cut: outline.cut, frames, masked, roots: reading.roots };
+    last = { kind, walked, cache };
+    ({ roots } = walked);
+    return walked;
+  }
+
+  function forget() {
+    last = null;
+    roots = new Set();
+  }
+
+  return { read, forget, roots: () => roots };
+})();

@@ -1,0 +1,102 @@
+// The page's part in a screenshot: where things are, and hiding what must not be in the picture.
+Bridge.screenshot = (() => {
+  const { dom } = Bridge;
+  /** @type {Animation[]} */
+  let animations = [];
+  /** @type {Node[]} */
+  let hidden = [];
+
+  /** @type {(node: Node) => Bounds} */
+  function boundsOf(node) {
+    const { left, top, right, bottom } =
+      node instanceof Element ? dom.box(node) : dom.rangeOf(node).getBoundingClientRect();
+    return { left, top, right, bottom };
+  }
+
+  /**
+   * The part of a node that the panes around it let through.
+   * @type {(node: Node) => Bounds}
+   */
+  const exposedBounds = (node) =>
+    Bridge.scrollers
+      .panesAround(node)
+      .reduce((bounds, pane) => Bridge.visibility.intersection(bounds, dom.box(pane)), boundsOf(node));
+
+  function show() {
+    for (const animation of animations) animation.cancel();
+    animations = [];
+  }
+
+  /**
+   * An animation hides an element without touching the DOM, follows it if it moves, and ends by itself.
+   * @type {(nodes: Node[]) => Promise<void>}
+   */
+  async function hide(nodes) {
+    show();
+    hidden = nodes;
+    animations = nodes.map((node) => dom.elementOf(node).animate({ opacity: [0, 0] }, 15_000));
+    await dom.nextFrame();
+  }
+
+  /** @type {(ids: number[], frames: number[]) => Layout} */
+  function measure(ids, frames) {
+    const page = Bridge.scrollers.page();
+    /** @type {<T>(list: number[], describe: (node: Node) => T) => [number, T][]} */
+    const each = (list, describe) =>
+      list.flatMap((id) => {
+        const node = dom.byId(id);
+        return node?.isConnected ? [[id, describe(node)]] : [];
+      });
+    return {
+      width: innerWidth,
+      height: innerHeight,
+      pageWidth: page.scrollWidth,
+      pageHeight: page.scrollHeight,
+      scrollX,
+      scrollY,
+      ratio: devicePixelRatio,
+      hidden: document.hidden,
+      blanks: hidden.map(boundsOf),
+      boxes: each(ids, exposedBounds),
+      frames: each(frames, (node) => ({ ...Bridge.frames.originOf(dom.elementOf(node)), bounds: boundsOf(node) })),
+    };
+  }
+
+  /** @type {(node: Node) => boolean} */
+  const isSmall = (node) => !dom.childNodes(node).some((inner) => inner instanceof Element && inner.firstElementChild);
+
+  /** @type {(element: Element) => boolean} */
+  function showsSecret(element) {
+    const { isSecret, isSpelledOut, mask } = Bridge.secrets;
+    if (Bridge.states.isTextField(element))
+      return !!element.value && (isSecret(element, element.value) || mask(element.value) !== element.value);
+    if (element instanceof HTMLSelectElement) return [...element.options].some(({ label }) => mask(label) !== label);
+    const parts = dom.childNodes(element);
+    return (
+      parts.some((node) => node instanceof Text && mask(node.data) !== node.data) ||
+      (parts.length < 50 && parts.every(isSmall) && isSpelledOut(parts.map((part) => part.textContent ?? '')))
+    );
+  }
+
+  /**
+   * Every frame element and secret field, whether or not a reading reports it: `aria-hidden` hides nothing from a camera.
+   * @type {() => { frames: Element[], fields: Element[] }}
+   */
+  function sensitive() {
+    /** @type {Element[]} */ const frames = [];
+    /** @type {Element[]} */ const fields = [];
+    /** @type {(Document | ShadowRoot)[]} */
+    const roots = [document];
+    for (const root of roots) {
+      for (const element of root.querySelectorAll('*')) {
+        const inner = dom.shadow(element);
+        if (inner) roots.push(inner);
+        if (dom.isFrame(element)) frames.push(element);
+        else if (showsSecret(element)) fields.push(element);
+      }
+    }
+    return { frames: frames.filter((frame) => frame.checkVisibility()), fields };
+  }
+
+  return { hide, show, measure, sensitive };
+})();

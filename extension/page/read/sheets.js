@@ -1,0 +1,220 @@
+// What style sheets say that computed style cannot, or only slowly: which elements may have generated text,
+// and which get a pointer cursor or become visible on hover.
+Bridge.sheets = (() => {
+  /**
+   * @typedef {object} Digest
+   * @property {boolean} scales
+   * @property {Set<string>} generatingClasses
+   * @property {string[]} generating
+   * @property {string[]} pointer
+   * @property {string[]} hoverPointer
+   * @property {string[]} revealed
+   * @property {[CSSRuleList, number, CSSRule | undefined][]} lists The rule lists as they were, to notice edits.
+   * @property {CSSStyleSheet[]} imports
+   */
+  /** @type {WeakMap<CSSStyleSheet, Digest>} */
+  const digests = new WeakMap();
+  const GENERATED = /::?(?:before|after)\b/;
+  const HOVER = /(?<!\\):hover\b/g;
+
+  /** @type {(list: string) => string[]} */
+  function splitSelectors(list) {
+    const selectors = [''];
+    let depth = 0;
+    for (const [piece] of list.matchAll(/\\.|"[^"]*"|[^\\",()[\]]+|./g)) {
+      if (piece === '(' || piece === '[') depth++;
+      if (piece === ')' || piece === ']') depth--;
+      if (piece === ',' && depth === 0) selectors.push('');
+      else selectors[selectors.length - 1] += piece;
+    }
+    return selectors;
+  }
+
+  /** @type {(selector: string, pseudo: RegExp) => string} */
+  const without = (selector, pseudo) => selector.replace(pseudo, ':is(*)').trim();
+
+  /** @type {(rule: CSSStyleRule, selectors: string, digest: Digest) => void} */
+  function digestRule(rule, selectors, digest) {
+    const { style } = rule;
+    digest.scales ||= style.scale !== '' || /scale|matrix|var/.test(style.transform) || style.animationName !== '';
+    const generates = GENERATED.test(selectors) && !/^(""|none|normal|" ")?$/.test(style.content);
+    const points = style.cursor === 'pointer';
+    const reveals = selectors.includes(':hover') && Number.parseFloat(style.opacity) > 0;
+    if (!generates && !points && !reveals) return;
+    for (const selector of splitSelectors(selectors)) {
+      if (GENERATED.test(selector)) {
+        const lastClass = !selector.includes('\\') && selector.match(/\.([\w-]+)::?(?:before|after)$/)?.[1];
+        if (generates && lastClass) digest.generatingClasses.add(lastClass);
+        else if (generates) digest.generating.push(without(selector, GENERATED));
+      } else if (selector.includes(':hover')) {
+        if (points) digest.hoverPointer.push(without(selector, HOVER));
+        if (reveals) digest.revealed.push(without(selector, HOVER));
+      } else if (points && !selector.endsWith('*')) digest.pointer.push(selector);
+    }
+  }
+
+  /** @type {(rules: CSSRuleList, outer: string, digest: Digest) => void} */
+  function digestRules(rules, outer, digest) {
+    digest.lists.push([rules, rules.length, rules[rules.length - 1]]);
+    for (const rule of rules) {
+      if (rule instanceof CSSStyleRule) {
+        const selectors = outer ? rule.selectorText.replaceAll('&', `:is(${outer})`) : rule.selectorText;
+        digestRule(rule, selectors, digest);
+        if (rule.cssRules?.length) digestRules(rule.cssRules, selectors, digest);
+      } else if (rule instanceof CSSImportRule) {
+        if (rule.styleSheet) digest.imports.push(rule.styleSheet);
+      } else if (rule instanceof CSSGroupingRule) digestRules(rule.cssRules, outer, digest);
+      else if (outer && 'style' in rule) digestRule(/** @type {CSSStyleRule} */ (rule), outer, digest);
+    }
+  }
+
+  /**
+   * Null for a sheet from another origin, whose rules cannot be read.
+   * @type {(sheet: CSSStyleSheet) => Digest | null}
+   */
+  function digestOf(sheet) {
+    const known = digests.get(sheet);
+    if (known?.lists.every(([rules, length, last]) => rules.length === length && rules[length - 1] === last))
+      return known;
+    /** @type {Digest} */
+    const digest = {
+      scales: false,
+      generatingClasses: new Set(),
+      generating: [],
+      pointer: [],
+      hoverPointer: [],
+      revealed: [],
+      lists: [],
+      imports: [],
+    };
+    try {
+      digestRules(sheet.cssRules, '', digest);
+    } catch {
+      return null;
+    }
+    digests.set(sheet, digest);
+    return digest;
+  }
+
+  /** @type {(root: Document | ShadowRoot, selectors: string[], into: Set<Element>) => void} */
+  function collect(root, selectors, into) {
+    if (!selectors.length) return;
+    try {
+      // `:is()` forgives the selectors that it does not understand.
+      for (const element of root.querySelectorAll(`:is(${selectors.join()})`)) into.add(element);
+    } catch {
+      // An unbalanced selector costs only these hints.
+    }
+  }
+
+  /** The sheets' facts for one reading of the page. */
+  class Facts {
+    /** Some sheet is unreadable, so any element may have generated text. */
+    opaque = false;
+    #scales = document.getAnimations().length > 0;
+    /** @type {Set<Element>} */ #scaledInline = new Set();
+    /** @type {Set<Element>} */ generating = new Set();
+    /** @type {Set<Element>} */ hoverPointer = new Set();
+    /** @type {Set<Element>} */ revealed = new Set();
+    /** @type {Set<Set<string>>} */ #classSets = new Set();
+    /** @type {Map<string, boolean>} */ #classLists = new Map();
+    /** @type {Map<Node, string>} */ #pointerRules = new Map();
+    /** @type {(Digest | null)[]} */ #digests = [];
+
+    /** @param {Document | ShadowRoot} root */
+    add(root) {
+      const sheets = [...root.styleSheets, ...adopted(root)];
+      const found = [];
+      for (const sheet of sheets) {
+        const digest = digestOf(sheet);
+        this.#digests.push(digest);
+        if (digest) found.push(digest);
+        else this.opaque = true;
+        if (digest && sheets.length < 5000) sheets.push(...digest.imports);
+      }
+      for (const { generatingClasses } of found) if (generatingClasses.size) this.#classSets.add(generatingClasses);
+      this.#classLists.clear();
+      collect(root, ['[style*=scale]', '[style*=matrix]'], this.#scaledInline);
+      this.#scales ||= this.opaque || found.some((digest) => digest.scales);
+      for (const kind of /** @type {const} */ (['generating', 'hoverPointer', 'revealed'])) {
+        collect(
+          root,
+          found.flatMap((digest) => digest[kind]),
+          this[kind],
+        );
+      }
+      if (root instanceof ShadowRoot) collect(root, ['[part]'], this.generating.add(root.host));
+      this.#pointerRules.set(root, found.flatMap((digest) => digest.pointer).join());
+    }
+
+    /** Equal, item by item, for facts that answer alike. */
+    fingerprint() {
+      return [this.#scales, ...this.#digests, 0, ...this.generating, 0, ...this.hoverPointer, 0, ...this.revealed];
+    }
+
+    /** Reading a transform is costly, and most pages scale nothing. @param {Element} element */
+    mayScale(element) {
+      return this.#scales || this.#scaledInline.has(element);
+    }
+
+    /** @param {Element} element */
+    mayGenerate(element) {
+      if (this.opaque || this.generating.has(element)) return true;
+      const classes = this.#classSets.size ? Bridge.dom.attribute(element, 'class') : null;
+      if (!classes) return false;
+      let known = this.#classLists.get(classes);
+      if (known === undefined) {
+        const sets = [...this.#classSets];
+        known = classes.split(/\s+/).some((name) => sets.some((set) => set.has(name)));
+        this.#classLists.set(classes, known);
+      }
+      return known;
+    }
+
+    /**
+     * Whether an element asks for the pointer cursor itself, and does not just inherit it.
+     * @param {Element} element
+     */
+    setsPointer(element) {
+      if (/cursor:\s*pointer/.test(Bridge.dom.attribute(element, 'style') ?? '')) return true;
+      const rules = this.#pointerRules.get(Node.prototype.getRootNode.call(element));
+      try {
+        return !!rules && Bridge.dom.matches(element, `:is(${rules})`);
+      } catch {
+        return false;
+      }
+    }
+
+    /** @param {Element} element @param {'::before' | '::after'} pseudo @param {ReadCache['styleOf']} styleOf */
+    generatedText(element, pseudo, styleOf = getComputedStyle) {
+      const style = styleOf(element, pseudo);
+      const { content } = style;
+      if (!content.includes('"') || style.display === 'none' || style.visibility !== 'visible') return '';
+      if (style.opacity === '0' || style.fontSize === '0px') return '';
+      // What follows a slash is the author's alternative text.
+      /** @type {string[]} */
+      const pieces = content.match(/url\("(?:[^"\\]|\\.)*"\)|"(?:[^"\\]|\\.)*"|\//g) ?? [];
+      const text = pieces
+        .slice(pieces.lastIndexOf('/') + 1)
+        .map((piece) => (piece[0] === '"' ? piece.slice(1, -1) : ''))
+        .join('')
+        .replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, hex, char) => char ?? (hex.length < 3 ? ' ' : ''))
+        .replace(/\p{Private_Use}/gu, '');
+      return style.display === 'inline' ? text : ` ${text} `;
+    }
+  }
+
+  /**
+   * Firefox does not let a content script iterate this list.
+   * @type {(root: Document | ShadowRoot) => CSSStyleSheet[]}
+   */
+  function adopted(root) {
+    try {
+      return [...root.adoptedStyleSheets];
+    } catch {
+      return [];
+    }
+  }
+
+  return { Facts };
+})();

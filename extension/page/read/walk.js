@@ -1,0 +1,362 @@
+// One pass over the flat tree that reports what is there. The host decides what to show of it.
+// Anything but nodes, text and attributes must be read through the read cache.
+Bridge.Walk = (() => {
+  const { dom, names, roles, visibility, states, Outline, Place } = Bridge;
+  const DEEPEST = 60;
+  const LONGEST_NAME = 1000;
+  const LONGEST_CLICKABLE_NAME = 80;
+  const SKIPPED = new Set(
+    'script style noscript template head title defs desc metadata option optgroup datalist symbol'.split(' '),
+  );
+  const LEAVES = new Set(
+    'input textarea select img iframe frame embed fencedframe video audio progress meter'.split(' '),
+  );
+  const INVITING_CURSOR = /pointer$|^(grab|move|crosshair)$/;
+  /** What is inside these does not belong to the name of the item that holds them. */
+  const SUBMENUS = new Set(['group', 'menu', 'listbox', 'dialog', 'tooltip']);
+  /** Their roles say whether they are rows, or they only group or wrap. */
+  const NEVER_ROWS = new Set('form tbody li tr td th ul ol h1 h2 h3 h4 h5 h6'.split(' '));
+  const UNNAMED = new Set(['row', 'cell', 'gridcell', 'columnheader', 'rowheader', 'listitem', 'code']);
+
+  /** @type {(element: Element) => string | undefined} */
+  const firstClass = (element) => dom.attribute(element, 'class')?.split(' ', 1)[0];
+
+  /** @type {(element: Element, tag: string, other: Element | null) => boolean} */
+  const isAlike = (element, tag, other) =>
+    other !== null && dom.tag(other) === tag && firstClass(other) === firstClass(element);
+
+  /** @type {(element: Element, tag: string) => boolean} */
+  const isRepeated = (element, tag) =>
+    !NEVER_ROWS.has(tag) &&
+    element.firstElementChild !== null &&
+    (isAlike(element, tag, element.nextElementSibling) || isAlike(element, tag, element.previousElementSibling));
+
+  /** @type {(element: Element, tag: string, reading: Reading) => Node[]} */
+  function withOwned(element, tag, reading) {
+    const owned = reading
+      .referenced(element, 'aria-owns')
+      .filter((other) => reading.owners.get(other) === element && other.checkVisibility());
+    return [...new Set([...dom.children(element, tag, reading.enter), ...owned])];
+  }
+
+  class Walk {
+    outline = new Outline();
+    reading = new Bridge.Reading();
+    cache = new Bridge.ReadCache(this.reading);
+    /** @type {Element[]} */
+    frames = [];
+    /** @type {Element | undefined} The editor that draws the text of the latest textarea. */
+    #drawnEditor;
+
+    /** @param {Link.ReadOptions} options */
+    constructor(options) {
+      this.options = options;
+    }
+
+    /** The stack is our own, since pages can nest deeper than the call stack allows. */
+    run() {
+      this.reading.enter(document);
+      const top = document.documentElement;
+      if (!top) return this;
+      /** @type {Place | null} */
+      let place = new Place(null, top, this.cache.styleOf(top), 'inline', this.cache);
+      place.listed = [top];
+      place.onScreen = !!this.options.viewport;
+      while (place) {
+        const node = place.next();
+        if (node === null || this.outline.full) {
+          this.#leave(place);
+          place = /** @type {Place | null} */ (place.outer);
+          continue;
+        }
+        const type = dom.nodeType(node);
+        if (type === 1) place = this.#enter(/** @type {Element} */ (node), place) ?? place;
+        else if (type === 3 || type === 4) this.#text(node, /** @type {Text} */ (node).data, place);
+      }
+      return this;
+    }
+
+    /** @type {(node: Node, text: string, place: Place) => void} */
+    #text(node, text, place) {
+      if (!place.visible || place.collapsed) return;
+      if (!place.verbatim && !/\S/.test(text)) {
+        if (text) this.outline.space();
+        return;
+      }
+      if (place.faded && !place.inControl) return;
+      // A control that shows an icon in place of its text is still named by that text.
+      place.legible ??=
+        (place.inControl && place.opened !== null && place.element.childElementCount === 0) ||
+        !names.isIllegible(place.style, place.element, this.cache.styleOf);
+      if (!place.legible) return;
+      // Text that ends up in a name needs no place of its own.
+      const inView = place.onScreen && (this.outline.naming ? place.inView : visibility.isTextInView(node, place));
+      this.outline.text(node, text, place.depth, inView, place.verbatim);
+    }
+
+    /**
+     * A shortcut for the commonest control, a visible link around one short text. Returns whether it was one.
+     * @type {(link: Element, style: Style, attributes: Attributes, outer: Place) => boolean}
+     */
+    #plainLink(link, style, attributes, outer) {
+      const { reading, outline } = this;
+      const isBare =
+        attributes.href !== undefined &&
+        (attributes.role ?? attributes.stateful ?? attributes.contenteditable) === undefined;
+      if (!isBare || outline.naming || outer.collapsed || outer.disabled || outer.onScreen || this.options.hrefs)
+        return false;
+      const only = dom.firstChild(link);
+      const name =
+        only instanceof Text &&
+        only.nextSibling === null &&
+        only.length <= LONGEST_CLICKABLE_NAME &&
+        names.tidy(only.data);
+      if (!name || link === reading.focused || reading.hasActive || reading.sheets.mayGenerate(link)) return false;
+      if (style.opacity !== '1' || style.visibility !== 'visible') return false;
+      outline.element(link, outer.depth, 'link', name, 0);
+      return true;
+    }
+
+    /** @type {(element: Element, outer: Place) => Place | null} */
+    #enter(element, outer) {
+      const { reading, cache, outline } = this;
+      const tag = dom.tag(element);
+      if (SKIPPED.has(tag) || dom.injected.has(element)) return null;
+      if (reading.owners.size && (reading.owners.get(element) ?? outer.element) !== outer.element) return null;
+      if (tag === 'br') {
+        if (outer.verbatim) this.#text(element, '\n', outer);
+        else outline.endBlock();
+        return null;
+      }
+      const style = cache.styleOf(element);
+      const { display } = style;
+      let standIn =
+        tag === 'input' || tag === 'textarea'
+          ? cache.probe(({ labels }) => visibility.standIn(element, labels.get(element)))
+          : undefined;
+      if (display === 'none' && !standIn && tag !== 'area') return null;
+      const attributes = roles.attributesOf(element);
+      if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
+      if (attributes.role === 'textbox') standIn ??= cache.probe(() => Bridge.drawnEditor.of(element));
+      if (tag === 'textarea') this.#drawnEditor = standIn;
+
+      if (tag === 'a' && display === 'inline' && this.#plainLink(element, style, attributes, outer)) return null;
+
+      const place = new Place(outer, element, style, display, cache);
+      const { opacity } = style;
+      if (opacity !== '1' && Number(opacity) < 0.05 && !standIn) {
+        if (!cache.probe((now) => visibility.isUsableWhileFaded(element, getComputedStyle(element), now))) return null;
+        place.faded = true;
+      }
+      place.visible = style.visibility === 'visible' || !!standIn;
+      const hasBox = display !== 'inline' && display !== 'contents';
+      const isBlock = hasBox && !display.startsWith('inline') && !display.startsWith('ruby');
+      if (hasBox && reading.sheets.mayScale(element) && visibility.isScaledToNothing(style)) return null;
+      if (hasBox && (place.clipped || (this.options.viewport && !place.onScreen)))
+        visibility.leaveParent(place, !!this.options.viewport);
+      const { bounds } = place;
+      const scrolls = hasBox && !LEAVES.has(tag) && visibility.clip(place);
+      if (isBlock && place.onScreen) visibility.noteOffScreen(place, bounds);
+      if (isBlock && !place.verbatim) outline.endBlock();
+      else if (hasBox && !place.verbatim) outline.space();
+      if (tag === 'pre') place.verbatim = true;
+      if (attributes['aria-disabled'] === 'true') place.disabled = true;
+
+      let role =
+        tag === 'object'
+          ? cache.probe(() => roles.roleOf(element, tag, attributes))
+          : roles.roleOf(element, tag, attributes);
+      const isControl = roles.CONTROLS.has(role);
+      const clickable = !isControl && this.#isClickable(element, tag, attributes, place, scrolls);
+      const repeated = isBlock && !place.inControl && !isControl && isRepeated(element, tag);
+      // A canvas-like area is not named by what is drawn on it, so its ref outlasts the drawing.
+      const isDrawingArea = clickable && place.cursor === 'crosshair' && element.childElementCount > 0;
+      if (!role && clickable) role = isDrawingArea ? 'group' : 'clickable';
+      if (!role) role = this.#unspecified(tag, attributes, scrolls, repeated, place);
+      if (role === 'textbox' && tag === 'input' && cache.probe((now) => visibility.isDecoy(element, now))) return null;
+      if (role && place.visible && (!place.collapsed || standIn)) {
+        place.inView = place.onScreen && visibility.overlaps(standIn ? cache.box(standIn) : place.box(), bounds);
+        const flags =
+          (place.inView ? Outline.IN_VIEW : 0) |
+          (repeated ? Outline.REPEATED : 0) |
+          (clickable ? Outline.CLICKABLE : 0);
+        this.#open(element, tag, attributes, place, role, flags, scrolls);
+      }
+      if (isControl) place.inControl = true;
+
+      const hasValue = isControl && role !== 'link' && states.isEditor(element) && 'contenteditable' in attributes;
+      if (!LEAVES.has(tag) && role !== 'iframe' && !hasValue && !(isBlock && style.contentVisibility === 'hidden')) {
+        place.open(tag);
+        if (attributes['aria-owns']) place.listed = cache.probe((now) => withOwned(element, tag, now));
+        place.generates = reading.sheets.mayGenerate(element);
+        if (place.generates)
+          this.#text(element, reading.sheets.generatedText(element, '::before', cache.styleOf), place);
+      }
+      return place;
+    }
+
+    /** @type {(element: Element, tag: string, attributes: Attributes, place: Place, scrolls: boolean) => boolean} */
+    #isClickable(element, tag, attributes, place, scrolls) {
+      if (place.inControl || tag === 'body' || tag === 'html') return false;
+      const inherited = place.cursor;
+      place.cursor = place.style.cursor;
+      if (element instanceof HTMLLabelElement && element.control) return false;
+      if ('onclick' in attributes || 'ondblclick' in attributes || 'onmousedown' in attributes) return true;
+      // An editor marks its whole pane so that selected text can be dragged. That makes no control of its lines.
+      if (attributes.draggable === 'true' && element.parentElement !== this.#drawnEditor) return true;
+      if (this.reading.sheets.hoverPointer.has(element)) return true;
+      if (INVITING_CURSOR.test(place.cursor))
+        return place.cursor !== inherited || this.cache.probe(({ sheets }) => sheets.setsPointer(element));
+      return attributes.tabindex !== undefined && Number(attributes.tabindex) >= 0 && !scrolls && tag !== 'pre';
+    }
+
+    /**
+     * The role under which an element with none of its own is reported, if it is reported.
+     * @type {(tag: string, attributes: Attributes, scrolls: boolean, repeated: boolean, place: Place) => string}
+     */
+    #unspecified(tag, attributes, scrolls, repeated, place) {
+      if (scrolls && !place.verbatim) return 'group';
+      if (tag === 'svg' || (this.outline.naming && (attributes['aria-label'] || attributes['aria-labelledby'])))
+        return 'img';
+      if (attributes['aria-live'] === 'polite' || attributes['aria-live'] === 'assertive') return 'status';
+      if (attributes['aria-busy'] === 'true') return 'group';
+      if (this.options.prose && tag === 'code' && !place.verbatim) return 'code';
+      return repeated && !place.verbatim ? 'generic' : '';
+    }
+
+    /** @type {(element: Element, tag: string, attributes: Attributes, place: Place, role: string, flags: number, scrolls: boolean) => void} */
+    #open(element, tag, attributes, place, role, flags, scrolls) {
+      const { outline, reading, cache } = this;
+      const isPlain = role === 'generic' || (UNNAMED.has(role) && !attributes['aria-label']);
+      const given = (/** @type {Reading} */ now) => names.given(element, tag, attributes, now).slice(0, LONGEST_NAME);
+      const name = isPlain
+        ? ''
+        : names.readsOthers(element, tag, attributes, reading)
+          ? cache.probe(given)
+          : given(reading);
+      if (tag === 'svg' && role === 'img' && !name) return;
+      const row = outline.element(element, place.depth, role, name, flags);
+      place.opened = {
+        row,
+        index: outline.rows.length,
+        from: outline.spoken.length,
+        attributes,
+        names: roles.NAMED_BY_CONTENT.has(role),
+      };
+      if (place.opened.names) outline.naming++;
+      place.depth = Math.min(place.depth + 1, DEEPEST);
+      if (role === 'generic') return;
+      // Most nodes are plain links and list items, with nothing more to report.
+      const isOrdinary =
+        (tag === 'a' && role === 'link' && !this.options.hrefs) || tag === 'li' || tag === 'td' || tag === 'tr';
+      if (
+        isOrdinary &&
+        attributes.stateful === undefined &&
+        !scrolls &&
+        !place.disabled &&
+        element !== reading.focused &&
+        !reading.hasActive
+      )
+        return;
+
+      const subject = {
+        element,
+        tag,
+        attributes,
+        role,
+        name,
+        scrolls,
+        usable: roles.CONTROLS.has(role) || !!(flags & Outline.CLICKABLE),
+        disabled: place.disabled,
+      };
+      /** @type {Link.Details} */
+      const extra = JSON.parse(cache.probe((now) => JSON.stringify(states.describe(subject, now))));
+      if (role === 'heading')
+        extra.level = Math.min(Math.max(Number.parseInt(attributes['aria-level'] ?? tag[1], 10) || 2, 1), 6);
+      if (role === 'link' && this.options.hrefs && element instanceof HTMLAnchorElement) {
+        extra.href = Bridge.secrets.mask(element.href.slice(0, 2000));
+      }
+      if (tag === 'ol') extra.level = Math.max(/** @type {HTMLOListElement} */ (element).start, 1);
+      if (role === 'iframe') this.frames.push(element);
+      if (Object.keys(extra).length) row.extra = extra;
+      if (element instanceof HTMLSelectElement) this.#options(element, place.depth, flags & Outline.IN_VIEW);
+    }
+
+    /** @type {(select: HTMLSelectElement, depth: number, flags: number) => void} */
+    #options(select, depth, flags) {
+      for (const option of select.options) {
+        if (option.hidden || this.outline.full) continue;
+        const row = this.outline.element(option, depth, 'option', names.tidy(option.label), flags);
+        row.extra = { native: true, states: option.matches(':disabled') ? ['disabled'] : [] };
+      }
+    }
+
+    /** @type {(place: Place) => void} */
+    #leave(place) {
+      const { outline } = this;
+      if (place.generates)
+        this.#text(
+          place.element,
+          this.reading.sheets.generatedText(place.element, '::after', this.cache.styleOf),
+          place,
+        );
+      if (place.opened) this.#close(place.element, place.opened);
+      const { display } = place;
+      if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return;
+      if (place.verbatim && dom.tag(place.element) !== 'pre') {
+        if (display === 'block' && !place.element.textContent?.endsWith('\n')) this.#text(place.element, '\n', place);
+      } else if (display.startsWith('inline')) outline.space();
+      else outline.endBlock();
+    }
+
+    /**
+     * Names an element by its content where its role allows, and drops the rows that the name now stands for.
+     * @type {(element: Element, opened: Opened) => void}
+     */
+    #close(element, { row, index, from, attributes, names: namesByContent }) {
+      const { outline } = this;
+      outline.endRun();
+      const wasGiven = row.name !== '';
+      if (namesByContent) {
+        outline.naming--;
+        const only = outline.rows.length === index + 1 && outline.naming === 0 && !wasGiven && outline.rows[index];
+        if (only && only.role === '' && only.name.length <= LONGEST_CLICKABLE_NAME && only.name.trim()) {
+          // The usual case: a control around one short text. The name is masked with all others.
+          row.name = only.extra ? names.tidy(only.name) : only.name.trim();
+          outline.rows.length = index;
+          outline.spoken.length = 0;
+          return;
+        }
+        const longest = row.role === 'clickable' ? LONGEST_CLICKABLE_NAME : LONGEST_NAME;
+        const content = wasGiven ? '' : Bridge.secrets.mask(names.tidy(outline.spoken.slice(from).join('')));
+        const inner = outline.rows.slice(index, index + 40);
+        const fits = content.length <= longest && inner.length < 40;
+        if (content)
+          row.name = fits
+            ? content
+            : names.tidy(inner.find((other) => other.name.trim())?.name ?? content).slice(0, longest);
+        const isSaid = (/** @type {Row} */ other) =>
+          (other.role === '' || other.role === 'img') && !(other.flags & Outline.CLICKABLE);
+        if (!wasGiven && fits && !content.includes(Bridge.masker.MASK) && inner.every(isSaid))
+          outline.rows.length = index;
+      }
+      if (!row.name && row.role !== 'generic' && !UNNAMED.has(row.role)) {
+        row.name = names.lastResort(attributes).slice(0, LONGEST_NAME);
+        const needsHint = roles.CONTROLS.has(row.role) || row.flags & Outline.CLICKABLE;
+        // An empty link to itself is only a place to jump to.
+        const isAnchor =
+          !row.name &&
+          row.role === 'link' &&
+          !element.childElementCount &&
+          dom.attribute(element, 'href') === `#${element.id || attributes.name}`;
+        if (isAnchor) outline.rows.length = index - 1;
+        else if (!row.name && needsHint) row.extra = { ...row.extra, clues: names.clues(element) };
+      }
+      const speaksItsName = row.name && (wasGiven || outline.spoken.length === from);
+      if (!outline.naming || speaksItsName || SUBMENUS.has(row.role)) outline.spoken.length = outline.naming ? from : 0;
+      if (outline.naming && speaksItsName && !SUBMENUS.has(row.role)) outline.spoken.push(` ${row.name} `);
+    }
+  }
+
+  return Walk;
+})();

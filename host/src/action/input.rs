@@ -1,0 +1,84 @@
+//! What the input of every verb is made of.
+
+use bridge_protocol::{Result, target::Target};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::keys::{Modifiers, Stroke};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// A target, and the words that the agent used for it.
+#[derive(Debug, Clone)]
+pub struct TargetArg {
+    pub target: Target,
+    pub raw: String,
+}
+
+impl TargetArg {
+    pub fn parse(raw: Option<&String>) -> Result<Option<Self>> {
+        raw.map(|raw| Ok(Self { target: raw.parse()?, raw: raw.clone() })).transpose()
+    }
+}
+
+/// A resolved target in a document: a node, a point, or with neither the focus.
+#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct Spot {
+    pub id: Option<u32>,
+    pub point: Option<Point>,
+}
+
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Click {
+    pub right: bool,
+    pub double: bool,
+    pub modifiers: Modifiers,
+}
+
+impl Click {
+    pub fn plain() -> Self {
+        Self { right: false, double: false, modifiers: Modifiers::default() }
+    }
+}
+
+/// Real input, which the worker sends through the debugger once the page has readied the target.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum DeviceInput {
+    Click {
+        click: Click,
+    },
+    Move,
+    Drag,
+    Text {
+        text: String,
+    },
+    Keys {
+        strokes: Vec<Stroke>,
+    },
+    /// The page commits the field and leaves it.
+    LeaveField,
+}
+
+/// Nodes whose text must not have changed since the reading at the clock `since`.
+#[derive(Debug, Clone, Serialize, JsonSchema)]
+pub struct Unchanged {
+    pub nodes: Vec<u32>,
+    pub since: u64,
+}
+
+/// How a page is watched during one input.
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct WatchOptions {
+    pub accept_dialogs: bool,
+    pub trusted: bool,
+    pub intercept_pickers: bool,
+    /// Moving the pointer is the input itself, and not only the way to its target.
+    pub moves_are_input: bool,
+}

@@ -1,0 +1,227 @@
+//! Every call to the extension: its arguments, its result, what it needs, and whether it sends input.
+//! install-scripts/generate.sh turns this into extension/link.d.ts and the table that the gate enforces.
+
+use bridge_protocol::{Permission, Setting};
+use schemars::{JsonSchema, Schema, SchemaGenerator};
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::results::*;
+use crate::{
+    action::{
+        input::{Point, WatchOptions},
+        keys::Stroke,
+        progress::ActionProgress,
+        verbs::Input,
+        verdict::InputResult,
+    },
+    page::{reading::Reading, tree::Key},
+};
+
+/// What the gate checks before a call runs, and again before its result leaves. All but `Nothing` fail while agents
+/// are stopped.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "on", content = "permission", rename_all = "camelCase")]
+pub enum Need {
+    /// The call touches no page, and cannot widen access.
+    Nothing,
+    /// Whatever the call tells of a page is admitted item by item.
+    Running,
+    /// The same, and `tab` is open.
+    Tab,
+    /// The permission on the page that `tab` shows.
+    Page(Permission),
+    /// The same, unless an agent's action took the tab there: signing in often passes an ungranted site.
+    LedPage(Permission),
+    /// The same, but only in a tab that this agent opened, which it may always close or move on.
+    OpenedPage(Permission),
+    /// The permission on the document `doc` of `tab`.
+    Document(Permission),
+    /// The permission on the site of `url`.
+    Url(Permission),
+}
+
+/// How a call differs from one that only reads.
+#[derive(PartialEq)]
+pub enum Trait {
+    /// It may change a page, so an error after it began does not mean that nothing happened.
+    SendsInput,
+    /// Its result is requests or logs, where a secret may be known only by its name.
+    Traffic,
+}
+
+pub trait Call: Serialize {
+    type Result: DeserializeOwned;
+    const TYPE_NAME: &str;
+    const TRAITS: &[Trait];
+
+    fn name() -> String {
+        Self::TYPE_NAME[..1].to_lowercase() + &Self::TYPE_NAME[1..]
+    }
+}
+
+/// One call, for the generator.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Declaration {
+    name: String,
+    args: Schema,
+    result: Schema,
+    needs: Vec<Need>,
+    sends_input: bool,
+    is_traffic: bool,
+}
+
+macro_rules! calls {
+    ($(
+        $(#[$doc:meta])*
+        $name:ident { $($field:ident: $type:ty),* } -> $result:ty, needs [$($need:expr),+] $(, $trait:ident)*;
+    )*) => {
+        $(
+            $(#[$doc])*
+            #[derive(Serialize, JsonSchema)]
+            #[serde(rename_all = "camelCase")]
+            pub struct $name { $(pub $field: $type),* }
+
+            impl Call for $name {
+                type Result = $result;
+                const TYPE_NAME: &str = stringify!($name);
+                const TRAITS: &[Trait] = &[$(Trait::$trait),*];
+            }
+        )*
+
+        pub fn declarations(generator: &mut SchemaGenerator) -> Vec<Declaration> {
+            use {Need::*, Permission::*};
+            vec![$(Declaration {
+                name: $name::name(),
+                args: generator.subschema_for::<$name>(),
+                result: generator.subschema_for::<$result>(),
+                needs: vec![$($need),+],
+                sends_input: $name::TRAITS.contains(&Trait::SendsInput),
+                is_traffic: $name::TRAITS.contains(&Trait::Traffic),
+            }),*]
+        }
+    };
+}
+
+calls! {
+    Status {} -> BrowserStatus, needs [Nothing];
+    /// A copied profile finds its id taken, and takes a new one.
+    Reidentify {} -> Identity, needs [Nothing];
+    /// Names the profile, denies a site, or switches settings off.
+    Configure { name: Option<String>, deny: Option<String>, off: Vec<Setting> } -> Done, needs [Nothing];
+    Revoke { site: String } -> Revoked, needs [Nothing];
+    Stop {} -> Done, needs [Nothing];
+    /// Asks the user, and waits for the answer.
+    Request { site: String, permissions: Vec<Permission>, reason: String } -> Granted, needs [Running];
+
+    Tabs { embedded: bool } -> Listing, needs [Running];
+    /// Reserves ref and state numbers, so that a restarted host reuses none.
+    Reserve { tab: String, count: Numbers } -> Numbers, needs [Tab];
+    /// Takes everything of ours out of a tab.
+    Release { tab: String } -> Done, needs [Tab];
+    /// Makes a tab the visible one of the agents' window.
+    Show { tab: String } -> Done, needs [Page(Read)];
+    Activate { tab: String } -> Done, needs [Page(Act)];
+    /// Brings a tab forward and tells the user that it is their turn.
+    BeginHandover { tab: String } -> Done, needs [LedPage(Read)];
+    /// Shows the handover's label again, on whichever granted page the tab has.
+    RenewHandover { tab: String } -> Done, needs [Tab];
+    EndHandover { tab: String } -> Done, needs [Tab];
+
+    /// Reads every granted document of a tab.
+    ReadPage { tab: String, options: ReadOptions } -> Reading, needs [Page(Read)];
+    Query { tab: String, doc: u64, selector: String } -> Matches, needs [Document(Read)];
+    Shot { tab: String, options: ShotOptions } -> Screenshot, needs [Page(Read)];
+
+    Open { url: String, name: Option<String>, embedded: bool, accept_dialogs: bool } -> Opened, needs [Url(Act)], SendsInput;
+    Navigate { tab: String, url: String, wake: bool, accept_dialogs: bool } -> Done, needs [Url(Act), OpenedPage(Act)], SendsInput;
+    Traverse { tab: String, way: Way, wake: bool, accept_dialogs: bool } -> Done, needs [Page(Act)], SendsInput;
+    Close { tab: String } -> Closed, needs [OpenedPage(Act)], SendsInput;
+
+    /// Shows and wakes a tab. The gate sees the chords to come, so that it refuses one before any step is sent.
+    BeginAction { tab: String, wake: bool, chords: Vec<Stroke> } -> Done, needs [Page(Act)];
+    /// Finds the document that has the focus, or a point of a screenshot.
+    FindReceiver { tab: String, at: Option<ShotPoint> } -> Receiver, needs [Page(Act)];
+    /// Checks an input's target, and scrolls it into reach.
+    Prepare { tab: String, doc: u64, input: Input } -> Prepared, needs [Document(Act)];
+    StageFile { tab: String, doc: u64, piece: FilePiece } -> Done, needs [Document(Upload)];
+    /// Starts to record what happens in a tab.
+    Watch { tab: String, options: WatchOptions } -> Done, needs [Page(Act)];
+    SendInput { tab: String, doc: u64, input: Input } -> InputResult, needs [Document(Act)], SendsInput;
+    /// What has been recorded. The document `target` also compares its field with the `entered` text.
+    Progress { tab: String, target: Option<u64>, after_frame: bool, entered: Option<String> } -> ActionProgress, needs [Tab];
+    /// What caused the changes to some nodes since the reading at the clock `since`.
+    Attribute { tab: String, doc: u64, since: u64, nodes: Vec<ChangedNode> } -> Attributions, needs [Document(Read)];
+    EndAction { tab: String, cancelled: bool } -> Done, needs [Tab];
+
+    Console { tab: String } -> ConsoleLog, needs [Page(Inspect)], Traffic;
+    /// All requests, or the one whose number is `body`.
+    Network { tab: String, body: Option<u32> } -> NetworkLog, needs [Page(Inspect)], Traffic;
+    Eval { tab: String, script: String } -> Evaluated, needs [Page(Script)], SendsInput;
+}
+
+/// What to ask of a reading besides the tree.
+#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+pub struct ReadOptions {
+    pub hrefs: bool,
+    /// Report inline code, for Markdown.
+    pub prose: bool,
+    /// Say which nodes are in the viewport, which takes measuring.
+    pub viewport: bool,
+    pub captcha: Option<CaptchaSelectors>,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
+pub struct CaptchaSelectors {
+    pub widgets: &'static str,
+    /// The fields that hold a solved one's token.
+    pub solved: &'static str,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ShotOptions {
+    pub full: bool,
+    /// The longest edge, in pixels.
+    pub max: u32,
+    pub jpeg: bool,
+    pub target: Option<Key>,
+    pub marks: Vec<ShotMark>,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ShotMark {
+    pub node: Key,
+    pub label: String,
+}
+
+/// A point of the viewport, which holds only while the page is as it was in the screenshot.
+#[derive(Serialize, JsonSchema)]
+pub struct ShotPoint {
+    pub point: Point,
+    pub shot: ShotFrame,
+}
+
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Way {
+    Back,
+    Forward,
+    Reload,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct FilePiece {
+    /// The file's place in the upload.
+    pub index: usize,
+    /// Base64.
+    pub data: String,
+    /// It begins a new upload.
+    pub first: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ChangedNode {
+    pub id: u32,
+    /// Its name or value changed, so the change lies inside it.
+    pub inside: bool,
+}

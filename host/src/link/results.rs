@@ -1,0 +1,267 @@
+//! The calls' results. An unknown key is an error, so a renamed one cannot pass for an absent one.
+//!
+//! The extension redacts every string, except in a field that is marked `structural`. That is for ids, image data and
+//! fixed words, which no page wrote and which a mask would break.
+
+use bridge_protocol::{Browser, Exchange, Grant, Image, Message, Permission};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::action::{input::Point, readback::Contents, verdict::Cause};
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Done {}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct BrowserStatus {
+    #[schemars(extend("structural" = true))]
+    profile: String,
+    #[schemars(extend("structural" = true))]
+    browser: String,
+    #[schemars(extend("structural" = true))]
+    version: String,
+    #[schemars(extend("structural" = true))]
+    extension_version: String,
+    name: Option<String>,
+    stopped: bool,
+    enabled: bool,
+    grants: Vec<GrantStatus>,
+    denied: Vec<String>,
+    #[schemars(extend("structural" = true))]
+    abilities: Vec<String>,
+    policy_problem: Option<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct GrantStatus {
+    site: String,
+    permissions: Vec<Permission>,
+    #[schemars(extend("structural" = true))]
+    span: String,
+}
+
+impl From<BrowserStatus> for Browser {
+    fn from(status: BrowserStatus) -> Self {
+        let grant = |GrantStatus { site, permissions, span }| Grant { site, permissions, span };
+        Self {
+            profile: status.profile,
+            browser: status.browser,
+            name: status.name,
+            version: status.version,
+            extension_version: status.extension_version,
+            default: false,
+            stopped: status.stopped,
+            enabled: status.enabled,
+            grants: status.grants.into_iter().map(grant).collect(),
+            denied: status.denied,
+            abilities: status.abilities,
+            policy_problem: status.policy_problem,
+        }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Identity {
+    #[schemars(extend("structural" = true))]
+    pub profile: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Revoked {
+    /// How many grants went.
+    pub removed: usize,
+    /// A wider grant remains, so the site was put on the deny list.
+    pub denied: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Granted {
+    pub permissions: Vec<Permission>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Listing {
+    pub tabs: Vec<ListedTab>,
+    pub ungranted: usize,
+    /// Also of ungranted tabs, which an agent may still close by their names.
+    #[schemars(extend("structural" = true))]
+    pub names: Vec<TabName>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct ListedTab {
+    #[schemars(extend("structural" = true))]
+    pub tab: String,
+    #[schemars(extend("structural" = true))]
+    pub name: Option<String>,
+    pub title: String,
+    pub url: String,
+    pub active: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct TabName {
+    pub tab: String,
+    pub name: String,
+    pub agent: Option<String>,
+}
+
+/// Counts of ref and state numbers.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Numbers {
+    pub refs: u32,
+    pub states: u32,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Matches {
+    /// Each match's id, then its ancestors'.
+    pub matches: Vec<Vec<u32>>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Screenshot {
+    #[schemars(extend("structural" = true))]
+    mime: String,
+    width: u32,
+    height: u32,
+    /// Base64.
+    #[schemars(extend("structural" = true))]
+    data: String,
+    pub frame: ShotFrame,
+}
+
+impl From<Screenshot> for Image {
+    fn from(Screenshot { mime, width, height, data, .. }: Screenshot) -> Self {
+        Self { mime, width, height, data, file: None }
+    }
+}
+
+/// How the pixels of a screenshot map to the page.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct ShotFrame {
+    pub doc: u64,
+    pub left: f64,
+    pub top: f64,
+    pub scale: f64,
+    pub scroll_x: f64,
+    pub scroll_y: f64,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Opened {
+    #[schemars(extend("structural" = true))]
+    pub tab: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Closed {
+    /// False if the page asks the user whether to leave.
+    pub closed: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Receiver {
+    pub doc: u64,
+    /// In that document's viewport.
+    pub point: Option<Point>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Prepared {
+    pub scrolled: bool,
+    /// What the target holds, if the input is to change that.
+    pub before: Option<Contents>,
+    /// The text of HTML that the host gave to be pasted.
+    #[schemars(extend("structural" = true))]
+    pub plain: Option<String>,
+    pub on_canvas: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Attributions {
+    pub nodes: Vec<Attribution>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Attribution {
+    pub cause: Cause,
+    /// The page often changes this place by itself.
+    pub self_updating: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct ConsoleLog {
+    pub entries: Vec<ConsoleEntry>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct ConsoleEntry {
+    #[schemars(extend("structural" = true))]
+    level: String,
+    text: String,
+    source: String,
+}
+
+impl From<ConsoleEntry> for Message {
+    fn from(ConsoleEntry { level, text, source }: ConsoleEntry) -> Self {
+        Self { level, text, source }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct NetworkLog {
+    pub entries: Vec<NetworkEntry>,
+    /// Recording began with this call.
+    pub began: bool,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct NetworkEntry {
+    number: u32,
+    method: String,
+    url: String,
+    #[schemars(extend("structural" = true))]
+    kind: String,
+    status: Option<u16>,
+    error: Option<String>,
+    headers: Vec<(String, String)>,
+    sent: Option<String>,
+    received: Option<String>,
+}
+
+impl From<NetworkEntry> for Exchange {
+    fn from(NetworkEntry { number, method, url, kind, status, error, headers, sent, received }: NetworkEntry) -> Self {
+        Self { number, method, url, kind, status, error, headers, sent, received }
+    }
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Evaluated {
+    pub value: Option<serde_json::Value>,
+    pub thrown: Option<String>,
+}

@@ -1,0 +1,150 @@
+//! Writing the journal.
+
+use bridge_protocol::{
+    Code, Options, Reply, Request, Result, TextKind, Verdict, Wait,
+    journal::{self, Entry},
+    site,
+};
+use url::{Position, Url};
+
+use super::{
+    entered::Entered,
+    job::{Job, JournalFacts},
+};
+use crate::{
+    link::messages::{Activity, HostNotice},
+    support::lock,
+};
+
+/// Writes a request's entries when it is dropped, so that one whose client left is recorded too.
+pub struct Recorder<'a> {
+    job: &'a Job,
+    request: &'a Request,
+    verdict: Option<Verdict>,
+    error: Option<Code>,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(job: &'a Job, request: &'a Request) -> Self {
+        Self { job, request, verdict: None, error: Some(Code::Cancelled) }
+    }
+
+    pub fn finish(mut self, outcome: &Result<Reply>) {
+        (self.verdict, self.error) = match outcome {
+            Ok(reply) => (reply.verdict, reply.error.as_ref().map(|error| error.code)),
+            Err(error) => (None, Some(error.code)),
+        };
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let JournalFacts { url, steps } = std::mem::take(&mut *lock(&self.job.journal_facts));
+        let entered = &mut *lock(&self.job.host.entered);
+        let mut base = Entry {
+            agent: self.job.agent().into(),
+            command: self.request.name().into(),
+            tab: self.job.tab_id(),
+            verdict: self.verdict,
+            error: self.error,
+            ..Entry::default()
+        };
+        let place = |entry: &mut Entry, url: &str, entered: &mut Entered| {
+            entry.site = Url::parse(url).ok().map(|url| url[Position::BeforeHost..Position::AfterPort].to_owned());
+            entry.url = Some(entered.redact_address(url));
+        };
+        url.iter().for_each(|url| place(&mut base, url, entered));
+        let kept = |options: &Options, entered: &Entered| Options {
+            state: None,
+            budget: None,
+            expect_text: options.expect_text.as_deref().map(|text| entered.redact(text)),
+            ..options.clone()
+        };
+        let (asked, options) = match self.request {
+            Request::Input { step, options, .. } => (std::slice::from_ref(&**step), options),
+            Request::Act { steps, options, .. } => (&steps[..], options),
+            Request::Open(bridge_protocol::Open { url: to, options, .. })
+            | Request::Navigate(bridge_protocol::Navigate { to, options, .. }) => {
+                base.options = kept(options, entered);
+                base.target = match site::address(to) {
+                    _ if matches!(to.as_str(), "back" | "forward" | "reload") => Some(to.clone()),
+                    Ok(url) => {
+                        let mut there = Entry::default();
+                        place(&mut there, url.as_str(), entered);
+                        base.site = there.site;
+                        there.url
+                    }
+                    Err(_) => None,
+                };
+                return vec![base];
+            }
+            Request::Wait(wait) => {
+                let redact = |text: &Option<String>| text.as_deref().map(|text| entered.redact(text));
+                let wait = Wait {
+                    tab: String::new(),
+                    text: redact(&wait.text),
+                    gone: redact(&wait.gone),
+                    url: redact(&wait.url),
+                    human: wait.human,
+                };
+                return vec![Entry { wait: Some(wait), ..base }];
+            }
+            Request::Eval(eval) => return vec![Entry { target: Some(entered.remove(&eval.script)), ..base }],
+            Request::Request(bridge_protocol::Ask { site, .. }) | Request::Revoke { site } => {
+                return vec![Entry { site: site::normalize(site).ok(), ..base }];
+            }
+            Request::Status {} | Request::History(_) => return Vec::new(),
+            Request::Hello { .. }
+            | Request::Tabs {}
+            | Request::Activate { .. }
+            | Request::Close { .. }
+            | Request::Release { .. }
+            | Request::Observe(_)
+            | Request::Read(_)
+            | Request::Shot(_)
+            | Request::Stage(_)
+            | Request::Stop {}
+            | Request::Configure(_)
+            | Request::Console(_)
+            | Request::Network(_) => return vec![base],
+        };
+        // A later step's text may already show in an earlier one's target.
+        for mut step in asked.iter().take(bridge_protocol::limits::STEPS).cloned() {
+            step.texts_of(TextKind::Entered).for_each(|text| drop(entered.remove(text)));
+        }
+        let done = steps.iter().filter(|(.., verdict)| verdict.is_some()).count();
+        let tried = (done + usize::from(self.error.is_some() || done == 0)).min(asked.len());
+        let entry = |at: usize| {
+            let mut entry = base.clone();
+            if let Some((_, url, verdict)) = steps.get(at) {
+                place(&mut entry, url, entered);
+                (entry.verdict, entry.error) =
+                    if verdict.is_some() { (*verdict, None) } else { (self.verdict, self.error) };
+            }
+            let step = entered.redact_step(steps.get(at).map_or(&asked[at], |(step, ..)| step));
+            let expect_text = options.expect_text.clone().filter(|_| at + 1 == asked.len());
+            Entry {
+                command: step.action().to_string(),
+                target: step.target.clone(),
+                step: serde_json::to_value(&step).ok(),
+                options: kept(&Options { expect_text, ..options.clone() }, entered),
+                ..entry
+            }
+        };
+        (0..tried).map(entry).collect()
+    }
+}
+
+impl Drop for Recorder<'_> {
+    fn drop(&mut self) {
+        let host = &self.job.host;
+        for mut entry in self.entries() {
+            entry.outcome = if entry.error.is_some() { "fail" } else { "ok" }.into();
+            if let Err(error) = journal::append(&host.home, &mut entry) {
+                tracing::warn!(%error, "the journal lost an entry");
+            }
+            if entry.tab.is_some() || entry.site.is_some() {
+                let Entry { time, agent, command, site, target, verdict, error, .. } = entry;
+                host.link.tell(&HostNotice::Activity(Activity { time, agent, command, site, target, verdict, error }));
+            }
+        }
+    }
+}

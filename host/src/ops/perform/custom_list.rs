@@ -1,0 +1,141 @@
+//! `select` on a list that is not a native one.
+
+use std::{
+    collections::HashSet,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use bridge_protocol::{Error, Result, Verdict, target::Target};
+
+use super::performer::Performer;
+use crate::{
+    action::{input::TargetArg, readback, verbs::Plan},
+    ops::settle::Settled,
+    page::{
+        Page,
+        diff::{self, Change, Kind},
+        filter::fold,
+        refs::Anchor,
+        resolve,
+        tree::{self, Key},
+    },
+};
+
+/// Options may be drawn, or fetched, a moment after their list opens.
+const OPTION_PATIENCE: Duration = Duration::from_secs(1);
+
+/// A list box's own options; otherwise those anywhere that were not there before it opened.
+fn options_of<'a>(page: &'a Page, list: Key, known: &HashSet<Key>) -> Vec<&'a tree::Node> {
+    let scope = page.get(list).filter(|node| node.role == "listbox").map_or(&page.nodes, |node| &node.children);
+    let (options, others): (Vec<_>, Vec<_>) =
+        tree::descend(scope).filter(|node| !known.contains(&node.key)).partition(|node| node.is_option());
+    // Some lists give their visible items no role.
+    let is_item = |node: &&tree::Node| node.role == "clickable" && !known.is_empty();
+    if options.is_empty() { others.into_iter().filter(is_item).collect() } else { options }
+}
+
+fn is_chosen(node: &tree::Node) -> bool {
+    node.has_state("selected") || node.has_state("checked")
+}
+
+/// Whether anything tells of a choice, beyond its list having opened and closed.
+fn shows_choice(before: &Page, after: &Page, opener: Key, option: &tree::Node) -> bool {
+    let says_it = |node: &tree::Node| {
+        let texts = [Some(&node.name), node.details().value.as_ref()];
+        node.role != "option" && texts.into_iter().flatten().any(|text| fold(text).contains(&fold(&option.name)))
+    };
+    let is_news = |change: &Change| match change.kind {
+        Kind::Replaced => false,
+        Kind::Removed => change.depth == 0 && !matches!(&*change.node.role, "listbox" | "menu" | "option"),
+        Kind::Changed if change.node.key == opener => change
+            .old
+            .is_some_and(|old| (&old.name, &old.details().value) != (&change.node.name, &change.node.details().value)),
+        _ => true,
+    };
+    is_chosen(option)
+        || after.get(opener).is_some_and(|opener| opener.all().any(says_it))
+        || diff::between(&before.nodes, &after.nodes).iter().any(is_news)
+}
+
+impl Performer<'_> {
+    async fn await_option(&mut self, list: Key, known: &HashSet<Key>, wanted: &str) -> Result<Arc<Page>> {
+        let give_up = Instant::now() + OPTION_PATIENCE;
+        let is_there =
+            |page: &Page| options_of(page, list, known).iter().any(|option| fold(&option.name) == fold(wanted));
+        while !is_there(&self.page) && Instant::now() < give_up && self.job.has_time() {
+            tokio::time::sleep(Duration::from_millis(40)).await;
+            self.reread().await?;
+        }
+        Ok(Arc::clone(&self.page))
+    }
+
+    /// A list that the page draws itself is used as a person would: open it, then click the option.
+    pub(super) async fn select_by_clicking(
+        &mut self,
+        plan: &Plan,
+        expect_text: Option<&str>,
+        refusal: Error,
+    ) -> Result<Settled> {
+        let Some(target) = &plan.target else { return Err(refusal) };
+        let list = self.locator().find(target, plan.within.as_ref(), plan.step.nth).await?;
+        let is_open = list.node.role == "listbox" || list.node.has_state("expanded");
+        if !is_open && list.node.role != "combobox" && !list.node.has_state("collapsed") {
+            return Err(refusal);
+        }
+        let known: HashSet<_> = self.page.all().map(|node| node.key).filter(|_| !is_open).collect();
+        let before = Arc::clone(&self.page);
+        let mut settled = if is_open { None } else { Some(self.single(&plan.as_click(), None).await?) };
+        for (at, wanted) in plan.options().into_iter().enumerate() {
+            let page = self.await_option(list.node.key, &known, wanted).await?;
+            let options = options_of(&page, list.node.key, &known);
+            let found: Vec<_> = options.iter().copied().filter(|option| fold(&option.name) == fold(wanted)).collect();
+            if found.is_empty() {
+                return Err(readback::no_such_option(wanted, options.iter().map(|option| option.name.as_str())));
+            }
+            let number = {
+                let mut memory = self.tab.memory();
+                let mut namer = memory.namer(self.job.agent());
+                let option = resolve::choose(&found, wanted, None, &mut namer)?;
+                namer.show(Anchor::Node(option.key), option)
+            };
+            let target = Some(TargetArg { target: Target::Ref(number), raw: wanted.clone() });
+            // In a list that stays open, another click would take the choice back.
+            if is_open && found.iter().all(|option| is_chosen(option)) {
+                settled = settled.or(Some(self.already_so(plan.describe(Some(&list.mention), None))));
+                continue;
+            }
+            let mut chosen = self
+                .single(
+                    &Plan { target, within: None, ..plan.as_click() },
+                    expect_text.filter(|_| at + 1 == plan.options().len()),
+                )
+                .await?;
+            chosen.judgement.reasons[0] = plan.describe(Some(&list.mention), None).into();
+            let is_taken_back = found
+                .iter()
+                .any(|option| is_chosen(option) && self.page.get(option.key).is_some_and(|now| !is_chosen(now)));
+            let is_lost = chosen.judgement.verdict == Verdict::Succeeded
+                && !found.iter().any(|option| shows_choice(&before, &self.page, list.node.key, option));
+            if is_taken_back || is_lost {
+                let why = if is_lost {
+                    "the list closed, but nothing shows the choice"
+                } else {
+                    "it was already chosen, and the click took that back"
+                };
+                chosen.judgement.verdict = Verdict::Uncertain;
+                chosen.judgement.reasons.push(why.into());
+            }
+            let has_failed = chosen.judgement.verdict != Verdict::Succeeded;
+            settled = Some(chosen);
+            if has_failed {
+                break;
+            }
+        }
+        let mut settled = settled.ok_or(refusal)?;
+        if !is_open && self.page.get(list.node.key).is_some_and(|opener| opener.has_state("expanded")) {
+            settled.judgement.reasons.push("its list is still open, until you press Escape".into());
+        }
+        Ok(settled)
+    }
+}

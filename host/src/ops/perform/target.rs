@@ -1,0 +1,114 @@
+//! Everything before input: resolving and checking a target, and working out what to expect of it.
+
+use std::time::Duration;
+
+use bridge_protocol::{Action, Advice, Code, Error, Result, prose};
+use tokio::time::{Instant, sleep};
+
+use super::performer::Performer;
+use crate::{
+    action::{
+        input::TargetArg,
+        verbs::{Gesture, Input, Plan},
+        verdict::SentInput,
+    },
+    link::calls,
+    ops::locate::Located,
+    page::{refs::Anchor, resolve, tree},
+};
+
+/// How long a cover, such as a fading backdrop, is given to go.
+const COVER_PATIENCE: Duration = Duration::from_millis(700);
+
+/// An input whose target has passed every check.
+pub(super) struct CheckedInput {
+    pub located: Located,
+    pub input: Input,
+    pub sent: SentInput,
+    pub is_already_so: bool,
+}
+
+impl Performer<'_> {
+    async fn locate(&self, plan: &Plan) -> Result<Located> {
+        let (locator, is_scroll) = (self.locator(), plan.step.action() == Action::Scroll);
+        let located = match (&plan.target, &plan.within) {
+            (Some(target), within) => locator.find(target, within.as_ref(), plan.step.nth).await?,
+            (None, Some(pane)) if is_scroll => locator.find(pane, None, plan.step.nth).await?,
+            (None, _) if is_scroll => Located {
+                anchor: Anchor::Node(tree::Key { doc: self.page.doc, id: 0 }),
+                node: tree::Node::default(),
+                mention: "the page".into(),
+                point: None,
+                missing: None,
+            },
+            (None, _) => locator.focus().await?,
+        };
+        if matches!(located.anchor, Anchor::Rest(..)) && !is_scroll {
+            let next = prose!["open it with observe ", Advice::option("in")];
+            return Err(Error::new(Code::WrongTarget, "that ref stands for a cut, not for an element", next));
+        }
+        Ok(located)
+    }
+
+    /// Resolves and checks the target, reading again whenever the page may have moved on.
+    pub(super) async fn check_target(&mut self, plan: &Plan) -> Result<CheckedInput> {
+        let give_up = Instant::now() + COVER_PATIENCE;
+        let mut scrolls = 0;
+        loop {
+            let located = self.locate(plan).await?;
+            let key = located.anchor.key();
+            let destination = match &plan.destination {
+                Some(destination) => Some(self.locate_destination(destination, &located).await?),
+                None => None,
+            };
+            let mut input = plan.input(located.spot(), destination.as_ref().map(Located::spot));
+            match self.job.call(calls::Prepare { tab: self.tab.id.clone(), doc: key.doc, input: input.clone() }).await {
+                Err(fault) if fault.error.code == Code::Covered && Instant::now() < give_up && self.job.has_time() => {
+                    sleep(Duration::from_millis(60)).await
+                }
+                Err(fault) => {
+                    let locator = self.locator();
+                    return Err(locator.suggest_replacement(locator.explain(fault, &located.mention), &located));
+                }
+                Ok(_) if located.missing.is_some() => {
+                    return Err(resolve::stale(located.missing.unwrap_or_default(), "is no longer shown"));
+                }
+                Ok(prepared) if prepared.scrolled && scrolls < 2 => scrolls += 1,
+                Ok(prepared) => {
+                    let is_named = plan.target.is_some() || plan.within.is_some();
+                    let before = prepared.before.as_ref();
+                    let sent = SentInput {
+                        action: Some(plan.step.action()),
+                        description: plan.describe(
+                            is_named.then_some(&located.mention),
+                            destination.as_ref().map(|end| &*end.mention),
+                        ),
+                        expected: plan.expect(&mut input.gesture, &located.mention, before, prepared.plain)?,
+                        navigates: matches!(&input.gesture, Gesture::Press { stroke } if stroke.navigates()),
+                        trusted: input.trusted.is_some(),
+                        on_canvas: prepared.on_canvas,
+                        target: Some(key),
+                        control: located.node.is_control().then(|| located.node.bare()),
+                        was_scrolled_to: scrolls > 0,
+                        ..SentInput::default()
+                    };
+                    let is_already_so = before.is_some_and(|before| sent.expected.is_already(before));
+                    return Ok(CheckedInput { located, input, sent, is_already_so });
+                }
+            }
+            self.reread().await?;
+        }
+    }
+
+    async fn locate_destination(&self, destination: &TargetArg, start: &Located) -> Result<Located> {
+        let end = self.locator().find(destination, None, None).await?;
+        if let Some(number) = end.missing {
+            return Err(self.locator().suggest_replacement(resolve::stale(number, "is gone or hidden"), &end));
+        }
+        if end.anchor.key().doc != start.anchor.key().doc {
+            let next = prose!["use ", Advice::option("trusted"), " with ", Advice::option_with("by", "DX,DY")];
+            return Err(Error::new(Code::Unsupported, "a drag cannot leave its frame", next));
+        }
+        Ok(end)
+    }
+}

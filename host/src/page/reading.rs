@@ -1,0 +1,130 @@
+//! A tab as the extension reports it, and how its rows become a tree.
+
+use bridge_protocol::{Code, Error, Result, text::printable};
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+
+use super::tree::{Details, Flags, Key, Node};
+
+/// Deeper nodes are hoisted to this depth, so that the passes over the tree can recurse.
+const DEEPEST: usize = 64;
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Reading {
+    /// The top document first.
+    pub documents: Vec<DocReport>,
+    pub refused: Vec<RefusedFrame>,
+}
+
+/// One document's reading.
+#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct DocReport {
+    pub doc: u64,
+    /// The frame element that holds it.
+    pub owner: Option<Key>,
+    /// JSON text, which crosses the browser's processes much faster than objects do.
+    #[schemars(schema_with = "rows_schema")]
+    pub rows: String,
+    pub url: String,
+    pub title: String,
+    pub loading: bool,
+    /// The limit that cut the reading short.
+    pub cut: Option<String>,
+    /// Its count of changes.
+    pub clock: u64,
+    /// The sizes of its captcha widgets.
+    pub widgets: Vec<(u32, u32)>,
+    pub solved: bool,
+}
+
+/// A frame element whose document was not read.
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct RefusedFrame {
+    owner: Key,
+    code: Code,
+    site: Option<String>,
+}
+
+/// Depth, id, role, name, flags and details.
+#[derive(Deserialize, JsonSchema)]
+struct Row(
+    usize,
+    u32,
+    #[schemars(extend("structural" = true))] String,
+    String,
+    u8,
+    #[serde(default)] Option<Box<Details>>,
+);
+
+fn rows_schema(generator: &mut SchemaGenerator) -> Schema {
+    json_schema!({ "type": "string", "contentSchema": generator.subschema_for::<Vec<Row>>() })
+}
+
+impl Reading {
+    pub fn tree(&self, top: &DocReport) -> Result<Vec<Node>> {
+        let mut unused: Vec<_> = self.documents.iter().filter(|report| report.owner.is_some()).collect();
+        build(top, &self.refused, &mut unused, 0, true)
+    }
+}
+
+impl From<Vec<DocReport>> for Reading {
+    fn from(documents: Vec<DocReport>) -> Self {
+        Self { documents, refused: Vec::new() }
+    }
+}
+
+fn build(
+    report: &DocReport,
+    refused: &[RefusedFrame],
+    unused: &mut Vec<&DocReport>,
+    base: usize,
+    in_view: bool,
+) -> Result<Vec<Node>> {
+    let rows: Vec<Row> = serde_json::from_str(&report.rows)
+        .map_err(|cause| Error::internal(format!("a page's rows are malformed at column {}", cause.column())))?;
+    let mut open = vec![Node::default()];
+    for Row(depth, id, mut role, name, flags, details) in rows {
+        close_down_to(&mut open, depth.min(DEEPEST.saturating_sub(base)) + 1);
+        // Roles, states and notes are printed without quotes.
+        role.retain(|c| c.is_ascii_lowercase());
+        let mut flags = Flags::from_bits_truncate(flags & 15);
+        flags.set(Flags::IN_VIEW, in_view && flags.contains(Flags::IN_VIEW));
+        let mut node = Node { key: Key { doc: report.doc, id }, role, name, flags, details, ..Node::default() };
+        if let Some(details) = &mut node.details {
+            details.states.iter_mut().for_each(|state| state.retain(|c| c.is_ascii_lowercase() || c == '-'));
+            details.note = details.note.as_deref().map(printable);
+        }
+        if node.role == "iframe" {
+            fill_frame(&mut node, refused, unused, base + open.len())?;
+        }
+        open.push(node);
+    }
+    close_down_to(&mut open, 1);
+    Ok(open.pop().unwrap_or_default().children)
+}
+
+fn close_down_to(open: &mut Vec<Node>, length: usize) {
+    while open.len() > length {
+        if let (Some(node), Some(parent)) = (open.pop(), open.last_mut()) {
+            parent.children.push(node);
+        }
+    }
+}
+
+fn fill_frame(frame: &mut Node, refused: &[RefusedFrame], unused: &mut Vec<&DocReport>, depth: usize) -> Result<()> {
+    let at = unused.iter().position(|report| report.owner == Some(frame.key));
+    if let Some(report) = at.map(|at| unused.swap_remove(at)).filter(|_| depth < 2 * DEEPEST) {
+        frame.children = build(report, refused, unused, depth, frame.flags.contains(Flags::IN_VIEW))?;
+        return Ok(());
+    }
+    let ungranted = refused.iter().find(|refused| refused.owner == frame.key && refused.code == Code::NotGranted);
+    frame.details_mut().note = Some(match ungranted.map(|refused| &refused.site) {
+        Some(Some(site)) => format!("not granted: {}", printable(site)),
+        Some(None) => "not granted".into(),
+        None => "unreadable".into(),
+    });
+    Ok(())
+}
