@@ -14,4 +14,5 @@ rustfmt --check --edition 2024 host/fuzz/targets/*.rs
 cargo clippy --workspace --all-targets --locked -- --deny warnings
 npx biome ci --error-on-warnings
 npx tsc
+node install-scripts/layers/main.js
 shellcheck .ci/run install-scripts/*.sh
