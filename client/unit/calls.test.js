@@ -1,0 +1,115 @@
+// Every call from the host, against every state of access.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { CALLS } from '../../extension/background/access/calls.js';
+import { browser, CONTENT, DOC, ORIGIN } from './support/browser.js';
+import { call, grantOf, reset, succeed, update } from './support/worker.js';
+
+const [OK, NO, STOP] = ['ok', 'not_granted', 'stopped'];
+const click = { doc: DOC, input: { gesture: { kind: 'click' }, target: { id: 1 } } };
+
+/** Each call's arguments besides `tab`, and its outcome when the site is read only, denied, or agents are stopped. */
+const TABLE = {
+  status: [{}, OK, OK, OK],
+  reidentify: [{}, OK, OK, OK],
+  configure: [{ off: [] }, OK, OK, OK],
+  revoke: [{ site: 'other.test' }, OK, OK, OK],
+  stop: [{}, OK, OK, OK],
+  request: [{ site: 'app.shop.test', permissions: ['read'] }, OK, NO, STOP],
+  tabs: [{}, OK, OK, STOP],
+  reserve: [{ count: { refs: 1, states: 1 } }, OK, OK, STOP],
+  release: [{}, OK, OK, STOP],
+  show: [{}, OK, NO, STOP],
+  activate: [{}, NO, NO, STOP],
+  beginHandover: [{}, OK, NO, STOP],
+  renewHandover: [{}, OK, OK, STOP],
+  endHandover: [{}, OK, OK, STOP],
+  readPage: [{ options: {} }, OK, NO, STOP],
+  query: [{ doc: DOC, selector: 'a' }, OK, NO, STOP],
+  shot: [{ options: { max: 80, marks: [] } }, OK, NO, STOP],
+  open: [{ url: ORIGIN }, NO, NO, STOP],
+  navigate: [{ url: ORIGIN }, NO, NO, STOP],
+  traverse: [{ way: 'back' }, NO, NO, STOP],
+  close: [{}, NO, NO, STOP],
+  beginAction: [{ wake: true, chords: [] }, NO, NO, STOP],
+  findReceiver: [{}, NO, NO, STOP],
+  prepare: [click, NO, NO, STOP],
+  stageFile: [{ doc: DOC, piece: {} }, NO, NO, STOP],
+  watch: [{ options: {} }, NO, NO, STOP],
+  sendInput: [click, NO, NO, STOP],
+  // A lapse of access ends the action, so there is no progress left to ask for.
+  progress: [{ target: DOC }, 'cancelled', 'cancelled', STOP],
+  attribute: [{ doc: DOC, nodes: [] }, OK, NO, STOP],
+  endAction: [{}, OK, OK, STOP],
+  console: [{}, NO, NO, STOP],
+  network: [{}, NO, NO, STOP],
+  eval: [{ script: '1' }, NO, NO, STOP],
+};
+
+const DENIAL = { denied: ['*.shop.test'] };
+const STATES = [
+  ['granted', {}, () => OK],
+  ['read only', { grants: [grantOf('app.shop.test', ['read'])] }, (row) => row[1]],
+  ['denied', DENIAL, (row) => row[2]],
+  ['stopped', { stopped: true }, (row) => row[3]],
+];
+
+/** Makes a call after `change`, with `onCall` running during each of its calls to the browser. */
+async function attempt(name, change, onCall = () => {}) {
+  const tab = await reset();
+  if (name === 'progress') await succeed('watch', { tab, options: {} });
+  await update(change);
+  Object.assign(browser, { calls: [], onCall });
+  const takesTab = CALLS[name].needs.some(({ on }) => !['nothing', 'running', 'url'].includes(on));
+  const { result, error } = await call(name, { ...(takesTab && { tab }), ...TABLE[name][0] });
+  return { result, error, outcome: error?.code ?? OK, text: JSON.stringify({ result, error }) };
+}
+
+const reachedPage = () => browser.calls.filter((made) => /^(page\.|debugger\.|[A-Z])/.test(made));
+
+test('the table has every call, and no other is accepted', async () => {
+  assert.deepEqual(Object.keys(TABLE), Object.keys(CALLS));
+  for (const name of ['grant', 'constructor']) assert.equal((await call(name)).error.code, 'version_mismatch');
+});
+
+for (const [name, row] of Object.entries(TABLE)) {
+  for (const [state, change, expected] of STATES)
+    test(`${name}: ${state}`, async () => {
+      const { outcome, error, text } = await attempt(name, change);
+      assert.equal(outcome, expected(row), text);
+      assert.equal(browser.inputs.length, outcome === OK && CALLS[name].sendsInput ? 1 : 0);
+      if (error) assert.equal(error.facts.noInputSent, true);
+      if (!error && !['denied', 'stopped'].includes(state)) return;
+      assert.deepEqual(reachedPage(), []);
+      assert.ok(!text.includes(CONTENT), text);
+    });
+
+  // The access goes during each of the call's steps in turn.
+  for (const [state, change, expected] of [
+    ['revoked midway', { grants: [] }, row[2] === OK ? undefined : NO],
+    ['stopped midway', { stopped: true }, row[3]],
+  ])
+    test(`${name}: ${state}`, async () => {
+      assert.equal((await attempt(name, {})).outcome, OK);
+      for (const step of [...browser.calls.keys()]) {
+        let inputsBefore;
+        const { outcome, error, text } = await attempt(name, {}, () => {
+          if (browser.calls.length !== step + 1) return;
+          inputsBefore = browser.inputs.length;
+          update(change);
+        });
+        // Whatever the abandoned call would still do happens now.
+        await new Promise(setImmediate);
+        const at = `during ${browser.calls[step]}: ${text}`;
+        if (expected) assert.equal(outcome, expected, at);
+        assert.ok(!text.includes(CONTENT), at);
+        assert.equal(browser.inputs.length, inputsBefore, at);
+        if (inputsBefore) assert.equal(error.facts.noInputSent, false, at);
+      }
+    });
+}
+
+test("the page's text does come back where it is granted", async () => {
+  for (const name of ['tabs', 'readPage', 'prepare', 'progress', 'console', 'network', 'eval'])
+    assert.ok((await attempt(name, {})).text.includes(CONTENT), name);
+});
