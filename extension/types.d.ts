@@ -132,7 +132,8 @@ interface TabKind {
   list(): Promise<{ tab: () => Tab; title?: string; url?: string; active: boolean }[]>;
   describe(tab: Tab, browserTab: TabState): TabState;
   requireLoadable(tab: Tab): void;
-  requireInspectable(tab: Tab): void;
+  /** Refuses what this kind cannot do under any grant, so that no agent asks the user for one in vain. */
+  requireSupport(permission: Permission): void;
   /** These two throw before anything has moved, and return the step that does. */
   prepareOpen(signal: AbortSignal): Promise<(url: string) => Promise<Tab>>;
   prepareTraversal(tab: Tab, way: Link.Way, job: Job): () => Promise<unknown>;

@@ -43,7 +43,7 @@ export async function measure(tool, folder) {
   const probe = refOf(tool, whole.text, 'Bench probe');
   const click = await repeat(() => seen(tool, tool.act('click', probe)));
   assert.match(click.text, /Pressed/);
-  await tool.open(`${folder}restless`);
+  await tool.open(`${folder}ticking`);
   const changed = await repeat(tool.observe);
   return {
     'Observing, default view (tokens)': countTokens(usual.text),

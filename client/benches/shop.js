@@ -11,7 +11,7 @@ const answering = (label, answer) =>
 
 const SHOP = {
   probe: answering('Bench probe', 'Pressed'),
-  restless: `<p id=bench-clock></p><script nonce=bench>
+  ticking: `<p id=bench-clock></p><script nonce=bench>
     setInterval(() => { document.getElementById('bench-clock').dataset.now = Date.now(); }, 10);
   </script>`,
   start: '<form action=results><input name=q aria-label="Find tea"></form>',

@@ -56,6 +56,11 @@ test('it starts before the browser, does the job, can be cancelled, and outlives
     assert.ok(decode(Buffer.from((await call('shot', { tab: 'form' })).image.data, 'base64')).find('lime'));
     assert.equal((await call('observe', { tab: 'form', bogus: 1 })).isError, true);
 
+    const refused = [await call('open', { url: 'https://ungranted.test' }), await call('observe', { tab: 'none' })];
+    assert.match(refused[0].text, /^error: not_granted.*\nnext: .*request.*ungranted\.test/);
+    assert.match(refused[1].text, /^error: no_such_tab[\s\S]*\nnext: .*tabs/);
+    for (const { text } of refused) assert.doesNotMatch(text, /bridge-client| --\w/);
+
     const abort = new AbortController();
     const typing = call(
       'act',

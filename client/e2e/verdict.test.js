@@ -378,6 +378,8 @@ test('dialogs are answered as asked; one that already blocks the tab is for the 
     assert.deepEqual(await page.eval('log'), ['Ann', true]);
   });
   const blocked = await world.open(button('log.push(1)'));
+  // An alert does not block a tab whose window the user is not in.
+  assert.equal((await blocked.do('activate')).code, 0);
   await blocked.do('hover', '"Go"');
   // An action answers dialogs until it is wound up, which this waits for.
   await blocked.observe();

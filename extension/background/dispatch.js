@@ -6,7 +6,7 @@ import { maskerFor, redact } from './access/redact.js';
 import { asRefusal, Refusal } from './base/refusal.js';
 import { unless } from './base/time.js';
 import { docById } from './browser/documents.js';
-import { describe, tabById, wasLed } from './browser/tabs.js';
+import { describe, kindOf, tabById, wasLed } from './browser/tabs.js';
 import { operations } from './operations/index.js';
 
 /** @typedef {{ tab?: string, doc?: number, url?: string, input?: Link.Input }} Subjects */
@@ -27,6 +27,7 @@ async function admit(need, args, job) {
   }
   const tab = tabById(args.tab ?? '');
   if (need.on === 'tab') return { tab };
+  kindOf(tab).requireSupport(need.permission);
   if (need.on === 'document') {
     const [doc, kind] = [docById(tab, args.doc ?? 0), args.input?.gesture.kind];
     if (kind && !Object.hasOwn(GESTURES, kind)) throw unknown(kind);

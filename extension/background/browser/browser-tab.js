@@ -48,7 +48,7 @@ export const browserTab = {
   },
   describe: (_tab, state) => state,
   requireLoadable() {},
-  requireInspectable() {},
+  requireSupport() {},
   prepareOpen: async () => async (url) => tabFor(await createTab(url)),
   navigate: (tab, url) => chrome.tabs.update(tab.tabId, { url }),
   prepareTraversal: (tab, way, job) => () =>

@@ -2,25 +2,21 @@
 import { Refusal } from '../base/refusal.js';
 import { callRoot } from '../browser/frames.js';
 import { bodiesOf, prepareEvaluation, record } from '../browser/inspector.js';
-import { kindOf } from '../browser/tabs.js';
 
-/** The page tells the worker what its secret fields hold, so that the result can be redacted. @type {(tab: Tab, job: Job) => Promise<void>} */
-async function prepareInspection(tab, job) {
-  kindOf(tab).requireInspectable(tab);
-  await callRoot(tab, 'learnSecrets', {}, job);
-}
+/** The page tells the worker what its secret fields hold, so that the result can be redacted. @type {(tab: Tab, job: Job) => Promise<unknown>} */
+const learnSecrets = (tab, job) => callRoot(tab, 'learnSecrets', {}, job);
 
 /** @satisfies {Partial<Operations>} */
 export const inspectOperations = {
   async console({ tab }, job) {
-    await prepareInspection(tab, job);
+    await learnSecrets(tab, job);
     const { inspection } = await record(tab, job);
     const granted = inspection.messages.filter(({ origin }) => job.allows(origin, 'inspect'));
     return { entries: granted.map(({ level, text, source }) => ({ level, text, source })) };
   },
 
   async network({ tab, body }, job) {
-    await prepareInspection(tab, job);
+    await learnSecrets(tab, job);
     const { inspection, began } = await record(tab, job);
     const granted = [...inspection.requests].filter(
       ([, { origin, kind, finalUrl }]) =>
@@ -45,7 +41,7 @@ export const inspectOperations = {
   },
 
   async eval({ tab, script }, job) {
-    await prepareInspection(tab, job);
+    await learnSecrets(tab, job);
     const evaluate = await prepareEvaluation(tab, job);
     return () => evaluate(script);
   },

@@ -37,8 +37,9 @@ export const tabKind = {
   },
 
   /** The debugger sees the workbench's tab as a whole, the extension's own page included. */
-  requireInspectable() {
-    throw new Refusal('unsupported', 'pages of the workbench cannot be inspected', normalTabOffer());
+  requireSupport(permission) {
+    if (permission === 'inspect' || permission === 'script')
+      throw new Refusal('unsupported', 'pages of the workbench cannot be inspected', normalTabOffer());
   },
 
   async prepareOpen(signal) {

@@ -113,7 +113,7 @@ export function trackCauses(channel, Cause) {
     postToPort.call(port2, 0, {});
   }
 
-  /** A script or request that started right after the input, out of the wrappers' visibility, has arrived. */
+  /** A script or request that started right after the input, unseen by the wrappers, has arrived. */
   const noteLoads = (/** @type {PerformanceEntryList} */ entries) => {
     for (const { name, startTime, initiatorType } of /** @type {PerformanceResourceTiming[]} */ (entries)) {
       const isNew = run && ![run.caused, run.uncaused, run.doubtful].some((list) => list.includes(name));

@@ -160,12 +160,12 @@ pub fn widen_to_row<'a>(nodes: &'a [Node], node: &'a Node) -> &'a Node {
 
 /// A target for a node that needs no ref: its role and name, and its row or its place among its like if need be.
 pub fn portable(nodes: &[Node], node: &Node) -> (String, Option<String>, Option<usize>) {
-    let own_label = node
+    let row_label = node
         .row
         .as_ref()
         .filter(|row| row.key == node.key && node.name.is_empty())
         .map(|row| shorten(&row.label, 60).into_owned());
-    let name = own_label.unwrap_or(node.name.clone());
+    let name = row_label.unwrap_or(node.name.clone());
     let is_listed = !node.is_text() && node.role != "element";
     let raw = if is_listed { format!("{} {}", node.role, quoted(&name)) } else { quoted(&name) };
     let target = if is_listed { Target::Named { role: node.role.clone(), name } } else { Target::Text(name) };

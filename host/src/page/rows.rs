@@ -100,7 +100,7 @@ fn may_be_row(node: &Node) -> bool {
 }
 
 /// What a row itself says: its name and its nodes, but not those of rows inside it.
-fn own_nodes(row: &Node) -> Vec<&Node> {
+fn nodes_outside_subrows(row: &Node) -> Vec<&Node> {
     let mut found = vec![row];
     let mut stack: Vec<_> = row.children.iter().rev().collect();
     while let Some(node) = stack.pop().filter(|_| found.len() <= 2 * LARGEST_ROW) {
@@ -121,7 +121,7 @@ fn label_of(members: &[&Node], counts: &HashMap<&str, usize>) -> Option<String> 
 /// For each sibling that is a row with controls, its label if it has one.
 fn find_rows(siblings: &[Node]) -> Vec<Option<Option<String>>> {
     let row_members: Vec<_> =
-        siblings.iter().map(|node| if may_be_row(node) { own_nodes(node) } else { Vec::new() }).collect();
+        siblings.iter().map(|node| if may_be_row(node) { nodes_outside_subrows(node) } else { Vec::new() }).collect();
     let mut names: HashMap<&str, usize> = HashMap::new();
     let mut controls: HashMap<(&str, &str), usize> = HashMap::new();
     for members in &row_members {
