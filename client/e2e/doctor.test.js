@@ -170,12 +170,15 @@ test('a policy that is not understood closes every site, and the popup and the d
   t.after(site.stop);
   const problem = /administrator's policy.*"bank\.\*" is not a site/;
   const served = site.add('Shop');
+  const settings = await openSettings(user);
+  await enterSite(settings, 'grant', '127.0.0.1');
+  await settings.close();
   const tab = await user.visit(served.url);
-  await enterSite(await openSettings(user), 'grant', '127.0.0.1');
   for (const args of [['tabs'], ['open', served.url], ['request', 'a.test']])
     assertRefused(await user.client(...args), 'not_granted', problem);
   assert.match(await failures(user), problem);
   const popup = await user.popup(tab);
   await popup.shows(problem);
+  await popup.shows(/Agents cannot see this site/);
   await audit(popup, 'popup-policy');
 });
