@@ -136,7 +136,7 @@ interface TabKind {
   requireSupport(permission: Permission): void;
   /** These two throw before anything has moved, and return the step that does. */
   prepareOpen(signal: AbortSignal): Promise<(url: string) => Promise<Tab>>;
-  prepareTraversal(tab: Tab, way: Link.Way, job: Job): () => Promise<unknown>;
+  prepareTraversal(tab: Tab, way: Link.Way, job: Job): Promise<() => Promise<unknown>>;
   navigate(tab: Tab, url: string): Promise<unknown>;
   /** False if the page asks the user whether to leave. */
   close(tab: Tab): Promise<boolean>;

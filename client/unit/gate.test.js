@@ -64,6 +64,24 @@ test('a script goes to the document that was admitted, and not to one that takes
   assert.ok(!browser.calls.includes('page.read') && !JSON.stringify(answer).includes(CONTENT));
 });
 
+test("the browser's own Back is for a page that does not answer, and not for one that has lost its grant", async () => {
+  for (const [meanwhile, code, inputs] of [
+    [() => {}, undefined, ['tabs.goBack']],
+    [() => update({ stopped: true }), 'stopped', []],
+    [() => Object.assign(browser, { url: 'https://clinic.test/' }), 'not_granted', []],
+  ]) {
+    const tab = await reset();
+    browser.onCall = (name) => {
+      if (name !== 'page.scrollPosition') return;
+      meanwhile();
+      throw new Error('Frame with ID 0 is showing error page');
+    };
+    const { error } = await call('traverse', { tab, way: 'back' });
+    await new Promise(setImmediate);
+    assert.deepEqual([error?.code, browser.inputs], [code, inputs]);
+  }
+});
+
 test('an upload needs its own permission', async () => {
   const tab = await reset();
   await update({ grants: [grantOf('app.shop.test', ['read', 'act'])] });
@@ -124,6 +142,11 @@ test('a policy that cannot be applied closes every site, and says why', async ()
   for (const [read, why] of [
     [async () => ({ deniedSites: ['bank.*'] }), /"bank\.\*" is not a site/],
     [async () => ({ deniedSites: [{ host: 'bank.example' }] }), /is not a site/],
+    ...['https://a.example/ https://b.example/', 'a.example/*,b.example/*', '10.0.0.0/8'].map((entry) => [
+      async () => ({ deniedSites: [entry] }),
+      /is not a site/,
+    ]),
+    [async () => ({ deniedSite: ['bank.example'] }), /"deniedSite" is not a setting/],
     [async () => ({ forbiddenPermissions: ['scripts'] }), /"scripts" is not a permission/],
     [() => Promise.reject(new Error('I/O error')), /cannot be read/],
   ]) {

@@ -7,7 +7,7 @@ export const CONTENT = 'Quarterly figures';
 export const DOC = 7;
 export const EXTENSION = 'chrome-extension://bridge/';
 
-const INPUT = /^(page\.(sendInput|traverse)|tabs\.(create|remove|reload)|Runtime\.evaluate|Input\.)/;
+const INPUT = /^(page\.(sendInput|traverse)|tabs\.(create|remove|reload|goBack)|Runtime\.evaluate|Input\.)/;
 const TIDYING = /^(release|untrack|unwatch|unlabel|showSecrets)$/;
 
 export const browser = {
@@ -120,6 +120,7 @@ globalThis.chrome = {
     create: () => record('tabs.create', { id: 2 }),
     update: (_id, { url }) => record('tabs.update', tab(), !!url),
     reload: () => record('tabs.reload'),
+    goBack: () => record('tabs.goBack'),
     remove: () => record('tabs.remove'),
     getZoom: async () => 1,
   }),

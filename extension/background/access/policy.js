@@ -7,30 +7,26 @@ import { announceChange } from './store.js';
 let current = { denied: [], forbidden: [] };
 export const policy = () => current;
 
+/** A list in one text, or a range of addresses: read as a site with a path, all but its first site would stay open. */
+const SEVERAL_SITES = /[\s,;]|^[\d.]+\/\d+$|\]\/\d+$/;
+
 /** A site, or a browser's match pattern. A pattern's path is dropped, so its whole site is denied. @param {string} entry */
-const deniedSite = (entry) =>
-  normalize(
-    entry
-      .trim()
-      .replace(/^<all_urls>$/, '*')
-      .replace(/^\*:\/\//, '')
-      .replace('[*.]', '*.')
-      .replace(/:\*(?=\/|$)/, ''),
-  );
+function deniedSite(entry) {
+  const site = entry
+    .replace(/^<all_urls>$/, '*')
+    .replace(/^\*:\/\//, '')
+    .replace('[*.]', '*.')
+    .replace(/:\*(?=\/|$)/, '');
+  return SEVERAL_SITES.test(site) ? null : normalize(site);
+}
 
 /** @type {(managed: Record<string, unknown>) => Policy} */
-function parse(managed) {
-  // Firefox does not hold a policy to its schema, so a list may be a single text.
-  const listed = (/** @type {string} */ key) =>
-    [managed[key] ?? []]
-      .flat()
-      .map(String)
-      .filter((entry) => entry.trim());
-  const [sites, forbidden] = [
-    listed('deniedSites'),
-    listed('forbiddenPermissions').map((name) => name.trim().toLowerCase()),
-  ];
+function parse({ deniedSites, forbiddenPermissions, ...unknown }) {
+  // Firefox does not hold a policy to its schema, so a list may be a single text, and a key misspelt.
+  const listed = (/** @type {unknown} */ list) => [list ?? []].flat().flatMap((entry) => String(entry).trim() || []);
+  const [sites, forbidden] = [listed(deniedSites), listed(forbiddenPermissions).map((name) => name.toLowerCase())];
   const [fault] = [
+    ...Object.keys(unknown).map((key) => `${JSON.stringify(key)} is not a setting`),
     ...sites.filter((entry) => !deniedSite(entry)).map((entry) => `${JSON.stringify(entry)} is not a site`),
     ...forbidden
       .filter((name) => ![...PERMISSIONS, 'debugger'].includes(name))

@@ -5,7 +5,7 @@ import { captureFront } from './capture.js';
 import { detach } from './debugger.js';
 import { callRoot } from './frames.js';
 import { callPage } from './scripting.js';
-import { tabFor } from './tabs.js';
+import { requirePage, tabFor } from './tabs.js';
 import { createTab, showInAgentWindow, usersWindow } from './windows.js';
 
 /** @type {(tab: Tab, way: Link.Way) => Refusal} */
@@ -19,18 +19,23 @@ export const noHistory = (tab, way) =>
 
 /**
  * The browser's own Back skips entries that the user never touched, which is all of an agent's; the page's does not.
- * @type {(tab: Tab, way: 'back' | 'forward', job: Job) => Promise<void>}
+ * @type {TabKind['prepareTraversal']}
  */
-async function goThroughHistory(tab, way, job) {
+async function prepareTraversal(tab, way, job) {
+  if (way === 'reload') return () => chrome.tabs.reload(tab.tabId);
   const root = await within(callRoot(tab, 'scrollPosition', {}, job), 1000, null).catch(() => null);
   if (!root) {
-    const going = way === 'back' ? chrome.tabs.goBack(tab.tabId) : chrome.tabs.goForward(tab.tabId);
-    return going.catch(() => Promise.reject(noHistory(tab, way)));
+    // The page may have failed to answer because another has taken its place.
+    await requirePage(tab, 'act', job);
+    const go = way === 'back' ? chrome.tabs.goBack : chrome.tabs.goForward;
+    return () => go(tab.tabId).catch(() => Promise.reject(noHistory(tab, way)));
   }
-  const { hasHistory } = await callPage(root[0], 'traverse', { way }, job).catch((error) =>
-    asRefusal(error).facts.pageLeft ? { hasHistory: true } : Promise.reject(error),
-  );
-  if (!hasHistory) throw noHistory(tab, way);
+  return async () => {
+    const { hasHistory } = await callPage(root[0], 'traverse', { way }, job).catch((error) =>
+      asRefusal(error).facts.pageLeft ? { hasHistory: true } : Promise.reject(error),
+    );
+    if (!hasHistory) throw noHistory(tab, way);
+  };
 }
 
 /** @type {TabKind} */
@@ -51,8 +56,7 @@ export const browserTab = {
   requireSupport() {},
   prepareOpen: async () => async (url) => tabFor(await createTab(url)),
   navigate: (tab, url) => chrome.tabs.update(tab.tabId, { url }),
-  prepareTraversal: (tab, way, job) => () =>
-    way === 'reload' ? chrome.tabs.reload(tab.tabId) : goThroughHistory(tab, way, job),
+  prepareTraversal,
   async close({ tabId }) {
     // Chromium crashes if a tab closes with the debugger on it and a frame's dialog open.
     await detach(tabId);

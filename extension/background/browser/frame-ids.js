@@ -59,21 +59,22 @@ async function childFrames({ tab: { tabId, root }, frameId: parentId }, elements
   const children = all.filter(
     ({ parentFrameId, errorOccurred, url }) => parentFrameId === parentId && !(errorOccurred && !webOrigin(url)),
   );
-  // That list misses blob: frames, so an empty function is run to learn their ids.
+  // That list misses blob: frames, so every frame is asked for its origin alone, to learn the granted ones' ids.
   if (root === 0 && elements.some(({ src }) => src.startsWith('blob:'))) {
     const probing = chrome.scripting.executeScript({
       target: { tabId, allFrames: true },
-      func: () => {},
+      func: () => location.origin,
       injectImmediately: true,
     });
-    for (const { frameId, documentId } of await within(probing, 500, []))
-      if (!all.some((frame) => frame.frameId === frameId)) children.push({ frameId, documentId, url: 'about:blank' });
+    for (const { frameId, documentId, result } of await within(probing, 500, []))
+      if (allows(result, 'read') && !all.some((frame) => frame.frameId === frameId))
+        children.push({ frameId, documentId, url: 'about:blank' });
   }
   return new Map(children.map((child) => [child.frameId, child]));
 }
 
 /**
- * Finds the frame of each element, and its address. Nothing is run in an ungranted frame, so those stay unmatched.
+ * Finds the frame of each element, and its address. No nonce goes to an ungranted frame, so those stay unmatched.
  * @type {(doc: Doc, elements: FrameElement[], job: Job) => Promise<FrameElement[]>}
  */
 export async function matchFrames(doc, elements, job) {

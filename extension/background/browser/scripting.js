@@ -98,6 +98,7 @@ async function exchange(frame, call, job) {
   /** @type {PageAnswer | string | undefined} */
   const answer = (await execute(frame, { func: enter, args: [call] }, job.signal))?.result;
   if (!answer) throw pageLeft();
+  if (typeof answer === 'string' && answer !== call.origin) throw pageLeftBefore();
   if (typeof answer === 'string' || (call.doc && answer.doc !== call.doc)) return null;
   admit();
   const doc = Object.assign(addDoc(answer.doc, call.origin, frame), { isTracked: answer.isTracked });

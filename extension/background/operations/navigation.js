@@ -27,7 +27,7 @@ export const navigationOperations = {
 
   async traverse({ tab, state, way, wake, acceptDialogs }, job) {
     await wakeTab({ tab, state, wake }, job);
-    const go = kindOf(tab).prepareTraversal(tab, way, job);
+    const go = await kindOf(tab).prepareTraversal(tab, way, job);
     return async () => {
       new Watch(job, { acceptDialogs, isThroughHistory: way !== 'reload' }).bind(tab);
       await go();

@@ -50,7 +50,7 @@ export const tabKind = {
   navigate: load,
 
   /** An entry of its history is loaded anew, so it needs a grant like any other address. */
-  prepareTraversal(tab, way, job) {
+  async prepareTraversal(tab, way, job) {
     const entry = entryFor(tab, way);
     if (!entry) throw noHistory(tab, way);
     job.require(entry.url, 'act');
