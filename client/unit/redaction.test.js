@@ -34,7 +34,7 @@ test('card numbers are known by their checksum', () => {
 });
 
 test('in traffic, a value is also masked by its key', () => {
-  const sent = '?user=ann&access_token=abc&page=2 {"newPassword": "abc", "compass": "north"}';
+  const sent = '?user=ann&access_token=abc&X-Api-Key=abc&photo_kenya=2 {"newPassword": "abc", "compass": "north"}';
   assert.equal(mask(sent), sent);
   assert.equal(mask(sent, [], { isTraffic: true }), sent.replaceAll('abc', '[secret]'));
 });
@@ -75,6 +75,22 @@ test("a tab's secret is in no result, even once its field has gone", async () =>
   assert.deepEqual(before, { kind: 'secret', equals: false, endsWith: false });
 });
 
+test('after its page, a plain word or a short number is masked only in traffic', async () => {
+  for (const [secret, later] of [
+    ['postgres', 'postgres'],
+    ['4711', '4711'],
+    [PASSWORD, '[secret]'],
+  ]) {
+    const tab = await reset({ secrets: [secret], text: secret });
+    const title = async () => (await succeed('readPage', { tab, options: {} })).documents[0].title;
+    assert.equal(await title(), '[secret]');
+    browser.secrets = [];
+    chrome.webNavigation.onCommitted.fire({ tabId: 1, frameId: 0, documentId: 'second' });
+    assert.equal(await title(), later);
+    assert.equal((await succeed('console', { tab })).entries[0].text, '[secret]');
+  }
+});
+
 test('an error is redacted as a result is', async () => {
   const tab = await reset({ secrets: [PASSWORD] });
   browser.onCall = (name) => name === 'Runtime.evaluate' && Promise.reject(new Error(`no card ${CARD}`));
@@ -85,4 +101,6 @@ test('a secret that is also a role or a state leaves the structure whole', async
   const tab = await reset({ secrets: ['heading'], text: 'heading' });
   const { documents } = await succeed('readPage', { tab, options: {} });
   assert.deepEqual(JSON.parse(documents[0].rows), [[0, 1, 'heading', '[secret]', 0]]);
+  await reset({ secrets: ['shop.test'] });
+  assert.equal((await succeed('status')).grants[0].site, 'app.shop.test');
 });

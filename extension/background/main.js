@@ -2,7 +2,7 @@
 import { launch, loadLaunchGrants } from './access/grants.js';
 import { loadPolicy } from './access/policy.js';
 import { onWindowClosed } from './access/prompts.js';
-import { forgetShortSecrets } from './access/redact.js';
+import { notePageLeft } from './access/redact.js';
 import { accessEvents, loadSettings, settings, update } from './access/store.js';
 import { uiPageOf } from './access/user-choices.js';
 import { hasWorkbench } from './base/platform.js';
@@ -59,7 +59,7 @@ chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) =>
   restoreBadge(tabId);
   const tab = knownTab(tabId, frameId);
   if (tab?.root !== frameId) return;
-  forgetShortSecrets(tab);
+  notePageLeft(tab);
   reviewDebugger();
 });
 

@@ -33,6 +33,11 @@ Bridge.masker = (() => {
     return clean + text.slice(from);
   }
 
+  /** @type {(text: string) => boolean} */
+  const isWord = (text) => /^\p{Ll}+$/u.test(text);
+  /** Whether a text would hardly stand in a page by chance. @type {(text: string) => boolean} */
+  const isDistinct = (text) => text.length >= DISTINCT && !isWord(text);
+
   /** Each way in which a page writes a text. @type {(secret: string) => string[]} */
   const formsOf = (secret) => [
     secret,
@@ -47,9 +52,8 @@ Bridge.masker = (() => {
   function maskForm(text, form, isTraffic) {
     if (!text.includes(form)) return text;
     // Masking a plain word wherever it stands in a page would only point it out.
-    const isWord = /^\p{Ll}+$/u.test(form);
-    if (form.length >= DISTINCT && (isTraffic || !isWord)) return text.replaceAll(form, MASK);
-    if (isWord) return text.trim() === form ? MASK : text;
+    if (isTraffic ? form.length >= DISTINCT : isDistinct(form)) return text.replaceAll(form, MASK);
+    if (isWord(form)) return text.trim() === form ? MASK : text;
     return text.replaceAll(form, (_, at) => {
       const before = text.slice(Math.max(at - 20, 0), at).trim();
       const after = text.slice(at + form.length, at + form.length + 20);
@@ -75,5 +79,5 @@ Bridge.masker = (() => {
     };
   }
 
-  return { MASK, DISTINCT, isCardNumber, create };
+  return { MASK, DISTINCT, isDistinct, isCardNumber, create };
 })();

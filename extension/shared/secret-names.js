@@ -3,14 +3,17 @@ Bridge.secretNames = (() => {
   /** Keys of parameters, JSON and headers, by certainty. host/src/page/secret-names.json has the same. */
   const KEYS = {
     certain: {
-      parts: 'password passwd passphrase secret token apikey authorization cookie securitycode verificationcode',
-      words: 'pass pw pwd pin otp cvv cvc csc jwt',
+      parts: 'password passwd passphrase secret token api_key security_code verification_code',
+      words: 'pass pw pwd pin otp cvv cvc jwt',
     },
-    likely: { parts: 'csrf xsrf signature credential sessionid', words: 'code auth sig session sid' },
+    likely: {
+      parts: 'authorization cookie csrf xsrf signature credential session_id',
+      words: 'code csc auth sig session sid',
+    },
     possible: { parts: '', words: 'key ticket' },
   };
-  /** @type {(...lists: string[]) => string} */
-  const anyOf = (...lists) => `(${lists.join(' ').trim().split(/ +/).join('|')})`;
+  /** `_` stands for any separator, or none. @type {(...lists: string[]) => string} */
+  const anyOf = (...lists) => `(${lists.join(' ').trim().split(/ +/).join('|').replaceAll('_', '[^a-z\\d]?')})`;
   const WORDS = anyOf(KEYS.certain.words, KEYS.likely.words);
   const PART = new RegExp(anyOf(KEYS.certain.parts, KEYS.likely.parts), 'i');
   const WORD = new RegExp(`(^|[^a-z\\d]|%5b)${WORDS}($|[^a-z\\d])`, 'i');
@@ -46,6 +49,6 @@ Bridge.secretNames = (() => {
     /** What stands just before a short secret, as in "PIN: ". */
     LEAD_IN: new RegExp(`${WORDS}2?\\D{0,12}$`, 'i'),
     /** @type {(key: string) => boolean} */
-    isSecretKey: (key) => PART.test(key.replace(/[^a-z\d]/gi, '')) || WORD.test(key),
+    isSecretKey: (key) => PART.test(key) || WORD.test(key),
   };
 })();

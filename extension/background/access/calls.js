@@ -60,7 +60,7 @@ export const GESTURES = {
 
 /** The parts of results that are not redacted. @type {Partial<Record<Link.CallName | 'refusal', Shape>>} */
 export const SHAPES = {
-  status: { fields: { profile: 'structural', browser: 'structural', version: 'structural', extensionVersion: 'structural', grants: { fields: { permissions: 'structural', span: 'structural' } }, abilities: 'structural' } },
+  status: { fields: { profile: 'structural', browser: 'structural', version: 'structural', extensionVersion: 'structural', grants: { fields: { site: 'structural', permissions: 'structural', span: 'structural' } }, denied: 'structural', abilities: 'structural' } },
   reidentify: { fields: { profile: 'structural' } },
   request: { fields: { permissions: 'structural' } },
   tabs: { fields: { tabs: { fields: { tab: 'structural', name: 'structural' } }, names: 'structural' } },

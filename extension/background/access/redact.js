@@ -7,31 +7,33 @@ import '../../shared/masker.js';
 const MOST_KEPT = 64;
 
 /** @typedef {ReturnType<typeof Bridge.masker.create>} Masker */
-/** @type {Map<string, string[]>} Each tab's secrets, the newest first. */
+/** @type {Map<string, { text: string, isPageLeft: boolean }[]>} Each tab's secrets, the newest first. */
 const secretsByTab = new Map();
 
 /** @type {(tab: Tab, secrets: string[]) => void} */
 export function rememberSecrets({ id }, secrets) {
-  if (secrets.length)
-    secretsByTab.set(id, [...new Set([...secrets.toReversed(), ...(secretsByTab.get(id) ?? [])])].slice(0, MOST_KEPT));
+  const older = (secretsByTab.get(id) ?? []).filter(({ text }) => !secrets.includes(text));
+  const newer = secrets.map((text) => ({ text, isPageLeft: false })).reverse();
+  secretsByTab.set(id, [...newer, ...older].slice(0, MOST_KEPT));
 }
 
-/** A short secret could be any number, so it is kept only as long as its page. @type {(tab: Tab) => void} */
-export function forgetShortSecrets({ id }) {
-  const secrets = secretsByTab.get(id);
-  if (secrets)
-    secretsByTab.set(
-      id,
-      secrets.filter(({ length }) => length >= Bridge.masker.DISTINCT),
-    );
+/** @type {(tab: Tab) => void} */
+export function notePageLeft({ id }) {
+  for (const secret of secretsByTab.get(id) ?? []) secret.isPageLeft = true;
 }
 
 /** @type {(tab: Tab) => void} */
 export const forgetSecrets = ({ id }) => void secretsByTab.delete(id);
 
 /** With one tab's secrets, or for a call that names no tab with those of all. @type {(tab?: string, isTraffic?: boolean) => Masker} */
-export const maskerFor = (tab, isTraffic) =>
-  Bridge.masker.create(tab ? (secretsByTab.get(tab) ?? []) : [...secretsByTab.values()].flat(), { isTraffic });
+export function maskerFor(tab, isTraffic) {
+  const known = tab ? (secretsByTab.get(tab) ?? []) : [...secretsByTab.values()].flat();
+  // On a later page, a short number or a plain word is more likely to be the name of something else.
+  const texts = known.flatMap(({ text, isPageLeft }) =>
+    isTraffic || !isPageLeft || Bridge.masker.isDistinct(text) ? text : [],
+  );
+  return Bridge.masker.create(texts, { isTraffic });
+}
 
 /** Masks every string that the shape does not call structural. @type {(part: any, shape: Shape | undefined, masker: Masker) => any} */
 export function redact(part, shape, masker) {

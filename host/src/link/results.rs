@@ -28,6 +28,7 @@ pub struct BrowserStatus {
     stopped: bool,
     enabled: bool,
     grants: Vec<GrantStatus>,
+    #[schemars(extend("structural" = true))]
     denied: Vec<String>,
     #[schemars(extend("structural" = true))]
     abilities: Vec<String>,
@@ -37,6 +38,7 @@ pub struct BrowserStatus {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct GrantStatus {
+    #[schemars(extend("structural" = true))]
     site: String,
     permissions: Vec<Permission>,
     #[schemars(extend("structural" = true))]

@@ -21,7 +21,7 @@ pub enum Certainty {
 
 #[derive(Deserialize)]
 struct Names {
-    /// Anywhere in a name, whatever separates its words.
+    /// Anywhere in a name. `_` stands for any separator, or none.
     parts: Vec<String>,
     /// Only as a whole word of it.
     words: Vec<String>,
@@ -33,9 +33,10 @@ static NAMES: LazyLock<BTreeMap<Certainty, Names>> =
 fn is_secret(name: &str, value: &str, least: Certainty) -> bool {
     let name = name.to_lowercase().replace("%5b", "[").replace("%5d", "]");
     let words: Vec<_> = name.split(|c: char| !c.is_ascii_alphanumeric()).collect();
-    let joined = words.concat();
+    let joined = words.join("_");
+    let has_part = |part: &String| joined.contains(part) || joined.contains(&part.replace('_', ""));
     let is_named = |(_, names): (_, &Names)| {
-        names.parts.iter().any(|part| joined.contains(part)) || names.words.iter().any(|word| words.contains(&&**word))
+        names.parts.iter().any(has_part) || names.words.iter().any(|word| words.contains(&&**word))
     };
     let is_opaque = value.len() >= 20 && value.contains(|c: char| c.is_ascii_digit()) && !value.contains(['+', ' ']);
     NAMES.range(least..).any(is_named) || (least == Certainty::Possible && is_opaque)
@@ -67,11 +68,11 @@ pub fn redact_address(
 
 #[test]
 fn a_less_certain_name_is_masked_only_where_little_is_lost() {
-    let address = "https://a.test/?user%5Bpin%5D=1&X-Api-Key=2&code=3&key=4&shipping=5&keyword=6";
+    let address = "https://a.test/?user%5Bpin%5D=1&X-Api-Key=2&code=3&key=4&shipping=5&photo_kenya=6&cookie_policy=7";
     let kept = |least| {
         redact_address(address, least, String::new, str::to_owned)
             .replace("%5", "")
             .replace(|c: char| !c.is_numeric(), "")
     };
-    assert_eq!([Certainty::Certain, Certainty::Likely, Certainty::Possible].map(kept), ["3456", "456", "56"]);
+    assert_eq!([Certainty::Certain, Certainty::Likely, Certainty::Possible].map(kept), ["34567", "456", "56"]);
 }
