@@ -97,7 +97,7 @@ test('text for a field without a caret never lands in the last one that had it',
   await page.do('press', '5', '"Due"');
   assert.equal(await page.eval('first.value'), 'Tea');
   await t.test('with --trusted', NEEDS_DEBUGGER, async () => {
-    assertRefused(await page.do('fill', '"Hours"', '5', '--trusted'), 'wrong_target', /without --trusted/);
+    assertRefused(await page.do('fill', '"Hours"', '5', '--trusted'), 'wrong_target', /without trusted input/);
     assertVerdict(
       await page.do('fill', '"Title"', 'Mate', '--trusted'),
       'succeeded',

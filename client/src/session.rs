@@ -44,7 +44,7 @@ impl Session {
         Ok(session)
     }
 
-    /// Takes the options of a script's line, and for those that it lacks the script's line.
+    /// Takes the options of one line of a script; those that it lacks come from the `batch` command.
     pub fn adopt(&mut self, line: &Global, script: &Global) {
         let named = line.agent.clone().or(script.agent.clone());
         let agent = named

@@ -52,7 +52,7 @@ Bridge.editing = (() => {
     if (!(field instanceof HTMLInputElement) || !FORMATS.has(field.type)) return;
     // It has no caret, so inserted text would go to whichever field had one last. Real keys go by the focus.
     if (isPicked(field) && (trusted ? kind !== 'type' : kind !== 'fill'))
-      throw new dom.Refusal('wrong_target', 'takes no text; use fill without --trusted');
+      throw new dom.Refusal('wrong_target', 'takes no text; use fill without trusted input');
     if (!text || kind !== 'fill') return;
     const probe = Object.assign(document.createElement('input'), {
       type: field.type === 'range' ? 'number' : field.type,

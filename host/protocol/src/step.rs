@@ -1,6 +1,6 @@
 //! One action on a page, as `act`, the socket, MCP and the journal write it.
 
-use std::fmt;
+use std::{fmt, sync::LazyLock};
 
 use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error as _, ser::Error as _};
@@ -148,27 +148,39 @@ impl fmt::Display for Action {
     }
 }
 
-/// An unset field is the same as none, even for a verb that does not take it: some clients send them all.
-fn drop_unset(fields: &mut Map<String, Value>) {
-    fields.retain(|_, value| ![Value::Null, json!(false), json!([])].contains(value));
+/// Refuses a field that no verb has, and drops those that are unset: some clients send every field of the schema.
+fn known_and_set(mut fields: Map<String, Value>) -> Result<Map<String, Value>, String> {
+    const ALIASES: [&str; 3] = ["target", "value", "option"];
+    static SCHEMA: LazyLock<Value> = LazyLock::new(|| schemars::schema_for!(Step).to_value());
+    let known = &SCHEMA["properties"];
+    if let Some(name) = fields.keys().find(|name| known.get(name).is_none() && !ALIASES.contains(&name.as_str())) {
+        let names: Vec<_> = known.as_object().into_iter().flat_map(Map::keys).map(String::as_str).collect();
+        return Err(format!("unknown field `{name}`, expected one of `{}`", names.join("`, `")));
+    }
+    fields.retain(|name, value| match value {
+        Value::Null => false,
+        Value::Bool(false) => known[name]["type"] != "boolean",
+        Value::Array(items) if items.is_empty() => known[name]["type"] != "array",
+        _ => true,
+    });
+    Ok(fields)
 }
 
 impl<'de> Deserialize<'de> for Step {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let mut fields = Map::deserialize(deserializer)?;
-        drop_unset(&mut fields);
+        let mut fields = known_and_set(Map::deserialize(deserializer)?).map_err(D::Error::custom)?;
         if fields.get("action").is_some_and(|action| action == "press") && !fields.contains_key("key") {
             fields.insert("action".into(), json!(Action::Click));
         }
-        Self::deserialize(Value::Object(fields)).map_err(D::Error::custom)
+        let context = fields.get("action").map(|action| format!("in {action}, ")).unwrap_or_default();
+        Self::deserialize(Value::Object(fields)).map_err(|cause| D::Error::custom(format!("{context}{cause}")))
     }
 }
 
 impl Serialize for Step {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut step = Self::serialize(self, serde_json::value::Serializer).map_err(S::Error::custom)?;
-        step.as_object_mut().into_iter().for_each(drop_unset);
-        step.serialize(serializer)
+        let fields = Self::serialize(self, serde_json::value::Serializer).and_then(serde_json::from_value);
+        known_and_set(fields.map_err(S::Error::custom)?).map_err(S::Error::custom)?.serialize(serializer)
     }
 }
 
@@ -231,6 +243,10 @@ mod tests {
             (json!({ "action": "hover", "txet": "tea" }), "`txet`"),
             (json!({ "action": "fill", "ref": "@e1" }), "`text`"),
             (json!({ "ref": "@e1" }), "`action`"),
+            (json!({ "action": "hover", "selector": "a" }), "`ref`"),
+            (json!({ "action": "press", "ref": "@e1", "keys": [] }), "`keys`"),
+            (json!({ "action": "press", "ref": "@e1", "key": false }), "expected a string"),
+            (json!({ "action": "type", "ref": false, "text": "tea" }), "expected a string"),
         ] {
             assert!(parsed(step).unwrap_err().contains(field), "{field}");
         }

@@ -25,7 +25,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let budget = report::budget(observe.all, observe.budget)?;
     let within = TargetArg::parse(observe.within.as_ref())?;
     if observe.find.as_ref().is_some_and(|text| text.trim().is_empty()) {
-        return Err(Error::usage("--find needs some text"));
+        return Err(Error::usage("find needs some text"));
     }
     let tab = job.tab(observe.tab.as_deref()).await?;
     let page = job

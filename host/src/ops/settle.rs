@@ -84,7 +84,7 @@ impl Settler<'_> {
                 .is_some_and(|(seen, at, until)| *seen == activity && now < (*until).min(at + REREAD_MS));
             if !self.job.has_time() || !(progress.pending().is_some() || has_not_begun || is_unchanged) {
                 let settled = self.judge(progress, active_until_ms).await?;
-                // The page may have begun to leave just after the progress.
+                // The page may have begun to leave just after that report.
                 let is_behind = !settled.progress.has_committed()
                     && !settled.progress.asks_password()
                     && self
@@ -103,7 +103,7 @@ impl Settler<'_> {
         }
     }
 
-    /// A reading waits for the page's scripts, which may meanwhile have asked for more than its progress knows of.
+    /// A reading waits for the page's scripts, which may meanwhile have asked for more than the last report shows.
     async fn has_begun_to_start(&self, Settled { progress, after, judgement, .. }: &Settled, began_ms: u64) -> bool {
         let is_new = progress.has_committed() && judgement.verdict == Verdict::Succeeded;
         let Some(page) = after.as_ref().filter(|page| is_new && startup::may_be_shell(page)) else { return false };

@@ -15,7 +15,7 @@ const MOST_MARKS: usize = 500;
 pub async fn take(job: &Job, shot: &Shot) -> Result<Reply> {
     let max = shot.max.unwrap_or(limits::IMAGE_EDGE);
     if !EDGES.contains(&max) {
-        return Err(Error::usage(format!("--max is from {} to {} pixels", EDGES.start(), EDGES.end())));
+        return Err(Error::usage(format!("max is from {} to {} pixels", EDGES.start(), EDGES.end())));
     }
     let within = TargetArg::parse(shot.within.as_ref())?;
     let tab = job.tab(shot.tab.as_deref()).await?;

@@ -29,7 +29,12 @@ fn goal(wait: &Wait) -> Result<String> {
         wait.human.then(|| "no wall is left".into()),
     ];
     let goal = goals.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-    if goal.is_empty() { Err(Error::usage("wait needs one of --text, --gone, --url and --human")) } else { Ok(goal) }
+    if !goal.is_empty() {
+        return Ok(goal);
+    }
+    let [text, gone, url, human] = ["text", "gone", "url", "human"].map(Advice::option);
+    let next = prose!["give one of ", text, ", ", gone, ", ", url, " and ", human];
+    Err(Error::new(Code::Usage, "wait needs something to wait for", next))
 }
 
 fn holds(wait: &Wait, page: &Page, first_walls: &[walls::Wall]) -> bool {

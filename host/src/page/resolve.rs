@@ -126,7 +126,7 @@ pub fn offer(error: Error, nodes: &[&Node], namer: &mut Namer) -> Error {
 pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut Namer) -> Result<&'a Node> {
     let raw = bridge_protocol::text::printable(&shorten(raw, 80));
     match (found, nth) {
-        (_, Some(0)) => Err(Error::usage("--nth counts from 1")),
+        (_, Some(0)) => Err(Error::usage("nth counts from 1")),
         ([], _) => Err(Error::new(
             Code::NotFound,
             format!("nothing matches {raw}"),

@@ -106,7 +106,7 @@ impl Performer<'_> {
             return Err(self.locator().suggest_replacement(resolve::stale(number, "is gone or hidden"), &end));
         }
         if end.anchor.key().doc != start.anchor.key().doc {
-            let next = prose!["use ", Advice::option("trusted"), " with ", Advice::option_with("by", "DX,DY")];
+            let next = prose!["use ", Advice::option("trusted"), " with ", Advice::option("by")];
             return Err(Error::new(Code::Unsupported, "a drag cannot leave its frame", next));
         }
         Ok(end)
