@@ -5,6 +5,8 @@ Bridge.masker = (() => {
   /** A shorter secret could be any number, so it is known only by what stands around it. */
   const DISTINCT = 6;
   const CARD = /(?<!\d\.?)(?:\d{14,19}|\d{4}([ +-]|%20)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\d)/g;
+  /** How every card number begins. Looking for this is ten times as fast. */
+  const CARD_START = /\d{4}([ +-]|%20)?\d{4}/;
   /** A key and what separates it from its value: in a query, in JSON, in a log or in a multipart body. */
   const KEY = /(?<![\w%[\]-])([\w%[\]-]+)"?(?:\s{0,3}[=:]\s{0,3}"?|\r\n\r\n)/g;
   const VALUE = /[^"&\r\n,}]*/y;
@@ -20,7 +22,9 @@ Bridge.masker = (() => {
 
   /** @type {(text: string) => string} */
   const maskCards = (text) =>
-    text.length < 14 ? text : text.replace(CARD, (number) => (isCardNumber(number) ? MASK : number));
+    text.length < 14 || !CARD_START.test(text)
+      ? text
+      : text.replace(CARD, (number) => (isCardNumber(number) ? MASK : number));
 
   /** @type {(text: string) => string} */
   function maskByKey(text) {
