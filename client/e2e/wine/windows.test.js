@@ -40,7 +40,8 @@ test('install, a request over a real pipe, and uninstall', async () => {
 
   // A browser knows nothing of BRIDGE_HOME: the host finds it in the registry.
   const { BRIDGE_HOME: _, ...env } = tools.env;
-  const tabs = () => ({ tabs: [{ tab: 'abcd1', title: 'Привет', url: 'https://a.test/' }], ungranted: 0, names: [] });
+  const tab = { tab: 'abcd1', name: null, title: 'Привет', url: 'https://a.test/', active: false };
+  const tabs = () => ({ tabs: [tab], ungranted: 0, names: [] });
   const browser = await scriptedBrowser({ env }, { tabs, close: () => ({ closed: true }) }, {}, [
     'wine',
     path.join(folder, 'bridge.exe'),
