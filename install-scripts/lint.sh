@@ -6,12 +6,17 @@ cd "$(dirname "$0")/.."
 . install-scripts/tools.sh
 
 need_rust
-need_node_modules
-need shellcheck shellcheck
-
+# Installing mostly waits for the network, so it runs beside the Rust checks.
+{
+  need_node_modules
+  need shellcheck shellcheck
+} &
+installing=$!
 cargo fmt --all --check
 rustfmt --check --edition 2024 host/fuzz/targets/*.rs
 cargo clippy --workspace --all-targets --locked -- --deny warnings
+wait $installing
+
 npx biome ci --error-on-warnings
 npx tsc
 node install-scripts/layers/main.js

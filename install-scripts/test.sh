@@ -40,7 +40,12 @@ end_to_end() {
 
 end_to_end client/e2e/*.test.js
 if [ "${1:-}" != --full ]; then
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,readback,verdict}.test.js
+  # The longest file runs beside the other two: one runner would sort it last, and leave a core idle.
+  export BRIDGE_TEST_BROWSER=firefox-esr
+  end_to_end client/e2e/verdict.test.js &
+  verdicts=$!
+  end_to_end --test-concurrency=1 client/e2e/{act,readback}.test.js
+  wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,libraries,mcp,observe,readback,secrets,shot,verdict,workflow}.test.js
