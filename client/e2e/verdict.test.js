@@ -25,6 +25,21 @@ function cases(verdict, table) {
   });
 }
 
+// These wait out their timeout, so they come first. After many closed tabs, Firefox uses such a quiet spell to free
+// memory, and stalls for longer than the host allows for its last look.
+cases('uncertain', {
+  'when a write is never answered': [button(post('api')), /still busy with POST/, { api: () => {} }, '--timeout', '8s'],
+  'when the expected text was only there before': [
+    `${button("out.textContent = 'Other'")}<p>Saved</p>`,
+    /did not appear/,
+    {},
+    '--expect-text',
+    'Saved',
+    '--timeout',
+    '4s',
+  ],
+});
+
 cases('succeeded', {
   'a form that loses its password fields': [
     `<input autocomplete=username>${button('p.hidden = true')}<p id=p><input type=password autocomplete=new-password><input type=password autocomplete=new-password></p>`,
@@ -216,7 +231,6 @@ cases('uncertain', {
     /POST \/p\d+\/api 500; a request failed/,
     { api: after(300, { status: 500 }) },
   ],
-  'when a write is never answered': [button(post('api')), /still busy with POST/, { api: () => {} }, '--timeout', '8s'],
   'when a spinner stays': [button("out.role = 'progressbar'"), /still busy/],
   'when validation stops the form': [
     '<form><input required aria-label=Name><button>Go</button></form>',
@@ -239,15 +253,6 @@ cases('uncertain', {
     `<script>const send = fetch.bind(window), later = setTimeout.bind(window)</script>${button("out.textContent = 'Making'; send('api', { method: 'POST' }).then(() => later(() => window.open('made?token=x'), 100))")}`,
     /blocked a popup of http\S+\/made\?token=REDACTED; open that, since/,
     { api: after(1100, '') },
-  ],
-  'when the expected text was only there before': [
-    `${button("out.textContent = 'Other'")}<p>Saved</p>`,
-    /did not appear/,
-    {},
-    '--expect-text',
-    'Saved',
-    '--timeout',
-    '4s',
   ],
   'on a missing page': ['<a href=nowhere>Go</a>', /404/],
   'on an ungranted origin': [
