@@ -11,10 +11,9 @@ declare namespace Link {
     tabs: { args: Tabs; result: Listing; needs: 'running'; sendsInput: false };
     reserve: { args: Reserve; result: Numbers; needs: 'tab'; sendsInput: false };
     release: { args: Release; result: Done; needs: 'tab'; sendsInput: false };
-    show: { args: Show; result: Done; needs: 'page'; sendsInput: false };
     activate: { args: Activate; result: Done; needs: 'page'; sendsInput: false };
     beginHandover: { args: BeginHandover; result: Done; needs: 'ledPage'; sendsInput: false };
-    renewHandover: { args: RenewHandover; result: Done; needs: 'tab'; sendsInput: false };
+    renewHandover: { args: RenewHandover; result: Handover; needs: 'tab'; sendsInput: false };
     endHandover: { args: EndHandover; result: Done; needs: 'tab'; sendsInput: false };
     readPage: { args: ReadPage; result: Reading; needs: 'page'; sendsInput: false };
     query: { args: Query; result: Matches; needs: 'document'; sendsInput: false };
@@ -39,6 +38,7 @@ declare namespace Link {
   type CallName = keyof Calls;
   type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script';
   type Setting = 'enabled' | 'debugger' | 'wake';
+  type HandoverAnswer = 'done' | 'cancelled';
   /**
    * Why a request was refused. Codes are only ever added.
    */
@@ -70,6 +70,7 @@ declare namespace Link {
     | 'version_mismatch'
     | 'cancelled'
     | 'io'
+    | 'unsaved_work'
     | 'internal';
   /**
    * Depth, id, role, name, flags and details.
@@ -250,6 +251,12 @@ declare namespace Link {
     | {
         event: 'preferences';
         default?: DefaultHere | null;
+      }
+    | {
+        event: 'chosen';
+        command: ChoiceKind;
+        site?: string | null;
+        detail?: string | null;
       };
   /**
    * A part of what to try next.
@@ -317,6 +324,10 @@ declare namespace Link {
    */
   type DefaultHere = 'tabs' | 'workbench' | 'neither';
   /**
+   * Its name in the journal.
+   */
+  type ChoiceKind = 'grant' | 'revoke' | 'deny' | 'undeny' | 'stop' | 'resume' | 'configure';
+  /**
    * What the host says besides calls.
    */
   type HostNotice =
@@ -334,6 +345,12 @@ declare namespace Link {
       }
     | {
         activity: Activity;
+      }
+    | {
+        feed: Activity[];
+      }
+    | {
+        others: string[];
       }
     | {
         default: DefaultHere;
@@ -443,36 +460,40 @@ declare namespace Link {
   interface Release {
     tab: string;
   }
-  /**
-   * Makes a tab the visible one of the agents' window.
-   */
-  interface Show {
-    tab: string;
-  }
   interface Activate {
     tab: string;
   }
   /**
-   * Brings a tab forward and tells the user that it is their turn.
+   * Tells the user that it is their turn, without taking the focus.
    */
   interface BeginHandover {
     tab: string;
+    reason: string;
   }
   /**
-   * Shows the handover's label again, on whichever granted page the tab has.
+   * Asks for the user's answer. `relabel` shows the label again, on whichever granted page the tab has.
    */
   interface RenewHandover {
     tab: string;
+    relabel: boolean;
+  }
+  interface Handover {
+    /**
+     * False once the tab has been released.
+     */
+    isOpen: boolean;
+    answer?: HandoverAnswer | null;
   }
   interface EndHandover {
     tab: string;
   }
   /**
-   * Reads every granted document of a tab.
+   * Reads every granted document of a tab. A hidden one is shown if it can be, or woken if `wake` or a setting says so.
    */
   interface ReadPage {
     tab: string;
     options: ReadOptions;
+    wake: boolean;
   }
   /**
    * What to ask of a reading besides the tree.
@@ -502,6 +523,7 @@ declare namespace Link {
      */
     documents: DocReport[];
     refused: RefusedFrame[];
+    hidden?: Hidden | null;
   }
   /**
    * One document's reading.
@@ -547,6 +569,16 @@ declare namespace Link {
     owner: NodeKey;
     code: Code;
     site?: string | null;
+  }
+  /**
+   * The tab is hidden, where many apps draw nothing.
+   */
+  interface Hidden {
+    /**
+     * It is not merely behind another tab: its window is covered, or is not the agents' to arrange.
+     */
+    isStuck: boolean;
+    canWake: boolean;
   }
   /**
    * What few nodes have. Rows are many, so a key is sent only where it applies.
@@ -652,6 +684,7 @@ declare namespace Link {
   }
   interface Close {
     tab: string;
+    acceptDialogs: boolean;
   }
   interface Closed {
     /**
@@ -837,6 +870,7 @@ declare namespace Link {
     elapsedMs: number;
     place: Disclosed;
     navigation?: Navigation | null;
+    interruption?: Interruption | null;
     requests: TabRequest[];
     /**
      * The browser reports requests in batches, later than their effects.
@@ -864,6 +898,16 @@ declare namespace Link {
     parsedMs?: number | null;
     loaded: boolean;
     error?: string | null;
+  }
+  /**
+   * The person gave input in the tab during the action.
+   */
+  interface Interruption {
+    atMs: number;
+    /**
+     * A navigation began after that, which is left out of the report.
+     */
+    tookTab: boolean;
   }
   interface TabRequest {
     method: string;
@@ -905,11 +949,13 @@ declare namespace Link {
     site?: string | null;
     error?: string | null;
   }
+  /**
+   * One that the action caused, and that was answered for it.
+   */
   interface Dialog {
     kind: DialogKind;
     text: string;
     accepted: boolean;
-    caused: boolean;
   }
   /**
    * What one document has seen.

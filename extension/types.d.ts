@@ -33,7 +33,9 @@ interface Stored {
   stopped: boolean;
   enabled: boolean;
   debugger: boolean;
+  /** Whether to wake every hidden tab; and those that cannot be shown, as in a covered window. */
   wake: boolean;
+  wakeCovered: boolean;
   guideStep: number;
   guideShown: boolean;
   /** The build that the extension last reloaded itself to become. */
@@ -62,6 +64,7 @@ interface CallRule {
   needs: Link.Need[];
   sendsInput?: boolean;
   isTraffic?: boolean;
+  disturbs?: boolean;
 }
 
 /**
@@ -102,6 +105,8 @@ interface Session {
   workbench: Workbench | null;
   /** What is left of each launch grant that the user has narrowed. */
   launchKept: Record<string, Permission[]>;
+  /** Those that no host has yet written to the journal. */
+  choices: { command: Link.ChoiceKind; site?: string; detail?: string }[];
 }
 
 interface Tab {
@@ -118,6 +123,15 @@ interface Tab {
   openedBy?: string;
   /** The origin that an agent's action last took it to. */
   ledTo?: string;
+  /** An agent has entered something in its page. */
+  edited?: { wasDiscardable: boolean };
+}
+
+/** An agent is waiting for the user to do something in a tab. */
+interface Handover {
+  tab: string;
+  agent: string;
+  reason: string;
 }
 
 type TabState = chrome.tabs.Tab;
@@ -186,6 +200,8 @@ interface FrameDetails {
   frameId: number;
   url: string;
   error?: string;
+  transitionType?: string;
+  transitionQualifiers?: string[];
 }
 
 interface RequestEvent {
@@ -220,7 +236,11 @@ interface HostState {
   connected: boolean;
   problem: string;
   default?: Link.DefaultHere;
+  /** The other browsers in which agents can work. */
+  others: string[];
 }
+
+type TabName = { title: string; site: string };
 
 /** What the extension's pages draw. */
 interface View {
@@ -233,13 +253,15 @@ interface View {
   feed: Link.Activity[];
   here: { site: string; permissions: Permission[]; rule?: string } | null;
   question: Question | null;
+  handovers: (Handover & TabName)[];
+  inUse: ({ tab: string; agent: string } & TabName)[];
 }
 
 type None = Record<string, never>;
 
 /** What they can ask the worker for. */
 interface UiRequests {
-  view: { url?: string; question?: string };
+  view: { url?: string };
   greet: None;
   grant: { site: string; permissions: Permission[]; span: Span };
   answer: { id: string; permissions: Permission[]; span: Span };
@@ -249,10 +271,14 @@ interface UiRequests {
   undeny: { site: string };
   stop: None;
   resume: None;
-  setSwitch: { name: Link.Setting; isOn: boolean };
+  setSwitch: { name: Link.Setting | 'wakeCovered'; isOn: boolean };
   setName: { name: string };
   setGuideStep: { step: number };
   makeDefault: { part: Link.DefaultHere };
+  goToTab: { tab: string };
+  goToPrompt: None;
+  answerHandover: { tab: string; answer: Link.HandoverAnswer };
+  isAgentWindow: { windowId: number };
   openGuide: None;
   openWorkbench: None;
   noteUse: None;
@@ -320,7 +346,6 @@ interface WorkbenchCommands {
   mount: { args: None; result: unknown };
   name: { args: { id: string }; result: unknown };
   load: { args: { id: string; url: string; afresh: boolean }; result: unknown };
-  isAtAddress: { args: None; result: boolean };
   reclaimFocus: { args: None; result: unknown };
   shield: { args: { id: string | null }; result: unknown };
   viewport: { args: { id: string; drawn: boolean }; result: Viewport | null };

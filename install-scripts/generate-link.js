@@ -45,9 +45,9 @@ const literal = (value) =>
     .replace(/\s+/g, ' ');
 const table = (rows) => `{\n${rows.map(([key, value]) => `  ${key}: ${literal(value)},\n`).join('')}}`;
 
-const rules = calls.map(({ name, needs, sendsInput, isTraffic }) => [
+const rules = calls.map(({ name, needs, sendsInput, isTraffic, disturbs }) => [
   name,
-  { needs, sendsInput: sendsInput || undefined, isTraffic: isTraffic || undefined },
+  { needs, sendsInput: sendsInput || undefined, isTraffic: isTraffic || undefined, disturbs: disturbs || undefined },
 ]);
 const shapes = [...calls, { name: 'refusal', result: definitions.Refusal }]
   .map(({ name, result }) => [name, shapeOf(result)])

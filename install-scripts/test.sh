@@ -14,6 +14,7 @@ need_rust
   need firefox-esr firefox-esr
   need Xvfb xvfb
   need xdotool xdotool
+  need openbox openbox
   need git git
   need python3 python3
   need ssh openssh-client

@@ -179,6 +179,6 @@ test('a policy that is not understood closes every site, and the popup and the d
   assert.match(await failures(user), problem);
   const popup = await user.popup(tab);
   await popup.shows(problem);
-  await popup.shows(/Agents cannot see this site/);
+  await popup.shows(/Once agents run again, they may: read, act/);
   await audit(popup, 'popup-policy');
 });

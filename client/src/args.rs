@@ -3,7 +3,7 @@
 use std::{path::PathBuf, time::Duration};
 
 use bridge_protocol::{
-    Ask, Console, Eval, History, Navigate, Network, Observe, Open, Read, Shot, Wait, manual::Completions,
+    Ask, Close, Console, Eval, History, Navigate, Network, Observe, Open, Read, Shot, Wait, manual::Completions,
 };
 use clap::{Args, Parser, Subcommand};
 
@@ -103,7 +103,7 @@ pub enum Operation {
     /// Bring a tab to the front
     Activate { tab: String },
     /// Close a tab
-    Close { tab: String },
+    Close(Close),
     /// Hand a tab back to the user and other agents
     Release { tab: String },
     /// Show a page as an accessibility tree with refs

@@ -97,11 +97,13 @@ impl Exporter {
                 }
                 words.step(step)
             }
-            (_, Some(Wait { text, gone, url, human, .. })) => words
+            (_, Some(Wait { text, gone, url, human, reason, wake, .. })) => words
                 .value("text", text.as_ref())
                 .value("gone", gone.as_ref())
                 .value("url", url.as_ref())
-                .switch("human", *human),
+                .switch("human", *human)
+                .value("reason", reason.as_ref())
+                .switch("wake", *wake),
             _ => words.push(entry.target.clone()),
         };
         let options = &entry.options;

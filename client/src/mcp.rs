@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use bridge_protocol::{
-    Advice, Ask, DialogAnswer, Error, Navigate, Observe, Open, Options, Permission, Read, Reply, Request, Result, Shot,
-    Step, Verdict, Wait,
+    Advice, Ask, Close, DialogAnswer, Error, Navigate, Observe, Open, Options, Permission, Read, Reply, Request,
+    Result, Shot, Step, Verdict, Wait,
 };
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
@@ -25,6 +25,9 @@ const INSTRUCTIONS: &str = "Works in the user's own browser. open or observe a p
 
 /// The official SDK's clients give up on a call after a minute, and then the agent learns no next step.
 const CLIENTS_PATIENCE: Duration = Duration::from_secs(55);
+
+/// Each tool's arguments that its request has under `options`.
+const OPTIONS: [(&str, &str); 3] = [("open", "wake"), ("navigate", "wake"), ("navigate", "dialog")];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -90,6 +93,10 @@ fn tool<T: JsonSchema>(name: &'static str, reads_only: bool, description: &'stat
     if matches!(name, "wait" | "act" | "request") {
         properties.insert("timeoutMs".into(), json!({ "type": "integer" }));
     }
+    for &(_, option) in OPTIONS.iter().filter(|(tool, _)| *tool == name) {
+        let choices = json!({ "type": "string", "enum": ["accept", "dismiss"] });
+        properties.insert(option.into(), if option == "dialog" { choices } else { json!({ "type": "boolean" }) });
+    }
     schema["properties"] = properties.into();
     let mut schema = schema.as_object().cloned().unwrap_or_default();
     schema.remove("description");
@@ -112,12 +119,18 @@ fn tools() -> Vec<Tool> {
         ),
         tool::<Wait>("wait", true, "Wait for a text, an address or the user."),
         tool::<Ask>("request", false, "Ask the user for access to a site, after not_granted."),
-        tool::<OneTab>("close", false, "Close a tab."),
+        tool::<Close>("close", false, "Close a tab."),
         tool::<OneTab>("release", false, "Hand a tab back when you are done."),
     ]
 }
 
-fn request(name: &str, arguments: JsonObject) -> serde_json::Result<Request> {
+fn request(name: &str, mut arguments: JsonObject) -> serde_json::Result<Request> {
+    for &(_, option) in OPTIONS.iter().filter(|(tool, _)| *tool == name) {
+        let Some(value) = arguments.remove(option) else { continue };
+        if let Some(options) = arguments.entry("options").or_insert(json!({})).as_object_mut() {
+            options.insert(option.into(), value);
+        }
+    }
     if name != "act" {
         return serde_json::from_value(
             json!({ "method": if name == "browsers" { "status" } else { name }, "params": arguments }),

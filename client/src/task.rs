@@ -63,7 +63,7 @@ impl Task {
                 judged(Request::Navigate(Navigate { options: judging.options, ..navigate }), judging.expect_verdict)
             }
             Operation::Activate { tab } => Request::Activate { tab }.into(),
-            Operation::Close { tab } => Request::Close { tab }.into(),
+            Operation::Close(close) => Request::Close(close).into(),
             Operation::Release { tab } => Request::Release { tab }.into(),
             Operation::Observe { observe, image, marks, max } => Self {
                 then_shoot: image.as_deref().map(|file| Shot { marks, max, jpeg: is_jpeg(file), ..Shot::default() }),

@@ -19,7 +19,6 @@ const TABLE = {
   tabs: [{}, OK, OK, STOP],
   reserve: [{ count: { refs: 1, states: 1 } }, OK, OK, STOP],
   release: [{}, OK, OK, STOP],
-  show: [{}, OK, NO, STOP],
   activate: [{}, NO, NO, STOP],
   beginHandover: [{}, OK, NO, STOP],
   renewHandover: [{}, OK, OK, STOP],

@@ -74,7 +74,7 @@ test('text is joined into runs, which elements and blocks end', () => {
 
 test('a secret that is drawn in a box for each digit is masked, and its nodes are reported', () => {
   const { Outline, secrets } = load();
-  secrets.remember({}, '481516');
+  secrets.rememberEntered({}, '481516');
   const [outline, masked] = [new Outline(), new Set()];
   for (const [id, digit] of [...'481516'].entries()) {
     outline.text({ id }, digit, 0, true, false);

@@ -64,7 +64,7 @@ test('a declined site is not asked for again in any spelling, for five minutes',
 
 test('closing the window declines', async () => {
   const { outcome } = await prompt('shop.test');
-  chrome.windows.onRemoved.fire(101);
+  chrome.tabs.onRemoved.fire(101, { windowId: 101 });
   assert.match((await outcome).error.message, /the user declined/);
 });
 

@@ -1,11 +1,13 @@
-// The gate that every call from the host passes: admit, run, check again, redact.
+// The gate that every call from the host passes: admit, give way to the person, run, check again, redact.
 import { CALLS, GESTURES, SHAPES } from './access/calls.js';
 import { requireNoPaste } from './access/gate.js';
 import { Job } from './access/job.js';
 import { maskerFor, redact } from './access/redact.js';
 import { asRefusal, Refusal } from './base/refusal.js';
 import { unless } from './base/time.js';
+import { noteInUse } from './browser/badge.js';
 import { docById } from './browser/documents.js';
+import { giveWay } from './browser/person.js';
 import { describe, kindOf, tabById, wasLed } from './browser/tabs.js';
 import { operations } from './operations/index.js';
 
@@ -65,9 +67,17 @@ export async function dispatch(call) {
     if (!Object.hasOwn(CALLS, name)) throw unknown(name);
     requireNoPaste(args);
     // An operation gets tabs and documents only as the gate has resolved them.
+    /** @type {{ tab?: Tab, doc?: Doc, state?: TabState }} */
     const admitted = { ...args, tab: undefined, doc: undefined };
-    for (const need of CALLS[name].needs) Object.assign(admitted, await admit(need, args, job));
+    const admitAll = async () => {
+      for (const need of CALLS[name].needs) Object.assign(admitted, await admit(need, args, job));
+    };
+    await admitAll();
+    // The person may have taken the tab elsewhere while the call waited for them.
+    if (CALLS[name].disturbs && admitted.tab && (await giveWay(admitted.tab, job))) await admitAll();
+    job.recheck();
     job.signal.throwIfAborted();
+    if (admitted.tab && admitted.state) noteInUse(admitted.tab, job.agent);
     const outcome = await /** @type {(args: object, job: Job) => any} */ (operations[name])(admitted, job);
     if (!CALLS[name].sendsInput) return outcome;
     // Such an operation only prepares, and returns the step that sends. So any error up to here means no input.

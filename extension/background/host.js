@@ -1,7 +1,8 @@
 // The conversation with the host: its greeting, its calls and their cancellation, and the notices of both sides.
 import { LINK_VERSION } from './access/calls.js';
-import { launch } from './access/grants.js';
-import { settings, update } from './access/store.js';
+import { takeChoices } from './access/choice-log.js';
+import { accessEvents, settings, update } from './access/store.js';
+import { launch } from './base/launch.js';
 import { identify } from './base/platform.js';
 import { asRefusal, Refusal } from './base/refusal.js';
 import { session } from './base/session.js';
@@ -12,7 +13,7 @@ import * as port from './native-port.js';
 const FEED_LENGTH = 50;
 
 /** @type {HostState} */
-export const host = { connected: false, problem: 'Starting…' };
+export const host = { connected: false, problem: 'Starting…', others: [] };
 /** @type {Link.Activity[]} What agents did, the newest first. */
 export const feed = [];
 /** Counts hosts, so that the answer to one that died never reaches its successor. */
@@ -20,6 +21,11 @@ let generation = 0;
 
 /** @type {(notice: Link.Notice) => void} */
 export const notify = port.send;
+
+function sendChoices() {
+  if (host.connected) for (const choice of takeChoices()) notify({ event: 'chosen', ...choice });
+}
+accessEvents.addEventListener('choice', sendChoices);
 
 /** @type {(call: Link.CallMessage) => Promise<void>} */
 async function answer(call) {
@@ -69,10 +75,13 @@ export async function serveHost({ changed, lost }) {
         return cancelCalls(({ id }) => id === message.cancel, new Refusal('cancelled', 'the request was withdrawn'));
       if ('reload' in message) return void reloadOnce(message.reload);
       if ('activity' in message) feed.splice(0, Infinity, message.activity, ...feed.slice(0, FEED_LENGTH - 1));
+      if ('feed' in message) feed.splice(0, Infinity, ...message.feed);
+      if ('others' in message) host.others = message.others;
       if ('default' in message) host.default = message.default;
       if ('welcome' in message) {
         port.markHealthy();
         Object.assign(host, { connected: true, problem: '' });
+        sendChoices();
       }
       if ('problem' in message) {
         refusal = message.problem;

@@ -1,22 +1,26 @@
 // The worker's entry: it wires the browser's events to the modules that handle them.
-import { launch, loadLaunchGrants } from './access/grants.js';
 import { loadPolicy } from './access/policy.js';
-import { onWindowClosed } from './access/prompts.js';
+import { declineIfClosed } from './access/prompts.js';
 import { notePageLeft } from './access/redact.js';
 import { accessEvents, loadSettings, settings, update } from './access/store.js';
-import { uiPageOf } from './access/user-choices.js';
+import { stopByUser, uiPageOf } from './access/user-choices.js';
+import { launch, loadLaunch } from './base/launch.js';
 import { hasWorkbench } from './base/platform.js';
 import { loadSession, saveSession, session } from './base/session.js';
-import { hideBadge, restoreBadge, showState } from './browser/badge.js';
+import { announceView, viewEvents } from './base/view-events.js';
+import { drawBadge } from './browser/badge.js';
 import { browserTab } from './browser/browser-tab.js';
 import { listenToDebugger, reviewDebugger } from './browser/debugger.js';
 import { dropFrame, dropTab, noteDialog } from './browser/documents.js';
+import { forgetInput, noteInput } from './browser/person.js';
 import { followSiteAccess } from './browser/site-access.js';
 import { knownTab, tabKinds } from './browser/tabs.js';
+import { closeAgentWindowIfEmpty } from './browser/windows.js';
 import { enforce, onTabClosed } from './enforce.js';
 import { notify, serveHost } from './host.js';
 import { connect } from './native-port.js';
 import { release } from './operations/tabs.js';
+import { forgetEdits } from './operations/unsaved.js';
 import { watchOf } from './operations/watch.js';
 import { answerUi, openGuide, refreshUi } from './ui.js';
 import { workbench } from './workbench/index.js';
@@ -26,28 +30,25 @@ Object.assign(tabKinds, { browser: browserTab, workbench: workbench.tabKind });
 function onAccessChanged() {
   enforce();
   saveSession();
-  showState();
   if (hasWorkbench) workbench.onAccessChanged();
-  refreshUi();
+  announceView();
   notify({ event: 'named', name: settings().name });
 }
 
 const ready = (async () => {
   await loadSession();
-  await Promise.all([loadSettings(), loadLaunchGrants()]);
+  await Promise.all([loadSettings(), loadLaunch()]);
   await loadPolicy();
   accessEvents.addEventListener('change', onAccessChanged);
-  showState();
-  // A worker that died may have left badges.
-  Object.values(session.tabs).forEach(hideBadge);
+  for (const draw of [drawBadge, refreshUi]) viewEvents.addEventListener('change', draw);
+  drawBadge();
   if (hasWorkbench) await workbench.start({ onTabClosed, watchOf });
   await serveHost({ changed: refreshUi, lost: () => Object.values(session.tabs).forEach(release) });
   if (!settings().guideShown && !launch.token) update({ guideShown: true }).then(openGuide);
 })();
 
-const stop = () => ready.then(() => update({ stopped: true }));
+const stop = () => ready.then(stopByUser);
 chrome.commands.onCommand.addListener(stop);
-chrome.windows.onRemoved.addListener(onWindowClosed);
 chrome.storage.onChanged.addListener((_, area) => area === 'managed' && ready.then(loadPolicy));
 
 listenToDebugger(stop);
@@ -56,15 +57,18 @@ followSiteAccess();
 chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) => {
   if (frameId === 0) ready.then(() => workbench.onTabLeft(tabId, documentId));
   dropFrame(tabId, frameId, documentId);
-  restoreBadge(tabId);
   const tab = knownTab(tabId, frameId);
   if (tab?.root !== frameId) return;
   notePageLeft(tab);
+  forgetEdits(tab);
   reviewDebugger();
 });
 
-chrome.tabs.onRemoved.addListener(async (tabId) => {
+chrome.tabs.onRemoved.addListener(async (tabId, { windowId }) => {
   await ready;
+  declineIfClosed(tabId);
+  closeAgentWindowIfEmpty(windowId);
+  forgetInput(tabId);
   workbench.onTabLeft(tabId);
   for (const tab of Object.values(session.tabs)) if (tab.tabId === tabId) onTabClosed(tab);
   dropTab(tabId);
@@ -85,11 +89,12 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   return true;
 });
 
-// Other ports are only held, so that their far ends learn of this worker's death.
+// A port's far end learns by it of this worker's death. A page script's also tells of the person's input.
 chrome.runtime.onConnect.addListener((port) => {
   if (hasWorkbench && port.name === 'workbench' && uiPageOf(port.sender ?? {}) === 'workbench')
     workbench.onConnect(port, ready);
   else port.onDisconnect.addListener(() => chrome.runtime.lastError);
+  if (port.name === 'lifeline') port.onMessage.addListener(() => noteInput(port.sender?.tab?.id ?? -1, 'person'));
 });
 
 // These wake the worker, which connects as it starts.

@@ -1,19 +1,25 @@
 // Serves the extension's own pages.
 import { PERMISSIONS } from './access/calls.js';
-import { allows, prohibition } from './access/gate.js';
+import { isCovered, prohibition } from './access/gate.js';
 import { grants } from './access/grants.js';
 import { loadPolicy, policy } from './access/policy.js';
-import { questionOf } from './access/prompts.js';
+import { openPrompt } from './access/prompts.js';
 import { siteOf, webOrigin } from './access/sites.js';
 import { settings } from './access/store.js';
 import { userChoices } from './access/user-choices.js';
+import { focusTab } from './base/focus.js';
 import { hasDebugger, hasWorkbench } from './base/platform.js';
 import { asRefusal } from './base/refusal.js';
+import { session } from './base/session.js';
+import { tabsInUse } from './browser/badge.js';
+import { answerHandover, openHandovers } from './browser/handovers.js';
+import { describe, tabById } from './browser/tabs.js';
 import { feed, host, notify } from './host.js';
 import { connect } from './native-port.js';
+import { bringForward } from './operations/tabs.js';
 import { workbench } from './workbench/index.js';
 
-const ALL_PAGES = ['popup', 'settings', 'guide', 'consent', 'workbench'];
+const ALL_PAGES = ['popup', 'settings', 'guide', 'consent', 'handover', 'workbench'];
 
 let isRefreshDue = false;
 /** False from when a refresh reaches nobody until a page next speaks. */
@@ -41,10 +47,19 @@ export async function openGuide() {
 function describeSite(url) {
   const origin = webOrigin(url);
   if (!origin) return null;
-  const permissions = PERMISSIONS.filter((permission) => allows(url, permission));
+  const permissions = PERMISSIONS.filter((permission) => isCovered(origin, permission));
   const forbidden = prohibition(origin, 'read');
   return { site: siteOf(origin), permissions, rule: forbidden && `${forbidden.rule} ${forbidden.entry ?? ''}`.trim() };
 }
+
+/** @type {(id: string) => Promise<{ title: string, site: string }>} */
+async function nameTab(id) {
+  const { title = '', url } = (await describe(session.tabs[id]).catch(() => null)) ?? {};
+  return { title, site: webOrigin(url)?.host ?? '' };
+}
+
+/** @type {<T extends { tab: string }>(items: T[]) => Promise<(T & TabName)[]>} */
+const named = (items) => Promise.all(items.map(async (item) => ({ ...item, ...(await nameTab(item.tab)) })));
 
 /** @type {UiHandlers} */
 const requests = {
@@ -52,8 +67,8 @@ const requests = {
   ...workbench.requests,
   view: {
     from: ALL_PAGES,
-    /** @returns {View} */
-    run: ({ url, question }) => ({
+    /** @returns {Promise<View>} */
+    run: async ({ url }) => ({
       host,
       settings: settings(),
       grants: grants(),
@@ -62,7 +77,9 @@ const requests = {
       hasWorkbench,
       feed,
       here: describeSite(workbench.addressShownIn(url)),
-      question: questionOf(question ?? ''),
+      question: openPrompt()?.question ?? null,
+      handovers: await named(openHandovers()),
+      inUse: await named(tabsInUse().map(({ tab, agent }) => ({ tab: tab.id, agent }))),
     }),
   },
   /** A page has opened: the user may just have run `bridge install` or `bridge config`, or had the policy mended. */
@@ -75,6 +92,10 @@ const requests = {
     },
   },
   makeDefault: { from: ['settings'], run: ({ part }) => notify({ event: 'preferences', default: part }) },
+  goToTab: { from: ['popup', 'handover'], run: ({ tab }) => bringForward(tabById(tab)) },
+  goToPrompt: { from: ['popup'], run: () => openPrompt()?.tabId.then(focusTab) },
+  answerHandover: { from: ['popup', 'handover'], run: ({ tab, answer }) => answerHandover(tabById(tab), answer) },
+  isAgentWindow: { from: ['agents'], run: ({ windowId }) => windowId === session.agentWindow },
   openGuide: { from: ['popup'], run: openGuide },
 };
 

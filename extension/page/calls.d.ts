@@ -2,9 +2,18 @@
 // and page/entry.js what it does; a call that either lacks is a type error.
 
 interface PageCalls {
-  read: { args: Link.ReadOptions; result: Omit<Link.DocReport, 'doc' | 'owner'> & { frames: FrameElement[] } };
+  read: {
+    args: Link.ReadOptions;
+    result: Omit<Link.DocReport, 'doc' | 'owner'> & { frames: FrameElement[]; hidden: boolean };
+  };
   query: { args: { selector: string }; result: Link.Matches };
   scrollPosition: { args: None; result: { scrollX: number; scrollY: number } };
+  /** Gives a page that has just been shown or woken time to draw. A hidden one answers at once. */
+  awaitFrames: { args: None; result: { hidden: boolean } };
+  /** Whether the page or a frame in it has just had real input, and whether a frame has the focus. */
+  activation: { args: None; result: { isActive: boolean; isInFrame: boolean } };
+  /** `to` is an address or a way through the history. If the document `stays`, it is not asked. */
+  askToLeave: { args: { to: string | null }; result: { stays: boolean; objects: boolean } };
   /** Looks at the password fields, so that the answer's secrets are complete. */
   learnSecrets: { args: None; result: unknown };
   label: { args: { text: string }; result: unknown };
@@ -12,7 +21,8 @@ interface PageCalls {
 
   /** What lies at a point, or has the focus: a frame and the point inside it, or perhaps the input's target. */
   receiver: {
-    args: { point: Point | null };
+    /** `announces` is the debugger's next event. */
+    args: { point: Point | null; announces?: RealEvent };
     result: { frame: FrameElement; point: Point | null } | { isTarget: boolean };
   };
   frameOrigin: { args: { id: number }; result: FrameOrigin };
@@ -30,17 +40,22 @@ interface PageCalls {
   /** Carries a point of a child frame out into this document. */
   reachThrough: { args: { id: number; point: Point }; result: Reached };
   stageFile: { args: Link.FilePiece; result: unknown };
-  watch: { args: { options: Link.WatchOptions; expires: number; label?: string }; result: unknown };
+  watch: {
+    args: { options: Link.WatchOptions; divertsLinks: boolean; expires: number; label?: string };
+    result: unknown;
+  };
   /** For trusted input it only readies the target, and says where the pointer is to go. */
   sendInput: {
     args: Deadlines & { input: Link.Input };
     result: { result: Link.InputResult; point: Point; end?: Point };
   };
+  /** Refuses if a text's next key would go to another field. */
+  beforeKey: { args: { key: string }; result: unknown };
   leaveField: { args: Deadlines; result: unknown };
   progress: {
     args: { afterFrame: boolean; entered?: string | null };
     /** `links` are for the worker to open in new tabs. Null if the page is not being watched. */
-    result: { seen: PageProgress | null; links: string[]; after?: PageContents };
+    result: { seen: PageProgress | null; links: string[]; saves: string[]; after?: PageContents };
   };
   attribute: { args: { nodes: Link.ChangedNode[]; since: number }; result: Link.Attributions };
 }
@@ -49,8 +64,11 @@ type PageHandlers = {
   [N in keyof PageCalls]: (args: PageCalls[N]['args']) => PageCalls[N]['result'] | Promise<PageCalls[N]['result']>;
 };
 
-/** The calls that take something of ours out of a page. They need no grant, and have no arguments or result. */
-type TidyCall = 'release' | 'untrack' | 'unwatch' | 'unlabel' | 'showSecrets';
+/** The calls that end or soften something of ours in a page. They need no grant, and have no arguments or result. */
+type TidyCall = 'release' | 'untrack' | 'unwatch' | 'interrupt' | 'hush' | 'unlabel' | 'showSecrets';
+
+/** What an event of the debugger's begins with in the page. */
+type RealEvent = 'pointerdown' | 'keydown' | 'other';
 
 interface PageCall {
   name: keyof PageCalls | TidyCall;
@@ -67,6 +85,8 @@ interface PageAnswer {
   isTracked: boolean;
   /** For the worker alone, to redact them elsewhere. */
   secrets: string[];
+  /** Those of them that an agent entered. */
+  entered: string[];
   /** JSON, less any `rows`, which are JSON already. */
   result?: string;
   rows?: string;

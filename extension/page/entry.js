@@ -1,6 +1,6 @@
 // The one function that the worker calls in a page. calls.d.ts lists the calls.
 Bridge.call = (() => {
-  const { dom, changes, frames, input, presence, query, rows, screenshot, tracker, watch } = Bridge;
+  const { dom, changes, frames, input, leaving, person, presence, query, rows, screenshot, tracker, watch } = Bridge;
   const IDLE_MS = 5 * 60_000;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let idle;
@@ -14,14 +14,27 @@ Bridge.call = (() => {
     if (lifeline) return;
     lifeline = chrome.runtime.connect({ name: 'lifeline' });
     lifeline.onDisconnect.addListener(release);
+    person.listen(() => {
+      interrupt();
+      if (chrome.runtime?.id) lifeline?.postMessage({ person: true });
+    });
     // The worker forgets a page that goes into the back-forward cache.
     addEventListener('pagehide', releaseIfCached);
   }
 
   const releaseIfCached = (/** @type {PageTransitionEvent} */ event) => event.isTrusted && event.persisted && release();
 
+  const interrupt = () => watch.current()?.interrupt();
+
+  /** Many menus close when their page hears that it is hidden, which the worker is about to cause. */
+  function hush() {
+    const swallow = (/** @type {Event} */ event) => document.hidden && event.stopImmediatePropagation();
+    addEventListener('visibilitychange', swallow, { capture: true, once: true, signal: AbortSignal.timeout(1000) });
+  }
+
   function unwatch() {
     input.cancel();
+    person.announce(null);
     watch.end();
   }
 
@@ -29,6 +42,7 @@ Bridge.call = (() => {
   function release() {
     clearTimeout(idle);
     unwatch();
+    person.stop();
     tracker.uninstall();
     Bridge.mutations.disconnect();
     changes.forget();
@@ -44,6 +58,8 @@ Bridge.call = (() => {
   const tidying = {
     release,
     unwatch,
+    interrupt,
+    hush,
     untrack: tracker.uninstall,
     unlabel: presence.clear,
     showSecrets: screenshot.show,
@@ -62,6 +78,7 @@ Bridge.call = (() => {
         url: location.href.slice(0, 4000),
         title: document.title.slice(0, 300),
         loading: document.readyState === 'loading',
+        hidden: document.hidden,
         cut: walked.cut,
         clock: changes.checkpoint(walked.roots),
         ...query.captchas(options.captcha),
@@ -70,6 +87,15 @@ Bridge.call = (() => {
     },
     query: ({ selector }) => ({ matches: query.matches(selector) }),
     scrollPosition: () => ({ scrollX, scrollY }),
+    async awaitFrames() {
+      await dom.nextFrame().then(dom.nextFrame);
+      return { hidden: document.hidden };
+    },
+    activation: () => ({ isActive: navigator.userActivation.isActive, isInFrame: dom.isFrame(dom.focused()) }),
+    askToLeave({ to }) {
+      const stays = leaving.keepsDocument(to);
+      return { stays, objects: !stays && leaving.objects() };
+    },
     learnSecrets: () => Bridge.secrets.learn(document),
     label: ({ text }) => presence.label(text),
     traverse({ way }) {
@@ -77,8 +103,9 @@ Bridge.call = (() => {
       return { hasHistory: history.length > 1 };
     },
 
-    receiver({ point }) {
+    receiver({ point, announces = null }) {
       const element = point ? dom.hit(point.x, point.y) : Bridge.focus.keyTarget();
+      person.announce(dom.isFrame(element) ? null : announces);
       if (!dom.isFrame(element)) return { isTarget: !!element && input.isTarget(element) };
       const { x, y, scale } = frames.originOf(element);
       return {
@@ -100,18 +127,22 @@ Bridge.call = (() => {
     prepare: input.prepare,
     reachThrough: ({ id, point }) => Bridge.aim.through(elementById(id), point),
     stageFile: Bridge.upload.receive,
-    watch({ options, expires, label }) {
-      watch.begin(options, expires);
-      if (label) presence.label(label);
+    watch(args) {
+      watch.begin(args);
+      if (args.label) presence.label(args.label);
     },
     sendInput: input.send,
+    beforeKey: ({ key }) => Bridge.typing.beforeKey(key),
     leaveField: input.leaveField,
     async progress({ afterFrame, entered }) {
+      person.announce(null);
+      tracker.ask('sent');
       if (afterFrame) await dom.nextFrame();
       const current = watch.current();
       return {
         seen: current?.progress() ?? null,
         links: current?.links.splice(0) ?? [],
+        saves: current?.saves ?? [],
         after: input.readBack(entered ?? ''),
       };
     },
@@ -144,5 +175,6 @@ Bridge.call = (() => {
     doc: dom.doc,
     isTracked: tracker.isInstalled(),
     secrets: Bridge.secrets.known(),
+    entered: Bridge.secrets.entered(),
   });
 })();

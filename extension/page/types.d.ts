@@ -70,6 +70,8 @@ interface TrackerQuestions {
   /** Answers with how often code that descends from the input has run. */
   input: { argument: Link.Cause; answer: number | undefined };
   paste: { argument: [string, string][]; answer: boolean };
+  sent: { argument: undefined; answer: unknown };
+  interrupt: { argument: undefined; answer: unknown };
   captured: { argument: undefined; answer: boolean };
   arm: { argument: Link.WatchOptions; answer: unknown };
   report: { argument: undefined; answer: TrackerReport | undefined };

@@ -4,6 +4,8 @@ Bridge.masker = (() => {
   const MASK = '[secret]';
   /** A shorter secret could be any number, so it is known only by what stands around it. */
   const DISTINCT = 6;
+  /** How much of a secret is known again in pieces. */
+  const LONGEST_CUT = 200;
   const CARD = /(?<!\d\.?)(?:\d{14,19}|\d{4}([ +-]|%20)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\d)/g;
   /** How every card number begins. Looking for this is ten times as fast. */
   const CARD_START = /\d{4}([ +-]|%20)?\d{4}/;
@@ -65,21 +67,56 @@ Bridge.masker = (() => {
     });
   }
 
-  /** Masks card numbers and these secrets; in traffic also values by their keys. @param {string[]} secrets */
-  function create(secrets, { isTraffic = false } = {}) {
-    // The longest first, since a shorter one may be how it began.
-    const forms = [...new Set(secrets.flatMap((secret) => formsOf(secret.toWellFormed())))]
+  /** The longest first, since a shorter one may be how it began. @type {(secrets: string[]) => string[]} */
+  const allForms = (secrets) =>
+    [...new Set(secrets.flatMap((secret) => formsOf(secret.toWellFormed())))]
       .filter((form) => form.trim())
       .sort((a, b) => b.length - a.length);
+
+  /** Finds where any piece of these texts begins. @type {(forms: string[]) => RegExp | null} */
+  function pieceFinder(forms) {
+    const starts = forms.flatMap((form) =>
+      Array.from({ length: form.length - DISTINCT + 1 }, (_, at) => form.slice(at, at + DISTINCT)),
+    );
+    const escaped = [...new Set(starts)].map((start) => start.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+    return escaped.length ? new RegExp(escaped.join('|'), 'g') : null;
+  }
+
+  /** Masks each piece of the forms, unless it could be any word. @type {(text: string, forms: string[], finder: RegExp) => string} */
+  function maskPieces(text, forms, finder) {
+    let [clean, from] = ['', 0];
+    finder.lastIndex = 0;
+    for (let found = finder.exec(text); found; found = finder.exec(text)) {
+      const { index } = found;
+      let end = index + DISTINCT;
+      while (end < text.length && forms.some((form) => form.includes(text.slice(index, end + 1)))) end++;
+      const isAnyWord = /^\s*\p{L}{0,12}\s*$/u.test(text.slice(index, end));
+      if (!isAnyWord) [clean, from] = [clean + text.slice(from, index) + MASK, end];
+      finder.lastIndex = isAnyWord ? index + 1 : end;
+    }
+    return (clean + text.slice(from)).toWellFormed();
+  }
+
+  /**
+   * Masks card numbers, these secrets, and pieces of the `entered` ones; in traffic also values by their keys.
+   * @param {string[]} secrets @param {{ isTraffic?: boolean, entered?: string[] }} [options]
+   */
+  function create(secrets, { isTraffic = false, entered = [] } = {}) {
+    const [forms, enteredForms] = [allForms(secrets), allForms(entered.map((text) => text.slice(0, LONGEST_CUT)))];
+    const finder = pieceFinder(enteredForms);
     return {
       /** @type {(text: string) => string} */
       mask(text) {
-        const clean = maskCards(forms.reduce((rest, form) => maskForm(rest, form, isTraffic), text));
+        const whole = maskCards(forms.reduce((rest, form) => maskForm(rest, form, isTraffic), text));
+        const clean = finder ? maskPieces(whole, enteredForms, finder) : whole;
         return isTraffic ? maskByKey(clean) : clean;
       },
       /** False if no string in a JSON text has anything to mask, which spares parsing it. @param {string} json */
       mayMaskIn: (json) =>
-        isTraffic || forms.some((form) => json.includes(JSON.stringify(form).slice(1, -1))) || maskCards(json) !== json,
+        isTraffic ||
+        (!!finder && json.search(finder) >= 0) ||
+        forms.some((form) => json.includes(JSON.stringify(form).slice(1, -1))) ||
+        maskCards(json) !== json,
     };
   }
 

@@ -56,6 +56,22 @@ export function on(element, type, handle) {
   });
 }
 
+/** @type {(text: string, className: string, handle: () => unknown) => HTMLButtonElement} */
+export function button(text, className, handle) {
+  const made = make('button', { type: 'button', className }, text);
+  on(made, 'click', handle);
+  return made;
+}
+
+/** @type {WeakMap<HTMLElement, string>} */
+const drawnFrom = new WeakMap();
+
+/** A button that is replaced between the press and the release gets no click. @type {(parent: HTMLElement, data: unknown, draw: () => Node[]) => void} */
+export function redrawIfChanged(parent, data, draw) {
+  if (drawnFrom.get(parent) !== JSON.stringify(data)) parent.replaceChildren(...draw());
+  drawnFrom.set(parent, JSON.stringify(data));
+}
+
 /**
  * Draws now and at each change, keeping the keyboard's place.
  * @type {(draw: (view: View) => void, args?: () => UiRequests['view']) => Promise<void>}
@@ -78,8 +94,11 @@ export async function keepDrawn(draw, args = () => ({})) {
 
 /** @type {(element: HTMLElement, view: View) => void} */
 export function drawStatus(element, { host, settings, policy }) {
+  const elsewhere = host.others.length
+    ? ` They can still work in ${host.others.join(', ')}: stop them there, or run “bridge stop”.`
+    : '';
   const problem = settings.stopped
-    ? 'Stopped. No agent can see or do anything.'
+    ? `Stopped. No agent can see or do anything in this browser.${elsewhere}`
     : settings.enabled
       ? policy.problem
         ? `Every site is closed, since ${policy.problem}.`
@@ -112,25 +131,26 @@ export function chosen(form) {
   return { site: String(data.get('site')), span, permissions };
 }
 
-/** @type {(list: HTMLElement, feed: Link.Activity[]) => void} */
-export function drawFeed(list, feed) {
+/** @type {(list: HTMLElement, view: View) => void} */
+export function drawFeed(list, { feed, host }) {
   const items = feed.map(({ time, agent, command, target, site, verdict, error }) => {
     const outcome = (error ?? verdict ?? '').replaceAll('_', ' ');
     const facts = [new Date(time).toLocaleTimeString(), site, outcome].filter(Boolean).join(' · ');
     return make('li', {}, make('b', {}, agent), ` ${command} ${target ?? ''}`, make('small', {}, facts));
   });
-  list.replaceChildren(
-    ...(items.length ? items : [make('li', { className: 'soft' }, 'No agent has done anything yet.')]),
-  );
+  const nothing = host.connected
+    ? 'The journal has nothing from this browser.'
+    : 'The journal cannot be read just now.';
+  list.replaceChildren(...(items.length ? items : [make('li', { className: 'soft' }, nothing)]));
 }
 
-/** @type {(button: HTMLElement) => (view: View) => void} */
-export function stopButton(button) {
+/** @type {(element: HTMLElement) => (view: View) => void} */
+export function stopButton(element) {
   let stopped = false;
-  on(button, 'click', () => ask(stopped ? 'resume' : 'stop', {}));
+  on(element, 'click', () => ask(stopped ? 'resume' : 'stop', {}));
   return ({ settings }) => {
     ({ stopped } = settings);
-    Object.assign(button, {
+    Object.assign(element, {
       className: stopped ? 'primary' : 'danger',
       ariaLabel: stopped ? 'Resume agents' : 'Stop all agents',
       textContent: stopped ? 'Resume' : '⏏\ufe0e Stop',

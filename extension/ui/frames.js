@@ -78,8 +78,6 @@ export const frameCommands = {
     frame?.contentWindow?.location.replace(url);
   },
 
-  isAtAddress: () => document.activeElement === byId('address'),
-
   /** Word of a new focus can come before the browser has told this page, so it keeps looking for a while. */
   reclaimFocus() {
     keepFocusInFront();

@@ -15,7 +15,7 @@ import {
 
 const DEFAULTS = /** @type {const} */ (['tabs', 'workbench']);
 
-const SWITCHES = /** @type {const} */ (['enabled', 'debugger', 'wake']);
+const SWITCHES = /** @type {const} */ (['enabled', 'debugger', 'wakeCovered', 'wake']);
 const drawStop = stopButton(byId('stop'));
 
 /** @type {(site: string, remove: () => unknown) => HTMLElement} */
@@ -89,7 +89,7 @@ await keepDrawn((view) => {
   for (const name of SWITCHES) byId(name).checked = settings[name];
   const canDebug = view.hasDebugger && !policy.forbidden.includes('debugger');
   Object.assign(byId('debugger'), { disabled: !canDebug, checked: canDebug && settings.debugger });
-  byId('wake').disabled = !byId('debugger').checked;
+  for (const name of ['wakeCovered', 'wake']) byId(name).disabled = !byId('debugger').checked;
   for (const part of DEFAULTS)
     Object.assign(byId(`default-${part}`), { checked: host.default === part, disabled: !host.connected });
   byId('default-workbench').parentElement.hidden = !view.hasWorkbench;

@@ -120,6 +120,6 @@ address.addEventListener('blur', () => {
 join();
 await keepDrawn((view) => {
   drawStatus(byId('status'), view);
-  drawFeed(byId('feed'), view.feed);
+  drawFeed(byId('feed'), view);
   byId('stop').disabled = view.settings.stopped;
 });

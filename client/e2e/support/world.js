@@ -89,7 +89,7 @@ export function sharedWorld(start = launch) {
     Object.assign(world, await start());
   });
   afterEach(async () => {
-    for (const tab of tabs.splice(0)) await world.client('close', tab);
+    for (const tab of tabs.splice(0)) await world.client('close', tab, '--dialog', 'accept');
   });
   after(async () => {
     await world.stop?.();

@@ -8,7 +8,7 @@ export const DOC = 7;
 export const EXTENSION = 'chrome-extension://bridge/';
 
 const INPUT = /^(page\.(sendInput|traverse)|tabs\.(create|remove|reload|goBack)|Runtime\.evaluate|Input\.)/;
-const TIDYING = /^(release|untrack|unwatch|unlabel|showSecrets)$/;
+const TIDYING = /^(release|untrack|unwatch|interrupt|hush|unlabel|showSecrets)$/;
 
 export const browser = {
   /** The calls that the worker has made, as `tabs.get`, `page.read` or `Runtime.evaluate`. */
@@ -64,7 +64,7 @@ function pageResult(name) {
     prepare: { before: { kind: 'text', value: text, comparison: { equals: false, endsWith: false } } },
     sendInput: { result: {} },
     traverse: { hasHistory: true },
-    progress: { seen: { errors: [], validation: [{ id: 1, message: text }] }, links: [] },
+    progress: { seen: { errors: [], validation: [{ id: 1, message: text }], caused: [] }, links: [], saves: [] },
   }[name];
 }
 
@@ -73,7 +73,9 @@ async function executeScript({ args: [call] = [], target }) {
   if (call.origin !== new URL(browser.url).origin) return [{ result: new URL(browser.url).origin }];
   const result = JSON.stringify(pageResult(call.name) ?? {});
   browser.lastTarget = target;
-  return record(`page.${call.name}`, [{ result: { doc: DOC, isTracked: true, secrets: browser.secrets, result } }]);
+  return record(`page.${call.name}`, [
+    { result: { doc: DOC, isTracked: true, secrets: browser.secrets, entered: [], result } },
+  ]);
 }
 
 function sendCommand(_target, method) {
@@ -117,18 +119,19 @@ globalThis.chrome = {
   tabs: lenient({
     get: () => record('tabs.get', tab()),
     query: () => record('tabs.query', [tab()]),
-    create: () => record('tabs.create', { id: 2 }),
+    create: async ({ url }) => (url.startsWith(EXTENSION) ? { id: 3 } : record('tabs.create', { id: 2 })),
     update: (_id, { url }) => record('tabs.update', tab(), !!url),
     reload: () => record('tabs.reload'),
     goBack: () => record('tabs.goBack'),
-    remove: () => record('tabs.remove'),
+    remove: async (id) => id < 100 && record('tabs.remove'),
     getZoom: async () => 1,
   }),
   windows: lenient({
     get: async () => ({ id: 2 }),
     async create({ url }) {
       if (!url.startsWith('/ui/')) return record('tabs.create', { id: 2, tabs: [{ id: 2 }] });
-      return { id: 100 + browser.windows.push(url) };
+      const id = 100 + browser.windows.push(url);
+      return { id, tabs: [{ id, windowId: id }] };
     },
   }),
 };

@@ -44,7 +44,7 @@ export function setPolicy(read) {
 /** Starts again with a new tab, which has been read under a full grant. Returns the tab's id. */
 export async function reset(page = {}) {
   Object.assign(browser, { onCall: () => {}, url: `${ORIGIN}/`, secrets: [], text: CONTENT, ...page });
-  await Promise.all([1, 2].flatMap((id) => chrome.tabs.onRemoved.fire(id)));
+  await Promise.all([1, 2].flatMap((id) => chrome.tabs.onRemoved.fire(id, { windowId: id })));
   await setPolicy(async () => ({}));
   await update({ grants: [grantOf('app.shop.test')], denied: [], stopped: false, enabled: true, debugger: true });
   const [{ tab }] = (await succeed('tabs')).tabs;

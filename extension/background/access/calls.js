@@ -1,6 +1,6 @@
 // Generated from host/src/link by install-scripts/generate.sh.
 
-export const LINK_VERSION = 2;
+export const LINK_VERSION = 3;
 
 /** @type {Link.Permission[]} */
 export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script'];
@@ -16,7 +16,6 @@ export const CALLS = {
   tabs: { needs: [{ on: 'running' }] },
   reserve: { needs: [{ on: 'tab' }] },
   release: { needs: [{ on: 'tab' }] },
-  show: { needs: [{ on: 'page', permission: 'read' }] },
   activate: { needs: [{ on: 'page', permission: 'act' }] },
   beginHandover: { needs: [{ on: 'ledPage', permission: 'read' }] },
   renewHandover: { needs: [{ on: 'tab' }] },
@@ -25,12 +24,12 @@ export const CALLS = {
   query: { needs: [{ on: 'document', permission: 'read' }] },
   shot: { needs: [{ on: 'page', permission: 'read' }] },
   open: { needs: [{ on: 'url', permission: 'act' }], sendsInput: true },
-  navigate: { needs: [{ on: 'url', permission: 'act' }, { on: 'openedPage', permission: 'act' }], sendsInput: true },
-  traverse: { needs: [{ on: 'page', permission: 'act' }], sendsInput: true },
-  close: { needs: [{ on: 'openedPage', permission: 'act' }], sendsInput: true },
-  beginAction: { needs: [{ on: 'page', permission: 'act' }] },
+  navigate: { needs: [{ on: 'url', permission: 'act' }, { on: 'openedPage', permission: 'act' }], sendsInput: true, disturbs: true },
+  traverse: { needs: [{ on: 'page', permission: 'act' }], sendsInput: true, disturbs: true },
+  close: { needs: [{ on: 'openedPage', permission: 'act' }], sendsInput: true, disturbs: true },
+  beginAction: { needs: [{ on: 'page', permission: 'act' }], disturbs: true },
   findReceiver: { needs: [{ on: 'page', permission: 'act' }] },
-  prepare: { needs: [{ on: 'document', permission: 'act' }] },
+  prepare: { needs: [{ on: 'document', permission: 'act' }], disturbs: true },
   stageFile: { needs: [{ on: 'document', permission: 'upload' }] },
   watch: { needs: [{ on: 'page', permission: 'act' }] },
   sendInput: { needs: [{ on: 'document', permission: 'act' }], sendsInput: true },
@@ -39,7 +38,7 @@ export const CALLS = {
   endAction: { needs: [{ on: 'tab' }] },
   console: { needs: [{ on: 'page', permission: 'inspect' }], isTraffic: true },
   network: { needs: [{ on: 'page', permission: 'inspect' }], isTraffic: true },
-  eval: { needs: [{ on: 'page', permission: 'script' }], sendsInput: true },
+  eval: { needs: [{ on: 'page', permission: 'script' }], sendsInput: true, disturbs: true },
 };
 
 /** What each input needs on its document. @type {Record<Link.Gesture['kind'], Link.Permission[]>} */
@@ -64,6 +63,7 @@ export const SHAPES = {
   reidentify: { fields: { profile: 'structural' } },
   request: { fields: { permissions: 'structural' } },
   tabs: { fields: { tabs: { fields: { tab: 'structural', name: 'structural' } }, names: 'structural' } },
+  renewHandover: { fields: { answer: 'structural' } },
   readPage: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
   shot: { fields: { mime: 'structural', data: 'structural' } },
   open: { fields: { tab: 'structural' } },

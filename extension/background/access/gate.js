@@ -41,11 +41,15 @@ export function prohibition(origin, permission) {
   return byUser ? { rule: "the user's deny list has", entry: byUser } : undefined;
 }
 
+/** Whether it would be allowed if agents were running. @type {(origin: URL, permission: Permission) => boolean} */
+export const isCovered = (origin, permission) =>
+  !prohibition(origin, permission) &&
+  grants().some((grant) => grant.permissions.includes(permission) && grantCovers(grant.site, origin));
+
 /** @type {(address: string | undefined, permission: Permission) => boolean} */
 export function allows(address, permission) {
   const origin = webOrigin(address);
-  if (!origin || halt() || prohibition(origin, permission)) return false;
-  return grants().some((grant) => grant.permissions.includes(permission) && grantCovers(grant.site, origin));
+  return !!origin && !halt() && isCovered(origin, permission);
 }
 
 /**

@@ -1,4 +1,5 @@
 // The user's grants and deny list.
+import { launch } from '../base/launch.js';
 import { Refusal } from '../base/refusal.js';
 import { session } from '../base/session.js';
 import { PERMISSIONS } from './calls.js';
@@ -7,8 +8,6 @@ import { accessEvents, announceChange, settings, update } from './store.js';
 
 const HOUR = 3_600_000;
 
-/** @type {{ token?: string, grants: Grant[] }} From `bridge launch`, in that launch's own copy of the extension. */
-export const launch = { grants: [] };
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let expiry;
 
@@ -34,12 +33,6 @@ accessEvents.addEventListener('change', () => {
   const next = Math.min(...grants().map(({ until = Infinity }) => until));
   if (next < Infinity) expiry = setTimeout(announceChange, next - Date.now() + 1);
 });
-
-export async function loadLaunchGrants() {
-  // Where the file is missing, Chromium fails the request, and Firefox only its body.
-  const reading = fetch(chrome.runtime.getURL('launch.json')).then((response) => response.json());
-  Object.assign(launch, await reading.catch(() => ({})));
-}
 
 /** Widens access: only for a click in the extension's own pages. @type {(site: string, permissions: Permission[], span: Span) => Promise<void>} */
 export async function grant(site, permissions, span) {

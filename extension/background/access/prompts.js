@@ -1,7 +1,10 @@
 // An agent's request for access, shown to the user in a window of the extension.
+import { openQuestion } from '../base/focus.js';
 import { Refusal } from '../base/refusal.js';
 import { unless } from '../base/time.js';
+import { announceView } from '../base/view-events.js';
 import { PERMISSIONS } from './calls.js';
+import { noteChoice } from './choice-log.js';
 import { isGranted, prohibition, requirePermission } from './gate.js';
 import { grant } from './grants.js';
 import { denialCovers, originsOf, requireSite, typicalOrigin } from './sites.js';
@@ -11,7 +14,7 @@ const DECLINED_MS = 5 * 60_000;
 /** At most this many prompts a minute may end without a grant, however agents name themselves. */
 const UNGRANTED_PER_MINUTE = 3;
 
-/** @typedef {{ question: Question, answer: PromiseWithResolvers<Permission[]>, windowId: Promise<number | undefined>, waiting: number }} Prompt */
+/** @typedef {{ question: Question, answer: PromiseWithResolvers<Permission[]>, tabId: Promise<number>, waiting: number }} Prompt */
 /** @type {Prompt | null} */
 let prompt = null;
 /** @type {Map<string, number>} */
@@ -42,7 +45,8 @@ function end(shown, granted) {
   prompt = null;
   if (!granted.length) ungrantedAt.push(Date.now());
   shown.answer.resolve(granted);
-  shown.windowId.then((id) => (id === undefined ? undefined : chrome.windows.remove(id))).catch(() => {});
+  shown.tabId.then((id) => chrome.tabs.remove(id)).catch(() => {});
+  announceView();
 }
 
 /** @type {(question: Omit<Question, 'id'>) => Prompt} */
@@ -52,10 +56,8 @@ function show(question) {
   if (ungrantedAt.length >= UNGRANTED_PER_MINUTE)
     throw new Refusal('busy', limit, 'talk to the user before asking again');
   const id = crypto.randomUUID();
-  const url = `/ui/consent.html#${id}`;
-  const opening = chrome.windows.create({ url, type: 'popup', width: 460, height: 660, focused: true });
-  const windowId = opening.then((opened) => opened?.id);
-  return { question: { id, ...question }, answer: Promise.withResolvers(), windowId, waiting: 0 };
+  const tabId = openQuestion(`/ui/consent.html#${id}`, 660);
+  return { question: { id, ...question }, answer: Promise.withResolvers(), tabId, waiting: 0 };
 }
 
 /** @type {Operations['request']} */
@@ -72,8 +74,9 @@ export async function request({ site: typed, permissions: asked, reason }, { age
   prompt ??= show({ agent, site, permissions, reason });
   const shown = prompt;
   shown.waiting++;
+  announceView();
   try {
-    const answering = shown.windowId.then(() => shown.answer.promise);
+    const answering = shown.tabId.then(() => shown.answer.promise);
     const granted = await unless(answering, signal);
     if (!granted.length) throw refusedByUser(site);
     const withheld = permissions.filter((permission) => !granted.includes(permission));
@@ -85,8 +88,8 @@ export async function request({ site: typed, permissions: asked, reason }, { age
   }
 }
 
-/** @type {(id: string) => Question | null} */
-export const questionOf = (id) => (prompt && prompt.question.id === id ? prompt.question : null);
+/** @type {() => Pick<Prompt, 'question' | 'tabId'> | null} */
+export const openPrompt = () => prompt;
 
 /**
  * The user's answer. It can grant no more than was shown.
@@ -97,15 +100,15 @@ export async function answer({ id, permissions, span }) {
   if (shown?.question.id !== id) return;
   const granted = shown.question.permissions.filter((permission) => permissions.includes(permission));
   if (granted.length) await grant(shown.question.site, granted, span);
+  if (granted.length) noteChoice('grant', shown.question.site, `${granted} (${span})`);
   if (granted.length < shown.question.permissions.length) declined.set(shown.question.site, Date.now());
   end(shown, granted);
 }
 
-/** @type {(windowId: number) => Promise<void>} */
-export async function onWindowClosed(windowId) {
+/** @type {(tabId: number) => Promise<void>} */
+export async function declineIfClosed(tabId) {
   const shown = prompt;
-  if (shown && (await shown.windowId) === windowId)
-    await answer({ id: shown.question.id, permissions: [], span: 'hour' });
+  if (shown && (await shown.tabId) === tabId) await answer({ id: shown.question.id, permissions: [], span: 'hour' });
 }
 
 export function withdrawPrompt() {

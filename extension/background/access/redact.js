@@ -7,13 +7,16 @@ import '../../shared/masker.js';
 const MOST_KEPT = 64;
 
 /** @typedef {ReturnType<typeof Bridge.masker.create>} Masker */
-/** @type {Map<string, { text: string, isPageLeft: boolean }[]>} Each tab's secrets, the newest first. */
+/** @type {Map<string, { text: string, isEntered: boolean, isPageLeft: boolean }[]>} Each tab's secrets, the newest first. */
 const secretsByTab = new Map();
 
-/** @type {(tab: Tab, secrets: string[]) => void} */
-export function rememberSecrets({ id }, secrets) {
-  const older = (secretsByTab.get(id) ?? []).filter(({ text }) => !secrets.includes(text));
-  const newer = secrets.map((text) => ({ text, isPageLeft: false })).reverse();
+/** @type {(tab: Tab, told: Pick<PageAnswer, 'secrets' | 'entered'>) => void} */
+export function rememberSecrets({ id }, { secrets, entered }) {
+  const known = secretsByTab.get(id) ?? [];
+  const isEntered = (/** @type {string} */ text) =>
+    entered.includes(text) || known.some((old) => old.isEntered && old.text === text);
+  const older = known.filter(({ text }) => !secrets.includes(text));
+  const newer = secrets.map((text) => ({ text, isEntered: isEntered(text), isPageLeft: false })).reverse();
   secretsByTab.set(id, [...newer, ...older].slice(0, MOST_KEPT));
 }
 
@@ -32,7 +35,8 @@ export function maskerFor(tab, isTraffic) {
   const texts = known.flatMap(({ text, isPageLeft }) =>
     isTraffic || !isPageLeft || Bridge.masker.isDistinct(text) ? text : [],
   );
-  return Bridge.masker.create(texts, { isTraffic });
+  const entered = known.flatMap(({ text, isEntered }) => (isEntered ? text : []));
+  return Bridge.masker.create(texts, { isTraffic, entered });
 }
 
 /** Masks every string that the shape does not call structural. @type {(part: any, shape: Shape | undefined, masker: Masker) => any} */

@@ -13,6 +13,7 @@ let stored = {
   enabled: true,
   debugger: true,
   wake: false,
+  wakeCovered: true,
   guideStep: 0,
   guideShown: false,
   reloadedFor: null,

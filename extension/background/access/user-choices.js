@@ -1,5 +1,6 @@
 // What the extension's pages may change, on the user's click. Nothing else widens access.
 import { Refusal } from '../base/refusal.js';
+import { noteChoice } from './choice-log.js';
 import { prohibition } from './gate.js';
 import { deny, grant, narrow, revoke } from './grants.js';
 import { answer } from './prompts.js';
@@ -14,6 +15,19 @@ export function uiPageOf({ id, url = '', frameId }) {
     : undefined;
 }
 
+/** Stop in the popup, by its key, or by Cancel on the debugger's bar. */
+export function stopByUser() {
+  noteChoice('stop');
+  return update({ stopped: true });
+}
+
+/** @type {(command: Link.ChoiceKind, typed: string, change: (site: string) => Promise<unknown>, detail?: string) => Promise<void>} */
+async function changeSite(command, typed, change, detail) {
+  const site = requireSite(typed);
+  await change(site);
+  noteChoice(command, site, detail);
+}
+
 /** Each request, with the pages that offer it. @satisfies {Partial<UiHandlers>} */
 export const userChoices = {
   grant: {
@@ -24,23 +38,35 @@ export const userChoices = {
       const [forbidden] = permissions.flatMap((permission) => prohibition(typicalOrigin(site), permission) ?? []);
       if (forbidden)
         throw new Refusal('not_granted', `Not possible: ${forbidden.rule} ${forbidden.entry ?? ''}`.trim());
-      return grant(site, permissions, span);
+      return changeSite('grant', site, () => grant(site, permissions, span), `${permissions} (${span})`);
     },
   },
   answer: { from: ['consent'], run: answer },
-  narrow: { from: ['settings'], run: ({ site, span, permissions }) => narrow(site, span, permissions) },
-  revoke: { from: ['popup'], run: ({ site }) => revoke(requireSite(site)) },
-  deny: { from: ['settings'], run: ({ site }) => deny(requireSite(site)) },
+  narrow: {
+    from: ['settings'],
+    run: ({ site, span, permissions }) =>
+      changeSite(
+        'revoke',
+        site,
+        () => narrow(site, span, permissions),
+        permissions.length ? `all but ${permissions} (${span})` : `(${span})`,
+      ),
+  },
+  revoke: { from: ['popup'], run: ({ site }) => changeSite('revoke', site, revoke) },
+  deny: { from: ['settings'], run: ({ site }) => changeSite('deny', site, deny) },
   undeny: {
     from: ['settings'],
-    run: ({ site }) => update({ denied: settings().denied.filter((other) => other !== site) }),
+    run: ({ site }) =>
+      changeSite('undeny', site, () => update({ denied: settings().denied.filter((other) => other !== site) })),
   },
-  stop: { from: ['popup', 'settings', 'workbench'], run: () => update({ stopped: true }) },
-  resume: { from: ['popup', 'settings'], run: () => update({ stopped: false }) },
+  stop: { from: ['popup', 'settings', 'workbench'], run: stopByUser },
+  resume: { from: ['popup', 'settings'], run: () => update({ stopped: false }).then(() => noteChoice('resume')) },
   setSwitch: {
     from: ['settings'],
     run({ name, isOn }) {
-      if (!['enabled', 'debugger', 'wake'].includes(name)) throw new Refusal('bad_value', 'There is no such setting.');
+      if (!['enabled', 'debugger', 'wake', 'wakeCovered'].includes(name))
+        throw new Refusal('bad_value', 'There is no such setting.');
+      noteChoice('configure', undefined, `${name} ${isOn === true ? 'on' : 'off'}`);
       return update({ [name]: isOn === true });
     },
   },

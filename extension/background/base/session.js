@@ -7,7 +7,15 @@ export function randomName(length) {
 }
 
 /** @type {Session} */
-export const session = { run: randomName(4), lastTab: 0, tabs: {}, agentWindow: null, workbench: null, launchKept: {} };
+export const session = {
+  run: randomName(4),
+  lastTab: 0,
+  tabs: {},
+  agentWindow: null,
+  workbench: null,
+  launchKept: {},
+  choices: [],
+};
 
 export async function loadSession() {
   Object.assign(session, (await chrome.storage.session.get('session')).session);

@@ -1,40 +1,40 @@
-// Shows in the toolbar which tabs agents drive.
+// Shows in every window's toolbar that agents are at work, wait for the user, or are stopped.
 import { halt } from '../access/gate.js';
+import { openPrompt } from '../access/prompts.js';
+import { announceView } from '../base/view-events.js';
+import { openHandovers } from './handovers.js';
 
 const IDLE_MS = 60_000;
+const LOOKS = {
+  stopped: { text: 'off', color: '#b42318', says: ': agents are stopped' },
+  asking: { text: '?', color: '#b45309', says: ': an agent is waiting for you' },
+  working: { text: 'AI', color: '#4338ca', says: ': an agent is at work' },
+  idle: { text: '', color: '#4338ca', says: '' },
+};
 
-/** @type {Map<number, ReturnType<typeof setTimeout>>} */
-const driven = new Map();
+/** @type {Map<Tab, { agent: string, expiry: ReturnType<typeof setTimeout> }>} */
+const inUse = new Map();
 
-/**
- * A tab's own badge hides the general one, so it is removed, not emptied.
- * @type {(tabId: number, text: string | null) => void}
- */
-function badge(tabId, text) {
-  chrome.action.setBadgeText({ tabId, text: /** @type {string} */ (text) }).catch(() => {});
-}
-
-/** @type {(tab: Tab) => void} */
-export function hideBadge({ tabId }) {
-  clearTimeout(driven.get(tabId));
-  driven.delete(tabId);
-  badge(tabId, null);
-}
+export const tabsInUse = () => [...inUse].map(([tab, { agent }]) => ({ tab, agent }));
 
 /** @type {(tab: Tab) => void} */
-export function showBadge(tab) {
-  if (!driven.has(tab.tabId)) badge(tab.tabId, 'AI');
-  clearTimeout(driven.get(tab.tabId));
-  driven.set(tab.tabId, setTimeout(hideBadge, IDLE_MS, tab));
+export function noteUnused(tab) {
+  clearTimeout(inUse.get(tab)?.expiry);
+  if (inUse.delete(tab)) announceView();
 }
 
-/** A navigation resets a tab's badge. @type {(tabId: number) => void} */
-export function restoreBadge(tabId) {
-  if (driven.has(tabId)) badge(tabId, 'AI');
+/** @type {(tab: Tab, agent: string) => void} */
+export function noteInUse(tab, agent) {
+  const before = inUse.get(tab);
+  clearTimeout(before?.expiry);
+  inUse.set(tab, { agent, expiry: setTimeout(noteUnused, IDLE_MS, tab) });
+  if (before?.agent !== agent) announceView();
 }
 
-export function showState() {
-  const isOff = !!halt();
-  chrome.action.setBadgeText({ text: isOff ? 'off' : '' });
-  chrome.action.setBadgeBackgroundColor({ color: isOff ? '#b42318' : '#4338ca' });
+export function drawBadge() {
+  const isAsking = openPrompt() || openHandovers().length;
+  const { text, color, says } = LOOKS[halt() ? 'stopped' : isAsking ? 'asking' : inUse.size ? 'working' : 'idle'];
+  chrome.action.setBadgeText({ text });
+  chrome.action.setBadgeBackgroundColor({ color });
+  chrome.action.setTitle({ title: `Browser Bridge${says}` });
 }

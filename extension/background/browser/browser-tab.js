@@ -1,4 +1,5 @@
 // The usual kind of tab: one of the browser's own.
+import { usersWindow } from '../base/focus.js';
 import { asRefusal, Refusal } from '../base/refusal.js';
 import { within } from '../base/time.js';
 import { captureFront } from './capture.js';
@@ -6,7 +7,7 @@ import { detach } from './debugger.js';
 import { callRoot } from './frames.js';
 import { callPage } from './scripting.js';
 import { requirePage, tabFor } from './tabs.js';
-import { createTab, showInAgentWindow, usersWindow } from './windows.js';
+import { createTab, SIGN, showInAgentWindow } from './windows.js';
 
 /** @type {(tab: Tab, way: Link.Way) => Refusal} */
 export const noHistory = (tab, way) =>
@@ -44,17 +45,19 @@ export const browserTab = {
   sharesTab: false,
   async list() {
     const [all, focused] = await Promise.all([chrome.tabs.query({}), usersWindow()]);
-    return all.map(({ id = -1, title, url, active, windowId }) => ({
-      tab: () => tabFor(id),
-      title,
-      url,
-      active: active && windowId === focused?.id,
-    }));
+    return all
+      .filter(({ url, pendingUrl }) => (url || pendingUrl) !== SIGN)
+      .map(({ id = -1, title, url, active, windowId }) => ({
+        tab: () => tabFor(id),
+        title,
+        url,
+        active: active && windowId === focused?.id,
+      }));
   },
   describe: (_tab, state) => state,
   requireLoadable() {},
   requireSupport() {},
-  prepareOpen: async () => async (url) => tabFor(await createTab(url)),
+  prepareOpen: async (signal) => async (url) => tabFor(await createTab(url, signal)),
   navigate: (tab, url) => chrome.tabs.update(tab.tabId, { url }),
   prepareTraversal,
   async close({ tabId }) {

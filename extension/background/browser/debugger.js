@@ -180,14 +180,14 @@ export function detachAll() {
 }
 
 /**
- * While the debugger happens to be attached, it catches the dialogs that the wrappers in the page cannot.
- * @type {(tab: Tab, accept: boolean, report: (url: string, dialog: Link.Dialog) => void) => () => void}
+ * While the debugger happens to be attached, it hears of the dialogs that the wrappers in the page cannot.
+ * @type {(tab: Tab, hear: (url: string, dialog: Omit<Link.Dialog, 'accepted'>, answer: (accept: boolean) => void) => void) => () => void}
  */
-export const answerDialogs = (tab, accept, report) =>
+export const onDialog = (tab, hear) =>
   onEvent((tabId, method, { url, type: kind, message, defaultPrompt }) => {
     if (tabId !== tab.tabId || method !== 'Page.javascriptDialogOpening') return;
     if (!allows(url, 'act') || !kindOf(tab).isDialogOf(tab, url)) return;
-    const accepted = accept || kind === 'alert';
-    report(url, { kind, text: String(message).slice(0, 500), accepted, caused: true });
-    command(tab, 'Page.handleJavaScriptDialog', { accept: accepted, promptText: defaultPrompt }).catch(() => {});
+    hear(url, { kind, text: String(message).slice(0, 500) }, (accept) => {
+      command(tab, 'Page.handleJavaScriptDialog', { accept, promptText: defaultPrompt }).catch(() => {});
+    });
   });

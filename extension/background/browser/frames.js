@@ -1,6 +1,7 @@
 // A tab as a tree of documents, each admitted by its own origin.
+import { allowsDebugger } from '../access/gate.js';
 import { webOrigin } from '../access/sites.js';
-import { asRefusal, Refusal } from '../base/refusal.js';
+import { asRefusal, option, Refusal } from '../base/refusal.js';
 import { sleep, within } from '../base/time.js';
 import { MOST_FRAMES, matchFrames } from './frame-ids.js';
 import { callFrame, callPage, track } from './scripting.js';
@@ -8,6 +9,13 @@ import { kindOf, requirePage } from './tabs.js';
 
 /** One hung or heavy frame must not keep the rest of the page from being read. */
 export const FRAME_PATIENCE_MS = 2000;
+
+const frozenTab = () =>
+  new Refusal(
+    'unreadable',
+    'the browser froze the tab to save power',
+    allowsDebugger() ? ['observe it with ', option('wake')] : ['ask the user to go to it, and wait ', option('human')],
+  );
 
 /**
  * Asks the document inside a frame element. A granted page led there, so a refusal may name the site.
@@ -33,13 +41,13 @@ export async function callChild(doc, { id, frameId, url, src }, name, args, job)
  * @type {<N extends keyof PageCalls>(tab: Tab, name: N, args: PageCalls[N]['args'], job: Job, admitted?: TabState) => Promise<[Doc, PageCalls[N]['result']]>}
  */
 export async function callRoot(tab, name, args, job, admitted) {
-  /** @type {(why: string, kind?: 'reload' | 'activate') => Refusal} */
-  const unreadable = (why, kind = 'reload') => new Refusal('unreadable', why, { kind, tab: tab.id });
+  /** @type {(why: string) => Refusal} */
+  const unreadable = (why) => new Refusal('unreadable', why, { kind: 'reload', tab: tab.id });
   for (let attempt = 0; ; attempt++) {
     const { discarded, frozen, url } = (attempt === 0 && admitted) || (await requirePage(tab, 'read', job));
     kindOf(tab).requireLoadable(tab);
     if (discarded) throw unreadable('the browser discarded the tab to save memory');
-    if (frozen) throw unreadable('the browser froze the tab to save power', 'activate');
+    if (frozen) throw frozenTab();
     try {
       if (url) return await callFrame({ tab, frameId: tab.root }, name, args, job);
     } catch (error) {
@@ -53,13 +61,13 @@ export async function callRoot(tab, name, args, job, admitted) {
 
 /**
  * Reads every granted document of a tab. Any other frame is only said to exist.
- * @type {(tab: Tab, state: TabState, options: Link.ReadOptions, job: Job) => Promise<Link.Reading>}
+ * @type {(tab: Tab, state: TabState, options: Link.ReadOptions, job: Job) => Promise<{ reading: Link.Reading, isHidden: boolean }>}
  */
 export async function readAll(tab, state, options, job) {
   /** @type {Link.Reading} */
   const { documents, refused } = { documents: [], refused: [] };
   /** @type {(doc: Doc, reading: PageCalls['read']['result'], owner?: Link.NodeKey) => Promise<void>} */
-  async function descend(doc, { frames, ...report }, owner) {
+  async function descend(doc, { frames, hidden: _, ...report }, owner) {
     track(doc);
     documents.push({ ...report, doc: doc.id, owner });
     const children = (await matchFrames(doc, frames, job).catch(() => frames)).map(async (element) => {
@@ -74,22 +82,23 @@ export async function readAll(tab, state, options, job) {
     });
     await Promise.all(children);
   }
-  await descend(...(await callRoot(tab, 'read', options, job, state)));
-  return { documents, refused };
+  const [root, top] = await callRoot(tab, 'read', options, job, state);
+  await descend(root, top);
+  return { reading: { documents, refused }, isHidden: top.hidden };
 }
 
 /**
  * Follows a point, or the focus, down through frames to the document that would receive input there.
  * Each document on the way must be granted.
- * @type {(tab: Tab, point: Point | null, job: Job) => Promise<{ doc: Doc, point: Point | null, isTarget: boolean }>}
+ * @type {(tab: Tab, point: Point | null, job: Job, announces?: RealEvent) => Promise<{ doc: Doc, point: Point | null, isTarget: boolean }>}
  */
-export async function findReceiver(tab, point, job) {
+export async function findReceiver(tab, point, job, announces) {
   let inner = point;
-  let [doc, answer] = await callRoot(tab, 'receiver', { point }, job);
+  let [doc, answer] = await callRoot(tab, 'receiver', { point, announces }, job);
   while ('frame' in answer) {
     inner = answer.point;
     const [element] = await matchFrames(doc, [answer.frame], job);
-    [doc, answer] = await callChild(doc, element, 'receiver', { point: inner }, job);
+    [doc, answer] = await callChild(doc, element, 'receiver', { point: inner, announces }, job);
   }
   job.require(doc.origin, 'act', { isKnown: true });
   return { doc, point: inner, isTarget: answer.isTarget };

@@ -3,9 +3,9 @@ const FOLDERS = {
   shared: 'namespace cause secret-names masker',
   'page/read':
     'dom sheets purposes secrets roles mutations reading read-cache names drawn-editor states outline visibility scrollers place walk rows frames query screenshot',
-  'page/trace': 'tracker changes watch',
+  'page/trace': 'tracker changes watch person',
   'page/input':
-    'presence pacer scroll aim focus pointer drag markup editing keys fill choices upload contents verbs input',
+    'presence pacer scroll aim focus pointer drag markup editing typing keys fill choices upload contents verbs input leaving',
   page: 'entry',
 };
 

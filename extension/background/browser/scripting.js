@@ -1,6 +1,7 @@
 // Calls into pages. A script goes to a document by its id, once the gate has admitted that document's origin.
 import '../../shared/namespace.js';
 import '../../shared/cause.js';
+import { waiveUnload } from '../../page/input/waive-unload.js';
 import { trackCauses } from '../../page/trace/causes.js';
 import { allows } from '../access/gate.js';
 import { rememberSecrets } from '../access/redact.js';
@@ -26,6 +27,8 @@ const NEEDS = {
   read: 'read',
   query: 'read',
   scrollPosition: 'read',
+  awaitFrames: 'read',
+  activation: 'read',
   learnSecrets: 'read',
   receiver: 'read',
   frameOrigin: 'read',
@@ -40,7 +43,9 @@ const NEEDS = {
   reachThrough: 'act',
   watch: 'act',
   sendInput: 'act',
+  beforeKey: 'act',
   leaveField: 'act',
+  askToLeave: 'act',
   traverse: 'act',
   stageFile: 'upload',
 };
@@ -103,7 +108,7 @@ async function exchange(frame, call, job) {
   admit();
   const doc = Object.assign(addDoc(answer.doc, call.origin, frame), { isTracked: answer.isTracked });
   doc.reliedOn.add(NEEDS[call.name]);
-  rememberSecrets(tab, answer.secrets);
+  rememberSecrets(tab, answer);
   if (answer.refusal)
     throw new Refusal(answer.refusal.code, answer.refusal.message, [], { ...answer.refusal.facts, aboutTarget: true });
   return [doc, { ...JSON.parse(answer.result ?? '{}'), ...(answer.rows && { rows: answer.rows }) }];
@@ -161,7 +166,12 @@ export async function track(doc) {
   await inject(doc, { world: 'MAIN', func: trackCauses, args: [`bridge${doc.id}`, Bridge.Cause] }).catch(() => {});
 }
 
-/** Tidying up needs no grant, and returns nothing. @type {(doc: Doc, name: TidyCall) => void} */
-export function tidy(doc, name) {
-  inject(doc, { func: enter, args: [{ name, args: '{}', origin: doc.origin, doc: doc.id }] }).catch(() => {});
+/** @type {(doc: Doc) => Promise<void>} */
+export async function muteUnloadPrompt(doc) {
+  if (allows(doc.origin, 'act')) await inject(doc, { world: 'MAIN', func: waiveUnload, args: [] }).catch(() => {});
+}
+
+/** Tidying up needs no grant, and returns nothing. @type {(doc: Doc, name: TidyCall) => Promise<void>} */
+export async function tidy(doc, name) {
+  await inject(doc, { func: enter, args: [{ name, args: '{}', origin: doc.origin, doc: doc.id }] }).catch(() => {});
 }

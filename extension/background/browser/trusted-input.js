@@ -4,11 +4,15 @@ import { sleep } from '../base/time.js';
 import { command, onEvent } from './debugger.js';
 import { docsOf, pageLeft } from './documents.js';
 import { findReceiver, outermost } from './frames.js';
+import { noteInput, requirePause } from './person.js';
 import { callPage } from './scripting.js';
 import { kindOf } from './tabs.js';
+import { fromBehind } from './windows.js';
 
 const DRAG_STEPS = 10;
 const DRAG_REST_STEPS = 6;
+/** @type {Record<string, RealEvent>} */
+const PRESSES = { mousePressed: 'pointerdown', keyDown: 'keydown', rawKeyDown: 'keydown' };
 
 /** @type {(modifiers?: Partial<Link.Modifiers>) => number} */
 const bits = ({ altKey, ctrlKey, metaKey, shiftKey } = {}) =>
@@ -23,9 +27,10 @@ class Sender {
     this.job = job;
   }
 
-  /** @param {string} method @param {object} params @param {Point | null} point */
+  /** @param {string} method @param {{ type?: string } & Record<string, unknown>} params @param {Point | null} point */
   async send(method, params, point, { mustHit = false } = {}) {
-    const { doc, isTarget } = await findReceiver(this.doc.tab, point, this.job);
+    const announces = PRESSES[params.type ?? ''] ?? 'other';
+    const { doc, isTarget } = await findReceiver(this.doc.tab, point, this.job, announces);
     if ((!this.sent && doc !== this.doc) || (mustHit && !isTarget))
       throw new Refusal('covered', 'moved or was covered just before the input', [], { aboutTarget: true });
     const placed = await kindOf(doc.tab).placeInput(doc.tab, point);
@@ -33,8 +38,10 @@ class Sender {
     if (!docsOf(doc.tab).includes(this.doc)) throw pageLeft();
     this.job.signal.throwIfAborted();
     if (Date.now() > this.job.expires) throw new Refusal('timeout', 'the time ran out');
+    // What is held down is still let go.
+    if (announces !== 'other' || !params.type) requirePause(doc.tab);
     this.sent = true;
-    await command(this.doc.tab, method, { ...params, ...placed });
+    await command(doc.tab, method, { ...params, ...placed }).finally(() => noteInput(doc.tab.tabId, 'agent'));
   }
 
   /** @param {string} type @param {Point} point @param {object} [more] @param {{ mustHit?: boolean }} [options] */
@@ -87,6 +94,7 @@ class Sender {
 
   /** @param {Link.Stroke} stroke */
   async stroke({ key, code, keyCode, modifiers }) {
+    await callPage(this.doc, 'beforeKey', { key }, this.job);
     const isChord = modifiers?.ctrlKey || modifiers?.metaKey || modifiers?.altKey;
     const text = isChord ? undefined : key === 'Enter' ? '\r' : [...key].length === 1 ? key : undefined;
     const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bits(modifiers) };
@@ -106,12 +114,13 @@ class Sender {
     const at = (/** @type {Point} */ inner) => outermost(doc, inner, job);
     switch (input.kind) {
       case 'click':
-        return this.click(await at(point), input.click);
+        return fromBehind(doc.tab.tabId, async () => this.click(await at(point), input.click));
       case 'move':
         return this.mouse('mouseMoved', await at(point), {}, { mustHit: true });
       case 'drag':
-        return this.drag(await at(point), await at(end));
+        return fromBehind(doc.tab.tabId, async () => this.drag(await at(point), await at(end)));
       case 'text':
+        await callPage(doc, 'beforeKey', { key: '' }, job);
         return this.send('Input.insertText', { text: input.text }, null);
       case 'keys':
         for (const stroke of input.strokes) await this.stroke(stroke);

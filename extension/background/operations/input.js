@@ -2,10 +2,12 @@
 import { concealContents } from '../access/redact.js';
 import { Refusal } from '../base/refusal.js';
 import { callRoot, findReceiver } from '../browser/frames.js';
+import { requirePause } from '../browser/person.js';
 import { callPage } from '../browser/scripting.js';
 import { kindOf } from '../browser/tabs.js';
 import { sendTrusted } from '../browser/trusted-input.js';
-import { endAction, wakeTab } from './wake.js';
+import { noteEdit } from './unsaved.js';
+import { beginAction, endAction, keepAwake } from './wake.js';
 import { Watch, watchOf } from './watch.js';
 
 /** A page that is too busy to start within this time must not get the input later. */
@@ -13,7 +15,7 @@ const START_MS = 2000;
 
 /** @satisfies {Partial<Operations>} */
 export const inputOperations = {
-  beginAction: wakeTab,
+  beginAction,
 
   async findReceiver({ tab, state, at }, job) {
     if (at) {
@@ -49,18 +51,21 @@ export const inputOperations = {
 
   async sendInput({ tab, doc, input }, job) {
     const { expires, signal } = job;
+    requirePause(tab);
+    await noteEdit(tab, input.gesture);
     async function send() {
       const startBy = Math.min(expires, Date.now() + START_MS);
       const ready = await callPage(doc, 'sendInput', { input, startBy, expires }, job);
       if (input.trusted) await sendTrusted(doc, input.trusted, ready, job);
       return ready.result;
     }
-    return () => kindOf(tab).takeTurn(tab, !!input.trusted, send, signal);
+    return () => kindOf(tab).takeTurn(tab, !!input.trusted, () => watchOf(tab)?.whileSending(send) ?? send(), signal);
   },
 
   async progress(args, job) {
     const watch = watchOf(args.tab);
     if (!watch) throw new Refusal('cancelled', 'the action was cancelled', 'observe the tab');
+    keepAwake(args.tab);
     return watch.progress(args, job);
   },
 

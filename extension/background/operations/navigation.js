@@ -1,6 +1,7 @@
 // The calls that open, move and close tabs. Each prepares, and returns the step that acts.
 import { kindOf, markOpened, tabKinds } from '../browser/tabs.js';
-import { wakeTab } from './wake.js';
+import { requireLeave } from './unsaved.js';
+import { beginAction } from './wake.js';
 import { Watch } from './watch.js';
 
 /** @satisfies {Partial<Operations>} */
@@ -8,7 +9,7 @@ export const navigationOperations = {
   async open({ url, name, embedded, acceptDialogs }, job) {
     const open = await tabKinds[embedded ? 'workbench' : 'browser'].prepareOpen(job.signal);
     return async () => {
-      const watch = new Watch(job, { acceptDialogs, isOpening: true });
+      const watch = new Watch(job, { acceptDialogs, way: 'open' });
       const tab = await open(url);
       markOpened(tab, job.agent, name);
       watch.bind(tab);
@@ -18,23 +19,26 @@ export const navigationOperations = {
   },
 
   async navigate({ tab, state, url, wake, acceptDialogs }, job) {
-    await wakeTab({ tab, state, wake }, job);
+    await requireLeave({ tab, acceptDialogs }, url, job);
+    await beginAction({ tab, state, wake }, job);
     return async () => {
-      new Watch(job, { acceptDialogs }).bind(tab);
+      new Watch(job, { acceptDialogs, way: 'navigate' }).bind(tab);
       await kindOf(tab).navigate(tab, url);
     };
   },
 
   async traverse({ tab, state, way, wake, acceptDialogs }, job) {
-    await wakeTab({ tab, state, wake }, job);
+    await requireLeave({ tab, acceptDialogs }, way, job);
+    await beginAction({ tab, state, wake }, job);
     const go = await kindOf(tab).prepareTraversal(tab, way, job);
     return async () => {
-      new Watch(job, { acceptDialogs, isThroughHistory: way !== 'reload' }).bind(tab);
+      new Watch(job, { acceptDialogs, way }).bind(tab);
       await go();
     };
   },
 
-  close:
-    async ({ tab }) =>
-    async () => ({ closed: await kindOf(tab).close(tab) }),
+  async close({ tab, acceptDialogs }, job) {
+    await requireLeave({ tab, acceptDialogs }, null, job);
+    return async () => ({ closed: await kindOf(tab).close(tab) });
+  },
 };

@@ -35,7 +35,8 @@ export const profileOperations = {
 
   /** Safety settings can only be tightened from here, whatever is sent. */
   async configure({ name, deny: site, off }) {
-    const tightened = /** @type {const} */ (['enabled', 'debugger', 'wake']).filter((setting) => off.includes(setting));
+    const known = /** @type {const} */ (['enabled', 'debugger', 'wake']).filter((setting) => off.includes(setting));
+    const tightened = [...known, ...(known.includes('wake') ? ['wakeCovered'] : [])];
     const renamed = typeof name === 'string' ? { name: name || null } : {};
     await update({ ...Object.fromEntries(tightened.map((setting) => [setting, false])), ...renamed });
     if (site) await deny(requireSite(site));

@@ -1,18 +1,20 @@
 // The calls that read a page.
-import { showBadge } from '../browser/badge.js';
 import { keepListening } from '../browser/events.js';
 import { callRoot, readAll } from '../browser/frames.js';
 import { shoot } from '../browser/screenshot.js';
 import { callPage } from '../browser/scripting.js';
+import { keepAwake, reveal } from './wake.js';
 
 /** @satisfies {Partial<Operations>} */
 export const readOperations = {
-  async readPage({ tab, state, options }, job) {
+  async readPage({ tab, state, options, wake }, job) {
     keepListening();
-    const reading = await readAll(tab, state, options, job);
-    job.signal.throwIfAborted();
-    showBadge(tab);
-    return reading;
+    keepAwake(tab);
+    const first = state.frozen ? null : await readAll(tab, state, options, job);
+    if (first && !first.isHidden) return first.reading;
+    const hidden = await reveal(tab, wake, job);
+    if (first && hidden) return { ...first.reading, hidden };
+    return (await readAll(tab, { ...state, frozen: !!hidden }, options, job)).reading;
   },
 
   query: ({ doc, selector }, job) => callPage(doc, 'query', { selector }, job),

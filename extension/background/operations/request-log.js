@@ -77,9 +77,9 @@ export class RequestLog {
     if (kind === 'finished' || kind === 'failed') request.endedMs = elapsedMs;
   }
 
-  /** @param {string} url */
-  has(url) {
-    return [...this.#requests.values()].some((request) => request.url === url);
+  /** @param {string} url @param {number} beforeMs */
+  has(url, beforeMs) {
+    return [...this.#requests.values()].some((request) => request.url === url && request.atMs < beforeMs);
   }
 
   /** Without the loads of ungranted documents. @param {Job} job @returns {Link.TabRequest[]} */

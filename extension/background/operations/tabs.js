@@ -1,28 +1,30 @@
 // The calls that list, show and hand back tabs.
+import { focusTab } from '../base/focus.js';
 import { saveSession, session } from '../base/session.js';
 import { within } from '../base/time.js';
-import { hideBadge } from '../browser/badge.js';
+import { noteUnused } from '../browser/badge.js';
 import { dropDebugger } from '../browser/debugger.js';
 import { docsOf } from '../browser/documents.js';
 import { callRoot } from '../browser/frames.js';
+import { beginHandover, endHandover, handoverOf } from '../browser/handovers.js';
 import { tidy } from '../browser/scripting.js';
 import { describe, kindOf, tabKinds } from '../browser/tabs.js';
-import { focusTab } from '../browser/windows.js';
-import { endAction } from './wake.js';
-import { isAnyWatched } from './watch.js';
+import { endAction, letSleep } from './wake.js';
 
 /** Takes everything of ours out of a tab. @type {(tab: Tab) => void} */
 export function release(tab) {
   endAction(tab, { cancelled: true });
+  endHandover(tab);
+  letSleep(tab);
   dropDebugger(tab);
-  hideBadge(tab);
+  noteUnused(tab);
   for (const doc of docsOf(tab)) tidy(doc, 'release');
 }
 
-/** @type {(tab: Tab, options?: { drawAttention: boolean }) => Promise<void>} */
-function bringForward(tab, options) {
+/** @type {(tab: Tab) => Promise<void>} */
+export function bringForward(tab) {
   kindOf(tab).select(tab);
-  return focusTab(tab.tabId, options);
+  return focusTab(tab.tabId);
 }
 
 /** A page that is ungranted, or does not answer, goes without. @type {(tab: Tab, job: Job) => Promise<void>} */
@@ -53,26 +55,23 @@ export const tabOperations = {
 
   release: async ({ tab }) => release(tab),
 
-  /** Not while an action runs, since that could hide its tab. */
-  async show({ tab, state }) {
-    if (!isAnyWatched() && !kindOf(tab).sharesTab) await kindOf(tab).show(tab, state);
-  },
-
   activate: ({ tab }) => bringForward(tab),
 
-  /** This is a prompt for the user, so it may take the focus. */
-  async beginHandover({ tab }, job) {
-    await bringForward(tab, { drawAttention: true });
-    await labelHandover(tab, job);
+  async beginHandover({ tab, state, reason }, job) {
+    await kindOf(tab).show(tab, state);
+    job.signal.throwIfAborted();
+    await Promise.all([beginHandover(tab, job.agent, reason), labelHandover(tab, job)]);
   },
 
-  async renewHandover({ tab }, job) {
+  async renewHandover({ tab, relabel }, job) {
     // This refuses a tab that has closed.
     await describe(tab);
-    await labelHandover(tab, job);
+    if (relabel) await labelHandover(tab, job);
+    return handoverOf(tab);
   },
 
   async endHandover({ tab }) {
+    endHandover(tab);
     for (const doc of docsOf(tab)) tidy(doc, 'unlabel');
   },
 };

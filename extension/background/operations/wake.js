@@ -1,31 +1,93 @@
-// Keeping a tab visible and unthrottled for the length of one action.
+// Getting a hidden tab to draw: by showing it in the agents' window, or else by waking it through the debugger.
 import { allowsDebugger } from '../access/gate.js';
 import { settings } from '../access/store.js';
 import { hasDebugger } from '../base/platform.js';
-import { dropDebugger, holdDebugger } from '../browser/debugger.js';
+import { sleep } from '../base/time.js';
+import { command, dropDebugger, holdDebugger } from '../browser/debugger.js';
+import { callRoot } from '../browser/frames.js';
 import { describe, kindOf } from '../browser/tabs.js';
-import { watchOf } from './watch.js';
+import { isAgentsToArrange, isStillShowing } from '../browser/windows.js';
+import { isAnotherWatched, watchOf } from './watch.js';
 
-/** @type {Map<Tab, () => void>} What ends each woken tab's hold on the debugger. */
-const awake = new Map();
+/** A tab that had to be woken stays so between an agent's calls, since hiding again stalls an app and closes its menus. */
+const AWAKE_MS = 30_000;
 
-/** Shows a tab, and wakes it if the call or the user's setting says so. @type {(args: { tab: Tab, state: TabState, wake: boolean }, job: Job) => Promise<void>} */
-export async function wakeTab({ tab, state, wake }, job) {
+/** @type {Map<Tab, () => void>} What ends the hold on the debugger that an action asked for. */
+const heldForAction = new Map();
+/** @type {Map<Tab, { letGo: () => void, expiry?: ReturnType<typeof setTimeout> }>} */
+const woken = new Map();
+
+/** Shows a tab, and holds the debugger for the whole action if asked. @type {(args: { tab: Tab, state: TabState, wake: boolean }, job: Job) => Promise<void>} */
+export async function beginAction({ tab, state, wake }, job) {
   await kindOf(tab).show(tab, state);
-  const bySetting = settings().wake && hasDebugger && allowsDebugger() && !(await describe(tab)).active;
   // An agent may move its own tab on from an ungranted page, but the debugger stays out of that page.
-  if ((!wake && !bySetting) || !job.allows(state.url || state.pendingUrl, 'act')) return;
-  awake.get(tab)?.();
+  if (!wake || !job.allows(state.url || state.pendingUrl, 'act')) return;
+  heldForAction.get(tab)?.();
   const letGo = await holdDebugger(tab, 'act', job);
-  awake.set(tab, letGo);
+  heldForAction.set(tab, letGo);
   setTimeout(letGo, job.expires - Date.now() + 500);
 }
 
 /** Ends a tab's action. A cancelled one gives up the debugger at once. @type {(tab: Tab, options: { cancelled: boolean }) => void} */
 export function endAction(tab, { cancelled }) {
   watchOf(tab)?.stop();
-  const letGo = awake.get(tab);
-  awake.delete(tab);
+  const letGo = heldForAction.get(tab);
+  heldForAction.delete(tab);
   letGo?.();
   if (cancelled && letGo) dropDebugger(tab);
+}
+
+/** @type {(tab: Tab) => void} */
+export function letSleep(tab) {
+  clearTimeout(woken.get(tab)?.expiry);
+  woken.get(tab)?.letGo();
+  woken.delete(tab);
+}
+
+/** @type {(tab: Tab) => void} */
+export function keepAwake(tab) {
+  const entry = woken.get(tab);
+  clearTimeout(entry?.expiry);
+  if (entry) entry.expiry = setTimeout(letSleep, AWAKE_MS, tab);
+}
+
+/** @type {(tab: Tab, state: TabState, job: Job) => Promise<void>} */
+async function wakeUp(tab, { frozen }, job) {
+  const letGo = await holdDebugger(tab, 'read', job);
+  letSleep(tab);
+  woken.set(tab, { letGo });
+  keepAwake(tab);
+  if (frozen) await command(tab, 'Page.setWebLifecycleState', { state: 'active' });
+}
+
+/** Lets the page draw, and tells whether it is visible. @type {(tab: Tab, job: Job) => Promise<boolean>} */
+async function hasComeIntoView(tab, job) {
+  for (; ; await sleep(15)) {
+    const state = await describe(tab);
+    if (!state.frozen && !(await callRoot(tab, 'awaitFrames', {}, job, state))[1].hidden) return true;
+    if (!state.active || !isStillShowing()) return false;
+  }
+}
+
+/**
+ * For a tab that is hidden or frozen. Null if it draws now, and otherwise how things stand.
+ * @type {(tab: Tab, isAsked: boolean, job: Job) => Promise<Link.Hidden | null>}
+ */
+export async function reveal(tab, isAsked, job) {
+  // Showing it could hide a tab in which an action is running.
+  if (!kindOf(tab).sharesTab && !isAnotherWatched(tab)) await kindOf(tab).show(tab, await describe(tab));
+  if (await hasComeIntoView(tab, job)) return null;
+  const state = await describe(tab);
+  const isStuck = state.active || !!state.frozen || (!!tab.openedBy && !(await isAgentsToArrange(state.windowId)));
+  const canWake = hasDebugger && allowsDebugger();
+  if (!canWake || !(isAsked || settings().wake || (isStuck && settings().wakeCovered))) return { isStuck, canWake };
+  try {
+    await wakeUp(tab, state, job);
+    await callRoot(tab, 'awaitFrames', {}, job, { ...state, frozen: false });
+    return null;
+  } catch (error) {
+    // A hidden page can still be read, and the reply says that it is hidden.
+    if (state.frozen) throw error;
+    return { isStuck, canWake: false };
+  }
 }

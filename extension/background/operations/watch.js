@@ -1,22 +1,28 @@
 // Gathers what happens around one action: requests, navigation, new tabs, downloads, and what each document saw.
 import { concealContents } from '../access/redact.js';
 import { siteOf, webOrigin } from '../access/sites.js';
-import { isFirefox, wasAborted } from '../base/platform.js';
+import { isPersonInTab, isPersonInWindow, rememberFocus } from '../base/focus.js';
+import { launch } from '../base/launch.js';
+import { isFirefox } from '../base/platform.js';
 import { asRefusal } from '../base/refusal.js';
 import { saveSession, session } from '../base/session.js';
-import { within } from '../base/time.js';
-import { answerDialogs } from '../browser/debugger.js';
-import { docsOf } from '../browser/documents.js';
+import { sleep, unless, within } from '../base/time.js';
+import { onDialog } from '../browser/debugger.js';
+import { blockedBy, docsOf } from '../browser/documents.js';
 import { overhear, subscribe } from '../browser/events.js';
 import { FRAME_PATIENCE_MS } from '../browser/frames.js';
+import { onPersonsInput } from '../browser/person.js';
 import { callPage, tidy, track } from '../browser/scripting.js';
 import { describe, kindOf, knownTab, markOpened, tabFor } from '../browser/tabs.js';
+import { openLinkBehind } from '../browser/windows.js';
+import { NavigationLog } from './navigation-log.js';
 import { noteUnprompted, RequestLog } from './request-log.js';
+
+/** The time that a page's wrapper has to tell of a dialog which it leaves to the user. */
+const WRAPPER_MS = 50;
 
 /** @type {Map<string, Watch>} */
 const watches = new Map();
-/** @type {WeakMap<Tab, string>} The address of a tab's latest load, if it failed. */
-const failedUrls = new WeakMap();
 
 overhear(({ kind, details }) => {
   if (kind !== 'request' || details.type !== 'xmlhttprequest') return;
@@ -47,12 +53,13 @@ export class Watch {
   #early = [];
   #began = performance.now();
   #requests = new RequestLog();
-  /** @type {Link.Navigation | null} */
-  #navigation = null;
+  #loads = new NavigationLog();
   /** @type {{ tab: Tab, url: string, atMs: number }[]} */
   #spawned = [];
-  /** @type {number[]} */
+  /** @type {chrome.downloads.DownloadItem[]} All that began, whoever asked for them. */
   #downloads = [];
+  /** @type {Set<string>} What the action's pages have asked to save. */
+  #saves = new Set();
   /** @type {{ url: string, dialog: Link.Dialog }[]} */
   #dialogs = [];
   /** @type {Doc[]} */
@@ -62,13 +69,16 @@ export class Watch {
   /** @type {chrome.tabs.Tab | undefined} */
   #front;
   #opening = Promise.resolve();
-  #expectsDownload = false;
-  /** @type {number[]} Downloads of `data:` addresses, which name no page. */
-  #unclaimed = [];
+  #giveFocusBack = async () => {};
+  #isSending = false;
+  #sentMs = 0;
+  #interruptedMs = Infinity;
+  /** Aborted by a dialog that is not the action's to answer. */
+  #blocked = new AbortController();
 
   /**
-   * Going through history leads to where the user has been, which is not the agent's to know.
-   * @param {Job} job @param {{ acceptDialogs: boolean, isOpening?: boolean, isThroughHistory?: boolean }} options
+   * `way` is how the action itself loads a page, if it does.
+   * @param {Job} job @param {{ acceptDialogs: boolean, way?: 'open' | 'navigate' | Link.Way }} options
    */
   constructor(job, options) {
     this.agent = job.agent;
@@ -86,23 +96,30 @@ export class Watch {
     watches.set(tab.id, this);
     this.tab = tab;
     this.#undo.push(
-      answerDialogs(tab, this.options.acceptDialogs, (url, dialog) => this.#dialogs.push({ url, dialog })),
+      onDialog(tab, this.#hearDialog),
+      onPersonsInput((tabId) => tabId === tab.tabId && this.#interrupt()),
     );
     for (const event of this.#early.splice(0)) this.#hear(event);
   }
 
   /** Readies each document in which the action could show. @param {Tab} tab @param {TabState} state @param {Link.WatchOptions} options @param {Job} job */
   async arm(tab, { windowId }, options, job) {
-    if (windowId !== session.agentWindow) [this.#front] = await chrome.tabs.query({ windowId, active: true });
+    const isAway = !launch.headless && !(await isPersonInWindow(windowId));
+    if (isAway) this.#giveFocusBack = await rememberFocus();
+    if (windowId !== session.agentWindow || !(isAway || launch.headless))
+      [this.#front] = await chrome.tabs.query({ windowId, active: true });
+    // Firefox takes an untrusted click's new tab for a popup, and Chromium focuses its window.
+    const divertsLinks = isFirefox || (isAway && !kindOf(tab).sharesTab);
     this.#armed = docsOf(tab).filter((doc) => job.allows(doc.origin, 'act'));
     const arming = this.#armed.map(async (doc) => {
       const label = doc.parent ? undefined : `Agent “${job.agent}” is working here`;
       await track(doc);
-      await callPage(doc, 'watch', { options, expires: job.expires, label }, job).catch(() => {});
+      await callPage(doc, 'watch', { options, divertsLinks, expires: job.expires, label }, job).catch(() => {});
     });
     await Promise.all(arming.map((one) => within(one, FRAME_PATIENCE_MS, null)));
     this.#began = performance.now();
     this.#requests = new RequestLog();
+    this.#loads.beganMs = 0;
   }
 
   stop() {
@@ -124,51 +141,60 @@ export class Watch {
     const { tab } = this;
     if (!tab) {
       if (this.#early.length < 1000) this.#early.push(event);
-    } else if (event.kind === 'download') this.#hearDownload(event.details);
+    } else if (event.kind === 'download') this.#downloads.push(event.details);
     else if (event.kind === 'spawned') {
       if (event.details.sourceTabId === tab.tabId) this.#hearSpawn(event.details);
-    } else if ('requestId' in event.details)
-      this.#requests.hear(tab, /** @type {RequestEvent} */ (event), this.#elapsed);
-    else if (event.details.tabId === tab.tabId && event.details.frameId === tab.root) this.#hearNavigation(tab, event);
+    } else {
+      const isRoot = event.details.tabId === tab.tabId && event.details.frameId === tab.root;
+      const isBlank = event.details.url === 'about:blank' && (this.options.way === 'open' || kindOf(tab).sharesTab);
+      if (event.kind === 'request' && isRoot && event.details.type === 'main_frame')
+        this.#loads.hearRequest(event.details);
+      if ('requestId' in event.details) this.#requests.hear(tab, /** @type {RequestEvent} */ (event), this.#elapsed);
+      else if (isRoot && !isBlank) this.#loads.hear(tab, /** @type {NavigationEvent} */ (event), this.#elapsed);
+    }
   }
 
-  /** @param {Tab} tab @param {NavigationEvent | RequestEvent} event */
-  #hearNavigation(tab, { kind, details: { url, error = '' } }) {
-    if (url === 'about:blank' && (this.options.isOpening || kindOf(tab).sharesTab)) return;
-    // Firefox commits its error page under the address that failed, at times during the next action.
-    if (kind === 'committed' && url === failedUrls.get(tab)) return;
-    if (kind === 'leaving') failedUrls.delete(tab);
-    else if (kind === 'unloadable' && isFirefox && !wasAborted(error)) failedUrls.set(tab, url);
-    const navigation = this.#navigation ?? { atMs: this.#elapsed, pending: false, committed: false, loaded: false };
-    if (kind === 'leaving') Object.assign(navigation, { pending: true });
-    else if (kind === 'committed')
-      Object.assign(navigation, {
-        pending: false,
-        committed: true,
-        error: undefined,
-        parsedMs: undefined,
-        loaded: false,
-      });
-    else if (kind === 'moved') navigation.pending = false;
-    else if (!this.#navigation && kind !== 'unloadable') return;
-    if (kind === 'parsed') navigation.parsedMs = this.#elapsed;
-    if (kind === 'loaded') navigation.loaded = true;
-    if (kind === 'unloadable')
-      Object.assign(navigation, wasAborted(error) ? { pending: false } : { pending: false, error });
-    // A load that was called off led nowhere, even if word of it comes after the next page.
-    if ((kind === 'committed' || (kind === 'unloadable' && !wasAborted(error))) && !this.options.isThroughHistory) {
-      tab.ledTo = webOrigin(url)?.origin;
-      saveSession();
-    }
-    this.#navigation = navigation;
+  /** The person has given input in the tab. Only what is traced to the action from now on is its doing. */
+  #interrupt() {
+    if (this.#interruptedMs !== Infinity) return;
+    this.#interruptedMs = this.#elapsed;
+    for (const doc of this.#armed) tidy(doc, 'interrupt');
+  }
+
+  /**
+   * The debugger cannot tell what raised a dialog. It is the action's only while its input is being handled, or while
+   * the page that it asked for is loading.
+   * @type {Parameters<typeof onDialog>[1]}
+   */
+  #hearDialog = async (url, dialog, answer) => {
+    const { navigation } = this.#loads;
+    const isLoading = navigation?.committed ? !navigation.loaded : dialog.kind === 'beforeunload';
+    const isOurs = this.#isSending || (!!this.options.way && isLoading);
+    await sleep(WRAPPER_MS);
+    const isLeftByWrapper = !!this.tab && docsOf(this.tab).some((doc) => doc.dialog);
+    if (!isOurs || isLeftByWrapper || this.#interruptedMs !== Infinity)
+      return this.#blocked.abort(blockedBy({ ...dialog, text: '' }));
+    const accepted = this.options.acceptDialogs || dialog.kind === 'alert';
+    this.#dialogs.push({ url, dialog: { ...dialog, accepted } });
+    answer(accepted);
+  };
+
+  /** @template T @param {() => Promise<T>} send @returns {Promise<T>} */
+  whileSending(send) {
+    this.#isSending = true;
+    return unless(send(), this.#blocked.signal).finally(() => {
+      this.#isSending = false;
+      this.#sentMs = this.#elapsed;
+    });
   }
 
   /** @param {{ tabId: number, url: string, sourceFrameId: number }} details */
   #hearSpawn({ tabId, url, sourceFrameId }) {
     if (!this.actsIn(sourceFrameId)) return;
     this.#noteSpawn(tabFor(tabId), url);
-    // The browser puts a new tab in front of the one that the user was looking at.
+    // The browser puts a new tab in front of the one that the user was looking at, and focuses its window.
     if (this.#front?.id !== undefined) chrome.tabs.update(this.#front.id, { active: true }).catch(() => {});
+    this.#giveFocusBack();
   }
 
   /** @param {Tab} tab @param {string} url */
@@ -178,9 +204,9 @@ export class Watch {
     this.#spawned.push({ tab, url, atMs: this.#elapsed });
   }
 
-  /** @param {number} frameId */
+  /** Whether what a frame does now is the action's doing. @param {number} frameId */
   actsIn(frameId) {
-    return this.#armed.some((doc) => doc.frameId === frameId);
+    return this.#interruptedMs === Infinity && this.#armed.some((doc) => doc.frameId === frameId);
   }
 
   /** A page is being opened for this action. If that fails, the next progress report says why. @param {Promise<Tab>} opening @param {string} url */
@@ -189,20 +215,23 @@ export class Watch {
     this.#opening.catch(() => {});
   }
 
-  /** Downloads carry no tab id, so they are known by their address. @param {chrome.downloads.DownloadItem} item */
-  #hearDownload({ id, url, referrer }) {
-    const isRequested = this.#requests.has(url) || this.#spawned.some((other) => other.url === url);
-    const origin = webOrigin(url.startsWith('blob:') ? url : referrer)?.origin;
-    const isLocal = this.#armed.some((doc) => doc.origin === origin || (!origin && this.#expectsDownload));
-    if (isRequested || isLocal) this.#downloads.push(id);
-    else if (url.startsWith('data:')) this.#unclaimed.push(id);
+  /**
+   * Downloads carry no tab id, so one is the action's only if it asked for that very address.
+   * @param {chrome.downloads.DownloadItem} item
+   */
+  #isOwnDownload({ url }) {
+    return (
+      this.#requests.has(url, this.#interruptedMs) ||
+      this.#saves.has(url.slice(0, 2000)) ||
+      this.#spawned.some((other) => other.url === url)
+    );
   }
 
   /** Firefox halts a page's timers behind the next one's password prompt. @template T @param {Promise<T>} asking */
   async #unlessLeaving(asking) {
     let answer;
     do answer = await within(asking, FRAME_PATIENCE_MS / 2, undefined);
-    while (answer === undefined && !this.#navigation?.pending);
+    while (answer === undefined && !this.#loads.navigation?.pending);
     return answer;
   }
 
@@ -217,12 +246,11 @@ export class Watch {
     );
     const answer = await (isTarget ? this.#unlessLeaving(asking) : within(asking, FRAME_PATIENCE_MS / 4, null));
     if (!answer?.seen) return [];
-    const { seen, links, after } = answer;
-    for (const url of isTarget && isFirefox ? links.filter(webOrigin) : []) {
-      const { windowId } = await describe(tab);
-      const { id = -1 } = await chrome.tabs.create({ url, active: false, openerTabId: tab.tabId, windowId });
-      this.#hearSpawn({ tabId: id, url, sourceFrameId: doc.frameId });
-    }
+    const { seen, links, saves, after } = answer;
+    for (const url of isTarget ? links.filter(webOrigin) : [])
+      this.#noteSpawn(tabFor(await openLinkBehind(await describe(tab), url, doc.origin)), url);
+    for (const url of [...saves, ...seen.caused.filter((made) => String(made).startsWith('blob:'))])
+      this.#saves.add(url);
     const errors = job.allows(doc.origin, 'inspect') ? seen.errors : [];
     return [{ ...seen, doc: doc.id, errors, after: isTarget ? concealContents(tab, after) : undefined }];
   }
@@ -232,34 +260,52 @@ export class Watch {
     const described = this.#spawned.map(async ({ tab, url, atMs }) => {
       const now = await describe(tab).catch(() => null);
       if (!now) return [];
-      if (now.url) tab.ledTo = webOrigin(now.url)?.origin;
-      const loading = now.status !== 'complete' || (now.url === 'about:blank' && !!webOrigin(url));
+      if (webOrigin(now.url)) tab.ledTo = webOrigin(now.url)?.origin;
+      const loading = now.status !== 'complete' || (!webOrigin(now.url) && !!webOrigin(url));
       return [{ tab: tab.id, atMs, loading, place: disclose(webOrigin(now.url) ? now.url : url, job) }];
     });
     return (await Promise.all(described)).flat();
   }
 
+  /** Whether the latest load is the person's, by a click in the page or by the browser's own controls. @param {TabState} state */
+  async #isPersonsLoad(state) {
+    const loads = this.#loads;
+    if (!loads.navigation) return false;
+    const mayBeTheirs = !this.#isSending && loads.beganMs < this.#interruptedMs && loads.mayBeFromToolbar(this.#sentMs);
+    if (mayBeTheirs && (loads.isTyped || (await isPersonInTab(state)))) this.#interruptedMs = loads.beganMs;
+    return loads.beganMs >= this.#interruptedMs;
+  }
+
   /** @param {Admitted<'progress'>} args @param {Job} job @returns {Promise<Link.ActionProgress>} */
   async progress(args, job) {
-    const { tab } = args;
+    const [{ tab }, { way }, loads] = [args, this.options, this.#loads];
     const living = this.#armed.filter((doc) => docsOf(tab).includes(doc));
-    const docs = (await Promise.all(living.map((doc) => this.#progressOf(doc, args, job)))).flat();
+    const asking = Promise.all(living.map((doc) => this.#progressOf(doc, args, job)));
+    const docs = (await unless(asking, this.#blocked.signal)).flat();
     await this.#opening;
-    this.#expectsDownload ||= docs.some((doc) => doc.downloading);
-    if (this.#expectsDownload) this.#downloads.push(...this.#unclaimed.splice(0));
-    const downloads = (await Promise.all(this.#downloads.map((id) => chrome.downloads.search({ id })))).flat();
     const spawned = await this.#spawnedTabs(job);
-    const { url, status, pendingUrl } = await describe(tab);
-    const navigation = this.#navigation && {
-      ...this.#navigation,
-      loaded: this.#navigation.loaded || (status === 'complete' && !pendingUrl),
-    };
-    if (!navigation && url && !this.options.isOpening) job.require(url, 'read');
+    const state = await describe(tab);
+    const { url, status, pendingUrl } = state;
+    const tookTab = await this.#isPersonsLoad(state);
+    // Where the user has been, or goes, is not the agent's to know.
+    const isPrivate = tookTab || way === 'back' || way === 'forward' || (!way && loads.isUnasked);
+    if (!isPrivate && loads.arrivedAt && loads.arrivedAt !== tab.ledTo) {
+      tab.ledTo = loads.arrivedAt;
+      saveSession();
+    }
+    const navigation =
+      loads.navigation && !tookTab
+        ? { ...loads.navigation, loaded: loads.navigation.loaded || (status === 'complete' && !pendingUrl) }
+        : null;
+    if (!loads.navigation && url && way !== 'open') job.require(url, 'read');
     if (navigation?.error && job.allows(url, 'read')) kindOf(tab).requireLoadable(tab);
+    const own = this.#downloads.filter((item) => this.#isOwnDownload(item));
+    const downloads = (await Promise.all(own.map(({ id }) => chrome.downloads.search({ id })))).flat();
     return {
       elapsedMs: this.#elapsed,
-      place: this.options.isThroughHistory && !job.allows(url, 'read') ? {} : disclose(url, job),
+      place: isPrivate && !job.allows(url, 'read') ? {} : disclose(url, job),
       navigation,
+      interruption: this.#interruptedMs === Infinity ? null : { atMs: this.#interruptedMs, tookTab },
       requests: this.#requests.disclosed(job),
       requestsLag: isFirefox,
       spawned,
@@ -272,4 +318,5 @@ export class Watch {
 
 /** @type {(tab: Tab) => Watch | undefined} */
 export const watchOf = (tab) => watches.get(tab.id);
-export const isAnyWatched = () => watches.size > 0;
+/** @type {(tab: Tab) => boolean} */
+export const isAnotherWatched = (tab) => [...watches.keys()].some((id) => id !== tab.id);

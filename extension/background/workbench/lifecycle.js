@@ -1,6 +1,6 @@
 // The workbench's tab: its coming and going.
+import { focusTab } from '../base/focus.js';
 import { session } from '../base/session.js';
-import { focusTab } from '../browser/windows.js';
 import { catchUp, followNavigation } from './navigation.js';
 import { embeddedPages, hooks, redraw, removePage } from './pages.js';
 import { attachPort, dropPort, isJoined, WORKBENCH } from './port.js';

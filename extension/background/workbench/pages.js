@@ -3,19 +3,17 @@ import { settings } from '../access/store.js';
 import { Refusal, tabClosed } from '../base/refusal.js';
 import { saveSession, session } from '../base/session.js';
 import { createQueue, sleep } from '../base/time.js';
+import { isPersonAtWork, noteInput } from '../browser/person.js';
 import { addTab } from '../browser/tabs.js';
 import { isWebAddress } from './addresses.js';
 import { call, openIfClosed } from './port.js';
 import { rulesApplied } from './rules.js';
 
 const MOST_PAGES = 8;
-/** How long after a key or click the user counts as working here. */
-export const USER_PAUSE_MS = 3000;
 const oneAtATime = createQueue();
 
 /** @type {string | null} The page that stays in front while real input goes to it. */
 let pinned = null;
-let lastUse = -Infinity;
 
 /** What the workbench needs from the layers above it. `workbench.start` fills it in. */
 export const hooks = /** @type {WorkbenchHooks} */ ({});
@@ -63,20 +61,15 @@ export function pin(tab) {
 }
 
 export function noteUse() {
-  lastUse = performance.now();
+  noteInput(session.workbench?.tabId ?? -1, 'person');
 }
 
-/** @type {(tab: Tab) => Promise<boolean>} */
-export const isUserElsewhere = async (tab) =>
-  performance.now() - lastUse < USER_PAUSE_MS &&
-  (session.workbench?.selected !== tab.id || (await call('isAtAddress', {})));
-
 /**
- * Shows the page that an agent turns to, unless the user is working in another.
+ * Shows the page that an agent turns to, unless the user is working there.
  * @type {(tab: Tab) => Promise<void>}
  */
 export async function follow(tab) {
-  if (embeddedPages().length === 1 || !(await isUserElsewhere(tab))) await select(tab);
+  if (embeddedPages().length === 1 || !isPersonAtWork(tab.tabId)) await select(tab);
 }
 
 /**

@@ -1,8 +1,8 @@
 // The worker's port to the workbench's page. No page script can speak or listen on it.
+import { openQuietly } from '../base/focus.js';
 import { tabClosed } from '../base/refusal.js';
 import { session } from '../base/session.js';
 import { sleep } from '../base/time.js';
-import { createQuietWindow } from '../browser/windows.js';
 
 export const WORKBENCH = chrome.runtime.getURL('ui/workbench.html');
 
@@ -43,7 +43,7 @@ export function call(command, args) {
  * @type {(signal: AbortSignal) => Promise<Workbench>}
  */
 export async function openIfClosed(signal) {
-  if (!session.workbench) await createQuietWindow(WORKBENCH);
+  if (!session.workbench) await openQuietly(WORKBENCH);
   while (!port || !session.workbench) {
     signal.throwIfAborted();
     await sleep(10);

@@ -1,10 +1,11 @@
 // An embedded page shares its tab's mouse, keyboard and pixels. This keeps each to the one page that is meant.
 
 import { markNoInputSent, Refusal } from '../base/refusal.js';
-import { createQueue, sleep, unless } from '../base/time.js';
+import { createQueue, unless } from '../base/time.js';
 import { captureFront } from '../browser/capture.js';
+import { requirePause } from '../browser/person.js';
 import { describe } from '../browser/tabs.js';
-import { isUserElsewhere, pin, select, USER_PAUSE_MS } from './pages.js';
+import { pin, select } from './pages.js';
 import { call } from './port.js';
 
 const oneAtATime = createQueue();
@@ -25,10 +26,7 @@ async function viewportOf(tab, { drawn = false } = {}) {
  * @type {(tab: Tab, trusted: boolean, signal: AbortSignal) => Promise<void>}
  */
 async function bringToFront(tab, trusted, signal) {
-  for (const giveUp = Date.now() + USER_PAUSE_MS + 500; await isUserElsewhere(tab); await sleep(100)) {
-    if (Date.now() > giveUp)
-      throw new Refusal('busy', 'the user is working elsewhere in the workbench', 'try again in a moment');
-  }
+  requirePause(tab);
   signal.throwIfAborted();
   await Promise.all([select(tab), trusted && pin(tab), trusted && viewportOf(tab, { drawn: true })]);
 }

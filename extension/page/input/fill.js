@@ -89,6 +89,7 @@ Bridge.fill = (() => {
   /** @type {(field: HTMLElement, text: string, pacer: Pacer) => Promise<void>} */
   async function fill(field, text, pacer) {
     await selectContents(field, pacer);
+    if (!isPlain(field)) Bridge.typing.requireFocus();
     if (isPlain(field)) {
       await (isDrawnSlider(field) ? slide(field, text, pacer) : replace(field, text, pacer));
       edited.delete(field);
@@ -102,6 +103,7 @@ Bridge.fill = (() => {
   async function paste(target, text, isHtml, pacer) {
     const plain = isHtml ? plainText(text) : text;
     await pacer.step(() => {
+      Bridge.typing.requireFocus();
       // The event is made in the page's world, since Firefox hides from a page the data that an extension set.
       /** @type {[string, string][]} */
       const formats = [['text/plain', plain]];

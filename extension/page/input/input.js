@@ -25,7 +25,7 @@ Bridge.input = (() => {
     const isWritten = node === element && !!verb.writesTo?.(element);
     // Noted before the input, since the page may leave without answering that.
     if (isWritten && 'text' in gesture && /password|card|code/.test(Bridge.purposes.purpose(element) ?? ''))
-      Bridge.secrets.remember(element, gesture.text.replace(/[\n\t]$/, ''));
+      Bridge.secrets.rememberEntered(element, gesture.text.replace(/[\n\t]$/, ''));
     return {
       reached,
       // Comparing a secret with text that was not entered would let an agent guess it.
@@ -58,6 +58,8 @@ Bridge.input = (() => {
         throw new dom.Refusal('stale_ref', 'has just changed', { targetChanged: true });
       last = { element, heldBefore: contents.heldBy(element) };
       Bridge.watch.current()?.aimAt(element);
+      Bridge.typing.aim('text' in gesture ? element : null);
+      Bridge.person.keepPlace();
       if (target.id || target.point) Bridge.presence.mark(point);
       const aimed = { input, node, element, point, pacer };
       if (input.trusted) return { result: {}, point, end: (await verb.ready?.(aimed, gesture)) ?? undefined };

@@ -165,8 +165,8 @@ Bridge.keys = (() => {
     if (direction) getSelection()?.modify(shift ? 'extend' : 'move', direction, command ? wider : unit);
   }
 
-  /** @type {(stroke: Stroke, pacer: Pacer) => Promise<void>} */
-  async function stroke(stroke, pacer) {
+  /** @type {(stroke: Stroke, pacer: Pacer, options?: { isText?: boolean }) => Promise<void>} */
+  async function stroke(stroke, pacer, { isText = false } = {}) {
     const { modifiers = {} } = stroke;
     const held = MODIFIER_KEYS.filter(([flag]) => modifiers[flag]).map(([, key, keyCode]) => ({
       key,
@@ -175,10 +175,15 @@ Bridge.keys = (() => {
       modifiers,
     }));
     const allowed = await pacer.step(() => {
+      if (isText) Bridge.typing.beforeKey(stroke.key);
       for (const modifier of held) send('keydown', modifier);
       return send('keydown', stroke);
     });
-    if (allowed) await pacer.step(() => perform(stroke));
+    if (allowed)
+      await pacer.step(() => {
+        if (isText) Bridge.typing.beforeKey(stroke.key);
+        perform(stroke);
+      });
     await pacer.step(() => {
       const element = target();
       const activates = stroke.key === ' ' && dom.matches(element, `${BUTTON},input:is([type=checkbox],[type=radio])`);

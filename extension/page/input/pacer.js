@@ -1,4 +1,4 @@
-// Paces the events of one input, and stops it for good once it is late or cancelled.
+// Paces the events of one input, and stops it for good once it is late or cancelled, or the person steps in.
 Bridge.Pacer = class {
   static #RENDER_HOPS = 20;
   cancelled = false;
@@ -25,6 +25,8 @@ Bridge.Pacer = class {
       throw new dom.Refusal('cancelled', 'was not reached before the action was cancelled');
     if (Date.now() > (this.began ? this.expires : this.startBy))
       throw new dom.Refusal('timeout', 'was not reached in time');
+    if (Bridge.watch.current()?.isInterrupted)
+      throw new dom.Refusal('busy', 'was left, as the user began to work in the tab');
     this.began = true;
     // A value that changed between two events may be a clock's doing.
     changes.sampleValues(cause === Cause.Page ? cause : Cause.Coincident);

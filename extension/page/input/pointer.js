@@ -81,22 +81,6 @@ Bridge.pointer = (() => {
     return true;
   }
 
-  /**
-   * Firefox takes an untrusted click on a link to a new tab for a popup, and blocks it. So the worker opens that tab.
-   * @type {(target: Element, init: PointerEventInit) => void}
-   */
-  function sendClick(target, init) {
-    const link = chrome.dom ? undefined : dom.closest(target, 'a[target=_blank i]:not([download])');
-    const takeOver = (/** @type {Event} */ event) => {
-      if (event.defaultPrevented || !(link instanceof HTMLAnchorElement) || !/^https?:/.test(link.href)) return;
-      event.preventDefault();
-      Bridge.watch.current()?.links.push(link.href);
-    };
-    if (link) addEventListener('click', takeOver);
-    send(target, 'click', init);
-    removeEventListener('click', takeOver);
-  }
-
   /** @type {(element: Element, point: Point, click: Partial<Link.Click>, pacer: Pacer) => Promise<void>} */
   async function click(element, point, { right, double, modifiers }, pacer) {
     const under = () => {
@@ -122,7 +106,7 @@ Bridge.pointer = (() => {
         send(released(), 'pointerup', { ...up, detail: 0 });
         if (mouse) send(released(), 'mouseup', up);
       });
-      await pacer.step(() => (right ? send(released(), 'auxclick', up) : sendClick(released(), up)));
+      await pacer.step(() => send(released(), right ? 'auxclick' : 'click', up));
       if (detail === 2) await pacer.step(() => send(released(), 'dblclick', up));
     }
   }

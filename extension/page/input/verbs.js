@@ -34,10 +34,10 @@ Bridge.verbs = (() => {
   /** @type {(aimed: Aimed) => Promise<void>} */
   const focus = ({ element, pacer }) => fill.focusOn(element, pacer);
 
-  /** @type {(aimed: Aimed, strokes: Stroke[]) => Promise<void>} */
-  async function strike(aimed, strokes) {
+  /** @type {(aimed: Aimed, strokes: Stroke[], options?: { isText: boolean }) => Promise<void>} */
+  async function strike(aimed, strokes, options) {
     await focus(aimed);
-    for (const stroke of strokes) await keys.stroke(stroke, aimed.pacer);
+    for (const stroke of strokes) await keys.stroke(stroke, aimed.pacer, options);
   }
 
   /** @type {{ [Kind in Link.Gesture['kind']]: Verb<GestureOf<Kind>> }} */
@@ -77,7 +77,7 @@ Bridge.verbs = (() => {
     type: {
       resolve: textTarget,
       writesTo: isField,
-      send: (aimed, { strokes }) => strike(aimed, strokes),
+      send: (aimed, { strokes }) => strike(aimed, strokes, { isText: true }),
       ready: focus,
     },
     paste: {

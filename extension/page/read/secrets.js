@@ -3,20 +3,32 @@
 Bridge.secrets = (() => {
   const { DISTINCT, isCardNumber } = Bridge.masker;
   const { purpose, passwords } = Bridge.purposes;
+  const LONGEST = 1000;
   const LONGEST_PIECE = 5;
+  /** A field that holds only this much of an entered secret is secret too. */
+  const LEAST_STRAY = 4;
   /** @type {WeakSet<Element>} Fields that a reading found secret by their accessible name. */
   const secretFields = new WeakSet();
   /** @type {Map<string, Element>} What secret fields have held, to know it again in a replacement or an echo. */
   const values = new Map();
+  /** @type {string[]} What agents entered. Masking pieces of any other secret would let them guess it bit by bit. */
+  let entered = [];
   let masker = Bridge.masker.create([]);
 
   /** @type {(field: Element, value: string) => void} */
   function remember(field, value) {
-    if (value.length < 3 || value.length > 1000) return;
+    if (value.length < 3 || value.length > LONGEST) return;
     const isNew = !values.delete(value);
     values.set(value, field);
     if (values.size > 64) values.delete(values.keys().next().value ?? value);
-    if (isNew) masker = Bridge.masker.create(known());
+    if (isNew) masker = Bridge.masker.create(known(), { entered });
+  }
+
+  /** @type {(field: Element, value: string) => void} */
+  function rememberEntered(field, value) {
+    values.delete(value);
+    entered = [...entered.filter((old) => values.has(old)).slice(-7), value.slice(0, LONGEST)];
+    remember(field, value);
   }
 
   /** @type {(field: Element, value: string, kind?: string) => boolean} */
@@ -26,6 +38,7 @@ Bridge.secrets = (() => {
       remember(field, value);
       return true;
     }
+    if (!kind && value.length >= LEAST_STRAY && entered.some((secret) => secret.includes(value))) return true;
     // A toggle may swap the field for a plain one.
     if (value.length >= DISTINCT && values.get(value)?.checkVisibility() === false) passwords.add(field);
     return passwords.has(field) || (/^[\d -]{13,23}$/.test(value) && isCardNumber(value));
@@ -59,5 +72,5 @@ Bridge.secrets = (() => {
 
   const known = () => [...values.keys()];
 
-  return { isSecret, mask, isPiece, isSpelledOut, learn, remember, known };
+  return { isSecret, mask, isPiece, isSpelledOut, learn, rememberEntered, known, entered: () => entered };
 })();

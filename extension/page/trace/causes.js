@@ -60,6 +60,10 @@ export function trackCauses(channel, Cause) {
     messaged: false,
     untraceable: false,
     selfNavigated: false,
+    /** All of the input has been sent, so any further move of the pointer is the person's. */
+    isSent: false,
+    /** The person has given input, so from then on nothing is guessed. */
+    isInterrupted: false,
   });
   /** @type {ReturnType<typeof fresh> | null} */
   let run = null;
@@ -126,12 +130,14 @@ export function trackCauses(channel, Cause) {
   function traced() {
     if (!run) return Cause.Page;
     if (run.event?.eventPhase)
-      return MOVES.includes(run.event.type) && !run.options.movesAreInput ? Cause.Page : Cause.Input;
+      return MOVES.includes(run.event.type) && (!run.options.movesAreInput || run.isSent) ? Cause.Page : Cause.Input;
     if (held !== UNKNOWN) return held;
     const { event } = window;
     if (run.lastCause < 0 && event?.type !== 'message') return Cause.Page;
     if (event?.target && run.requestCauses.has(event.target)) return run.requestCauses.get(event.target) ?? Cause.Page;
     if (event?.target instanceof MessagePort && run.port !== UNKNOWN) return run.port;
+    if (run.isInterrupted || (event instanceof MouseEvent && event.isTrusted && !run.options.trusted))
+      return Cause.Page;
     if (event instanceof MessageEvent) {
       // Another window may be answering this one, or telling of an input that it got itself.
       const isAnswer = event.source && (run.lastCause < 0 || now() - run.lastCause < PROMPT);
@@ -285,6 +291,11 @@ export function trackCauses(channel, Cause) {
       continuing,
     );
     wrapForRun(page.Scheduler?.prototype, 'yield', continuing);
+    wrapForRun(URL, 'createObjectURL', (original, _, args) => {
+      const address = original(...args);
+      noteRequest(address);
+      return address;
+    });
     wrapForRun(XMLHttpRequest.prototype, 'open', (original, _, args) => {
       noteRequest(args[1]);
       return original(...args);
@@ -360,19 +371,20 @@ export function trackCauses(channel, Cause) {
     });
     if (state.options.interceptPickers) {
       wrapForRun(HTMLInputElement.prototype, 'click showPicker', (original, field, args) =>
-        field.type === 'file'
+        field.type === 'file' && !state.isInterrupted
           ? void bus.dispatchEvent(new FocusEvent('picker', { relatedTarget: field }))
           : original(...args),
       );
     }
     if (state.options.trusted) return;
-    wrapForRun(Element.prototype, 'setPointerCapture', (_, element) => {
-      state.captor = element;
-    });
-    wrapForRun(Element.prototype, 'releasePointerCapture', () => {
-      state.captor = null;
-    });
-    wrapForRun(Element.prototype, 'hasPointerCapture', (_, element) => state.captor === element);
+    /** @type {(name: string, fake: (element: Element) => unknown) => void} */
+    const fakeCapture = (name, fake) =>
+      wrapForRun(Element.prototype, name, (original, element, args) =>
+        state.isInterrupted ? original(...args) : fake(element),
+      );
+    fakeCapture('setPointerCapture', (captor) => void Object.assign(state, { captor }));
+    fakeCapture('releasePointerCapture', () => void Object.assign(state, { captor: null }));
+    fakeCapture('hasPointerCapture', (element) => state.captor === element);
   }
 
   /** @type {(state: NonNullable<typeof run>) => void} */
@@ -388,7 +400,7 @@ export function trackCauses(channel, Cause) {
   /** @type {(state: NonNullable<typeof run>) => void} */
   function followTrustedEvents(state) {
     const listener = (/** @type {Event} */ event) => {
-      if (!event.isTrusted) return;
+      if (!event.isTrusted || state.isInterrupted) return;
       state.event = event;
       if (!traced()) return;
       noteCause();
@@ -408,9 +420,11 @@ export function trackCauses(channel, Cause) {
       // The page may have kept the wrapper.
       if (!unwrapDialogs.length) return original(...args);
       const text = String(args[0] ?? '').slice(0, 500);
-      if (run) {
+      // A message from elsewhere may answer the input, but only a guess says so.
+      const isMessage = window.event instanceof MessageEvent && !(window.event.target instanceof MessagePort);
+      if (run && traced() >= (isMessage ? Cause.Input : Cause.FollowUp)) {
         const accepted = kind === 'alert' || run.options.acceptDialogs;
-        if (run.dialogs.length < 10) run.dialogs.push({ kind, text, accepted, caused: causeNow() !== Cause.Page });
+        if (run.dialogs.length < 10) run.dialogs.push({ kind, text, accepted });
         if (kind === 'prompt') return accepted ? String(args[1] ?? '') : null;
         return kind === 'confirm' ? accepted : undefined;
       }
@@ -450,6 +464,8 @@ export function trackCauses(channel, Cause) {
       for (const [type, data] of formats) event.clipboardData?.setData(type, data);
       return (target ?? document).dispatchEvent(event);
     },
+    sent: () => void Object.assign(run ?? {}, { isSent: true }),
+    interrupt: () => void Object.assign(run ?? {}, { isInterrupted: true }),
     captured: () => !!run?.captor,
     arm(options) {
       disarm();

@@ -25,6 +25,7 @@ Bridge.watch = (() => {
     stop = new AbortController();
     /** @type {Element[]} */ invalid = [];
     /** @type {string[]} Links for the worker to open in new tabs. */ links = [];
+    /** @type {string[]} The addresses that the page has asked the browser to save. */ saves = [];
     /** @type {Map<Element, string>} */ offsets = new Map();
     /** @type {{ element: Element, looks: string } | null} */ target = null;
     focus = dom.focused();
@@ -35,11 +36,12 @@ Bridge.watch = (() => {
     turns = 0;
     scrolled = false;
     submitted = false;
-    downloading = false;
     leaving = false;
+    /** The person has given input in this tab, so only what is traced to the action is still its doing. */
+    isInterrupted = false;
 
-    /** @param {Link.WatchOptions} options @param {Iterable<Document | ShadowRoot>} roots */
-    constructor(options, roots) {
+    /** @param {PageCalls['watch']['args']} args @param {Iterable<Document | ShadowRoot>} roots */
+    constructor({ options, divertsLinks }, roots) {
       /** @type {(target: EventTarget | undefined, type: string, listener: (event: any) => void) => void} */
       const on = (target, type, listener) =>
         target?.addEventListener(type, listener, { capture: true, signal: this.stop.signal });
@@ -58,12 +60,31 @@ Bridge.watch = (() => {
         Object.assign(this, { scrolled: true, lastScroll: performance.now() });
       });
       on(Reflect.get(window, 'navigation'), 'navigate', ({ downloadRequest, destination }) => {
-        if (typeof downloadRequest === 'string') this.downloading = true;
+        if (this.isInterrupted) return;
+        if (typeof downloadRequest === 'string') this.saves.push(destination.url.slice(0, 2000));
         else if (!destination.sameDocument && /^https?:/.test(destination.url)) this.leaving = true;
       });
+      if (divertsLinks) addEventListener('click', (event) => this.#divert(event), { signal: this.stop.signal });
       this.watchScroll(document.scrollingElement);
       changes.beginAction();
       tracker.ask('arm', options);
+    }
+
+    interrupt() {
+      this.isInterrupted = true;
+      tracker.ask('interrupt');
+    }
+
+    /** Leaves a link to a new tab to the worker, once the page's own handlers have had their turn. @param {MouseEvent} event */
+    #divert(event) {
+      const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+      if (this.isInterrupted || event.defaultPrevented || !link || !/^https?:/.test(link.href)) return;
+      const target = link.target || document.querySelector('base[target]')?.getAttribute('target') || '';
+      const isNewTab = /^_blank$/i.test(target) || event.ctrlKey || event.metaKey || event.shiftKey;
+      // Firefox blocks an untrusted click's tab, so there one without its opener is better than none.
+      if (!isNewTab || link.hasAttribute('download') || (chrome.dom && link.relList.contains('opener'))) return;
+      event.preventDefault();
+      this.links.push(link.href);
     }
 
     /** Scroll events never come in a hidden tab, so the likely scrollers are compared as well. @param {Element | null} inner */
@@ -146,7 +167,7 @@ Bridge.watch = (() => {
         watchedMs: Bridge.mutations.observedMs(),
         hidden: document.hidden,
         scrolled: this.scrolled,
-        downloading: this.downloading,
+        downloading: this.saves.length > 0,
         leaving: this.leaving,
         validation: this.#validation(),
         focusMoved: focus !== this.focus,
@@ -185,12 +206,12 @@ Bridge.watch = (() => {
 
   /**
    * It ends by itself at `expires`, in case nobody ends it.
-   * @type {(options: Link.WatchOptions, expires: number) => void}
+   * @type {(args: PageCalls['watch']['args']) => void}
    */
-  function begin(options, expires) {
+  function begin(args) {
     end();
-    current = new Watch(options, Bridge.rows.roots());
-    expiry = setTimeout(end, expires - Date.now() + 500);
+    current = new Watch(args, Bridge.rows.roots());
+    expiry = setTimeout(end, args.expires - Date.now() + 500);
   }
 
   return { begin, end, current: () => current };

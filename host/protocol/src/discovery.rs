@@ -19,6 +19,8 @@ const POLL: Duration = Duration::from_millis(25);
 pub const PROFILE_ID_LENGTH: usize = 8;
 /// The workbench's name among browsers. `PROFILE/embedded` is that of one profile.
 pub const WORKBENCH: &str = "embedded";
+/// The name under which the journal has what a person did.
+pub const USER: &str = "user";
 
 /// The browser or profile that a choice names, if any, and whether it means the workbench there.
 fn parse_choice(choice: &str) -> (Option<String>, bool) {
@@ -150,7 +152,7 @@ pub struct Dialer {
 impl Dialer {
     /// For the person's own commands.
     pub fn for_user(home: &Home, browser: Option<String>) -> Self {
-        Self { home: home.clone(), agent: "user".into(), browser, socket: None }
+        Self { home: home.clone(), agent: USER.into(), browser, socket: None }
     }
 
     /// The hosts that a request about `tab` may go to: the tab's own, else `--browser`, else the default, else any.

@@ -39,7 +39,7 @@ pub enum Code {
     NotFound,
     /// Several tabs, targets or browsers match.
     Ambiguous,
-    /// Another agent holds the tab, or a queue is full.
+    /// The user is working in the tab, another agent holds it, or a queue is full.
     Busy,
     /// A limit was passed.
     TooLarge,
@@ -65,6 +65,8 @@ pub enum Code {
     Cancelled,
     /// A file or socket could not be read or written.
     Io,
+    /// The page objects to being left.
+    UnsavedWork,
     /// A fault in Browser Bridge, or a code newer than this client.
     #[serde(other)]
     Internal,

@@ -15,6 +15,7 @@ use crate::{
 };
 
 pub const VERSION: u32 = 1;
+pub const FOLDER: &str = "journal";
 const FILES: [&str; 2] = ["previous.jsonl", "current.jsonl"];
 const FILE_BYTES: u64 = MIB as u64;
 
@@ -49,6 +50,9 @@ pub struct Entry {
     pub time: String,
     pub agent: String,
     pub command: String,
+    /// The browser profile.
+    #[serde(skip_serializing_if = "is_default")]
+    pub profile: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
     pub tab: Option<String>,
     #[serde(skip_serializing_if = "is_default")]
@@ -108,9 +112,9 @@ impl Entry {
 
 /// Stamps and appends an entry. The lock keeps the times of several hosts in order.
 pub fn append(home: &Home, entry: &mut Entry) -> Result<()> {
-    let dir = home.join("journal");
+    let dir = home.join(FOLDER);
     if !dir.is_dir() {
-        home.private_dir("journal")?;
+        home.private_dir(FOLDER)?;
     }
     let open = |name| {
         let mut options = File::options();
@@ -146,7 +150,7 @@ pub fn parse(bytes: &[u8]) -> impl Iterator<Item = Entry> {
 
 /// Oldest first.
 pub fn read(home: &Home, filter: &History) -> Vec<Entry> {
-    let files = FILES.map(|name| fs::read(home.join("journal").join(name)).unwrap_or_default());
+    let files = FILES.map(|name| fs::read(home.join(FOLDER).join(name)).unwrap_or_default());
     let mut entries: Vec<_> =
         files.iter().flat_map(|bytes| parse(bytes)).filter(|entry| entry.is_wanted(filter)).collect();
     entries.split_off(filter.count.map_or(0, |count| entries.len().saturating_sub(count)))
@@ -154,7 +158,7 @@ pub fn read(home: &Home, filter: &History) -> Vec<Entry> {
 
 /// Differs after each entry that is appended.
 pub fn size(home: &Home) -> u64 {
-    fs::metadata(home.join("journal").join(FILES[1])).map_or(0, |file| file.len())
+    fs::metadata(home.join(FOLDER).join(FILES[1])).map_or(0, |file| file.len())
 }
 
 #[cfg(test)]

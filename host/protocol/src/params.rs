@@ -34,6 +34,18 @@ pub struct Navigate {
     pub options: Options,
 }
 
+/// Close a tab.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Close {
+    pub tab: String,
+    /// With accept, close it even if the page has unsaved work
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub dialog: Option<DialogAnswer>,
+}
+
 /// Show a page as an accessibility tree with refs.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
 #[group(skip)]
@@ -66,6 +78,10 @@ pub struct Observe {
     /// Size limit (default 8000)
     #[arg(long, value_name = "BYTES")]
     pub budget: Option<usize>,
+    /// Wake a hidden or frozen tab through the debugger
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub wake: bool,
     /// Give the lines as data in place of text
     #[arg(skip)]
     pub nodes: bool,
@@ -88,6 +104,10 @@ pub struct Read {
     /// Size limit (default 8000)
     #[arg(long, value_name = "BYTES")]
     pub budget: Option<usize>,
+    /// Wake a hidden or frozen tab through the debugger
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub wake: bool,
 }
 
 /// Take a picture of a page, with secret fields and ungranted frames blanked.
@@ -149,6 +169,14 @@ pub struct Wait {
     #[arg(long)]
     #[serde(default)]
     pub human: bool,
+    /// What the user is to do, shown to them with Done and Cancel
+    #[arg(long, value_name = "TEXT", requires = "human")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reason: Option<String>,
+    /// Wake a hidden or frozen tab through the debugger
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wake: bool,
 }
 
 /// Ask the user, in the browser, for access to a site, and wait for the answer.
@@ -185,7 +213,7 @@ pub struct Options {
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]
     pub wake: bool,
-    /// How to answer a confirm or prompt (default: dismiss)
+    /// How to answer a confirm or prompt, or a page that objects to being left (default: dismiss)
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]
     pub dialog: Option<DialogAnswer>,

@@ -31,10 +31,7 @@ pub enum Request {
     Activate {
         tab: String,
     },
-    /// Close a tab.
-    Close {
-        tab: String,
-    },
+    Close(Close),
     /// Hand a tab back to the user and other agents.
     Release {
         tab: String,
@@ -81,7 +78,7 @@ impl Request {
             Self::Open(_)
             | Self::Navigate(_)
             | Self::Eval(_)
-            | Self::Close { .. }
+            | Self::Close(_)
             | Self::Input { .. }
             | Self::Act { .. } => true,
             Self::Hello { .. }
@@ -104,6 +101,20 @@ impl Request {
         }
     }
 
+    /// Whether it asks for a hidden tab to be woken.
+    pub fn wakes(&self) -> bool {
+        match self {
+            Self::Open(Open { options, .. })
+            | Self::Navigate(Navigate { options, .. })
+            | Self::Input { options, .. }
+            | Self::Act { options, .. } => options.wake || options.trusted,
+            Self::Observe(Observe { wake, .. }) | Self::Read(Read { wake, .. }) | Self::Wait(Wait { wake, .. }) => {
+                *wake
+            }
+            _ => false,
+        }
+    }
+
     pub fn name(&self) -> &'static str {
         self.into()
     }
@@ -112,7 +123,7 @@ impl Request {
         match self {
             Self::Navigate(Navigate { tab, .. })
             | Self::Activate { tab }
-            | Self::Close { tab }
+            | Self::Close(Close { tab, .. })
             | Self::Release { tab }
             | Self::Input { tab, .. }
             | Self::Act { tab, .. }

@@ -141,7 +141,7 @@ mod tests {
 
     #[test]
     fn a_call_survives_the_wire() {
-        let request = Request::Close { tab: "k7t3".into() };
+        let request = Request::Close(crate::Close { tab: "k7t3".into(), dialog: None });
         let timeout = Duration::from_millis(1234);
         let line = encode_call(7, &request, timeout).unwrap();
         assert_eq!(decode_call(&line), (Some(json!(7)), Ok(Call { request, timeout })));

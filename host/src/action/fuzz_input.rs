@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::{
     progress::{
-        ActionProgress, BlockedPopup, Dialog, DialogKind, Disclosed, DocumentProgress, Download, Navigation, Spawned,
-        Validation,
+        ActionProgress, BlockedPopup, Dialog, DialogKind, Disclosed, DocumentProgress, Download, Interruption,
+        Navigation, Spawned, Validation,
     },
     readback::{Contents, Expected},
     request::Request,
@@ -76,7 +76,7 @@ impl Dice<'_> {
 
     fn dialog(&mut self) -> Dialog {
         let kind = self.pick(&[DialogKind::Alert, DialogKind::Confirm]);
-        Dialog { kind, text: self.text(&TEXTS), accepted: false, caused: self.flag() }
+        Dialog { kind, text: self.text(&TEXTS), accepted: self.flag() }
     }
 
     fn document(&mut self) -> DocumentProgress {
@@ -125,6 +125,7 @@ impl Dice<'_> {
             elapsed_ms: self.pick(&TIMES),
             place: self.place(),
             navigation: self.maybe(&[navigation]),
+            interruption: self.flag().then(|| Interruption { at_ms: self.pick(&TIMES), took_tab: self.flag() }),
             requests: self.list(Self::request),
             requests_lag: self.flag(),
             downloads: self.list(download),

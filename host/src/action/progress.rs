@@ -34,6 +34,7 @@ pub struct ActionProgress {
     pub elapsed_ms: u64,
     pub place: Disclosed,
     pub navigation: Option<Navigation>,
+    pub interruption: Option<Interruption>,
     pub requests: Vec<Request>,
     /// The browser reports requests in batches, later than their effects.
     pub requests_lag: bool,
@@ -42,6 +43,16 @@ pub struct ActionProgress {
     /// Those that the debugger caught.
     pub dialogs: Vec<Dialog>,
     pub docs: Vec<DocumentProgress>,
+}
+
+/// The person gave input in the tab during the action.
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[cfg_attr(test, derive(serde::Serialize))]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Interruption {
+    pub at_ms: u64,
+    /// A navigation began after that, which is left out of the report.
+    pub took_tab: bool,
 }
 
 /// An address if it is granted, else at most the site to ask for.
@@ -88,6 +99,7 @@ pub struct Download {
     pub error: Option<String>,
 }
 
+/// One that the action caused, and that was answered for it.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
 #[cfg_attr(test, derive(serde::Serialize))]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -95,7 +107,6 @@ pub struct Dialog {
     pub kind: DialogKind,
     pub text: String,
     pub accepted: bool,
-    pub caused: bool,
 }
 
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
@@ -188,7 +199,10 @@ impl ActionProgress {
             .iter_mut()
             .flat_map(|navigation| [Some(&mut navigation.at_ms), navigation.parsed_ms.as_mut()]);
         let spawned = self.spawned.iter_mut().map(|tab| &mut tab.at_ms);
-        for moment in requests.chain(navigation).flatten().chain(spawned).chain([&mut self.elapsed_ms]) {
+        let interruption = self.interruption.iter_mut().map(|interruption| &mut interruption.at_ms);
+        for moment in
+            requests.chain(navigation).flatten().chain(spawned).chain(interruption).chain([&mut self.elapsed_ms])
+        {
             *moment = moment.saturating_sub(began_ms);
         }
     }
@@ -206,7 +220,7 @@ impl ActionProgress {
         let is_stuck = |request: &Request| {
             self.requests_lag && request.status == Some(401) && self.elapsed_ms > request.at_ms.saturating_add(LAG_MS)
         };
-        let mut open = self.requests.iter().filter(|request| request.is_document() && request.is_open());
+        let mut open = self.action_requests().filter(|request| request.is_document() && request.is_open());
         open.any(|request| request.asks_password || is_stuck(request))
     }
 
@@ -233,7 +247,12 @@ impl ActionProgress {
                 && !request.is_analytics()
         };
         let requests = self.requests.iter().enumerate();
-        requests.filter(move |entry| entry.1.is_document() || is_of_action(entry)).map(|(_, request)| request)
+        let requests = requests.filter(move |entry| entry.1.is_document() || is_of_action(entry));
+        requests.map(|(_, request)| request).filter(|request| !self.may_be_persons(request))
+    }
+
+    pub fn may_be_persons(&self, request: &Request) -> bool {
+        self.interruption.is_some_and(|interruption| request.at_ms >= interruption.at_ms) && !self.is_traced(request)
     }
 
     fn is_unprompted(&self, request: &Request) -> bool {

@@ -47,6 +47,8 @@ pub enum Trait {
     SendsInput,
     /// Its result is requests or logs, where a secret may be known only by its name.
     Traffic,
+    /// It would get in the way of a person who is working in the tab, so the gate has it wait for them.
+    Disturbs,
 }
 
 pub trait Call: Serialize {
@@ -69,6 +71,7 @@ pub struct Declaration {
     needs: Vec<Need>,
     sends_input: bool,
     is_traffic: bool,
+    disturbs: bool,
 }
 
 macro_rules! calls {
@@ -98,6 +101,7 @@ macro_rules! calls {
                 needs: vec![$($need),+],
                 sends_input: $name::TRAITS.contains(&Trait::SendsInput),
                 is_traffic: $name::TRAITS.contains(&Trait::Traffic),
+                disturbs: $name::TRAITS.contains(&Trait::Disturbs),
             }),*]
         }
     };
@@ -119,31 +123,29 @@ calls! {
     Reserve { tab: String, count: Numbers } -> Numbers, needs [Tab];
     /// Takes everything of ours out of a tab.
     Release { tab: String } -> Done, needs [Tab];
-    /// Makes a tab the visible one of the agents' window.
-    Show { tab: String } -> Done, needs [Page(Read)];
     Activate { tab: String } -> Done, needs [Page(Act)];
-    /// Brings a tab forward and tells the user that it is their turn.
-    BeginHandover { tab: String } -> Done, needs [LedPage(Read)];
-    /// Shows the handover's label again, on whichever granted page the tab has.
-    RenewHandover { tab: String } -> Done, needs [Tab];
+    /// Tells the user that it is their turn, without taking the focus.
+    BeginHandover { tab: String, reason: String } -> Done, needs [LedPage(Read)];
+    /// Asks for the user's answer. `relabel` shows the label again, on whichever granted page the tab has.
+    RenewHandover { tab: String, relabel: bool } -> Handover, needs [Tab];
     EndHandover { tab: String } -> Done, needs [Tab];
 
-    /// Reads every granted document of a tab.
-    ReadPage { tab: String, options: ReadOptions } -> Reading, needs [Page(Read)];
+    /// Reads every granted document of a tab. A hidden one is shown if it can be, or woken if `wake` or a setting says so.
+    ReadPage { tab: String, options: ReadOptions, wake: bool } -> Reading, needs [Page(Read)];
     Query { tab: String, doc: u64, selector: String } -> Matches, needs [Document(Read)];
     Shot { tab: String, options: ShotOptions } -> Screenshot, needs [Page(Read)];
 
     Open { url: String, name: Option<String>, embedded: bool, accept_dialogs: bool } -> Opened, needs [Url(Act)], SendsInput;
-    Navigate { tab: String, url: String, wake: bool, accept_dialogs: bool } -> Done, needs [Url(Act), OpenedPage(Act)], SendsInput;
-    Traverse { tab: String, way: Way, wake: bool, accept_dialogs: bool } -> Done, needs [Page(Act)], SendsInput;
-    Close { tab: String } -> Closed, needs [OpenedPage(Act)], SendsInput;
+    Navigate { tab: String, url: String, wake: bool, accept_dialogs: bool } -> Done, needs [Url(Act), OpenedPage(Act)], SendsInput, Disturbs;
+    Traverse { tab: String, way: Way, wake: bool, accept_dialogs: bool } -> Done, needs [Page(Act)], SendsInput, Disturbs;
+    Close { tab: String, accept_dialogs: bool } -> Closed, needs [OpenedPage(Act)], SendsInput, Disturbs;
 
     /// Shows and wakes a tab. The gate sees the chords to come, so that it refuses one before any step is sent.
-    BeginAction { tab: String, wake: bool, chords: Vec<Stroke> } -> Done, needs [Page(Act)];
+    BeginAction { tab: String, wake: bool, chords: Vec<Stroke> } -> Done, needs [Page(Act)], Disturbs;
     /// Finds the document that has the focus, or a point of a screenshot.
     FindReceiver { tab: String, at: Option<ShotPoint> } -> Receiver, needs [Page(Act)];
     /// Checks an input's target, and scrolls it into reach.
-    Prepare { tab: String, doc: u64, input: Input } -> Prepared, needs [Document(Act)];
+    Prepare { tab: String, doc: u64, input: Input } -> Prepared, needs [Document(Act)], Disturbs;
     StageFile { tab: String, doc: u64, piece: FilePiece } -> Done, needs [Document(Upload)];
     /// Starts to record what happens in a tab.
     Watch { tab: String, options: WatchOptions } -> Done, needs [Page(Act)];
@@ -157,7 +159,7 @@ calls! {
     Console { tab: String } -> ConsoleLog, needs [Page(Inspect)], Traffic;
     /// All requests, or the one whose number is `body`.
     Network { tab: String, body: Option<u32> } -> NetworkLog, needs [Page(Inspect)], Traffic;
-    Eval { tab: String, script: String } -> Evaluated, needs [Page(Script)], SendsInput;
+    Eval { tab: String, script: String } -> Evaluated, needs [Page(Script)], SendsInput, Disturbs;
 }
 
 /// What to ask of a reading besides the tree.

@@ -1,6 +1,6 @@
 //! What crosses the link besides the calls' arguments and results: envelopes, refusals and notices.
 
-use bridge_protocol::{Advice, Code, Error, Prose, Verdict};
+use bridge_protocol::{Advice, Code, Error, Prose, Verdict, journal::Entry};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -144,6 +144,26 @@ pub enum Notice {
     Preferences {
         default: Option<DefaultHere>,
     },
+    /// The user changed access in the browser.
+    Chosen {
+        command: ChoiceKind,
+        site: Option<String>,
+        detail: Option<String>,
+    },
+}
+
+/// Its name in the journal.
+#[derive(Debug, Deserialize, JsonSchema, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum ChoiceKind {
+    Grant,
+    Revoke,
+    Deny,
+    Undeny,
+    Stop,
+    Resume,
+    Configure,
 }
 
 /// What the host says besides calls.
@@ -159,6 +179,10 @@ pub enum HostNotice {
     /// The id of a call that is withdrawn.
     Cancel(u64),
     Activity(Activity),
+    /// The feed as the journal has it, the newest first.
+    Feed(Vec<Activity>),
+    /// The other browsers in which agents can work.
+    Others(Vec<String>),
     Default(DefaultHere),
 }
 
@@ -172,4 +196,12 @@ pub struct Activity {
     pub target: Option<String>,
     pub verdict: Option<Verdict>,
     pub error: Option<Code>,
+}
+
+impl Activity {
+    /// `None` for an entry that concerns neither a page nor access.
+    pub fn of(Entry { time, agent, command, tab, site, target, verdict, error, .. }: Entry) -> Option<Self> {
+        let is_shown = tab.is_some() || site.is_some() || matches!(&*command, "stop" | "resume");
+        is_shown.then_some(Self { time, agent, command, site, target, verdict, error })
+    }
 }

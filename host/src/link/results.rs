@@ -127,6 +127,21 @@ pub struct Numbers {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Handover {
+    /// False once the tab has been released.
+    pub is_open: bool,
+    pub answer: Option<HandoverAnswer>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum HandoverAnswer {
+    Done,
+    Cancelled,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Matches {
     /// Each match's id, then its ancestors'.
     pub matches: Vec<Vec<u32>>,

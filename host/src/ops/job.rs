@@ -33,6 +33,8 @@ pub struct Job {
     pub client: Arc<Client>,
     pub deadline: Instant,
     timeout: Duration,
+    /// The request asks for a hidden tab to be woken.
+    pub wakes: bool,
     tab: OnceLock<Arc<Tab>>,
     withdrawals: watch::Sender<Option<watch::Receiver<Option<Error>>>>,
     sent: AtomicBool,
@@ -83,7 +85,7 @@ impl Drop for Turn<'_> {
 }
 
 impl Job {
-    pub fn new(host: Arc<Host>, client: Arc<Client>, timeout: Duration) -> Self {
+    pub fn new(host: Arc<Host>, client: Arc<Client>, timeout: Duration, wakes: bool) -> Self {
         let (tab, withdrawals, sent, progress) =
             (OnceLock::new(), watch::Sender::new(None), AtomicBool::new(false), Mutex::default());
         Self {
@@ -91,6 +93,7 @@ impl Job {
             client,
             deadline: Instant::now() + timeout,
             timeout,
+            wakes,
             tab,
             withdrawals,
             sent,
@@ -207,7 +210,8 @@ impl Job {
 
     /// Reads a tab as it is now, unpruned.
     pub async fn read(&self, tab: &Tab, options: ReadOptions) -> Result<Page> {
-        let mut page = Page::assemble(self.call(calls::ReadPage { tab: tab.id.clone(), options }).await?)?;
+        let mut page =
+            Page::assemble(self.call(calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes }).await?)?;
         if options.hrefs {
             address::shorten_links(&mut page.nodes, &page.url);
         }

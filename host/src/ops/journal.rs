@@ -1,20 +1,13 @@
 //! Writing the journal.
 
-use bridge_protocol::{
-    Code, Options, Reply, Request, Result, TextKind, Verdict, Wait,
-    journal::{self, Entry},
-    site,
-};
+use bridge_protocol::{Code, Options, Reply, Request, Result, TextKind, Verdict, Wait, journal::Entry, site};
 use url::{Position, Url};
 
 use super::{
     entered::Entered,
     job::{Job, JournalFacts},
 };
-use crate::{
-    link::messages::{Activity, HostNotice},
-    support::lock,
-};
+use crate::support::lock;
 
 /// Writes a request's entries when it is dropped, so that one whose client left is recorded too.
 pub struct Recorder<'a> {
@@ -83,9 +76,13 @@ impl<'a> Recorder<'a> {
                     text: redact(&wait.text),
                     gone: redact(&wait.gone),
                     url: redact(&wait.url),
-                    human: wait.human,
+                    reason: redact(&wait.reason),
+                    ..wait.clone()
                 };
                 return vec![Entry { wait: Some(wait), ..base }];
+            }
+            Request::Close(close) => {
+                return vec![Entry { options: Options { dialog: close.dialog, ..Options::default() }, ..base }];
             }
             Request::Eval(eval) => return vec![Entry { target: Some(entered.remove(&eval.script)), ..base }],
             Request::Request(bridge_protocol::Ask { site, .. }) | Request::Revoke { site } => {
@@ -95,7 +92,6 @@ impl<'a> Recorder<'a> {
             Request::Hello { .. }
             | Request::Tabs {}
             | Request::Activate { .. }
-            | Request::Close { .. }
             | Request::Release { .. }
             | Request::Observe(_)
             | Request::Read(_)
@@ -135,16 +131,6 @@ impl<'a> Recorder<'a> {
 
 impl Drop for Recorder<'_> {
     fn drop(&mut self) {
-        let host = &self.job.host;
-        for mut entry in self.entries() {
-            entry.outcome = if entry.error.is_some() { "fail" } else { "ok" }.into();
-            if let Err(error) = journal::append(&host.home, &mut entry) {
-                tracing::warn!(%error, "the journal lost an entry");
-            }
-            if entry.tab.is_some() || entry.site.is_some() {
-                let Entry { time, agent, command, site, target, verdict, error, .. } = entry;
-                host.link.tell(&HostNotice::Activity(Activity { time, agent, command, site, target, verdict, error }));
-            }
-        }
+        self.entries().into_iter().for_each(|entry| self.job.host.record(entry));
     }
 }

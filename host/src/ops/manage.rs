@@ -1,12 +1,12 @@
 //! Requests about browsers, tabs and access, which show no page.
 
 use bridge_protocol::{
-    Advice, Ask, Browser, Code, Configure, Error, Permission, Prose, Reply, Result, Tab, Verdict,
+    Advice, Ask, Browser, Close, Code, Configure, DialogAnswer, Error, Permission, Prose, Reply, Result, Tab, Verdict,
     discovery::{Descriptor, WORKBENCH},
     prose, site,
 };
 
-use super::{job::Job, listing::tab_line};
+use super::{handover::shown_reason, job::Job, listing::tab_line};
 use crate::{
     link::{
         calls,
@@ -66,17 +66,19 @@ pub async fn activate(job: &Job, tab: &str) -> Result<Reply> {
     Ok(reply)
 }
 
-pub async fn close(job: &Job, tab: &str) -> Result<Reply> {
+pub async fn close(job: &Job, Close { tab, dialog }: &Close) -> Result<Reply> {
     let turn = job.take_turn(job.tab(Some(tab)).await?).await?;
     let id = &turn.tab.id;
-    Ok(match job.call(calls::Close { tab: id.clone() }).await? {
-        Closed { closed: true } => concluded(Verdict::Succeeded, id, format!("closed tab {id}")),
-        Closed { closed: false } => concluded(
-            Verdict::NeedsHuman,
-            id,
-            format!("tab {id} is still open: the page asks the user whether to leave"),
-        ),
-    })
+    Ok(
+        match job.call(calls::Close { tab: id.clone(), accept_dialogs: *dialog == Some(DialogAnswer::Accept) }).await? {
+            Closed { closed: true } => concluded(Verdict::Succeeded, id, format!("closed tab {id}")),
+            Closed { closed: false } => concluded(
+                Verdict::NeedsHuman,
+                id,
+                format!("tab {id} is still open: the page asks the user whether to leave"),
+            ),
+        },
+    )
 }
 
 pub async fn release(job: &Job, tab: &str) -> Result<Reply> {
@@ -92,10 +94,7 @@ pub async fn request(job: &Job, ask: &Ask) -> Result<Reply> {
     // No other permission is of use without these.
     let implied = [(true, Permission::Read), (permissions.contains(&Permission::Upload), Permission::Act)];
     permissions.extend(implied.into_iter().filter_map(|(applies, permission)| applies.then_some(permission)));
-    let reason = bridge_protocol::text::printable(&bridge_protocol::text::shorten(
-        ask.reason.as_deref().unwrap_or_default(),
-        400,
-    ));
+    let reason = shown_reason(ask.reason.as_deref());
     match job.call(calls::Request { site: site.clone(), permissions, reason }).await {
         Ok(Granted { permissions }) => {
             Ok(Reply::saying(format!("granted {} on {site}", Permission::list(&permissions))))

@@ -2,6 +2,7 @@
 
 pub mod client;
 mod entered;
+mod handover;
 pub mod host;
 mod inspect;
 mod job;
@@ -28,7 +29,7 @@ use crate::action::verdict::hand_over;
 
 /// An error means that no input went out. Whatever breaks after that is `uncertain`.
 pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }: Call) -> Result<Reply> {
-    let job = Job::new(host, client, timeout);
+    let job = Job::new(host, client, timeout, request.wakes());
     let recorder = journal::Recorder::new(&job, &request);
     let work = async {
         tokio::select! {
@@ -47,7 +48,9 @@ pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }
     let outcome = timeout_at(job.deadline + Duration::from_millis(100), work).await.unwrap_or_else(|_| Err(late()));
     let outcome = match outcome {
         Err(error) if error.code == Code::DialogOpen => {
-            Ok(Reply::judging(Verdict::NeedsHuman, job.tab_id(), &[hand_over(error.message)]))
+            let sent = job.has_sent().then(|| "the input went out, so do not repeat it".into());
+            let evidence: Vec<_> = [hand_over(error.message)].into_iter().chain(sent).collect();
+            Ok(Reply::judging(Verdict::NeedsHuman, job.tab_id(), &evidence))
         }
         Err(error) if job.has_sent() => Ok(job.cut_short(error)),
         Err(error) => {
@@ -70,7 +73,7 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         Request::Status {} => manage::status(job).await,
         Request::Tabs {} => manage::tabs(job).await,
         Request::Activate { tab } => manage::activate(job, tab).await,
-        Request::Close { tab } => manage::close(job, tab).await,
+        Request::Close(close) => manage::close(job, close).await,
         Request::Release { tab } => manage::release(job, tab).await,
         Request::Request(ask) => manage::request(job, ask).await,
         Request::Revoke { site } => manage::revoke(job, site).await,

@@ -54,7 +54,7 @@ pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Re
     if let Some(state) = &options.state {
         turn.tab.memory().check_state(state)?;
     }
-    let (tab, wake, accept_dialogs) = (turn.tab.id.clone(), options.wake || options.trusted, options.accepts_dialogs());
+    let (tab, wake, accept_dialogs) = (turn.tab.id.clone(), job.wakes, options.accepts_dialogs());
     match to {
         Destination::History(way) => job.call(calls::Traverse { tab, way, wake, accept_dialogs }).await?,
         Destination::Address(url) => job.call(calls::Navigate { tab, url, wake, accept_dialogs }).await?,

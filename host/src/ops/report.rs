@@ -65,6 +65,9 @@ impl<'a> Draft<'a> {
         head.extend(page.cut.iter().map(|limit| format!(" (cut at the limit of {})", printable(limit))));
         head.extend(page.is_loading.then_some(" (still loading)"));
         reply.text = if reply.text.is_empty() { head } else { format!("{}\n{head}", reply.text) };
+        if let Some(hidden) = page.hidden.filter(|hidden| names_page && (hidden.is_stuck || page.nodes.is_empty())) {
+            reply = reply.append(prose![" (hidden, so it may not draw; ", hidden.remedy(&tab.id), ")"]);
+        }
         let budget = budget.map(|budget| budget.saturating_sub(reply.text.len() + 2));
         let (title, url) = (Some(page.title.clone()), Some(address::without_secrets(&page.url)));
         Self { job, tab, reply: Reply { tab: Some(tab.id.clone()), state: Some(state), title, url, ..reply }, budget }

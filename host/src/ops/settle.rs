@@ -87,6 +87,7 @@ impl Settler<'_> {
                 // The page may have begun to leave just after that report.
                 let is_behind = !settled.progress.has_committed()
                     && !settled.progress.asks_password()
+                    && !settled.progress.interruption.is_some_and(|interruption| interruption.took_tab)
                     && self
                         .before
                         .is_some_and(|before| settled.after.as_ref().is_none_or(|after| after.doc != before.doc));
@@ -172,8 +173,8 @@ impl Settler<'_> {
         // A frame that loaded anew cannot be asked. It counts if this action asked for a frame's page.
         let loads_frame = progress.action_requests().any(|request| request.kind == "sub_frame" && request.at_ms < 300);
         let is_navigation = self.sent.action.is_none();
-        let cause =
-            if is_navigation || loads_frame || changes.len() > MOST_ATTRIBUTED { Cause::Input } else { Cause::Page };
+        let is_assumed = is_navigation || loads_frame || changes.len() > MOST_ATTRIBUTED;
+        let cause = if is_assumed && progress.interruption.is_none() { Cause::Input } else { Cause::Page };
         let mut attributed: Vec<_> = changes
             .into_iter()
             .map(|change| AttributedChange { change, cause, self_updating: false, watched_ms: 0 })
@@ -200,7 +201,9 @@ impl Settler<'_> {
             let Ok(found) = self.job.call(call).await else { continue };
             for (at, Attribution { cause, self_updating }) in places.into_iter().zip(found.nodes) {
                 // What merely follows the input may as well follow the scrolling that came before it.
-                let cause = if cause == Cause::Coincident && self.sent.was_scrolled_to { Cause::Page } else { cause };
+                let is_of_scroll = cause == Cause::Coincident && self.sent.was_scrolled_to;
+                let may_be_persons = cause < Cause::Focus && progress.interruption.is_some();
+                let cause = if is_of_scroll || may_be_persons { Cause::Page } else { cause };
                 let watched_ms = (report.watched_ms as u64).saturating_sub(progress.elapsed_ms);
                 attributed[at] =
                     AttributedChange { cause, self_updating, watched_ms, change: attributed[at].change.clone() };

@@ -1,112 +1,157 @@
 //! `wait`.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use bridge_protocol::{Advice, Code, Error, Reply, Result, Wait, limits, prose, text::excerpt};
+use bridge_protocol::{Advice, Code, Error, Reply, Result, Verdict, Wait, limits, prose, text::excerpt};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
+    handover::Handover,
     job::{FOR_VERDICT, Job},
+    memory::Tab,
     report::Draft,
 };
 use crate::{
-    link::calls,
+    link::results::HandoverAnswer,
     page::{Page, address, walls},
 };
 
 /// Between two steps of signing in, a page can be without a wall for a moment.
 const WALL_GAP: Duration = Duration::from_millis(600);
-/// The label in the page fades by itself.
-const REMINDER: Duration = Duration::from_secs(3);
+/// After Done, a page that the user has just sent off gets this long to give way to the next.
+const DONE_GRACE: Duration = Duration::from_millis(1500);
 
-fn goal(wait: &Wait) -> Result<String> {
+/// The conditions on the page, in words.
+fn conditions(wait: &Wait) -> Result<Vec<String>> {
     let quoted =
         |text: &Option<String>| text.as_deref().filter(|text| !text.trim().is_empty()).map(|text| excerpt(text, 80));
-    let goals = [
+    let conditions = [
         quoted(&wait.text).map(|text| format!("{text} is on the page")),
         quoted(&wait.gone).map(|text| format!("{text} is gone")),
         quoted(&wait.url).map(|text| format!("the address has {text}")),
-        wait.human.then(|| "no wall is left".into()),
     ];
-    let goal = goals.into_iter().flatten().collect::<Vec<_>>().join(" and ");
-    if !goal.is_empty() {
-        return Ok(goal);
-    }
+    let conditions: Vec<_> = conditions.into_iter().flatten().collect();
     let [text, gone, url, human] = ["text", "gone", "url", "human"].map(Advice::option);
-    let next = prose!["give one of ", text, ", ", gone, ", ", url, " and ", human];
-    Err(Error::new(Code::Usage, "wait needs something to wait for", next))
+    match wait {
+        Wait { human: false, reason: Some(_), .. } => {
+            Err(Error::new(Code::Usage, "a reason is shown only in a handover", prose!["add ", human]))
+        }
+        Wait { human: false, .. } if conditions.is_empty() => {
+            let next = prose!["give one of ", text, ", ", gone, ", ", url, " and ", human];
+            Err(Error::new(Code::Usage, "wait needs something to wait for", next))
+        }
+        _ => Ok(conditions),
+    }
 }
 
-fn holds(wait: &Wait, page: &Page, first_walls: &[walls::Wall]) -> bool {
-    let is_walled = || {
-        page.is_loading
-            || walls::standing(page).is_some()
-            || walls::present(page).iter().any(|wall| *wall != walls::Wall::SignIn && first_walls.contains(wall))
-    };
+fn holds(wait: &Wait, page: &Page) -> bool {
     wait.text.as_ref().is_none_or(|text| page.count_text(text) > 0)
         && wait.gone.as_ref().is_none_or(|text| page.count_text(text) == 0 && !page.is_loading)
         && wait.url.as_ref().is_none_or(|pattern| address::contains(&address::without_secrets(&page.url), pattern))
-        && !(wait.human && is_walled())
+}
+
+fn is_walled(page: &Page, first_walls: &[walls::Wall]) -> bool {
+    walls::standing(page).is_some()
+        || walls::present(page).iter().any(|wall| *wall != walls::Wall::SignIn && first_walls.contains(wall))
+}
+
+/// What is known of the user's part in a wait.
+#[derive(Default)]
+struct UsersPart {
+    first_walls: Option<Vec<walls::Wall>>,
+    /// Only Done can end it, since the page has neither a wall nor a condition that would.
+    needs_done: bool,
+    clear_since: Option<Instant>,
+    done_at: Option<Instant>,
+}
+
+impl UsersPart {
+    /// How it ended, if it has.
+    fn outcome(&mut self, page: &Page, is_handed_over: bool) -> Option<&'static str> {
+        let is_walled = is_walled(page, self.first_walls.get_or_insert_with(|| walls::present(page)));
+        self.needs_done &= is_handed_over || !is_walled;
+        let is_clear = !is_walled && !page.is_loading;
+        self.clear_since = is_clear.then(|| self.clear_since.unwrap_or_else(Instant::now));
+        match (self.done_at, self.clear_since) {
+            (Some(_), Some(_)) => Some("the user pressed Done"),
+            (Some(_), None) if self.is_overdue() && is_walled => {
+                Some("the user pressed Done, but a wall is still there")
+            }
+            (Some(_), None) if self.is_overdue() => Some("the user pressed Done"),
+            (None, Some(since)) if !self.needs_done && (!is_handed_over || since.elapsed() >= WALL_GAP) => {
+                Some("no wall is left")
+            }
+            _ => None,
+        }
+    }
+
+    fn is_overdue(&self) -> bool {
+        self.done_at.is_some_and(|at| at.elapsed() > DONE_GRACE)
+    }
+}
+
+fn finish(job: &Job, tab: &Tab, last: Option<&Page>, page: &Arc<Page>, goal: String) -> Reply {
+    let is_elsewhere = last.is_none_or(|last| (last.doc, &last.url) != (page.doc, &page.url));
+    let draft = Draft::new(job, tab, page, Reply::saying(format!("done: {goal}")), is_elsewhere, Some(limits::BUDGET));
+    let lines = draft.changes(last, page, &HashSet::new());
+    draft.with_lines(&lines)
 }
 
 pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
-    let goal = goal(wait)?;
+    let conditions = conditions(wait)?;
+    let goal =
+        |users: Option<&str>| conditions.iter().map(String::as_str).chain(users).collect::<Vec<_>>().join(" and ");
     let tab = job.tab(Some(&wait.tab)).await?;
     let last = tab.memory().viewer(job.agent()).last.clone();
-    let (mut first_walls, mut handed_over, mut clear_since) = (None, None::<Instant>, None);
-    let mut is_first = true;
+    let mut users = UsersPart { needs_done: wait.reason.is_some() && conditions.is_empty(), ..UsersPart::default() };
+    let (mut handover, mut is_first, mut hidden) = (None::<Handover>, true, None);
     loop {
         let began = Instant::now();
         match job.look(&tab, FOR_VERDICT).await {
-            Ok(page) if holds(wait, &page, first_walls.get_or_insert_with(|| walls::present(&page))) => {
-                if handed_over.is_none() || clear_since.get_or_insert(began).elapsed() >= WALL_GAP {
-                    let is_elsewhere = last.as_ref().is_none_or(|last| (last.doc, &last.url) != (page.doc, &page.url));
-                    let draft = Draft::new(
-                        job,
-                        &tab,
-                        &page,
-                        Reply::saying(format!("done: {goal}")),
-                        is_elsewhere,
-                        Some(limits::BUDGET),
-                    );
-                    let lines = draft.changes(last.as_deref(), &page, &HashSet::new());
-                    if handed_over.is_some() {
-                        job.host.link.post(&calls::EndHandover { tab: tab.id.clone() });
-                    }
-                    return Ok(draft.with_lines(&lines));
+            Ok(page) => {
+                let outcome = wait.human.then(|| users.outcome(&page, handover.is_some()));
+                if holds(wait, &page) && outcome != Some(None) {
+                    return Ok(finish(job, &tab, last.as_deref(), &page, goal(outcome.flatten())));
                 }
+                hidden = page.hidden;
             }
-            Ok(_) => clear_since = None,
             // The way to the goal may lead through a dialog, an error page or another site.
             Err(error)
                 if matches!(error.code, Code::Unreadable | Code::DialogOpen | Code::NotGranted)
-                    && (wait.human || !is_first) =>
+                    && (wait.human || !is_first)
+                    && !users.is_overdue() =>
             {
-                clear_since = None
+                // Getting the tab past that is what the user is for.
+                users.needs_done &= !is_first;
+                users.clear_since = None;
             }
             Err(error) if error.code == Code::Timeout && !is_first => {}
             Err(error) => return Err(error),
         }
-        if wait.human && clear_since.is_none() && handed_over.is_none_or(|at| at.elapsed() > REMINDER) {
-            match handed_over {
-                None => job.call(calls::BeginHandover { tab: tab.id.clone() }).await?,
-                Some(_) => job.call(calls::RenewHandover { tab: tab.id.clone() }).await?,
-            };
-            handed_over = Some(Instant::now());
-        }
-        if is_first {
-            // Many apps draw nothing while their tab is hidden.
-            job.host.link.post(&calls::Show { tab: tab.id.clone() });
+        match &mut handover {
+            None if wait.human => handover = Some(Handover::begin(job, &tab.id, wait.reason.as_deref()).await?),
+            Some(open) if users.done_at.is_none() => match open.answer().await? {
+                Some(HandoverAnswer::Done) => users.done_at = Some(Instant::now()),
+                Some(HandoverAnswer::Cancelled) => {
+                    let evidence =
+                        "the user cancelled the handover; do not ask again, and do not try another way".into();
+                    return Ok(Reply::judging(Verdict::Blocked, Some(tab.id.clone()), &[evidence]));
+                }
+                None => {}
+            },
+            _ => {}
         }
         is_first = false;
         // A heavy page is left most of its time.
         let next = Instant::now() + (began.elapsed() * 2).clamp(Duration::from_millis(50), Duration::from_secs(1));
         if next >= job.deadline {
-            return Err(Error::new(
-                Code::Timeout,
-                format!("gave up waiting until {goal}"),
-                prose!["observe the tab, or wait again with a longer ", Advice::option("timeout")],
-            ));
+            let awaited = if users.needs_done { "the user presses Done" } else { "no wall is left" };
+            let next = match hidden.filter(|_| !wait.human) {
+                Some(hidden) => prose!["the tab is hidden, so ", hidden.remedy(&tab.id)],
+                None => prose!["observe the tab, or wait again with a longer ", Advice::option("timeout")],
+            };
+            let goal = goal((wait.human && users.done_at.is_none()).then_some(awaited));
+            return Err(Error::new(Code::Timeout, format!("gave up waiting until {goal}"), next));
         }
         sleep_until(next).await;
     }

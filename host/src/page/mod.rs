@@ -29,7 +29,7 @@ use std::collections::HashMap;
 use bridge_protocol::{Error, Result};
 
 use self::{
-    reading::{DocReport, Reading},
+    reading::{DocReport, Hidden, Reading},
     tree::{Key, Node},
 };
 
@@ -42,6 +42,7 @@ pub struct Page {
     /// The limit that cut the reading short.
     pub cut: Option<String>,
     pub is_loading: bool,
+    pub hidden: Option<Hidden>,
     pub nodes: Vec<Node>,
     /// Each document's count of changes when it was read.
     pub clocks: HashMap<u64, u64>,
@@ -63,6 +64,7 @@ impl Page {
             title: top.title.clone(),
             cut: reports.iter().find_map(|report| report.cut.clone()),
             is_loading: top.loading,
+            hidden: reading.hidden,
             nodes: reading.tree(top)?,
             clocks: reports.iter().map(|report| (report.doc, report.clock)).collect(),
             captcha: reports.iter().any(shows_widget) && !reports.iter().any(|report| report.solved),

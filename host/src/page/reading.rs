@@ -1,6 +1,6 @@
 //! A tab as the extension reports it, and how its rows become a tree.
 
-use bridge_protocol::{Code, Error, Result, text::printable};
+use bridge_protocol::{Advice, Code, Error, Prose, Result, prose, text::printable};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::Deserialize;
 
@@ -15,6 +15,25 @@ pub struct Reading {
     /// The top document first.
     pub documents: Vec<DocReport>,
     pub refused: Vec<RefusedFrame>,
+    pub hidden: Option<Hidden>,
+}
+
+/// The tab is hidden, where many apps draw nothing.
+#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Hidden {
+    /// It is not merely behind another tab: its window is covered, or is not the agents' to arrange.
+    pub is_stuck: bool,
+    pub can_wake: bool,
+}
+
+impl Hidden {
+    pub fn remedy(self, tab: &str) -> Prose {
+        if self.can_wake {
+            return prose!["try ", Advice::option("wake")];
+        }
+        prose!["have it on the screen, if the user agrees: ", Advice::Activate { tab: tab.into() }]
+    }
 }
 
 /// One document's reading.
@@ -72,7 +91,7 @@ impl Reading {
 
 impl From<Vec<DocReport>> for Reading {
     fn from(documents: Vec<DocReport>) -> Self {
-        Self { documents, refused: Vec::new() }
+        Self { documents, refused: Vec::new(), hidden: None }
     }
 }
 

@@ -6,7 +6,13 @@ mod logging;
 
 use std::{process::ExitCode, sync::Arc, time::Duration};
 
-use bridge_protocol::{Code, Error, Result, config::Config, discovery::Descriptor, home::Home, limits};
+use bridge_protocol::{
+    Code, Error, Reply, Request, Result,
+    config::Config,
+    discovery::{Descriptor, Dialer},
+    home::Home,
+    limits,
+};
 use tokio::{
     sync::{Semaphore, mpsc::UnboundedReceiver},
     time::Instant,
@@ -21,6 +27,8 @@ use crate::{
     ops::host::Host,
     support::VERSION,
 };
+
+const OTHERS_PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Installation {
     pub home: Result<Home>,
@@ -85,7 +93,12 @@ async fn serve_link(
                 Some(Notice::Hello(_)) => {}
                 Some(Notice::Withdrawn { tab, error }) => host.tabs.withdraw(&tab, error.into()),
                 Some(Notice::Named { name }) => endpoint.rename(name),
-                Some(Notice::Preferences { default }) => share_default(link, &home, endpoint.descriptor(), default),
+                Some(Notice::Preferences { default }) => {
+                    share_default(link, &home, endpoint.descriptor(), default);
+                    host.restore_feed();
+                    tokio::spawn(share_others(Arc::clone(link), home.clone(), host.descriptor.profile.clone()));
+                }
+                Some(Notice::Chosen { command, site, detail }) => host.record_choice(command, site, detail),
                 Some(Notice::Closed { tab }) => host.tabs.forget(&tab),
             },
             accepted = endpoint.listener.accept() => match (accepted, Arc::clone(&seats).try_acquire_owned()) {
@@ -128,6 +141,16 @@ fn share_default(link: &Link, home: &Home, descriptor: &Descriptor, wanted: Opti
         _ => DefaultHere::Neither,
     };
     link.tell(&HostNotice::Default(now));
+}
+
+/// Stop in one browser leaves the others running, which its popup has to say.
+async fn share_others(link: Arc<Link>, home: Home, own: String) {
+    let answers =
+        Dialer::for_user(&home, None).broadcast(&Request::Status {}, OTHERS_PATIENCE).await.unwrap_or_default();
+    let is_halted = |reply: &Reply| reply.browsers.iter().flatten().any(|browser| browser.stopped || !browser.enabled);
+    let running = answers.iter().filter(|(host, answer)| host.profile != own && !answer.as_ref().is_ok_and(is_halted));
+    let names = running.map(|(host, _)| format!("{} ({})", host.browser, host.name.as_ref().unwrap_or(&host.profile)));
+    link.tell(&HostNotice::Others(names.collect()));
 }
 
 /// A host still listens when versions differ, so that clients are told why nothing works.

@@ -5,7 +5,7 @@ use std::{path::PathBuf, process::ExitCode, time::Duration};
 use bridge_protocol::{Error, Request, Result, discovery::Dialer, home::Home, manual::Completions};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
-use super::{browsers::Family, doctor, extension, install, launch, oversee, wizard};
+use super::{browsers::Family, doctor, extension, install, launch, oversee, uninstall, wizard};
 
 /// Set up and oversee Browser Bridge. Agents use bridge-client.
 #[derive(Parser)]
@@ -19,8 +19,8 @@ struct Cli {
 enum Command {
     /// Register with your browsers and unpack the extension
     Install(install::Options),
-    /// Remove what install wrote
-    Uninstall,
+    /// Stop all agents, and remove what install wrote
+    Uninstall(uninstall::Options),
     /// Start a separate browser with the extension loaded, until Ctrl-C
     Launch(launch::Options),
     /// Install, then go through the steps in the browser one at a time
@@ -96,7 +96,7 @@ async fn perform(command: Command) -> Result<ExitCode> {
         Command::Watch => oversee::watch(&dialer(Which { browser: None })).await?,
         Command::Completions(completions) => completions.write(Cli::command())?,
         Command::StoreBuild { family, folder } => extension::write_store_build(&folder, family)?,
-        Command::Uninstall => install::uninstall(&home)?,
+        Command::Uninstall(options) => uninstall::uninstall(&home, &options).await?,
         Command::Launch(options) => launch::launch(&home, &options).await?,
     }
     Ok(ExitCode::SUCCESS)

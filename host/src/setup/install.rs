@@ -19,7 +19,7 @@ use super::{
     extension, registry, say,
 };
 
-const RECORD: &str = "install.json";
+pub const RECORD: &str = "install.json";
 const RECORD_VERSION: u32 = 1;
 
 #[derive(Debug, Default, Args)]
@@ -47,10 +47,10 @@ pub struct Record {
     pub browsers: BTreeSet<String>,
     pub user_data_dirs: BTreeSet<PathBuf>,
     extension_ids: BTreeSet<String>,
-    files: BTreeSet<PathBuf>,
+    pub files: BTreeSet<PathBuf>,
     /// Those that did not exist before.
-    folders: BTreeSet<PathBuf>,
-    keys: BTreeMap<String, String>,
+    pub folders: BTreeSet<PathBuf>,
+    pub keys: BTreeMap<String, String>,
 }
 
 /// What an installation consists of.
@@ -250,40 +250,9 @@ pub fn loading_step(home: &Home, browser: &Browser) -> String {
     }
 }
 
-fn remove_file(path: &Path) -> Result<bool> {
+pub fn remove_file(path: &Path) -> Result<bool> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::file("remove", path, cause)),
         outcome => Ok(outcome.is_ok()),
     }
-}
-
-pub fn uninstall(home: &Home) -> Result<()> {
-    let Some(record) = Record::load(home)? else {
-        say!("nothing is installed in {}", home.root().display());
-        return Ok(());
-    };
-    let launcher = home.join("host.sh");
-    let is_ours = |path: &&PathBuf| {
-        // An install from another home may have taken a manifest over.
-        let manifest = fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
-        path.starts_with(home.root()) || manifest.is_none_or(|manifest| manifest["path"].as_str() == launcher.to_str())
-    };
-    for path in record.files.iter().filter(is_ours).chain([&home.join(RECORD)]) {
-        if remove_file(path)? {
-            say!("removed {}", path.display());
-        }
-    }
-    for (key, _) in record.keys.iter().filter(|(key, value)| registry::get(key).as_ref() == Some(value)) {
-        registry::remove(key)?;
-        say!(r"removed HKCU\{key}");
-    }
-    for folder in record.folders.iter().rev() {
-        // Only an empty one goes.
-        let _ = fs::remove_dir(folder);
-    }
-    if home.root().exists() {
-        say!("kept your settings, journal and logs in {}", home.root().display());
-    }
-    say!("Remove the extension on the browser's extensions page; that also deletes its grants.");
-    Ok(())
 }

@@ -9,6 +9,7 @@ mod install;
 mod launch;
 mod oversee;
 mod registry;
+mod uninstall;
 mod wizard;
 
 /// Prints a line. A closed stdout is no reason to stop.

@@ -24,7 +24,7 @@ pub enum Key {
     Control,
     /// off: no trusted input, waking or inspection
     Debugger,
-    /// off: hidden tabs are woken only on request
+    /// off: hidden tabs are woken only on request, in covered windows too
     Wake,
     /// A site that agents can neither use nor ask for
     Deny,

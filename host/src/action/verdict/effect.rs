@@ -53,15 +53,15 @@ impl Evidence<'_> {
         let reads_back = self.contents().and_then(|contents| sent.expected.is_met_by(contents)) == Some(true);
         let moved_focus = (sent.navigates && progress.any_doc(|doc| doc.focus_moved || doc.caret_moved))
             || (sent.action == Some(Action::Click) && progress.any_doc(|doc| doc.field_focused));
+        // The person's input could have done these too.
+        let is_untraced = scrolled || moved_focus || self.expect_text.is_some();
         reads_back
             || self.has_changed_the_page()
-            || scrolled
-            || moved_focus
+            || (is_untraced && progress.interruption.is_none())
             || self.navigated()
-            || self.expect_text.is_some()
             || sent.result.files == Some(FilesOutcome::Held)
             || !progress.downloads.is_empty()
             || progress.spawned.iter().any(|tab| self.is_prompt(tab.at_ms))
-            || progress.all_dialogs().any(|dialog| dialog.caused && dialog.kind == DialogKind::Alert)
+            || progress.all_dialogs().any(|dialog| dialog.kind == DialogKind::Alert)
     }
 }

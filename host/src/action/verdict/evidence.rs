@@ -174,10 +174,11 @@ impl<'a> Evidence<'a> {
     }
 
     pub(super) fn document(self) -> Option<&'a Request> {
-        self.progress
-            .requests
-            .iter()
-            .rfind(|request| request.is_document() && (request.status.is_some() || request.asks_password))
+        self.progress.requests.iter().rfind(|request| {
+            request.is_document()
+                && !self.progress.may_be_persons(request)
+                && (request.status.is_some() || request.asks_password)
+        })
     }
 
     pub(super) fn same_site_requests(self) -> impl Iterator<Item = &'a Request> {

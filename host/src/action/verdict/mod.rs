@@ -58,6 +58,12 @@ impl<'a> Evidence<'a> {
 
     pub fn judge(self) -> Judgement {
         let mut retry_after = None;
+        if self.progress.interruption.is_some_and(|interruption| interruption.took_tab) {
+            let reason =
+                "the user stepped in and the tab moved on, so the outcome is not known; check before repeating";
+            let reasons = vec![self.sent.description.clone().into(), reason.into()];
+            return Judgement { verdict: Verdict::Uncertain, reasons, retry_after, wait_until_ms: 0 };
+        }
         let (verdict, reason, wait_until_ms) = if let Some(wall) = self.wall() {
             (Verdict::NeedsHuman, Some(wall), 0)
         } else if let Some(request) = self.block() {

@@ -43,6 +43,7 @@ impl Evidence<'_> {
                 .take(2)
                 .map(|error| format!("page error {}", excerpt(error, 200))),
         );
+        facts.extend(progress.interruption.map(|_| "the user was working in the tab too".into()));
         if self.sent.action.is_some() && self.navigated() {
             facts.push("navigated".into());
         }
@@ -105,6 +106,7 @@ impl Evidence<'_> {
             self.changes.iter().any(|attributed| attributed.is_caused() && self.is_only_of_focus(attributed));
         match sent.action {
             None => "no page was loaded",
+            _ if progress.interruption.is_some() => "nothing was traced to this input; check before repeating",
             Some(Action::Scroll) => "nothing moved",
             _ if self.is_new_document() => "the page navigated later, perhaps by itself",
             _ if by_focus && self.has_lost_target() => {
@@ -126,6 +128,9 @@ impl Evidence<'_> {
             }
             _ if progress.any_doc(|doc| doc.messaged) => {
                 "no effect seen, though the page sent a message; check before repeating"
+            }
+            _ if self.after.and_then(|page| page.hidden).is_some_and(|hidden| !hidden.can_wake) => {
+                "no effect seen; the tab is hidden, so ask the user to put it on the screen"
             }
             _ if progress.any_doc(|doc| doc.hidden) => {
                 return prose!["no effect seen; the tab is hidden, so try ", Advice::option("wake")];

@@ -155,7 +155,7 @@ impl<'a> Evidence<'a> {
     }
 
     fn dismissed_dialog(self) -> Option<Prose> {
-        self.progress.all_dialogs().find(|dialog| !dialog.accepted && dialog.caused)?;
+        self.progress.all_dialogs().find(|dialog| !dialog.accepted)?;
         let first = if self.has_lost_target() { "its target has gone, so bring that back and " } else { "" };
         Some(prose![first, "repeat with ", Advice::option_with("dialog", "accept"), " to go ahead"])
     }

@@ -59,7 +59,7 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     let tab = &*turn.tab;
     let chord = |plan: &Plan| if let Gesture::Press { stroke } = &plan.gesture { Some(stroke.clone()) } else { None };
     let chords = plans.iter().filter_map(chord).collect();
-    job.call(calls::BeginAction { tab: tab.id.clone(), wake: options.wake || options.trusted, chords }).await?;
+    job.call(calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, chords }).await?;
     let first = job.look(tab, FOR_VERDICT).await?;
     if let Some(state) = &options.state {
         tab.memory().check_state(state)?;

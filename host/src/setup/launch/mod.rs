@@ -97,7 +97,7 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
     let (program, family) = find_program(options.program.as_ref())?;
     let interrupted = interruption()?;
     tokio::pin!(interrupted);
-    let profile = Profile::prepare(options.user_data_dir.as_deref(), family, grants)?;
+    let profile = Profile::prepare(options.user_data_dir.as_deref(), family, grants, options.headless)?;
 
     let log = profile.path().join("browser.log");
     let mut command = Command::new(&program);

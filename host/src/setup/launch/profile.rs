@@ -27,7 +27,7 @@ pub struct Profile {
 }
 
 impl Profile {
-    pub fn prepare(named: Option<&Path>, family: Family, grants: Vec<Value>) -> Result<Self> {
+    pub fn prepare(named: Option<&Path>, family: Family, grants: Vec<Value>, is_headless: bool) -> Result<Self> {
         let (path, throwaway) = match named {
             Some(path) => (std::path::absolute(path).map_err(|cause| Error::file("resolve", path, cause))?, None),
             None => {
@@ -65,7 +65,7 @@ impl Profile {
         }
         extension::write(
             &profile.extension().join("launch.json"),
-            json!({ "token": profile.token, "grants": grants }).to_string().as_bytes(),
+            json!({ "token": profile.token, "grants": grants, "headless": is_headless }).to_string().as_bytes(),
         )?;
         Ok(profile)
     }

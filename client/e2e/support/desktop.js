@@ -1,0 +1,50 @@
+// A screen with a window manager, and a person at its keyboard and mouse. Without one, nothing takes or loses the focus.
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { startDisplay } from './display.js';
+import { exec, scratch, which } from './programs.js';
+import { until } from './until.js';
+
+export async function startDesktop() {
+  const display = await startDisplay();
+  const env = { ...process.env, DISPLAY: display.DISPLAY, HOME: scratch() };
+  const manager = spawn(which('openbox'), [], { env, stdio: 'ignore' });
+  const xdotool = (...args) => exec(which('xdotool'), args, { env });
+  const must = async (...args) => {
+    const { code, out, err } = await xdotool(...args);
+    assert.equal(code, 0, `xdotool ${args.join(' ')}: ${err}`);
+    return out.trim();
+  };
+  await until(async () => (await xdotool('get_num_desktops')).code === 0);
+
+  const person = {
+    /** The id of the window that has the keyboard. */
+    focused: async () => (await xdotool('getactivewindow')).out.trim(),
+    windowsNamed: async (title) => (await xdotool('search', '--name', title)).out.match(/\d+/g) ?? [],
+    windowNamed: (title) => until(async () => (await person.windowsNamed(title))[0]),
+    goTo: (window) => must('windowactivate', '--sync', window),
+    minimise: (window) => must('windowminimize', '--sync', window),
+    type: (text, delayMs = 25) => must('type', '--delay', delayMs, text),
+    press: (...keys) => must('key', ...keys),
+    /** Clicks an element of a served page whose tab is in front. */
+    async click(page, selector, name) {
+      const [x, y] = await page.eval(
+        `{ const { x, y, width, height } = document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect();
+           const left = window.mozInnerScreenX ?? screenX + (outerWidth - innerWidth) / 2;
+           const top = window.mozInnerScreenY ?? screenY + outerHeight - innerHeight;
+           [left + x + width / 2, top + y + height / 2].map(Math.round) }`,
+        name,
+      );
+      await must('mousemove', x, y, 'click', 1);
+    },
+    xdotool: must,
+  };
+  return {
+    DISPLAY: display.DISPLAY,
+    person,
+    stop() {
+      manager.kill();
+      display.stop();
+    },
+  };
+}

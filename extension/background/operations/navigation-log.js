@@ -1,0 +1,70 @@
+// Where a tab goes during one action, and whether the person took it there.
+import { webOrigin } from '../access/sites.js';
+import { initiatorOf, isFirefox, wasAborted } from '../base/platform.js';
+
+/** A reload or a step through the history that begins this long after the action's input may be the toolbar's. */
+const PROMPT_MS = 500;
+const FROM_TOOLBAR = /^(typed|generated|keyword|keyword_generated|auto_bookmark)$/;
+
+/** @type {WeakMap<Tab, string>} The address of a tab's latest load, if it failed. */
+const failedUrls = new WeakMap();
+
+export class NavigationLog {
+  /** @type {Link.Navigation | null} */
+  navigation = null;
+  /** When the latest load began. */
+  beganMs = 0;
+  /** @type {string | undefined} The origin at which a load last ended, well or badly. */
+  arrivedAt;
+  /** No page asked for the latest load, so it may lead to where the user has been or has typed. */
+  isUnasked = false;
+  isTyped = false;
+  isRevisit = false;
+  #isRequested = false;
+
+  /** @param {RequestEvent['details']} details */
+  hearRequest(details) {
+    [this.isUnasked, this.#isRequested] = [!initiatorOf(details), true];
+  }
+
+  /** @param {Tab} tab @param {NavigationEvent} event @param {number} elapsedMs */
+  hear(tab, { kind, details: { url, error = '', transitionType = '', transitionQualifiers = [] } }, elapsedMs) {
+    // Firefox commits its error page under the address that failed, at times during the next action.
+    if (kind === 'committed' && url === failedUrls.get(tab)) return;
+    if (kind === 'leaving') failedUrls.delete(tab);
+    else if (kind === 'unloadable' && isFirefox && !wasAborted(error)) failedUrls.set(tab, url);
+    /** @type {Link.Navigation} */
+    const navigation = this.navigation ?? { atMs: elapsedMs, pending: false, committed: false, loaded: false };
+    if (kind === 'leaving' || (kind === 'moved' && !this.navigation)) this.beganMs = elapsedMs;
+    if (kind === 'leaving') navigation.pending = true;
+    else if (kind === 'committed') {
+      Object.assign(navigation, {
+        pending: false,
+        committed: true,
+        error: undefined,
+        parsedMs: undefined,
+        loaded: false,
+      });
+      const isThroughHistory = transitionQualifiers.includes('forward_back');
+      this.isUnasked ||= isThroughHistory;
+      this.isRevisit = isThroughHistory || transitionType === 'reload';
+      // A revisit keeps the type of the first visit.
+      this.isTyped = !this.isRevisit && FROM_TOOLBAR.test(transitionType);
+    } else if (kind === 'moved') navigation.pending = false;
+    else if (!this.navigation && kind !== 'unloadable') return;
+    if (kind === 'parsed') navigation.parsedMs = elapsedMs;
+    if (kind === 'loaded') navigation.loaded = true;
+    if (kind === 'unloadable')
+      Object.assign(navigation, wasAborted(error) ? { pending: false } : { pending: false, error });
+    // Firefox tells of a request late, and a failed load tells nothing else of who asked for it.
+    if (kind === 'unloadable' && !wasAborted(error)) this.isUnasked ||= !this.#isRequested;
+    // A load that was called off led nowhere, even if word of it comes after the next page.
+    if (kind === 'committed' || (kind === 'unloadable' && !wasAborted(error))) this.arrivedAt = webOrigin(url)?.origin;
+    this.navigation = navigation;
+  }
+
+  /** Whether the latest load looks like one from the browser's own controls. @param {number} sentMs When the action's input ended. */
+  mayBeFromToolbar(sentMs) {
+    return this.isTyped || ((this.isUnasked || this.isRevisit) && this.beganMs > sentMs + PROMPT_MS);
+  }
+}
