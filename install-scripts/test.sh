@@ -41,15 +41,15 @@ end_to_end() {
 
 end_to_end client/e2e/*.test.js
 if [ "${1:-}" != --full ]; then
-  # The longest file runs beside the other two: one runner would sort it last, and leave a core idle.
+  # Two runners with equal shares: one would sort the longest file last, and leave a core idle.
   export BRIDGE_TEST_BROWSER=firefox-esr
-  end_to_end client/e2e/verdict.test.js &
+  end_to_end --test-concurrency=1 client/e2e/{harmless,verdict}.test.js &
   verdicts=$!
-  end_to_end --test-concurrency=1 client/e2e/{act,readback}.test.js
+  end_to_end --test-concurrency=1 client/e2e/{act,person,readback}.test.js
   wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,libraries,mcp,observe,readback,secrets,shot,verdict,workflow}.test.js
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,harmless,libraries,mcp,observe,person,readback,secrets,shot,verdict,workflow}.test.js
   end_to_end client/e2e/slow/*.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js

@@ -1,10 +1,8 @@
-// The user's side: prompts, settings, stop and presence, clicked as a user would.
+// The user's side: prompts, settings and stop, clicked as a user would.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import fs from 'node:fs';
-import path from 'node:path';
 import { after, test } from 'node:test';
-import { bin, scratch } from './support/programs.js';
+import { scratch } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { dial } from './support/socket.js';
 import { until } from './support/until.js';
@@ -179,43 +177,6 @@ test('nothing on the socket or the command line widens access', async (t) => {
   }
   raw.socket.destroy();
   assert.deepEqual(await user.status(), before);
-});
-
-test('a driven tab shows it until it is released or the host dies, and the feed says who did what', async (t) => {
-  const { user } = await startGranted(t);
-  const watch = spawn(path.join(bin, 'bridge'), ['watch'], { env: user.env, stdio: ['ignore', 'pipe', 'ignore'] });
-  t.after(() => watch.kill());
-  let feed = '';
-  watch.stdout.on('data', (chunk) => {
-    feed += chunk;
-  });
-  const served = site.add(BUTTON);
-  const tab = await user.visit(served.url);
-  const presence = async () =>
-    [
-      await user.inWorker(
-        `chrome.tabs.query({ url: '${served.url}' }).then(([{ id }]) => chrome.action.getBadgeText({ tabId: id }))`,
-      ),
-      await served.eval('!!document.querySelector("browser-bridge-presence")'),
-    ].join();
-  assert.equal(await presence(), ',false');
-  for (const end of [
-    () => user.client('release', served.url, '--agent', 'ada'),
-    () => process.kill(user.hosts()[0].pid, 'SIGKILL'),
-  ]) {
-    assert.doesNotMatch(
-      assertVerdict(await user.client('click', served.url, '"Go"', '--agent', 'ada'), 'succeeded').out,
-      /working here/,
-    );
-    assert.equal(await presence(), 'AI,true');
-    assert.doesNotMatch((await user.client('observe', served.url, '--all')).out, /working here/);
-    await end();
-    await until(async () => (await presence()) === ',false');
-  }
-  await until(() => /ada \w+ 127\.0\.0\.1:\d+ click "Go" succeeded ok/.test(feed));
-  const popup = await user.popup(tab);
-  await popup.shows(/Connected[\s\S]*Agents may: read, act[\s\S]*ada click "Go"/);
-  await audit(popup, 'popup');
 });
 
 test('the guide opens once, and resumes where it was left', async (t) => {

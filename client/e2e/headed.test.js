@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { startDisplay } from './support/display.js';
+import { connectMcp } from './support/mcp.js';
 import { shoot } from './support/picture.js';
 import { programs, scratch } from './support/programs.js';
 import { until } from './support/until.js';
-import { startUserBrowser } from './support/user.js';
+import { enterSite, openSettings, startUserBrowser } from './support/user.js';
 import { assertRefused, assertVerdict, sharedWorld } from './support/world.js';
 
 let front;
@@ -23,8 +24,9 @@ const world = sharedWorld(async () => {
   return { ...user, stop: () => user.stop().then(display.stop) };
 });
 
-async function openBehind(html, more) {
+async function openBehind(html, more, host = '127.0.0.1') {
   const served = world.site.add(html, more);
+  served.url = served.at(host);
   const id = await world.inWorker(`chrome.tabs.create({ url: '${served.url}', active: false }).then((tab) => tab.id)`);
   await served.eval('1');
   return { ...served, id, do: (verb, ...args) => world.client(verb, served.url, ...args) };
@@ -65,16 +67,11 @@ test("a link's new tab does not stay in front of the user's; activate does bring
   await until(() => page.eval('!document.hidden'));
 });
 
-test('discarded, frozen and crashed tabs are coded errors, with the way out', async () => {
+test('discarded and crashed tabs are coded errors, with the way out', async () => {
   const discarded = await openBehind('Back again');
   await world.inWorker(`chrome.tabs.discard(${discarded.id})`);
   assertRefused(await discarded.do('observe'), 'unreadable', /discarded[\s\S]*reload/);
   assertVerdict(await discarded.do('navigate', 'reload'), 'succeeded', /Back again/);
-
-  const frozen = await openBehind('Cold');
-  const view = await world.find(frozen.url);
-  await view.send('Page.setWebLifecycleState', { state: 'frozen' });
-  assert.match((await frozen.do('observe', '--timeout', '2s')).all, /"Cold"|^error: (unreadable|timeout)/);
 
   const crashed = await openBehind('Fragile');
   assertVerdict(await crashed.do('navigate', crashed.url), 'succeeded');
@@ -96,4 +93,28 @@ test('a debugger that is taken is named as the conflict', async () => {
     /developer tools or another extension/,
   );
   assert.deepEqual(await page.eval('log'), []);
+});
+
+test('a frozen tab is thawed under a grant to read, by default or when asked, and over MCP', async (t) => {
+  const settings = await openSettings(world);
+  await enterSite(settings, 'grant', 'localhost', 'Act');
+  const mcp = await connectMcp(t, world);
+  async function openFrozen() {
+    const page = await openBehind('Cold', {}, 'localhost');
+    const view = await world.find(page.url);
+    await view.send('Page.setWebLifecycleState', { state: 'frozen' });
+    await until(() => world.inWorker(`chrome.tabs.get(${page.id}).then(({ frozen }) => frozen)`));
+    return page;
+  }
+  const first = await openFrozen();
+  assertRefused(await first.do('activate'), 'not_granted');
+  assert.match((await first.do('read')).all, /^tab .*\nCold/);
+
+  assert.equal((await world.bridge('config', 'wake', 'off')).code, 0);
+  const second = await openFrozen();
+  assertRefused(await second.do('read'), 'unreadable', /froze[\s\S]*--wake/);
+  assert.match((await mcp('read', { tab: second.url })).text, /froze[\s\S]*wake/);
+  assert.match((await mcp('observe', { tab: second.url, wake: true })).text, /"Cold"/);
+  const app = world.site.add('<script>requestAnimationFrame(() => document.write("Drawn"))</script>');
+  assert.match((await mcp('open', { url: app.url, wake: true })).text, /^succeeded[\s\S]*"Drawn"/);
 });

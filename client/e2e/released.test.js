@@ -7,7 +7,7 @@ import { bin, filesUnder, programs, scratch } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { publicSurface } from './support/surface.js';
 import { until } from './support/until.js';
-import { startUserBrowser } from './support/user.js';
+import { openSettings, startUserBrowser } from './support/user.js';
 import { assertRefused, assertVerdict, launch, openPage, stateOf } from './support/world.js';
 
 const released = (name) => fs.readFileSync(new URL(`released/${name}`, import.meta.url), 'utf8');
@@ -132,6 +132,8 @@ test('grants and settings in IndexedDB', async (t) => {
       abilities: ['observe', 'act', 'shot'],
     },
   );
+  const settings = await openSettings(user);
+  await until(() => settings.eval('document.getElementById("wakeCovered")?.checked'));
   assertVerdict((await openPage(user, site.add('Granted'))).opened, 'succeeded', /"Granted"/);
   assertRefused(await user.client('open', 'pay.shop.test'), 'not_granted', /deny list/);
 });

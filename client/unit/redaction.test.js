@@ -104,3 +104,18 @@ test('a secret that is also a role or a state leaves the structure whole', async
   await reset({ secrets: ['shop.test'] });
   assert.equal((await succeed('status')).grants[0].site, 'app.shop.test');
 });
+
+test('a piece of an entered secret is masked like the whole, unless it could be any word', () => {
+  const secret = ['sunshine', 'K7', 'pears'].join('+');
+  const texts = ['Draft: ine+K7+p!', encodeURIComponent('shine+K7'), 'sunshine', 'K7+pe'];
+  const masked = ['Draft: [secret]!', '[secret]', 'sunshine', 'K7+pe'];
+  assert.deepEqual(
+    texts.map((text) => mask(text, [secret], { entered: [secret] })),
+    masked,
+  );
+  // Or an agent could guess a secret that it does not know, a piece at a time.
+  assert.deepEqual(
+    texts.map((text) => mask(text, [secret])),
+    texts,
+  );
+});

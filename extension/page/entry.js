@@ -26,10 +26,14 @@ Bridge.call = (() => {
 
   const interrupt = () => watch.current()?.interrupt();
 
-  /** Many menus close when their page hears that it is hidden, which the worker is about to cause. */
+  /** Many menus close when their page hears that it is hidden, which the worker is about to cause. Nor does it hear of its return. */
   function hush() {
-    const swallow = (/** @type {Event} */ event) => document.hidden && event.stopImmediatePropagation();
-    addEventListener('visibilitychange', swallow, { capture: true, once: true, signal: AbortSignal.timeout(1000) });
+    const once = { capture: true, once: true };
+    const swallow = (/** @type {Event} */ event) => {
+      event.stopImmediatePropagation();
+      if (document.hidden) addEventListener('visibilitychange', swallow, once);
+    };
+    if (!document.hidden) addEventListener('visibilitychange', swallow, { ...once, signal: AbortSignal.timeout(1000) });
   }
 
   function unwatch() {

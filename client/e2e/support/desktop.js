@@ -2,10 +2,11 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { startDisplay } from './display.js';
-import { exec, scratch, which } from './programs.js';
+import { exec, programs, scratch, which } from './programs.js';
 import { until } from './until.js';
+import { launch } from './world.js';
 
-export async function startDesktop() {
+async function startDesktop() {
   const display = await startDisplay();
   const env = { ...process.env, DISPLAY: display.DISPLAY, HOME: scratch() };
   const manager = spawn(which('openbox'), [], { env, stdio: 'ignore' });
@@ -37,6 +38,12 @@ export async function startDesktop() {
       );
       await must('mousemove', x, y, 'click', 1);
     },
+    /** Types an address into the window that has the keyboard. */
+    async visit(url) {
+      await person.press('ctrl+l');
+      await person.type(url, 5);
+      await person.press('Return');
+    },
     xdotool: must,
   };
   return {
@@ -47,4 +54,31 @@ export async function startDesktop() {
       display.stop();
     },
   };
+}
+
+/** A browser on a desktop. `own` is the person's page, on an ungranted site, and `goHome` puts them in its field. */
+export async function launchOnDesktop(site) {
+  const { DISPLAY, person, stop } = await startDesktop();
+  const browser = await launch({ tools: programs(scratch(), { DISPLAY }), args: [] });
+  const own = site.add('<title>Own page</title><textarea id=own rows=9 cols=70></textarea>');
+  const end = () => browser.stop().then(stop);
+  async function arrive() {
+    await until(person.focused);
+    // A window that has just appeared drops keys.
+    await until(async () => {
+      await person.visit(own.at('ungranted.localhost'));
+      return until(() => own.received('').length, 3000).catch(() => false);
+    });
+    return person.windowNamed('Own page');
+  }
+  const window = await arrive().catch((error) => end().then(() => Promise.reject(error)));
+  async function goHome() {
+    await person.goTo(window);
+    await until(() => person.press('alt+1').then(() => own.eval('!document.hidden')));
+    await until(() =>
+      person.click(own, '#own').then(() => own.eval('own.value = ""; own.matches(":focus") && document.hasFocus()')),
+    );
+    return window;
+  }
+  return { ...browser, person, own, goHome, stop: end };
 }

@@ -79,7 +79,7 @@ Bridge.editing = (() => {
     if (states.isTextField(field) && isPicked(field)) return;
     const context = Bridge.drawnEditor.contextOf(field);
     if (context) return text ? Bridge.drawnEditor.insert(context, text) : undefined;
-    if (document.execCommand(command, false, text)) edited.add(field);
+    if (Bridge.person.disown(() => document.execCommand(command, false, text))) edited.add(field);
   }
 
   /** @type {(field: Element) => void} */

@@ -10,12 +10,13 @@ Bridge.person = (() => {
   /** @type {HTMLElement | null} */
   let place = null;
   let lastInput = -Infinity;
+  let isDisowned = false;
   /** @type {AbortController | undefined} */
   let listening;
 
   /** @type {(event: Event) => boolean} */
   function isPersons(event) {
-    if (!event.isTrusted) return false;
+    if (!event.isTrusted || isDisowned) return false;
     const expected = announced && performance.now() < announced.until ? announced : null;
     // These also follow from the debugger's input. Alone they are dictation, or a long drag.
     if (event.type === 'beforeinput') return !expected;
@@ -46,6 +47,16 @@ Bridge.person = (() => {
     announced = type && { type, until: performance.now() + ANNOUNCED_MS };
   }
 
+  /** Runs an agent's edit, whose events Firefox marks as trusted. @type {(edit: () => boolean) => boolean} */
+  function disown(edit) {
+    isDisowned = true;
+    try {
+      return edit();
+    } finally {
+      isDisowned = false;
+    }
+  }
+
   /** Before an agent moves the focus: the person may only have paused, half way through a password. */
   function keepPlace() {
     const field = dom.focused();
@@ -53,5 +64,5 @@ Bridge.person = (() => {
       place = /** @type {HTMLElement} */ (field);
   }
 
-  return { listen, stop: () => listening?.abort(), announce, keepPlace };
+  return { listen, stop: () => listening?.abort(), announce, disown, keepPlace };
 })();

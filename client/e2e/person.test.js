@@ -1,0 +1,225 @@
+// A person at the keyboard and mouse of the same browser, under a window manager.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { launchOnDesktop } from './support/desktop.js';
+import { isFirefox, scratch } from './support/programs.js';
+import { until } from './support/until.js';
+import { assertRefused, assertVerdict, NEEDS_DEBUGGER, sharedWorld } from './support/world.js';
+
+const world = sharedWorld(() => launchOnDesktop(world.site));
+const TRUSTED = isFirefox ? [] : ['--trusted'];
+const FORM = `<input id=note aria-label=Note><input id=pass type=password aria-label=Password>
+  <button onclick="log.push(event.isTrusted); this.after('saved')">Save</button>`;
+
+/** Types without a pause until `work` is done, and at least `least` keys. Returns what was typed. */
+async function typeDuring(work, least = 0) {
+  let [typed, isDone] = ['', false];
+  const done = work().finally(() => {
+    isDone = true;
+  });
+  done.catch(() => {});
+  while (!isDone || typed.length < least) {
+    const word = `zq${typed.length}`.padEnd(20, 'x');
+    await world.person.type(word, 15);
+    typed += word;
+  }
+  await done;
+  return typed;
+}
+
+async function assertHolds(page, field, text) {
+  await until(async () => (await page.eval(`${field}.value`)).length >= text.length).catch(() => {});
+  assert.equal(await page.eval(`${field}.value`), text);
+}
+
+/** Opens a page, and brings it before the person. */
+async function openInFront(html, more) {
+  const page = await world.open(html, more);
+  assertVerdict(await page.do('activate'), 'succeeded');
+  await until(() => page.eval('document.hasFocus() && !document.hidden'));
+  return page;
+}
+
+/** A page in front whose Go button begins an action that lasts until `finish`. */
+async function beginSlowAction(html, more, ...flags) {
+  const page = await openInFront(`<button onclick="log.push('go')">Go</button><p id=out></p>${html}`, more);
+  const reply = page.do('click', '"Go"', '--expect-text', 'Finished', ...flags);
+  await until(() => page.eval('log.includes("go")'));
+  return { page, reply, finish: () => page.eval('out.textContent = "Finished"').then(() => reply) };
+}
+
+test('every key arrives where the person meant it, in their own window and in the tab that an agent uses', async (t) => {
+  const { person, own } = world;
+  const replies = [];
+  const keep = (reply) => replies.push(reply.all) && reply;
+  let [page, sites] = [undefined, 0];
+  async function round() {
+    const next = await world.open(`${FORM}<script>note.focus()</script>`);
+    assertVerdict(keep(next.opened), 'needs_human', /sign-in/);
+    assertVerdict(keep(await next.do('fill', '"Note"', 'from the agent')), 'succeeded');
+    assertVerdict(keep(await next.do('click', '"Save"', ...TRUSTED)), 'succeeded');
+    assert.equal(keep(await next.do('shot', `${scratch()}/shot.png`)).code, 0, replies.at(-1));
+    assertRefused(keep(await world.client('request', `site${sites++}.test`, '--timeout', '1s')), 'timeout');
+    assertRefused(keep(await next.do('wait', '--human', '--timeout', '1s')), 'timeout');
+    assert.match(keep(await next.do('observe')).out, /from the agent/);
+    assert.deepEqual(await next.eval('[note.value, pass.value, log]'), ['from the agent', '', [!isFirefox]]);
+    page = next;
+  }
+
+  const home = await world.goHome();
+  const elsewhere = await typeDuring(() => round().then(round), 500);
+  await assertHolds(own, 'own', elsewhere);
+  assert.equal(await person.focused(), home);
+
+  const shared = page;
+  assertVerdict(await shared.do('activate'), 'succeeded');
+  await until(() => shared.eval('document.hasFocus()'));
+  await until(() => person.click(shared, '#pass').then(() => shared.eval('pass.matches(":focus")')));
+  const password = await typeDuring(async () => {
+    for (const action of [
+      ['fill', '"Note"', 'again'],
+      ['type', '"Note"', 'more'],
+      ['click', '"Save"', ...TRUSTED],
+      ['navigate', 'reload'],
+      ['close'],
+    ])
+      assertRefused(keep(await shared.do(...action, '--timeout', '1s')), 'busy', /the user is working in that tab/);
+    assert.equal(keep(await shared.do('shot', `${scratch()}/shot.png`)).code, 0, replies.at(-1));
+    assert.match(keep(await shared.do('observe')).out, /from the agent/);
+    await round();
+  }, 500);
+  await assertHolds(shared, 'pass', password);
+  assert.deepEqual(await shared.eval('[note.value, log.length]'), ['from the agent', 1]);
+  assert.equal(await own.eval('own.value'), elsewhere);
+  assert.doesNotMatch(replies.join('\n'), /zq\d|xxx/);
+  t.diagnostic(`${elsewhere.length} keys elsewhere, ${password.length} in the agent's tab, ${replies.length} replies`);
+
+  // The agent goes on in a pause, and the person then goes on where they were.
+  assertVerdict(await shared.do('fill', '"Note"', 'at last'), 'succeeded');
+  await person.type('end');
+  await assertHolds(shared, 'pass', `${password}end`);
+  assert.equal(await shared.eval('note.value'), 'at last');
+});
+
+test("a link's new tab leaves the person their keys", async () => {
+  const page = await world.open('<a href={other}/next target=_blank>Go</a>', { next: '<input id=f autofocus>' });
+  await world.goHome();
+  const typed = await typeDuring(async () => {
+    const { newTabs } = (await page.do('click', '"Go"', '--json')).json;
+    assert.equal(await page.eval('f.value', 'next'), '');
+    assertVerdict(await world.client('close', newTabs[0]), 'succeeded');
+  });
+  await assertHolds(world.own, 'own', typed);
+});
+
+test("the person's dialog is theirs to answer, whatever the action accepts", async () => {
+  for (const flags of isFirefox ? [[]] : [[], TRUSTED]) {
+    const html = `<button id=wipe onclick="log.push('asking'); log.push(confirm('Delete all my mail?'))">Delete</button>`;
+    const { page, reply } = await beginSlowAction(html, {}, '--dialog', 'accept', ...flags);
+    await world.person.click(page, '#wipe');
+    const { all } = await reply;
+    assert.match(all, /^needs_human: .* blocks the tab/);
+    assert.doesNotMatch(all, /accepted/);
+    const answered = page.eval('log');
+    let log;
+    answered.then((value) => {
+      log = value;
+    });
+    await until(() => world.person.press('Escape').then(() => log));
+    assert.deepEqual(log, ['go', 'asking', false]);
+  }
+});
+
+test("the person's click, download and pointer capture are not the agent's", async () => {
+  const { page, finish } = await beginSlowAction(
+    `<a id=get href=payslip.pdf download>Payslip</a> <button id=send onclick="fetch('own', { method: 'POST' })">Send</button>
+     <p id=slider onpointerdown="this.setPointerCapture(event.pointerId)" ongotpointercapture="log.push(event.isTrusted)">Slider</p>`,
+    {
+      'payslip.pdf': { body: 'x', headers: { 'content-type': 'application/octet-stream' } },
+      own: { status: 500, body: '' },
+    },
+  );
+  for (const control of ['#slider', '#send', '#get']) await world.person.click(page, control);
+  await until(() => page.received('payslip.pdf').length && page.received('own').length);
+  const reply = await finish();
+  assert.match(reply.out, /the user/);
+  assert.doesNotMatch(reply.all, /payslip\.pdf|download|500/);
+  assert.deepEqual(await page.eval('log'), ['go', true]);
+});
+
+test('where the person goes during an action is not told to the agent', async () => {
+  for (const way of ['link', 'address']) {
+    const { page, reply } = await beginSlowAction(
+      '<a id=away href={ungranted}/bank>Bank</a>',
+      { bank: 'Balance' },
+      '--json',
+    );
+    await (way === 'link'
+      ? world.person.click(page, '#away')
+      : world.person.visit(page.at('ungranted.localhost', 'bank')));
+    const { all, json } = await reply;
+    assert.equal(page.received('bank').length > 0, true);
+    assert.equal(json.verdict, 'uncertain', all);
+    assert.match(all, /the user/);
+    assert.doesNotMatch(all + (await page.do('observe')).all, /ungranted\.localhost/);
+    await world.person.press('ctrl+w');
+  }
+});
+
+test('a page that the person has typed in is kept, and left without a prompt when that is accepted', async () => {
+  const page = await openInFront(
+    '<input id=f><script>onbeforeunload = (event) => { if (f.value) event.preventDefault(); }</script>',
+    { next: 'Next' },
+  );
+  await world.person.click(page, '#f');
+  await world.person.type('draft');
+  await assertHolds(page, 'f', 'draft');
+  assertRefused(await page.do('navigate', `${page.url}next`), 'unsaved_work');
+  assertVerdict(await page.do('navigate', `${page.url}next`, '--dialog', 'accept'), 'succeeded', /Next/);
+});
+
+test("serving one tab leaves another's menu open", async () => {
+  await world.goHome();
+  const html = `<button onclick="menu.hidden = false">More</button><div id=menu hidden><button onclick="this.after('Archived')">Archive</button></div>
+    <script>const close = () => { menu.hidden = true; }; onblur = close; document.onvisibilitychange = close;</script>`;
+  const [first, second] = [await world.open(html), await world.open(html)];
+  assertVerdict(await first.do('click', '"More"'), 'succeeded', /Archive/);
+  assertVerdict(await second.do('click', '"More"'), 'succeeded', /Archive/);
+  for (const page of [first, second]) assertVerdict(await page.do('click', '"Archive"'), 'succeeded', /Archived/);
+});
+
+const FRAMES_APP = `<div id=app></div><script>
+  const draw = (html) => requestAnimationFrame(() => { app.innerHTML = html; });
+  draw('<button onclick="draw(&quot;Drawn again&quot;)">Redraw</button>');
+</script>`;
+
+/** Minimises the window that agents' tabs open in. */
+async function coverAgents() {
+  const first = await openInFront('<title>To be covered</title>');
+  await world.person.minimise(await world.person.windowNamed('To be covered'));
+  await until(() => first.eval('document.hidden'));
+}
+
+test('an app that draws on animation frames works in a minimised window', NEEDS_DEBUGGER, async () => {
+  await coverAgents();
+  const home = await world.goHome();
+  const page = await world.open(FRAMES_APP);
+  assertVerdict(page.opened, 'succeeded', /button "Redraw"/);
+  assertVerdict(await page.do('click', '"Redraw"'), 'succeeded', /Drawn again/);
+  await page.eval('draw("Later")');
+  assert.match((await page.do('wait', '--text', 'Later')).all, /^done: /);
+  assert.doesNotMatch(await page.observe(), /hidden/);
+  assert.equal(await world.person.focused(), home);
+});
+
+test('without waking, each reply says that the tab is hidden and what to do', async () => {
+  await coverAgents();
+  if (!isFirefox) assert.equal((await world.bridge('config', 'wake', 'off')).code, 0);
+  const page = await world.open(FRAMES_APP);
+  const advice = isFirefox ? /hidden.*(activate|uncover)/ : /hidden.*--wake/;
+  assert.match(page.opened.out, advice);
+  assert.match(await page.observe(), advice);
+  if (isFirefox) return;
+  assert.match(await page.observe('--wake'), /button "Redraw"/);
+  assertVerdict((await world.open(FRAMES_APP, {}, '--wake')).opened, 'succeeded', /button "Redraw"/);
+});

@@ -1,0 +1,12 @@
+import path from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { bin } from './programs.js';
+
+/** The MCP server on a home, until the test ends. Returns what calls a tool. */
+export async function connectMcp(t, { env }) {
+  const client = new Client({ name: 'Test Agent', version: '1' });
+  await client.connect(new StdioClientTransport({ command: path.join(bin, 'bridge-client'), args: ['mcp'], env }));
+  t.after(() => client.close());
+  return async (name, args) => (await client.callTool({ name, arguments: args })).content[0];
+}
