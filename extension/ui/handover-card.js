@@ -20,7 +20,7 @@ export function handoverCard({ tab, agent, reason, title, site }) {
     make(
       'div',
       { className: 'row' },
-      button('Go to the tab', 'primary grow', () => ask('goToTab', { tab })),
+      button('Show tab', 'primary grow', () => ask('goToTab', { tab })),
       button('Done', '', () => ask('answerHandover', { tab, answer: 'done' })),
       button('Cancel', '', () => ask('answerHandover', { tab, answer: 'cancelled' })),
     ),
