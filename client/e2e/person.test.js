@@ -112,6 +112,18 @@ test("a link's new tab leaves the person their keys", async () => {
   await assertHolds(world.own, 'own', typed);
 });
 
+test('real input does not take the keyboard from the address bar', NEEDS_DEBUGGER, async () => {
+  const page = await openInFront('<input id=f aria-label=F>');
+  await world.person.press('ctrl+l');
+  await until(() => page.eval('!document.hasFocus()'));
+  await typeDuring(async () => {
+    // The key that led there has to be forgotten first.
+    await until(async () => /address bar/.test((await page.do('click', '"F"', '--trusted', '--timeout', '1s')).err));
+    assertVerdict(await page.do('fill', '"F"', 'tea'), 'succeeded');
+  });
+  assert.equal(await page.eval('f.value'), 'tea');
+});
+
 test("the person's dialog is theirs to answer, whatever the action accepts", async () => {
   for (const flags of isFirefox ? [[]] : [[], TRUSTED]) {
     const html = `<button id=wipe onclick="log.push('asking'); log.push(confirm('Delete all my mail?'))">Delete</button>`;

@@ -95,7 +95,11 @@ Bridge.call = (() => {
       await dom.nextFrame().then(dom.nextFrame);
       return { hidden: document.hidden };
     },
-    activation: () => ({ isActive: navigator.userActivation.isActive, isInFrame: dom.isFrame(dom.focused()) }),
+    activation: () => ({
+      isActive: navigator.userActivation.isActive,
+      isInFrame: dom.isFrame(dom.focused()),
+      hasFocus: document.hasFocus(),
+    }),
     askToLeave({ to }) {
       const stays = leaving.keepsDocument(to);
       return { stays, objects: !stays && leaving.objects() };

@@ -7,6 +7,9 @@ import { sleep } from './time.js';
 /** The shortest pause that a browser will tell of. */
 const PAUSE_S = 15;
 
+/** In all programs, and so also where no page script could hear them. */
+export const hasPersonPaused = async () => (await chrome.idle.queryState(PAUSE_S)) !== 'active';
+
 /** A headless browser has a focused window too, and nobody in it. @type {(windowId: number) => Promise<boolean>} */
 export const isPersonInWindow = async (windowId) =>
   !launch.headless && !!(await chrome.windows.get(windowId).catch(() => null))?.focused;
@@ -35,7 +38,7 @@ export async function rememberFocus() {
 /** Firefox focuses every new window. That is harmless only in a pause, and can be undone only among its own windows. */
 async function mayOpenWindow() {
   const last = isFirefox && !launch.headless && (await chrome.windows.getLastFocused().catch(() => null));
-  return !last || (last.focused && (await chrome.idle.queryState(PAUSE_S)) !== 'active');
+  return !last || (last.focused && (await hasPersonPaused()));
 }
 
 /** @type {(shape: chrome.windows.CreateData) => Promise<chrome.tabs.Tab | undefined>} */

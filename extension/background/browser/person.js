@@ -1,5 +1,5 @@
 // When the person last gave input in each tab, and waiting until they have paused.
-import { isPersonInTab } from '../base/focus.js';
+import { hasPersonPaused, isPersonInTab } from '../base/focus.js';
 import { Refusal } from '../base/refusal.js';
 import { sleep, unless, within } from '../base/time.js';
 import { callRoot } from './frames.js';
@@ -47,28 +47,42 @@ export function requirePause({ tabId }) {
   if (isPersonAtWork(tabId)) throw busy(AT_WORK);
 }
 
+/** @type {(tab: Tab, state: TabState, job: Job) => Promise<PageCalls['activation']['result'] | undefined>} */
+const activationOf = async (tab, state, job) =>
+  (await within(callRoot(tab, 'activation', {}, job, state), 1000, null).catch(() => null))?.[1];
+
 /**
  * Input from before our scripts came, or in an ungranted frame, shows only in that it has activated the page.
  * @type {(tab: Tab, state: TabState, job: Job) => Promise<boolean>}
  */
 async function hasUnheardInput(tab, state, job) {
   if (sinceInput(tab.tabId, 'agent') < ACTIVATION_MS || !(await isPersonInTab(state))) return false;
-  const answer = await within(callRoot(tab, 'activation', {}, job, state), 1000, null).catch(() => null);
-  return !!answer?.[1].isActive && (answer[1].isInFrame || sinceInput(tab.tabId, 'person') >= ACTIVATION_MS);
+  const page = await activationOf(tab, state, job);
+  return !!page?.isActive && (page.isInFrame || sinceInput(tab.tabId, 'person') >= ACTIVATION_MS);
 }
 
-/** @type {(tab: Tab, job: Job) => Promise<string | undefined>} */
-async function obstacleIn(tab, job) {
-  const state = await describe(tab);
+/** @typedef {(tab: Tab, state: TabState, job: Job) => Promise<string | undefined>} Obstacle */
+/** @type {Obstacle} */
+async function workInPage(tab, state, job) {
   if (await hasHandoverIn(state.windowId)) return 'the user has been handed a tab in that window';
   if (isPersonAtWork(tab.tabId) || (await hasUnheardInput(tab, state, job))) return AT_WORK;
 }
 
-/** Waits while the person is at work in a tab, and refuses if they go on. Tells whether it waited. @type {(tab: Tab, job: Job) => Promise<boolean>} */
-export async function giveWay(tab, job) {
+/** The debugger's mouse would take the keyboard from the address bar or a side panel. @type {Obstacle} */
+export async function workBesidePage(tab, state, job) {
+  const isBeside = (await isPersonInTab(state)) && (await activationOf(tab, state, job))?.hasFocus === false;
+  if (isBeside && !(await hasPersonPaused()))
+    return "the user is working in that tab's address bar or a panel beside it";
+}
+
+/**
+ * Waits while the person is at work in a tab, and refuses if they go on. Tells whether it waited.
+ * @type {(tab: Tab, job: Job, obstacle?: Obstacle) => Promise<boolean>}
+ */
+export async function giveWay(tab, job, obstacle = workInPage) {
   const giveUp = Date.now() + Math.min(PATIENCE_MS, (job.expires - Date.now()) / 2);
   for (let hasWaited = false; ; hasWaited = true) {
-    const why = await obstacleIn(tab, job);
+    const why = await obstacle(tab, await describe(tab), job);
     if (!why) return hasWaited;
     if (Date.now() > giveUp) throw busy(why);
     await unless(sleep(100), job.signal);

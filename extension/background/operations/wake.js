@@ -5,6 +5,7 @@ import { hasDebugger } from '../base/platform.js';
 import { sleep } from '../base/time.js';
 import { command, dropDebugger, holdDebugger } from '../browser/debugger.js';
 import { callRoot } from '../browser/frames.js';
+import { giveWay, workBesidePage } from '../browser/person.js';
 import { describe, kindOf } from '../browser/tabs.js';
 import { isAgentsToArrange, isStillShowing } from '../browser/windows.js';
 import { isAnotherWatched, watchOf } from './watch.js';
@@ -22,6 +23,7 @@ export async function beginAction({ tab, state, wake }, job) {
   await kindOf(tab).show(tab, state);
   // An agent may move its own tab on from an ungranted page, but the debugger stays out of that page.
   if (!wake || !job.allows(state.url || state.pendingUrl, 'act')) return;
+  await giveWay(tab, job, workBesidePage);
   heldForAction.get(tab)?.();
   const letGo = await holdDebugger(tab, 'act', job);
   heldForAction.set(tab, letGo);

@@ -48,8 +48,6 @@ fn firefox_manifest(chromium: &[u8]) -> serde_json::Result<Vec<u8>> {
     manifest.retain(|key, _| !matches!(key.as_str(), "key" | "minimum_chrome_version" | "storage"));
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
         permissions.retain(|permission| CHROMIUM_ONLY.iter().all(|dropped| permission != dropped));
-        // Firefox focuses every new window, so one is made only while the user pauses.
-        permissions.push(json!("idle"));
     }
     manifest.insert("background".into(), json!({ "scripts": ["background/main.js"], "type": "module" }));
     manifest["action"]["default_area"] = json!("navbar");
