@@ -1,11 +1,11 @@
 // An action does only what it was asked: it types in one field, answers its own dialogs, and discards no work.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { isFirefox } from './support/programs.js';
+import { isFirefox, programs, scratch } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertRefused, assertVerdict, sharedWorld } from './support/world.js';
+import { assertRefused, assertVerdict, launch, sharedWorld } from './support/world.js';
 
-const world = sharedWorld();
+const world = sharedWorld(() => launch({ tools: programs(scratch(), { HOME: scratch() }) }));
 const WAYS = isFirefox ? [[]] : [[], ['--trusted']];
 const SECRET = ['c0rrect', 'h0rse', '9'].join('-');
 
@@ -43,9 +43,19 @@ test("a dialog from the page's own timer is not answered for the action", async 
       clearInterval(timer);
       if (confirm('Delete all my mail?')) fetch('delete');
     }, 50);</script>`);
+  // The browser itself dismisses a dialog of a tab that is not in front.
+  assertVerdict(await page.do('activate'), 'succeeded');
   const reply = await page.do('click', '"Go"', '--dialog', 'accept', '--expect-text', 'Done');
   assertVerdict(reply, 'needs_human', /blocks the tab/);
   assert.deepEqual(page.received('delete'), []);
+});
+
+test("an action's own download is reported, however the page makes it", async () => {
+  for (const html of [
+    `<a id=made download=list.txt>Save</a><script>made.href = URL.createObjectURL(new Blob(['x']))</script>`,
+    `<button onclick="Object.assign(document.createElement('a'), { href: 'data:,x', download: 'list.txt' }).click()">Save</button>`,
+  ])
+    assertVerdict(await (await world.open(html)).do('click', '"Save"'), 'succeeded', /list.*\.txt/);
 });
 
 const GUARDS = {

@@ -74,7 +74,7 @@ test('every key arrives where the person meant it, in their own window and in th
   const shared = page;
   assertVerdict(await shared.do('activate'), 'succeeded');
   await until(() => shared.eval('document.hasFocus()'));
-  await until(() => person.click(shared, '#pass').then(() => shared.eval('pass.matches(":focus")')));
+  await person.click(shared, '#pass');
   const password = await typeDuring(async () => {
     for (const action of [
       ['fill', '"Note"', 'again'],
@@ -96,6 +96,7 @@ test('every key arrives where the person meant it, in their own window and in th
 
   // The agent goes on in a pause, and the person then goes on where they were.
   assertVerdict(await shared.do('fill', '"Note"', 'at last'), 'succeeded');
+  await person.xdotool('click', 4);
   await person.type('end');
   await assertHolds(shared, 'pass', `${password}end`);
   assert.equal(await shared.eval('note.value'), 'at last');
@@ -110,6 +111,32 @@ test("a link's new tab leaves the person their keys", async () => {
     assertVerdict(await world.client('close', newTabs[0]), 'succeeded');
   });
   await assertHolds(world.own, 'own', typed);
+});
+
+test("a link's tab closes again if the link is a download", NEEDS_DEBUGGER, async () => {
+  const page = await world.open('<a href={other}/notes.bin target=_blank>Get</a>', {
+    'notes.bin': { body: 'x', headers: { 'content-type': 'application/octet-stream' } },
+  });
+  await world.goHome();
+  const { verdict, newTabs = [], text } = (await page.do('click', '"Get"', '--json')).json;
+  assert.deepEqual([verdict, newTabs], ['succeeded', []], text);
+  assert.match(text, /notes.*\.bin/);
+});
+
+test('an agent leaves the focus where the person has paused in another frame', async () => {
+  for (const host of ['other', 'ungranted']) {
+    const page = await openInFront(`<input id=note aria-label=Note><iframe id=card src={${host}}/card></iframe>`, {
+      card: '<input id=f style="position:fixed;inset:0;width:100%">',
+    });
+    await page.eval('f.id', 'card');
+    await page.observe();
+    await world.person.click(page, '#card', 'card');
+    await world.person.type('41');
+    await until(async () => /only paused/.test((await page.do('type', '"Note"', 'x', '--timeout', '1s')).err));
+    await world.person.type('11');
+    await until(async () => (await page.eval('f.value', 'card')) === '4111');
+    assert.equal(await page.eval('note.value'), '');
+  }
 });
 
 test('real input does not take the keyboard from the address bar', NEEDS_DEBUGGER, async () => {

@@ -11,7 +11,10 @@ interface PageCalls {
   /** Gives a page that has just been shown or woken time to draw. A hidden one answers at once. */
   awaitFrames: { args: None; result: { hidden: boolean } };
   /** Whether the page or a frame in it has just had real input, and whether a frame has the focus. */
-  activation: { args: None; result: { isActive: boolean; isInFrame: boolean; hasFocus: boolean } };
+  activation: {
+    args: None;
+    result: { isActive: boolean; isInFrame: boolean; hasFocus: boolean; isPausedInField: boolean };
+  };
   /** `to` is an address or a way through the history. If the document `stays`, it is not asked. */
   askToLeave: { args: { to: string | null }; result: { stays: boolean; objects: boolean } };
   /** Looks at the password fields, so that the answer's secrets are complete. */

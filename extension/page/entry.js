@@ -99,6 +99,7 @@ Bridge.call = (() => {
       isActive: navigator.userActivation.isActive,
       isInFrame: dom.isFrame(dom.focused()),
       hasFocus: document.hasFocus(),
+      isPausedInField: !!person.pausedIn(),
     }),
     askToLeave({ to }) {
       const stays = leaving.keepsDocument(to);
@@ -113,7 +114,8 @@ Bridge.call = (() => {
 
     receiver({ point, announces = null }) {
       const element = point ? dom.hit(point.x, point.y) : Bridge.focus.keyTarget();
-      person.announce(dom.isFrame(element) ? null : announces);
+      // A document that holds the pointer captured still gets the moves over its frames.
+      person.announce(dom.isFrame(element) ? announces && 'other' : announces);
       if (!dom.isFrame(element)) return { isTarget: !!element && input.isTarget(element) };
       const { x, y, scale } = frames.originOf(element);
       return {

@@ -27,16 +27,24 @@ async function startDesktop() {
     minimise: (window) => must('windowminimize', '--sync', window),
     type: (text, delayMs = 25) => must('type', '--delay', delayMs, text),
     press: (...keys) => must('key', ...keys),
-    /** Clicks an element of a served page whose tab is in front. */
-    async click(page, selector, name) {
-      const [x, y] = await page.eval(
-        `{ const { x, y, width, height } = document.querySelector(${JSON.stringify(selector)}).getBoundingClientRect();
-           const left = window.mozInnerScreenX ?? screenX + (outerWidth - innerWidth) / 2;
-           const top = window.mozInnerScreenY ?? screenY + outerHeight - innerHeight;
-           [left + x + width / 2, top + y + height / 2].map(Math.round) }`,
-        name,
+    /** Clicks an element of a served page whose tab is in front, once the page has seen the pointer on it. `frame` names an iframe's page. */
+    async click(page, selector, frame) {
+      const element = `document.querySelector(${JSON.stringify(selector)})`;
+      await page.eval(
+        `window.isAimed = false; ${frame ? 'window' : element}.onmousemove = () => { isAimed = true; }; 0`,
+        frame,
       );
-      await must('mousemove', x, y, 'click', 1);
+      await until(async () => {
+        const [x, y] = await page.eval(
+          `{ const { x, y, width, height } = ${element}.getBoundingClientRect();
+             const left = window.mozInnerScreenX ?? screenX + (outerWidth - innerWidth) / 2;
+             const top = window.mozInnerScreenY ?? screenY + outerHeight - innerHeight;
+             [left + x + width / 2, top + y + height / 2].map(Math.round) }`,
+        );
+        await must('mousemove', x + 1, y, 'mousemove', x, y);
+        return page.eval('isAimed', frame);
+      });
+      await must('click', 1);
     },
     /** Types an address into the window that has the keyboard. */
     async visit(url) {
@@ -59,7 +67,7 @@ async function startDesktop() {
 /** A browser on a desktop. `own` is the person's page, on an ungranted site, and `goHome` puts them in its field. */
 export async function launchOnDesktop(site) {
   const { DISPLAY, person, stop } = await startDesktop();
-  const browser = await launch({ tools: programs(scratch(), { DISPLAY }), args: [] });
+  const browser = await launch({ tools: programs(scratch(), { DISPLAY, HOME: scratch() }), args: [] });
   const own = site.add('<title>Own page</title><textarea id=own rows=9 cols=70></textarea>');
   const end = () => browser.stop().then(stop);
   async function arrive() {

@@ -2,8 +2,9 @@
 import { hasPersonPaused, isPersonInTab } from '../base/focus.js';
 import { Refusal } from '../base/refusal.js';
 import { sleep, unless, within } from '../base/time.js';
-import { callRoot } from './frames.js';
+import { callRoot, findReceiver } from './frames.js';
 import { hasHandoverIn } from './handovers.js';
+import { callPage } from './scripting.js';
 import { describe } from './tabs.js';
 
 /** How long after a key or click the person counts as working in a tab. */
@@ -74,6 +75,19 @@ export async function workBesidePage(tab, state, job) {
   if (isBeside && !(await hasPersonPaused()))
     return "the user is working in that tab's address bar or a panel beside it";
 }
+
+/**
+ * A page can give the person their field back only within its own document. In an ungranted frame no field shows, and
+ * they may merely have solved a captcha, so that holds back text alone.
+ * @type {(doc: Doc, isText: boolean) => Obstacle}
+ */
+export const pauseInOtherFrame = (doc, isText) => async (tab, state, job) => {
+  if (!(await isPersonInTab(state))) return;
+  const focused = (await findReceiver(tab, null, job).catch(() => null))?.doc;
+  if (focused === doc) return;
+  const isInField = focused ? (await callPage(focused, 'activation', {}, job)).isPausedInField : isText;
+  if (isInField && !(await hasPersonPaused())) return 'the user has only paused in another frame of that tab';
+};
 
 /**
  * Waits while the person is at work in a tab, and refuses if they go on. Tells whether it waited.

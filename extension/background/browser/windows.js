@@ -90,12 +90,20 @@ export async function fromBehind(tabId, press) {
 }
 
 /**
+ * A page that leads on to a link. Coming straight from an extension, it would carry cookies that a site withholds from
+ * other sites' links.
+ * @type {(link: string) => string}
+ */
+export function stopoverFor(link) {
+  const escaped = link.replace(/[&"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  return `data:text/html,${encodeURIComponent(`<meta http-equiv=refresh content="0;url=${escaped}">`)}`;
+}
+
+/**
  * Opens a link in a tab behind its page's. Returns that tab.
  * @type {(opener: chrome.tabs.Tab, link: string, origin: string) => Promise<number>}
  */
 export async function openLinkBehind({ id: openerTabId, windowId }, link, origin) {
-  // Coming straight from an extension, it would carry cookies that a site withholds from other sites' links.
-  const refresh = `<meta http-equiv=refresh content="0;url=${link.replace(/[&"]/g, (sign) => `&#${sign.charCodeAt(0)};`)}">`;
-  const url = isFirefox || new URL(link).origin === origin ? link : `data:text/html,${encodeURIComponent(refresh)}`;
+  const url = isFirefox || new URL(link).origin === origin ? link : stopoverFor(link);
   return (await chrome.tabs.create({ url, active: false, openerTabId, windowId })).id ?? -1;
 }

@@ -2,7 +2,7 @@
 import { concealContents } from '../access/redact.js';
 import { Refusal } from '../base/refusal.js';
 import { callRoot, findReceiver } from '../browser/frames.js';
-import { requirePause } from '../browser/person.js';
+import { giveWay, pauseInOtherFrame, requirePause } from '../browser/person.js';
 import { callPage } from '../browser/scripting.js';
 import { kindOf } from '../browser/tabs.js';
 import { sendTrusted } from '../browser/trusted-input.js';
@@ -32,6 +32,7 @@ export const inputOperations = {
 
   /** Checks a target, in its own document and through each frame around it. */
   async prepare({ tab, doc, input }, job) {
+    await giveWay(tab, job, pauseInOtherFrame(doc, 'text' in input.gesture));
     const { reached, before, plain, onCanvas } = await callPage(doc, 'prepare', input, job);
     let [point, scrolled] = [reached, !!reached?.scrolled];
     for (let inner = doc; point && inner.parent; inner = inner.parent) {

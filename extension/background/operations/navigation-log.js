@@ -21,10 +21,17 @@ export class NavigationLog {
   isTyped = false;
   isRevisit = false;
   #isRequested = false;
+  /** @type {string | undefined} The origin that asked for the latest load. */
+  #initiator;
+  /** The latest load left a page that had only just come. */
+  #isOnward = false;
+  #isRedirect = false;
 
   /** @param {RequestEvent['details']} details */
   hearRequest(details) {
     [this.isUnasked, this.#isRequested] = [!initiatorOf(details), true];
+    [this.#initiator, this.#isOnward] = [webOrigin(initiatorOf(details))?.origin, !!this.navigation?.committed];
+    this.#isRedirect = false;
   }
 
   /** @param {Tab} tab @param {NavigationEvent} event @param {number} elapsedMs */
@@ -47,6 +54,7 @@ export class NavigationLog {
       });
       const isThroughHistory = transitionQualifiers.includes('forward_back');
       this.isUnasked ||= isThroughHistory;
+      this.#isRedirect = transitionQualifiers.includes('client_redirect');
       this.isRevisit = isThroughHistory || transitionType === 'reload';
       // A revisit keeps the type of the first visit.
       this.isTyped = !this.isRevisit && FROM_TOOLBAR.test(transitionType);
@@ -61,6 +69,11 @@ export class NavigationLog {
     // A load that was called off led nowhere, even if word of it comes after the next page.
     if (kind === 'committed' || (kind === 'unloadable' && !wasAborted(error))) this.arrivedAt = webOrigin(url)?.origin;
     this.navigation = navigation;
+  }
+
+  /** Whether the latest load may come of a click that no page script heard. @param {string[]} heard The origins that had one. */
+  mayBeFromUnheardClick(heard) {
+    return !this.#isRedirect && (this.#isOnward || (!!this.#initiator && !heard.includes(this.#initiator)));
   }
 
   /** Whether the latest load looks like one from the browser's own controls. @param {number} sentMs When the action's input ended. */

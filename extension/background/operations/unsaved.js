@@ -37,16 +37,23 @@ async function objects(tab, to, job) {
   return (await Promise.all(asking)).some((answer) => answer?.objects);
 }
 
+/** @type {(tab: Tab, job: Job) => Promise<void>} */
+async function waive(tab, job) {
+  // A tab that was never read has no known document yet.
+  await callRoot(tab, 'scrollPosition', {}, job).catch(() => {});
+  await Promise.all(docsOf(tab).map(muteUnloadPrompt));
+}
+
 /**
  * Refuses to leave a page that objects, unless that is accepted. One that cannot be asked may be left if no agent has
  * entered anything in it, since leaving is the way out of a hung page.
  * @type {(args: { tab: Tab, acceptDialogs: boolean }, to: string | null, job: Job) => Promise<void>}
  */
 export async function requireLeave({ tab, acceptDialogs }, to, job) {
-  if (acceptDialogs) return void (await within(Promise.all(docsOf(tab).map(muteUnloadPrompt)), PATIENCE_MS, null));
-  const answer = await within(objects(tab, to, job), PATIENCE_MS, undefined).catch((error) =>
+  if (acceptDialogs) return void (await within(waive(tab, job), PATIENCE_MS, null));
+  const answer = await within(objects(tab, to, job), PATIENCE_MS, undefined).catch(async (error) =>
     // A page that is gone, has crashed or is out of reach has nothing that an agent could save.
-    asRefusal(error).code === 'dialog_open' ? undefined : false,
+    asRefusal(error).code === 'dialog_open' || (await describe(tab)).frozen ? undefined : false,
   );
   if (!(answer ?? tab.edited)) return;
   const why = answer ? 'the page says that it has unsaved work' : 'the page was filled in, and does not answer';

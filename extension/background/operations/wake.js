@@ -12,15 +12,24 @@ import { isAnotherWatched, watchOf } from './watch.js';
 
 /** A tab that had to be woken stays so between an agent's calls, since hiding again stalls an app and closes its menus. */
 const AWAKE_MS = 30_000;
+const TURN_MS = 1000;
 
 /** @type {Map<Tab, () => void>} What ends the hold on the debugger that an action asked for. */
 const heldForAction = new Map();
 /** @type {Map<Tab, { letGo: () => void, expiry?: ReturnType<typeof setTimeout> }>} */
 const woken = new Map();
 
+let lastShown = { agent: '', at: -Infinity };
+
+/** @type {(tab: Tab, state: TabState, job: Job) => Promise<unknown>} */
+function show(tab, state, { agent }) {
+  lastShown = { agent, at: performance.now() };
+  return kindOf(tab).show(tab, state);
+}
+
 /** Shows a tab, and holds the debugger for the whole action if asked. @type {(args: { tab: Tab, state: TabState, wake: boolean }, job: Job) => Promise<void>} */
 export async function beginAction({ tab, state, wake }, job) {
-  await kindOf(tab).show(tab, state);
+  await show(tab, state, job);
   // An agent may move its own tab on from an ungranted page, but the debugger stays out of that page.
   if (!wake || !job.allows(state.url || state.pendingUrl, 'act')) return;
   await giveWay(tab, job, workBesidePage);
@@ -76,8 +85,9 @@ async function hasComeIntoView(tab, job) {
  * @type {(tab: Tab, isAsked: boolean, job: Job) => Promise<Link.Hidden | null>}
  */
 export async function reveal(tab, isAsked, job) {
-  // Showing it could hide a tab in which an action is running.
-  if (!kindOf(tab).sharesTab && !isAnotherWatched(tab)) await kindOf(tab).show(tab, await describe(tab));
+  // Showing it could hide a tab in which an action is running, or which another agent is waiting on.
+  const isOthersTurn = lastShown.agent !== job.agent && performance.now() - lastShown.at < TURN_MS;
+  if (!kindOf(tab).sharesTab && !isAnotherWatched(tab) && !isOthersTurn) await show(tab, await describe(tab), job);
   if (await hasComeIntoView(tab, job)) return null;
   const state = await describe(tab);
   const isStuck = state.active || !!state.frozen || (!!tab.openedBy && !(await isAgentsToArrange(state.windowId)));

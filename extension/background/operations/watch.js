@@ -14,7 +14,7 @@ import { FRAME_PATIENCE_MS } from '../browser/frames.js';
 import { onPersonsInput } from '../browser/person.js';
 import { callPage, tidy, track } from '../browser/scripting.js';
 import { describe, kindOf, knownTab, markOpened, tabFor } from '../browser/tabs.js';
-import { openLinkBehind } from '../browser/windows.js';
+import { openLinkBehind, stopoverFor } from '../browser/windows.js';
 import { NavigationLog } from './navigation-log.js';
 import { noteUnprompted, RequestLog } from './request-log.js';
 
@@ -141,7 +141,7 @@ export class Watch {
     const { tab } = this;
     if (!tab) {
       if (this.#early.length < 1000) this.#early.push(event);
-    } else if (event.kind === 'download') this.#downloads.push(event.details);
+    } else if (event.kind === 'download') this.#hearDownload(event.details);
     else if (event.kind === 'spawned') {
       if (event.details.sourceTabId === tab.tabId) this.#hearSpawn(event.details);
     } else {
@@ -152,6 +152,14 @@ export class Watch {
       if ('requestId' in event.details) this.#requests.hear(tab, /** @type {RequestEvent} */ (event), this.#elapsed);
       else if (isRoot && !isBlank) this.#loads.hear(tab, /** @type {NavigationEvent} */ (event), this.#elapsed);
     }
+  }
+
+  /** @param {chrome.downloads.DownloadItem} item */
+  #hearDownload(item) {
+    this.#downloads.push(item);
+    // The browser closes a new tab that leads to a download only if it has shown no page yet.
+    for (const { tab, url } of this.#spawned)
+      if (item.url === stopoverFor(url)) chrome.tabs.remove(tab.tabId).catch(() => {});
   }
 
   /** The person has given input in the tab. Only what is traced to the action from now on is its doing. */
@@ -219,11 +227,12 @@ export class Watch {
    * Downloads carry no tab id, so one is the action's only if it asked for that very address.
    * @param {chrome.downloads.DownloadItem} item
    */
-  #isOwnDownload({ url }) {
+  #isOwnDownload({ url, finalUrl = url }) {
     return (
-      this.#requests.has(url, this.#interruptedMs) ||
+      // After a page's own redirect, the first address is that page's.
+      [url, finalUrl].some((address) => this.#requests.has(address, this.#interruptedMs)) ||
       this.#saves.has(url.slice(0, 2000)) ||
-      this.#spawned.some((other) => other.url === url)
+      this.#spawned.some((other) => url === other.url || url === stopoverFor(other.url))
     );
   }
 
@@ -249,8 +258,7 @@ export class Watch {
     const { seen, links, saves, after } = answer;
     for (const url of isTarget ? links.filter(webOrigin) : [])
       this.#noteSpawn(tabFor(await openLinkBehind(await describe(tab), url, doc.origin)), url);
-    for (const url of [...saves, ...seen.caused.filter((made) => String(made).startsWith('blob:'))])
-      this.#saves.add(url);
+    for (const url of [...saves, ...seen.caused.filter((made) => /^(blob|data):/.test(made))]) this.#saves.add(url);
     const errors = job.allows(doc.origin, 'inspect') ? seen.errors : [];
     return [{ ...seen, doc: doc.id, errors, after: isTarget ? concealContents(tab, after) : undefined }];
   }
@@ -288,7 +296,9 @@ export class Watch {
     const { url, status, pendingUrl } = state;
     const tookTab = await this.#isPersonsLoad(state);
     // Where the user has been, or goes, is not the agent's to know.
-    const isPrivate = tookTab || way === 'back' || way === 'forward' || (!way && loads.isUnasked);
+    const mayBeClicked =
+      loads.mayBeFromUnheardClick(this.#armed.map((doc) => doc.origin)) && (await isPersonInTab(state));
+    const isPrivate = tookTab || mayBeClicked || way === 'back' || way === 'forward' || (!way && loads.isUnasked);
     if (!isPrivate && loads.arrivedAt && loads.arrivedAt !== tab.ledTo) {
       tab.ledTo = loads.arrivedAt;
       saveSession();

@@ -4,6 +4,7 @@ Bridge.leaving = (() => {
   function keepsDocument(to) {
     if (to !== 'back' && to !== 'forward')
       return !!to?.includes('#') && to.split('#')[0] === location.href.split('#')[0];
+    if (history.length === 1) return true;
     const navigation = Reflect.get(window, 'navigation');
     return !!navigation?.entries()[(navigation.currentEntry?.index ?? Number.NaN) + (to === 'back' ? -1 : 1)]
       ?.sameDocument;

@@ -296,6 +296,11 @@ export function trackCauses(channel, Cause) {
       noteRequest(address);
       return address;
     });
+    // A link that is made only to be clicked is in no tree, where a listener could hear it.
+    wrapForRun(HTMLElement.prototype, 'click', (original, element, args) => {
+      if (element instanceof HTMLAnchorElement && element.hasAttribute('download')) noteRequest(element.href);
+      return original(...args);
+    });
     wrapForRun(XMLHttpRequest.prototype, 'open', (original, _, args) => {
       noteRequest(args[1]);
       return original(...args);

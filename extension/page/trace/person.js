@@ -36,7 +36,8 @@ Bridge.person = (() => {
       if (!isPersons(event)) return;
       onInput();
       if (event.type === 'keydown' && isRecent()) place?.focus();
-      [place, lastInput] = [null, performance.now()];
+      if (event.type !== 'wheel') place = null;
+      lastInput = performance.now();
     };
     for (const type of ['keydown', 'beforeinput', 'pointerdown', 'pointermove', 'wheel'])
       addEventListener(type, hear, { capture: true, passive: true, signal: listening.signal });
@@ -57,12 +58,16 @@ Bridge.person = (() => {
     }
   }
 
-  /** Before an agent moves the focus: the person may only have paused, half way through a password. */
-  function keepPlace() {
-    const field = dom.focused();
-    if (!place && isRecent() && field && (states.isTextField(field) || states.isEditor(field)))
-      place = /** @type {HTMLElement} */ (field);
+  /** The field in which the person may only have paused, half way through a password. */
+  function pausedIn() {
+    const field = /** @type {HTMLElement | null} */ (dom.focused());
+    return isRecent() && field && (states.isTextField(field) || states.isEditor(field)) ? field : null;
   }
 
-  return { listen, stop: () => listening?.abort(), announce, disown, keepPlace };
+  /** Before an agent moves the focus. */
+  function keepPlace() {
+    place ??= pausedIn();
+  }
+
+  return { listen, stop: () => listening?.abort(), announce, disown, pausedIn, keepPlace };
 })();

@@ -14,6 +14,8 @@ Bridge.watch = (() => {
   /** @type {(element: Element) => string} */
   const offset = (element) => `${Math.round(element.scrollLeft)},${Math.round(element.scrollTop)}`;
 
+  const linkOf = (/** @type {Event} */ event) => event.composedPath().find((node) => node instanceof HTMLAnchorElement);
+
   function caret() {
     const field = dom.focused();
     if (field && Bridge.states.isTextField(field)) return `${field.selectionStart},${field.selectionEnd}`;
@@ -64,6 +66,11 @@ Bridge.watch = (() => {
         if (typeof downloadRequest === 'string') this.saves.push(destination.url.slice(0, 2000));
         else if (!destination.sameDocument && /^https?:/.test(destination.url)) this.leaving = true;
       });
+      if (!('navigation' in window))
+        on(window, 'click', (event) => {
+          const link = linkOf(event);
+          if (link?.hasAttribute('download') && !this.isInterrupted) this.saves.push(link.href.slice(0, 2000));
+        });
       if (divertsLinks) addEventListener('click', (event) => this.#divert(event), { signal: this.stop.signal });
       this.watchScroll(document.scrollingElement);
       changes.beginAction();
@@ -77,8 +84,9 @@ Bridge.watch = (() => {
 
     /** Leaves a link to a new tab to the worker, once the page's own handlers have had their turn. @param {MouseEvent} event */
     #divert(event) {
-      const link = event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-      if (this.isInterrupted || event.defaultPrevented || !link || !/^https?:/.test(link.href)) return;
+      const link = linkOf(event);
+      const isOfAction = !!this.target && !this.isInterrupted && (tracker.ask('cause') ?? 0) >= Cause.FollowUp;
+      if (!isOfAction || this.links.length || event.defaultPrevented || !link || !/^https?:/.test(link.href)) return;
       const target = link.target || document.querySelector('base[target]')?.getAttribute('target') || '';
       const isNewTab = /^_blank$/i.test(target) || event.ctrlKey || event.metaKey || event.shiftKey;
       // Firefox blocks an untrusted click's tab, so there one without its opener is better than none.
