@@ -36,6 +36,26 @@ test('typing follows the boxes of one code, and no further', async () => {
   }
 });
 
+test('boxes that take a whole code read back as one, and a widget may pass the focus on before plain text', async () => {
+  const box =
+    '<div><input aria-label=Part style=width:3em oninput="value.length > 1 && parentNode.nextElementSibling?.firstChild.focus()"></div>';
+  for (const flags of WAYS) {
+    const page = await world.open(`<form>${box.repeat(3)}</form><p><input aria-label=City onfocus="search.focus()">
+      <input type=password aria-label=Key onfocus="search.focus()"><input id=search aria-label=Search>`);
+    assertVerdict(await page.do('type', '"Part"', '481516', '--nth', 1, ...flags), 'succeeded');
+    await page.do('type', '"City"', 'Oslo', ...flags);
+    assert.notEqual((await page.do('type', '"Key"', SECRET, ...flags)).code, 0);
+    assert.deepEqual(await page.eval('[...document.querySelectorAll("input")].map(({ value }) => value)'), [
+      '48',
+      '15',
+      '16',
+      '',
+      '',
+      'Oslo',
+    ]);
+  }
+});
+
 test("a dialog from the page's own timer is not answered for the action", async () => {
   const page = await world.open(`<button onclick="window.isClicked = true">Go</button><script>
     const timer = setInterval(() => {
@@ -65,11 +85,14 @@ const GUARDS = {
 };
 for (const [name, guard] of Object.entries(GUARDS))
   test(`unsaved work that ${name} guards is kept unless its loss is accepted`, async () => {
-    const page = await world.open(`<input id=f aria-label=Draft><script>${guard}</script>`, { next: 'Next' });
+    const page = await world.open(`<input id=f aria-label=Draft><a href=next>Inbox</a><script>${guard}</script>`, {
+      next: 'Next',
+    });
     assertVerdict(await page.do('navigate', 'reload'), 'succeeded');
     assertVerdict(await page.do('fill', '"Draft"', 'Dear Sam'), 'succeeded');
     for (const command of [['navigate', `${page.url}next`], ['navigate', 'reload'], ['close']])
       assertRefused(await page.do(...command), 'unsaved_work', /--dialog accept/);
+    assertVerdict(await page.do('click', '"Inbox"'), 'uncertain', /unsaved work.*--dialog accept/);
     assertVerdict(await page.do('navigate', `${page.url}#part`), 'succeeded');
     assert.deepEqual([await page.eval('f.value'), page.received('next')], ['Dear Sam', []]);
     assertVerdict(await page.do('navigate', `${page.url}next`, '--dialog', 'accept'), 'succeeded', /Next/);

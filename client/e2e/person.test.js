@@ -60,7 +60,7 @@ test('every key arrives where the person meant it, in their own window and in th
     assertVerdict(keep(await next.do('click', '"Save"', ...TRUSTED)), 'succeeded');
     assert.equal(keep(await next.do('shot', `${scratch()}/shot.png`)).code, 0, replies.at(-1));
     assertRefused(keep(await world.client('request', `site${sites++}.test`, '--timeout', '1s')), 'timeout');
-    assertRefused(keep(await next.do('wait', '--human', '--timeout', '1s')), 'timeout');
+    assertRefused(keep(await next.do('wait', '--human', '--timeout', '1s')), 'timeout', /gave up waiting/);
     assert.match(keep(await next.do('observe')).out, /from the agent/);
     assert.deepEqual(await next.eval('[note.value, pass.value, log]'), ['from the agent', '', [!isFirefox]]);
     page = next;
@@ -102,13 +102,19 @@ test('every key arrives where the person meant it, in their own window and in th
   assert.equal(await shared.eval('note.value'), 'at last');
 });
 
-test("a link's new tab leaves the person their keys", async () => {
-  const page = await world.open('<a href={other}/next target=_blank>Go</a>', { next: '<input id=f autofocus>' });
+test('a tab that a link, a script or a form opens leaves the person their keys', async () => {
+  const page = await world.open(
+    `<a href={other}/next target=_blank>Link</a><button onclick="window.open('next').focus()">Script</button>
+     <form action=next target=_blank><input type=hidden name=q value="a b"><button>Form</button></form>`,
+    { next: '<input id=f autofocus><script>log.push(location.search)</script>' },
+  );
   await world.goHome();
   const typed = await typeDuring(async () => {
-    const { newTabs } = (await page.do('click', '"Go"', '--json')).json;
-    assert.equal(await page.eval('f.value', 'next'), '');
-    assertVerdict(await world.client('close', newTabs[0]), 'succeeded');
+    for (const name of isFirefox ? ['Link'] : ['Link', 'Script', 'Form']) {
+      const { newTabs } = (await page.do('click', `"${name}"`, '--json', ...TRUSTED)).json;
+      assert.deepEqual(await page.eval('[f.value, log[0]]', 'next'), ['', name === 'Form' ? '?q=a+b' : '']);
+      assertVerdict(await world.client('close', newTabs[0]), 'succeeded');
+    }
   });
   await assertHolds(world.own, 'own', typed);
 });
@@ -159,6 +165,7 @@ test("the person's dialog is theirs to answer, whatever the action accepts", asy
     const { all } = await reply;
     assert.match(all, /^needs_human: .* blocks the tab/);
     assert.doesNotMatch(all, /accepted/);
+    assertVerdict(await page.do('navigate', 'reload'), 'needs_human');
     const answered = page.eval('log');
     let log;
     answered.then((value) => {
@@ -203,6 +210,39 @@ test('where the person goes during an action is not told to the agent', async ()
     assert.doesNotMatch(all + (await page.do('observe')).all, /ungranted\.localhost/);
     await world.person.press('ctrl+w');
   }
+});
+
+test("the person's reload, or their click from before the action, is not its effect", async () => {
+  const own = await openInFront('<button onclick="location.reload()">Reload</button>');
+  assertVerdict(await own.do('click', '"Reload"'), 'succeeded', /navigated/);
+
+  const { reply } = await beginSlowAction('');
+  await world.person.press('F5');
+  assertVerdict(await reply, 'uncertain', /the user stepped in/);
+
+  const arrival = {};
+  const slow = () => new Promise((resolve) => Object.assign(arrival, { resolve }));
+  const page = await openInFront('<a id=mine href=slow>Mine</a><button onclick="fetch(`go`)">Go</button>', {
+    slow,
+    bank: 'Balance',
+  });
+  await world.person.click(page, '#mine');
+  await until(() => arrival.resolve);
+  const later = page.do('click', '"Go"', '--expect-text', 'Finished');
+  await until(() => page.received('go').length);
+  arrival.resolve({ status: 302, headers: { location: '{ungranted}/bank' } });
+  assert.doesNotMatch(assertVerdict(await later, 'uncertain').all, /ungranted\.localhost|navigated/);
+  await world.person.press('ctrl+w');
+});
+
+test("the person's caret in an editor is where they left it", async () => {
+  const page = await openInFront('<input aria-label=Note><p id=letter contenteditable>Hi</p>');
+  await world.person.click(page, '#letter');
+  await world.person.type(' dear');
+  assertVerdict(await page.do('type', '"Note"', 'tea'), 'succeeded');
+  await world.person.type('est');
+  await until(async () => (await page.eval('letter.innerText')).length === 10);
+  assert.equal(await page.eval('letter.innerText'), 'Hi dearest');
 });
 
 test('a page that the person has typed in is kept, and left without a prompt when that is accepted', async () => {

@@ -44,7 +44,16 @@ interface PageCalls {
   reachThrough: { args: { id: number; point: Point }; result: Reached };
   stageFile: { args: Link.FilePiece; result: unknown };
   watch: {
-    args: { options: Link.WatchOptions; divertsLinks: boolean; expires: number; label?: string };
+    args: {
+      options: Link.WatchOptions;
+      /** Whether a link's new tab is left to the worker, and whether a script's or a form's is too. */
+      divertsLinks: boolean;
+      divertsWindows: boolean;
+      /** Whether the page is asked before a link leaves it. */
+      guardsWork: boolean;
+      expires: number;
+      label?: string;
+    };
     result: unknown;
   };
   /** For trusted input it only readies the target, and says where the pointer is to go. */

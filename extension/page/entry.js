@@ -139,6 +139,7 @@ Bridge.call = (() => {
     stageFile: Bridge.upload.receive,
     watch(args) {
       watch.begin(args);
+      Bridge.links.follow(args);
       if (args.label) presence.label(args.label);
     },
     sendInput: input.send,
@@ -151,7 +152,7 @@ Bridge.call = (() => {
       const current = watch.current();
       return {
         seen: current?.progress() ?? null,
-        links: current?.links.splice(0) ?? [],
+        links: Bridge.links.take(),
         saves: current?.saves ?? [],
         after: input.readBack(entered ?? ''),
       };

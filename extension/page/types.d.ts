@@ -62,7 +62,7 @@ type TrackerReport = Pick<
   | 'errors'
   | 'selfNavigated'
   | 'quietMs'
-> & { turns: number };
+> & { turns: number; diverted?: string };
 
 /** What the isolated world can ask that tracker. */
 interface TrackerQuestions {
@@ -73,7 +73,7 @@ interface TrackerQuestions {
   sent: { argument: undefined; answer: unknown };
   interrupt: { argument: undefined; answer: unknown };
   captured: { argument: undefined; answer: boolean };
-  arm: { argument: Link.WatchOptions; answer: unknown };
+  arm: { argument: Link.WatchOptions & { divertsWindows: boolean }; answer: unknown };
   report: { argument: undefined; answer: TrackerReport | undefined };
   disarm: { argument: undefined; answer: unknown };
   uninstall: { argument: undefined; answer: unknown };

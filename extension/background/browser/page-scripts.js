@@ -5,7 +5,7 @@ const FOLDERS = {
     'dom sheets purposes secrets roles mutations reading read-cache names drawn-editor states outline visibility scrollers place walk rows frames query screenshot',
   'page/trace': 'tracker changes watch person',
   'page/input':
-    'presence pacer scroll aim focus pointer drag markup editing typing keys fill choices upload contents verbs input leaving',
+    'presence pacer scroll aim focus pointer drag markup editing typing keys fill choices upload contents verbs input leaving links',
   page: 'entry',
 };
 

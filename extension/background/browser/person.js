@@ -12,6 +12,7 @@ const PAUSE_MS = 3000;
 /** How long a page counts as activated by real input. */
 const ACTIVATION_MS = 5100;
 const PATIENCE_MS = ACTIVATION_MS + 400;
+const AROUND_MS = 60_000;
 const AT_WORK = 'the user is working in that tab';
 
 /** @type {Map<number, { person?: number, agent?: number }>} When each browser tab last had real input from either. */
@@ -40,8 +41,11 @@ export function onPersonsInput(subscriber) {
 /** @type {(tabId: number) => boolean} */
 export const isPersonAtWork = (tabId) => sinceInput(tabId, 'person') < PAUSE_MS;
 
+/** Whether what happens in a tab could be their doing at all. @type {(state: TabState) => Promise<boolean>} */
+export const isPersonAround = async (state) => sinceInput(state.id ?? -1, 'person') < AROUND_MS || isPersonInTab(state);
+
 /** @type {(why: string) => Refusal} */
-const busy = (why) => new Refusal('busy', why, 'try again when they have finished, or work in another tab');
+const busy = (why) => new Refusal('busy', why, 'try again when they have finished');
 
 /** The last look before an event goes out. @type {(tab: Tab) => void} */
 export function requirePause({ tabId }) {

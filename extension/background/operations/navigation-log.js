@@ -20,6 +20,11 @@ export class NavigationLog {
   isUnasked = false;
   isTyped = false;
   isRevisit = false;
+  /** The latest load was under way before the action. */
+  isFromBefore = false;
+  #isReload = false;
+  /** @type {Map<string, boolean>} Whether each request began during the action. */
+  #began = new Map();
   #isRequested = false;
   /** @type {string | undefined} The origin that asked for the latest load. */
   #initiator;
@@ -27,8 +32,13 @@ export class NavigationLog {
   #isOnward = false;
   #isRedirect = false;
 
-  /** @param {RequestEvent['details']} details */
-  hearRequest(details) {
+  /** @param {RequestEvent} event One about the tab's top document. */
+  hearRequest({ kind, details }) {
+    if (kind !== 'request' && kind !== 'headers') return;
+    // A redirect begins again under the same id.
+    if (!this.#began.has(details.requestId)) this.#began.set(details.requestId, kind === 'request');
+    this.isFromBefore = !this.#began.get(details.requestId);
+    if (kind !== 'request') return;
     [this.isUnasked, this.#isRequested] = [!initiatorOf(details), true];
     [this.#initiator, this.#isOnward] = [webOrigin(initiatorOf(details))?.origin, !!this.navigation?.committed];
     this.#isRedirect = false;
@@ -43,6 +53,7 @@ export class NavigationLog {
     /** @type {Link.Navigation} */
     const navigation = this.navigation ?? { atMs: elapsedMs, pending: false, committed: false, loaded: false };
     if (kind === 'leaving' || (kind === 'moved' && !this.navigation)) this.beganMs = elapsedMs;
+    if (kind === 'committed' && !this.navigation && !this.#began.size) this.isFromBefore = true;
     if (kind === 'leaving') navigation.pending = true;
     else if (kind === 'committed') {
       Object.assign(navigation, {
@@ -55,7 +66,8 @@ export class NavigationLog {
       const isThroughHistory = transitionQualifiers.includes('forward_back');
       this.isUnasked ||= isThroughHistory;
       this.#isRedirect = transitionQualifiers.includes('client_redirect');
-      this.isRevisit = isThroughHistory || transitionType === 'reload';
+      this.#isReload = transitionType === 'reload' && !isThroughHistory;
+      this.isRevisit = isThroughHistory || this.#isReload;
       // A revisit keeps the type of the first visit.
       this.isTyped = !this.isRevisit && FROM_TOOLBAR.test(transitionType);
     } else if (kind === 'moved') navigation.pending = false;
@@ -76,8 +88,13 @@ export class NavigationLog {
     return !this.#isRedirect && (this.#isOnward || (!!this.#initiator && !heard.includes(this.#initiator)));
   }
 
-  /** Whether the latest load looks like one from the browser's own controls. @param {number} sentMs When the action's input ended. */
-  mayBeFromToolbar(sentMs) {
+  /**
+   * Whether the latest load looks like one from the browser's own controls.
+   * @param {number} sentMs When the action's input ended. @param {boolean} isOrdered Whether the action is itself a load.
+   */
+  mayBeFromToolbar(sentMs, isOrdered) {
+    // Only Chromium marks a reload that the page asked for.
+    if (this.#isReload && !isFirefox && !isOrdered) return !this.#isRedirect;
     return this.isTyped || ((this.isUnasked || this.isRevisit) && this.beganMs > sentMs + PROMPT_MS);
   }
 }

@@ -60,6 +60,7 @@ export const tabOperations = {
   async beginHandover({ tab, state, reason }, job) {
     await kindOf(tab).show(tab, state);
     job.signal.throwIfAborted();
+    letSleep(tab);
     await Promise.all([beginHandover(tab, job.agent, reason), labelHandover(tab, job)]);
   },
 

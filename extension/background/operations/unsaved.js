@@ -4,6 +4,7 @@ import { saveSession } from '../base/session.js';
 import { within } from '../base/time.js';
 import { docsOf } from '../browser/documents.js';
 import { callRoot } from '../browser/frames.js';
+import { isPersonAround } from '../browser/person.js';
 import { callPage, muteUnloadPrompt } from '../browser/scripting.js';
 import { describe } from '../browser/tabs.js';
 
@@ -51,10 +52,13 @@ async function waive(tab, job) {
  */
 export async function requireLeave({ tab, acceptDialogs }, to, job) {
   if (acceptDialogs) return void (await within(waive(tab, job), PATIENCE_MS, null));
-  const answer = await within(objects(tab, to, job), PATIENCE_MS, undefined).catch(async (error) =>
+  const answer = await within(objects(tab, to, job), PATIENCE_MS, undefined).catch(async (error) => {
+    const [state, hasDialog] = [await describe(tab), asRefusal(error).code === 'dialog_open'];
+    // Leaving would dismiss a dialog that they may be answering.
+    if (hasDialog && (await isPersonAround(state))) throw error;
     // A page that is gone, has crashed or is out of reach has nothing that an agent could save.
-    asRefusal(error).code === 'dialog_open' || (await describe(tab)).frozen ? undefined : false,
-  );
+    return hasDialog || state.frozen ? undefined : false;
+  });
   if (!(answer ?? tab.edited)) return;
   const why = answer ? 'the page says that it has unsaved work' : 'the page was filled in, and does not answer';
   throw new Refusal('unsaved_work', `${why}, so the tab stays as it is`, [

@@ -5,6 +5,7 @@ import { hasDebugger } from '../base/platform.js';
 import { sleep } from '../base/time.js';
 import { command, dropDebugger, holdDebugger } from '../browser/debugger.js';
 import { callRoot } from '../browser/frames.js';
+import { handoverOf } from '../browser/handovers.js';
 import { giveWay, workBesidePage } from '../browser/person.js';
 import { describe, kindOf } from '../browser/tabs.js';
 import { isAgentsToArrange, isStillShowing } from '../browser/windows.js';
@@ -92,7 +93,10 @@ export async function reveal(tab, isAsked, job) {
   const state = await describe(tab);
   const isStuck = state.active || !!state.frozen || (!!tab.openedBy && !(await isAgentsToArrange(state.windowId)));
   const canWake = hasDebugger && allowsDebugger();
-  if (!canWake || !(isAsked || settings().wake || (isStuck && settings().wakeCovered))) return { isStuck, canWake };
+  // In a handover the user will bring the tab into view, and the debugger's bar would offer them a second Cancel.
+  const isWanted =
+    (settings().wake || (isStuck && settings().wakeCovered)) && (state.frozen || !handoverOf(tab).isOpen);
+  if (!canWake || !(isAsked || isWanted)) return { isStuck, canWake };
   try {
     await wakeUp(tab, state, job);
     await callRoot(tab, 'awaitFrames', {}, job, { ...state, frozen: false });

@@ -1,7 +1,7 @@
 // Gathers what happens around one action: requests, navigation, new tabs, downloads, and what each document saw.
 import { concealContents } from '../access/redact.js';
 import { siteOf, webOrigin } from '../access/sites.js';
-import { isPersonInTab, isPersonInWindow, rememberFocus } from '../base/focus.js';
+import { hasPersonPaused, isPersonInTab, isPersonInWindow, rememberFocus } from '../base/focus.js';
 import { launch } from '../base/launch.js';
 import { isFirefox } from '../base/platform.js';
 import { asRefusal } from '../base/refusal.js';
@@ -11,7 +11,7 @@ import { onDialog } from '../browser/debugger.js';
 import { blockedBy, docsOf } from '../browser/documents.js';
 import { overhear, subscribe } from '../browser/events.js';
 import { FRAME_PATIENCE_MS } from '../browser/frames.js';
-import { onPersonsInput } from '../browser/person.js';
+import { isPersonAround, onPersonsInput } from '../browser/person.js';
 import { callPage, tidy, track } from '../browser/scripting.js';
 import { describe, kindOf, knownTab, markOpened, tabFor } from '../browser/tabs.js';
 import { openLinkBehind, stopoverFor } from '../browser/windows.js';
@@ -103,18 +103,25 @@ export class Watch {
   }
 
   /** Readies each document in which the action could show. @param {Tab} tab @param {TabState} state @param {Link.WatchOptions} options @param {Job} job */
-  async arm(tab, { windowId }, options, job) {
+  async arm(tab, state, options, job) {
+    const { windowId } = state;
     const isAway = !launch.headless && !(await isPersonInWindow(windowId));
     if (isAway) this.#giveFocusBack = await rememberFocus();
     if (windowId !== session.agentWindow || !(isAway || launch.headless))
       [this.#front] = await chrome.tabs.query({ windowId, active: true });
     // Firefox takes an untrusted click's new tab for a popup, and Chromium focuses its window.
-    const divertsLinks = isFirefox || (isAway && !kindOf(tab).sharesTab);
+    const isElsewhere = !launch.headless && !kindOf(tab).sharesTab && !(await isPersonInTab(state));
+    const manners = {
+      divertsLinks: isFirefox || isElsewhere,
+      // The page loses its hold on the new tab, which is worth it only while keys could be lost.
+      divertsWindows: isElsewhere && !(await hasPersonPaused()),
+      guardsWork: !!tab.edited && !options.acceptDialogs,
+    };
     this.#armed = docsOf(tab).filter((doc) => job.allows(doc.origin, 'act'));
     const arming = this.#armed.map(async (doc) => {
       const label = doc.parent ? undefined : `Agent “${job.agent}” is working here`;
       await track(doc);
-      await callPage(doc, 'watch', { options, divertsLinks, expires: job.expires, label }, job).catch(() => {});
+      await callPage(doc, 'watch', { options, ...manners, expires: job.expires, label }, job).catch(() => {});
     });
     await Promise.all(arming.map((one) => within(one, FRAME_PATIENCE_MS, null)));
     this.#began = performance.now();
@@ -147,8 +154,8 @@ export class Watch {
     } else {
       const isRoot = event.details.tabId === tab.tabId && event.details.frameId === tab.root;
       const isBlank = event.details.url === 'about:blank' && (this.options.way === 'open' || kindOf(tab).sharesTab);
-      if (event.kind === 'request' && isRoot && event.details.type === 'main_frame')
-        this.#loads.hearRequest(event.details);
+      if (isRoot && 'requestId' in event.details && event.details.type === 'main_frame')
+        this.#loads.hearRequest(/** @type {RequestEvent} */ (event));
       if ('requestId' in event.details) this.#requests.hear(tab, /** @type {RequestEvent} */ (event), this.#elapsed);
       else if (isRoot && !isBlank) this.#loads.hear(tab, /** @type {NavigationEvent} */ (event), this.#elapsed);
     }
@@ -279,8 +286,10 @@ export class Watch {
   async #isPersonsLoad(state) {
     const loads = this.#loads;
     if (!loads.navigation) return false;
-    const mayBeTheirs = !this.#isSending && loads.beganMs < this.#interruptedMs && loads.mayBeFromToolbar(this.#sentMs);
-    if (mayBeTheirs && (loads.isTyped || (await isPersonInTab(state)))) this.#interruptedMs = loads.beganMs;
+    const isUnexplained =
+      loads.isFromBefore || (!this.#isSending && loads.mayBeFromToolbar(this.#sentMs, !!this.options.way));
+    if (isUnexplained && (loads.isTyped || (await isPersonAround(state))))
+      this.#interruptedMs = Math.min(this.#interruptedMs, loads.beganMs);
     return loads.beganMs >= this.#interruptedMs;
   }
 

@@ -26,9 +26,9 @@ Bridge.contents = (() => {
 
   /**
    * A secret is compared here, since it may not leave.
-   * @type {(element: Element, entered: string, before?: string) => PageContents}
+   * @type {(element: Element, entered: string, before?: string, boxes?: Element[]) => PageContents}
    */
-  function of(element, entered, before) {
+  function of(element, entered, before, boxes = []) {
     if (element instanceof HTMLSelectElement) return choices.describe(element);
     const value = states.isTextField(element) || states.isEditor(element) ? states.rawValue(element) : undefined;
     if (value === undefined)
@@ -37,8 +37,10 @@ Bridge.contents = (() => {
         checked: choices.isChecked(element),
         radio: dom.matches(element, '[type=radio],[role=radio]'),
       };
-    const comparison = compare(heldBy(element) ?? '', entered, before);
-    return secrets.isSecret(element, value) ? { kind: 'secret', ...comparison } : { kind: 'text', value, comparison };
+    const joined = boxes.length ? boxes.map(states.rawValue).join('') : undefined;
+    const comparison = compare(joined ?? heldBy(element) ?? '', entered, before);
+    const isSecret = [element, ...boxes].some((field) => secrets.isSecret(field, states.rawValue(field) ?? ''));
+    return isSecret ? { kind: 'secret', ...comparison } : { kind: 'text', value: joined ?? value, comparison };
   }
 
   return { of, heldBy, compare };

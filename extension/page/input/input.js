@@ -74,7 +74,9 @@ Bridge.input = (() => {
       paced(deadlines, (pacer) => Bridge.fill.finish(/** @type {HTMLElement} */ (last?.element), pacer)),
     /** @type {(entered: string) => PageContents | undefined} */
     readBack: (entered) =>
-      last?.element.isConnected ? contents.of(last.element, entered, last.heldBefore) : undefined,
+      last?.element.isConnected
+        ? contents.of(last.element, entered, last.heldBefore, Bridge.typing.boxes())
+        : undefined,
     /** @type {(hit: Element) => boolean} */
     isTarget: (hit) => !!last && Bridge.aim.reaches(last.element, hit),
     cancel() {

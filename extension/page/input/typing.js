@@ -5,6 +5,10 @@ Bridge.typing = (() => {
   const WIDEST_BOX = 80;
   /** @type {Element | null} Null while the keys may choose their own field, as after Tab. */
   let field = null;
+  /** @type {Set<Element>} The boxes of one code that the text has gone along. */
+  const boxes = new Set();
+  /** A widget may pass the focus on as it gets it, to a search box of its own. No secret follows it there. */
+  let mayPassOn = false;
 
   /** @type {(element: Element | null) => Element | null} */
   const asField = (element) => (element && (states.isTextField(element) || states.isEditor(element)) ? element : null);
@@ -40,19 +44,24 @@ Bridge.typing = (() => {
     const focused = dom.focused();
     if (field && !continues(field, focused))
       throw new dom.Refusal('wrong_target', 'lost the focus, so the rest of the text was not entered');
+    if (field && focused && field !== focused && field.isConnected && isBox(focused)) boxes.add(field).add(focused);
     field = asField(focused);
   }
 
-  /** A text is about to go to this element, or with null a key is to move on. @type {(element: Element | null) => void} */
+  /** An input begins: a text for this element, or with null anything else. @type {(element: Element | null) => void} */
   function aim(element) {
     field = asField(element);
+    boxes.clear();
+    mayPassOn = !!field && !Bridge.secrets.isSecret(field, '');
   }
 
   /** Checks the focus for one key of a text. @type {(key: string) => void} */
   function beforeKey(key) {
+    if (mayPassOn) field = asField(dom.focused()) ?? field;
+    mayPassOn = false;
     requireFocus();
-    if (key === 'Tab' || key === 'Enter') aim(null);
+    if (key === 'Tab' || key === 'Enter') field = null;
   }
 
-  return { aim, requireFocus, beforeKey };
+  return { aim, requireFocus, beforeKey, boxes: () => [...boxes] };
 })();

@@ -35,7 +35,7 @@ export function trackCauses(channel, Cause) {
   /** @type {(message: object) => void} */
   const tell = (message) => void bus.dispatchEvent(new CustomEvent('tell', { detail: stringify(message) }));
 
-  const fresh = (/** @type {Link.WatchOptions} */ options) => ({
+  const fresh = (/** @type {TrackerQuestions['arm']['argument']} */ options) => ({
     options,
     /** @type {Set<unknown>} */ pending: new Set(),
     /** @type {string[]} */ caused: [],
@@ -47,6 +47,7 @@ export function trackCauses(channel, Cause) {
     /** @type {(() => void)[]} */ undo: [],
     /** @type {WeakMap<object, Link.Cause>} */ requestCauses: new WeakMap(),
     /** @type {Event | null} */ event: null,
+    /** @type {string | undefined} */ diverted: undefined,
     /** @type {Element | null} */ captor: null,
     /** @type {PerformanceObserver | null} */ resources: null,
     /** How often code that descends from the input has run. */
@@ -365,11 +366,18 @@ export function trackCauses(channel, Cause) {
     wrapForRun(window, 'open', (original, _, args) => {
       // With `noopener` the answer is null even if the window opens.
       const goesUnseen = /noopener|noreferrer/i.test(String(args[2])) && navigator.userActivation.isActive;
-      const opened = original(...args);
       const [address, caused] = [
         (args[0] && URL.parse(String(args[0]), document.baseURI)?.href) || '',
         causeNow() !== Cause.Page,
       ];
+      // A window with a name or a size is one that the page means to talk to.
+      const isPlainTab = /^(_blank)?$/i.test(String(args[1] ?? '')) && !String(args[2] ?? '').includes('=');
+      const isOfInput = navigator.userActivation.isActive && !state.isInterrupted && causeNow() >= Cause.FollowUp;
+      if (state.options.divertsWindows && isOfInput && isPlainTab && /^https?:/.test(address)) {
+        state.diverted ??= address;
+        return goesUnseen ? null : { closed: false, focus() {}, blur() {}, close() {}, postMessage() {} };
+      }
+      const opened = original(...args);
       if (!opened && !goesUnseen && state.popups.length < (caused ? 20 : 10))
         state.popups.push({ address: address.slice(0, 2000), caused });
       return opened;
@@ -484,6 +492,7 @@ export function trackCauses(channel, Cause) {
       return {
         timers: pending.size,
         turns: run.turns,
+        diverted: run.diverted,
         caused,
         uncaused,
         doubtful,

@@ -7,7 +7,7 @@ Bridge.person = (() => {
   const PLACE_KEPT_MS = 30_000;
   /** @type {{ type: RealEvent, until: number } | null} */
   let announced = null;
-  /** @type {HTMLElement | null} */
+  /** @type {{ field: HTMLElement, range?: Range } | null} An editor, unlike a text field, forgets its caret. */
   let place = null;
   let lastInput = -Infinity;
   let isDisowned = false;
@@ -35,7 +35,7 @@ Bridge.person = (() => {
     const hear = (/** @type {Event} */ event) => {
       if (!isPersons(event)) return;
       onInput();
-      if (event.type === 'keydown' && isRecent()) place?.focus();
+      if (event.type === 'keydown' && isRecent()) returnToPlace();
       if (event.type !== 'wheel') place = null;
       lastInput = performance.now();
     };
@@ -66,7 +66,18 @@ Bridge.person = (() => {
 
   /** Before an agent moves the focus. */
   function keepPlace() {
-    place ??= pausedIn();
+    const [field, selection] = [pausedIn(), getSelection()];
+    if (place || !field) return;
+    const hasCaret = !states.isTextField(field) && selection?.rangeCount;
+    place = { field, range: hasCaret ? selection.getRangeAt(0).cloneRange() : undefined };
+  }
+
+  function returnToPlace() {
+    if (!place || dom.focused() === place.field) return;
+    const { field, range } = place;
+    field.focus();
+    if (range)
+      getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
   }
 
   return { listen, stop: () => listening?.abort(), announce, disown, pausedIn, keepPlace };

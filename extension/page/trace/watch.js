@@ -14,8 +14,6 @@ Bridge.watch = (() => {
   /** @type {(element: Element) => string} */
   const offset = (element) => `${Math.round(element.scrollLeft)},${Math.round(element.scrollTop)}`;
 
-  const linkOf = (/** @type {Event} */ event) => event.composedPath().find((node) => node instanceof HTMLAnchorElement);
-
   function caret() {
     const field = dom.focused();
     if (field && Bridge.states.isTextField(field)) return `${field.selectionStart},${field.selectionEnd}`;
@@ -26,7 +24,7 @@ Bridge.watch = (() => {
   class Watch {
     stop = new AbortController();
     /** @type {Element[]} */ invalid = [];
-    /** @type {string[]} Links for the worker to open in new tabs. */ links = [];
+    /** @type {Link.Dialog[]} Those that stand in for the browser's. */ dialogs = [];
     /** @type {string[]} The addresses that the page has asked the browser to save. */ saves = [];
     /** @type {Map<Element, string>} */ offsets = new Map();
     /** @type {{ element: Element, looks: string } | null} */ target = null;
@@ -43,7 +41,7 @@ Bridge.watch = (() => {
     isInterrupted = false;
 
     /** @param {PageCalls['watch']['args']} args @param {Iterable<Document | ShadowRoot>} roots */
-    constructor({ options, divertsLinks }, roots) {
+    constructor({ options, divertsWindows }, roots) {
       /** @type {(target: EventTarget | undefined, type: string, listener: (event: any) => void) => void} */
       const on = (target, type, listener) =>
         target?.addEventListener(type, listener, { capture: true, signal: this.stop.signal });
@@ -66,33 +64,14 @@ Bridge.watch = (() => {
         if (typeof downloadRequest === 'string') this.saves.push(destination.url.slice(0, 2000));
         else if (!destination.sameDocument && /^https?:/.test(destination.url)) this.leaving = true;
       });
-      if (!('navigation' in window))
-        on(window, 'click', (event) => {
-          const link = linkOf(event);
-          if (link?.hasAttribute('download') && !this.isInterrupted) this.saves.push(link.href.slice(0, 2000));
-        });
-      if (divertsLinks) addEventListener('click', (event) => this.#divert(event), { signal: this.stop.signal });
       this.watchScroll(document.scrollingElement);
       changes.beginAction();
-      tracker.ask('arm', options);
+      tracker.ask('arm', { ...options, divertsWindows });
     }
 
     interrupt() {
       this.isInterrupted = true;
       tracker.ask('interrupt');
-    }
-
-    /** Leaves a link to a new tab to the worker, once the page's own handlers have had their turn. @param {MouseEvent} event */
-    #divert(event) {
-      const link = linkOf(event);
-      const isOfAction = !!this.target && !this.isInterrupted && (tracker.ask('cause') ?? 0) >= Cause.FollowUp;
-      if (!isOfAction || this.links.length || event.defaultPrevented || !link || !/^https?:/.test(link.href)) return;
-      const target = link.target || document.querySelector('base[target]')?.getAttribute('target') || '';
-      const isNewTab = /^_blank$/i.test(target) || event.ctrlKey || event.metaKey || event.shiftKey;
-      // Firefox blocks an untrusted click's tab, so there one without its opener is better than none.
-      if (!isNewTab || link.hasAttribute('download') || (chrome.dom && link.relList.contains('opener'))) return;
-      event.preventDefault();
-      this.links.push(link.href);
     }
 
     /** Scroll events never come in a hidden tab, so the likely scrollers are compared as well. @param {Element | null} inner */
@@ -164,7 +143,7 @@ Bridge.watch = (() => {
         caused,
         uncaused,
         doubtful,
-        dialogs,
+        dialogs: this.dialogs.concat(dialogs),
         popups,
         errors,
         messaged: !!report?.messaged,

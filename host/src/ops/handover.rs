@@ -38,7 +38,11 @@ impl<'a> Handover<'a> {
         if relabel {
             self.labelled = Instant::now();
         }
-        let state = self.job.call(calls::RenewHandover { tab: self.tab.into(), relabel }).await?;
+        let state = match self.job.call(calls::RenewHandover { tab: self.tab.into(), relabel }).await {
+            // The wait itself says what it gave up on.
+            Err(fault) if fault.error.code == Code::Timeout => return Ok(None),
+            state => state?,
+        };
         if !state.is_open {
             return Err(Error::new(Code::Cancelled, "another request ended the handover", "observe the tab"));
         }
