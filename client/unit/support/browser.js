@@ -100,7 +100,7 @@ export const hostPort = lenient({ postMessage: (message) => browser.toHost(messa
 
 globalThis.chrome = {
   ...Object.fromEntries(
-    'action alarms commands downloads offscreen webRequest'.split(' ').map((name) => [name, lenient()]),
+    'action alarms commands downloads idle offscreen webRequest'.split(' ').map((name) => [name, lenient()]),
   ),
   runtime: lenient({
     id: 'bridge',

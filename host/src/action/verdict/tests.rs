@@ -192,3 +192,17 @@ fn a_request_that_may_be_held_back_is_waited_for_only_while_it_could_be() {
     assert!(is_pending(700, 200), "a timer of the action ran");
     assert!(!is_pending(1600, 0), "a loop that never ends");
 }
+
+#[test]
+fn what_the_person_may_have_done_is_no_evidence() {
+    let with = |after, took_tab: bool, status: u16| {
+        let mut request = post("https://www.shop.co.uk/save", status);
+        request["atMs"] = json!(8);
+        let progress = json!({ "interruption": { "atMs": 5, "tookTab": took_tab }, "requests": [request] });
+        verdict(FORM, after, progress, (Cause::Input, false, 0))
+    };
+    assert_eq!(with(SAVED, false, 500), Verdict::Succeeded);
+    assert_eq!(with(SAVED, false, 429), Verdict::Succeeded);
+    assert_eq!(with(FORM, false, 200), Verdict::Uncertain);
+    assert_eq!(with(SAVED, true, 200), Verdict::Uncertain);
+}
