@@ -5,7 +5,7 @@ import { sleep, unless, within } from '../base/time.js';
 import { callRoot, findReceiver } from './frames.js';
 import { hasHandoverIn } from './handovers.js';
 import { callPage } from './scripting.js';
-import { describe } from './tabs.js';
+import { describe, kindOf } from './tabs.js';
 
 /** How long after a key or click the person counts as working in a tab. */
 const PAUSE_MS = 3000;
@@ -75,6 +75,8 @@ async function workInPage(tab, state, job) {
 
 /** The debugger's mouse would take the keyboard from the address bar or a side panel. @type {Obstacle} */
 export async function workBesidePage(tab, state, job) {
+  // The workbench hears its own address bar, and its other pages.
+  if (kindOf(tab).sharesTab) return;
   const isBeside = (await isPersonInTab(state)) && (await activationOf(tab, state, job))?.hasFocus === false;
   if (isBeside && !(await hasPersonPaused()))
     return "the user is working in that tab's address bar or a panel beside it";
