@@ -71,11 +71,16 @@ test("a dialog from the page's own timer is not answered for the action", async 
 });
 
 test("an action's own download is reported, however the page makes it", async () => {
+  const more = {
+    moved: { status: 302, headers: { location: '{other}/file' } },
+    file: { body: 'x', headers: { 'content-disposition': 'attachment; filename=list.txt' } },
+  };
   for (const html of [
     `<a id=made download=list.txt>Save</a><script>made.href = URL.createObjectURL(new Blob(['x']))</script>`,
     `<button onclick="Object.assign(document.createElement('a'), { href: 'data:,x', download: 'list.txt' }).click()">Save</button>`,
+    '<a href=moved>Save</a>',
   ])
-    assertVerdict(await (await world.open(html)).do('click', '"Save"'), 'succeeded', /list.*\.txt/);
+    assertVerdict(await (await world.open(html, more)).do('click', '"Save"'), 'succeeded', /list.*\.txt/);
 });
 
 const GUARDS = {

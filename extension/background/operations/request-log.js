@@ -77,9 +77,11 @@ export class RequestLog {
     if (kind === 'finished' || kind === 'failed') request.endedMs = elapsedMs;
   }
 
-  /** @param {string} url @param {number} beforeMs */
+  /** Firefox knows a redirected download by its last address. @param {string} url @param {number} beforeMs */
   has(url, beforeMs) {
-    return [...this.#requests.values()].some((request) => request.url === url && request.atMs < beforeMs);
+    return [...this.#requests.values()].some(
+      (request) => [request.url, request.finalUrl].includes(url) && request.atMs < beforeMs,
+    );
   }
 
   /** Without the loads of ungranted documents. @param {Job} job @returns {Link.TabRequest[]} */
