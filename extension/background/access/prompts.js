@@ -99,8 +99,10 @@ export async function answer({ id, permissions, span }) {
   const shown = prompt;
   if (shown?.question.id !== id) return;
   const granted = shown.question.permissions.filter((permission) => permissions.includes(permission));
-  if (granted.length) await grant(shown.question.site, granted, span);
-  if (granted.length) noteChoice('grant', shown.question.site, `${granted} (${span})`);
+  if (granted.length) {
+    await grant(shown.question.site, granted, span);
+    noteChoice('grant', shown.question.site, `${granted} (${span})`);
+  }
   if (granted.length < shown.question.permissions.length) declined.set(shown.question.site, Date.now());
   end(shown, granted);
 }

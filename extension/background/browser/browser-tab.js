@@ -7,7 +7,7 @@ import { detach } from './debugger.js';
 import { callRoot } from './frames.js';
 import { callPage } from './scripting.js';
 import { requirePage, tabFor } from './tabs.js';
-import { createTab, SIGN, showInAgentWindow } from './windows.js';
+import { createTab, isSign, showInAgentWindow } from './windows.js';
 
 /** @type {(tab: Tab, way: Link.Way) => Refusal} */
 export const noHistory = (tab, way) =>
@@ -46,7 +46,7 @@ export const browserTab = {
   async list() {
     const [all, focused] = await Promise.all([chrome.tabs.query({}), usersWindow()]);
     return all
-      .filter(({ url, pendingUrl }) => (url || pendingUrl) !== SIGN)
+      .filter((state) => !isSign(state))
       .map(({ id = -1, title, url, active, windowId }) => ({
         tab: () => tabFor(id),
         title,

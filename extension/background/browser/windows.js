@@ -10,7 +10,7 @@ import { tidy } from './scripting.js';
 import { knownTab } from './tabs.js';
 
 /** The first tab of the agents' window, which says what that is. */
-export const SIGN = chrome.runtime.getURL('ui/agents.html');
+const SIGN = chrome.runtime.getURL('ui/agents.html');
 /** A page learns a moment later that it is shown. */
 const SHOWING_MS = 500;
 
@@ -20,7 +20,7 @@ let lastShown = -Infinity;
 /** @type {(windowId: number) => Promise<chrome.tabs.Tab[]>} */
 const tabsIn = (windowId) => chrome.tabs.query({ windowId }).catch(() => []);
 /** @type {(tab: chrome.tabs.Tab) => boolean} */
-const isSign = ({ url, pendingUrl }) => (url || pendingUrl) === SIGN;
+export const isSign = ({ url, pendingUrl }) => (url || pendingUrl) === SIGN;
 
 /** Whether agents may choose the tab in front of a window. @type {(windowId: number) => Promise<boolean>} */
 export const isAgentsToArrange = async (windowId) =>

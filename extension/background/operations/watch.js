@@ -103,14 +103,13 @@ export class Watch {
   }
 
   /** Readies each document in which the action could show. @param {Tab} tab @param {TabState} state @param {Link.WatchOptions} options @param {Job} job */
-  async arm(tab, state, options, job) {
-    const { windowId } = state;
+  async arm(tab, { windowId, active }, options, job) {
     const isAway = !launch.headless && !(await isPersonInWindow(windowId));
     if (isAway) this.#giveFocusBack = await rememberFocus();
     if (windowId !== session.agentWindow || !(isAway || launch.headless))
       [this.#front] = await chrome.tabs.query({ windowId, active: true });
     // Firefox takes an untrusted click's new tab for a popup, and Chromium focuses its window.
-    const isElsewhere = !launch.headless && !kindOf(tab).sharesTab && !(await isPersonInTab(state));
+    const isElsewhere = !launch.headless && !kindOf(tab).sharesTab && (isAway || !active);
     const manners = {
       divertsLinks: isFirefox || isElsewhere,
       // The page loses its hold on the new tab, which is worth it only while keys could be lost.

@@ -30,7 +30,7 @@ Bridge.contents = (() => {
    */
   function of(element, entered, before, boxes = []) {
     if (element instanceof HTMLSelectElement) return choices.describe(element);
-    const value = states.isTextField(element) || states.isEditor(element) ? states.rawValue(element) : undefined;
+    const value = states.takesText(element) ? states.rawValue(element) : undefined;
     if (value === undefined)
       return {
         kind: 'checkable',

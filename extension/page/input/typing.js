@@ -11,7 +11,7 @@ Bridge.typing = (() => {
   let mayPassOn = false;
 
   /** @type {(element: Element | null) => Element | null} */
-  const asField = (element) => (element && (states.isTextField(element) || states.isEditor(element)) ? element : null);
+  const asField = (element) => (element && states.takesText(element) ? element : null);
 
   /** @type {(element: Element) => boolean} */
   const isBox = (element) =>

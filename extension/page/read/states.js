@@ -19,6 +19,9 @@ Bridge.states = (() => {
   const isEditor = (element) =>
     (element instanceof HTMLElement && element.isContentEditable === true) || !!Bridge.drawnEditor.contextOf(element);
 
+  /** @type {(element: Element) => boolean} */
+  const takesText = (element) => isTextField(element) || isEditor(element);
+
   /**
    * Unmasked: for use inside the page only.
    * @type {(element: Element) => string | undefined}
@@ -146,5 +149,5 @@ Bridge.states = (() => {
     return extra;
   }
 
-  return { describe, rawValue, isTextField, isEditor, isDisabled, radiosOf };
+  return { describe, rawValue, isTextField, isEditor, takesText, isDisabled, radiosOf };
 })();

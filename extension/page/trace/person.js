@@ -61,7 +61,7 @@ Bridge.person = (() => {
   /** The field in which the person may only have paused, half way through a password. */
   function pausedIn() {
     const field = /** @type {HTMLElement | null} */ (dom.focused());
-    return isRecent() && field && (states.isTextField(field) || states.isEditor(field)) ? field : null;
+    return isRecent() && field && states.takesText(field) ? field : null;
   }
 
   /** Before an agent moves the focus. */

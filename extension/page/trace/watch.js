@@ -159,11 +159,7 @@ Bridge.watch = (() => {
         validation: this.#validation(),
         focusMoved: focus !== this.focus,
         caretMoved: caret() !== this.caret,
-        fieldFocused:
-          !!focus &&
-          (Bridge.states.isTextField(focus) || Bridge.states.isEditor(focus)) &&
-          !!this.target &&
-          this.#isTargetOf(focus),
+        fieldFocused: !!focus && Bridge.states.takesText(focus) && !!this.target && this.#isTargetOf(focus),
         restyled: !!this.target && looks(this.target.element) !== this.target.looks,
       };
     }
