@@ -4,6 +4,8 @@ import { initiatorOf, isFirefox, wasAborted } from '../base/platform.js';
 
 /** A reload or a step through the history that begins this long after the action's input may be the toolbar's. */
 const PROMPT_MS = 500;
+/** Firefox tells of a request this long after its load at most, with time to spare. */
+const LAG_MS = 1000;
 const FROM_TOOLBAR = /^(typed|generated|keyword|keyword_generated|auto_bookmark)$/;
 
 /** @type {WeakMap<Tab, string>} The address of a tab's latest load, if it failed. */
@@ -81,6 +83,12 @@ export class NavigationLog {
     // A load that was called off led nowhere, even if word of it comes after the next page.
     if (kind === 'committed' || (kind === 'unloadable' && !wasAborted(error))) this.arrivedAt = webOrigin(url)?.origin;
     this.navigation = navigation;
+  }
+
+  /** Only its request shows when a load began, and Firefox may not have told of that yet. @param {number} elapsedMs */
+  awaitsRequest(elapsedMs) {
+    const isLoad = !!(this.navigation?.pending || this.navigation?.committed);
+    return isFirefox && isLoad && !this.#began.size && elapsedMs < this.beganMs + LAG_MS;
   }
 
   /** Whether the latest load may come of a click that no page script heard. @param {string[]} heard The origins that had one. */

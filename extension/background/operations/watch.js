@@ -285,6 +285,7 @@ export class Watch {
   async #isPersonsLoad(state) {
     const loads = this.#loads;
     if (!loads.navigation) return false;
+    while (loads.awaitsRequest(this.#elapsed) && (await isPersonAround(state))) await sleep(20);
     const isUnexplained =
       loads.isFromBefore || (!this.#isSending && loads.mayBeFromToolbar(this.#sentMs, !!this.options.way));
     if (isUnexplained && (loads.isTyped || (await isPersonAround(state))))
