@@ -8,7 +8,9 @@ import { assertRefused, assertVerdict, NEEDS_DEBUGGER, sharedWorld } from './sup
 
 const world = sharedWorld(() => launchOnDesktop(world.site));
 const TRUSTED = isFirefox ? [] : ['--trusted'];
-const FORM = `<input id=note aria-label=Note><input id=pass type=password aria-label=Password>
+/** The debugger's bar can come or go between the person's aim and their click, so what they click is taller than that. */
+const TALL = '<style>[id]:not(#out) { min-height: 160px } a[id] { display: inline-block }</style>';
+const FORM = `${TALL}<input id=note aria-label=Note><input id=pass type=password aria-label=Password>
   <button onclick="log.push(event.isTrusted); this.after('saved')">Save</button>`;
 
 /** Types without a pause until `work` is done, and at least `least` keys. Returns what was typed. */
@@ -34,7 +36,7 @@ async function assertHolds(page, field, text) {
 
 /** Opens a page, and brings it before the person. */
 async function openInFront(html, more) {
-  const page = await world.open(html, more);
+  const page = await world.open(TALL + html, more);
   assertVerdict(await page.do('activate'), 'succeeded');
   await until(() => page.eval('document.hasFocus() && !document.hidden'));
   return page;
@@ -83,7 +85,7 @@ test('every key arrives where the person meant it, in their own window and in th
       ['navigate', 'reload'],
       ['close'],
     ])
-      assertRefused(keep(await shared.do(...action, '--timeout', '1s')), 'busy', /the user is working in that tab/);
+      assertRefused(keep(await shared.do(...action, '--timeout', '2s')), 'busy', /the user is working in that tab/);
     assert.equal(keep(await shared.do('shot', `${scratch()}/shot.png`)).code, 0, replies.at(-1));
     assert.match(keep(await shared.do('observe')).out, /from the agent/);
     await round();
