@@ -199,8 +199,12 @@ test('the guide opens once, and resumes where it was left', async (t) => {
 });
 
 test('several profiles: the choice is never switched, and a copy does not displace the original', async (t) => {
-  const { user: work, settings } = await startGranted(t);
+  const work = await start(t);
+  const settings = await openSettings(work);
+  // The name is typed before the page is redrawn, and saved after.
   await settings.type('#name', 'Work');
+  await enterSite(settings, 'grant', '127.0.0.1');
+  await settings.shows(/127\.0\.0\.1/);
   await settings.click('Save name');
   await until(() => work.hosts()[0]?.name === 'Work');
   const page = await openPage(work, site.add('Mine'));

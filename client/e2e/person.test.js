@@ -21,7 +21,8 @@ async function typeDuring(work, least = 0) {
   });
   done.catch(() => {});
   while (!isDone || typed.length < least) {
-    const word = `zq${typed.length}`.padEnd(20, 'x');
+    // Padded with a sign, which no random name of a tab or folder holds.
+    const word = `key${typed.length}`.padEnd(20, ';');
     await world.person.type(word, 15);
     typed += word;
   }
@@ -93,7 +94,7 @@ test('every key arrives where the person meant it, in their own window and in th
   await assertHolds(shared, 'pass', password);
   assert.deepEqual(await shared.eval('[note.value, log.length]'), ['from the agent', 1]);
   assert.equal(await own.eval('own.value'), elsewhere);
-  assert.doesNotMatch(replies.join('\n'), /zq\d|xxx/);
+  assert.doesNotMatch(replies.join('\n'), /key\d+;|;;/);
   t.diagnostic(`${elsewhere.length} keys elsewhere, ${password.length} in the agent's tab, ${replies.length} replies`);
 
   // The agent goes on in a pause, and the person then goes on where they were.
@@ -191,7 +192,7 @@ test("the person's click, download and pointer capture are not the agent's", asy
   await until(() => page.received('payslip.pdf').length && page.received('own').length);
   const reply = await finish();
   assert.match(reply.out, /the user/);
-  assert.doesNotMatch(reply.all, /payslip\.pdf|download|500/);
+  assert.doesNotMatch(reply.all, /payslip\.pdf|download|\b500\b/);
   assert.deepEqual(await page.eval('log'), ['go', true]);
 });
 

@@ -58,7 +58,7 @@ test('a field is known by its words, and one that only mentions them is not', as
   const page = await world.open(`${fields(secret, 481733)}${fields(open, 25)}<input name=password1 value=481734>
     <fieldset><legend>Card number</legend><input maxlength=4 value=4817></fieldset>`);
   const seen = await page.observe('--all');
-  assert.doesNotMatch(seen, /4817/);
+  assert.doesNotMatch(seen, /(?<!:\d*)4817/);
   assert.equal(seen.match(/= "25"/g).length, open.length);
 });
 
@@ -73,7 +73,7 @@ test('a secret that is drawn piece by piece, or is short, is masked where it is 
     await page.do('read'),
     await page.do('observe'),
   ];
-  assert.doesNotMatch(replies.map(({ all }) => all).join(), /^\W*\d\W*$|CVC 737|8888|5665/m);
+  assert.doesNotMatch(replies.map(({ all }) => all).join(), /^\W*\d\W*$|CVC 737|(?<!:\d*)(8888|5665)/m);
   for (const { out } of replies.slice(2)) assert.match(out, /Flight 737 leaves at noon/);
   assert.equal(await page.eval('slots.textContent'), '902817');
 });

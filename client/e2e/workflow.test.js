@@ -116,7 +116,7 @@ test('batch checks every line first, reads any encoding, and stops with the line
 
 test('console, network and eval, without credentials or ungranted frames', async (t) => {
   const html = `<script>console.warn('early', 1)</script><input id=p type=password value="hunter 2!"><iframe src={other}/frame></iframe><p>${'Settings. '.repeat(200)}</p>
-    <button onclick="this.after('x'); fetch('api?token=abc', { method: 'POST', headers: { authorization: 'Bearer BEARER' }, body: new URLSearchParams({ who: 'ada', p: p.value }) }).then((reply) => reply.json()); fetch('nope'); missing()">Go</button>`;
+    <button onclick="this.after('x'); fetch('api?token=QUERY', { method: 'POST', headers: { authorization: 'Bearer BEARER' }, body: new URLSearchParams({ who: 'ada', p: p.value }) }).then((reply) => reply.json()); fetch('nope'); missing()">Go</button>`;
   const page = await world.open(
     { html, headers: { 'set-cookie': 'a=COOKIE' } },
     {
@@ -138,7 +138,7 @@ test('console, network and eval, without credentials or ungranted frames', async
   assert.match(replies[1], /^error [^\n]*\n$/);
   assert.match(replies[3], /^\d+ GET 404 fetch \S+nope\n$/);
   assert.match(replies[4], /x-served-by: "test"[\s\S]*sent "who=ada&p=\[secret\]"\nreceived "\{\\"ok\\":true\}"/);
-  assert.doesNotMatch(replies.join(), /COOKIE|BEARER|PRIVATE|hunter|abc/);
+  assert.doesNotMatch(replies.join(), /COOKIE|BEARER|PRIVATE|hunter|QUERY/);
 
   const strict = await world.open({
     body: '<title>Strict</title>',

@@ -71,7 +71,10 @@ for (const part of DEFAULTS) {
   const box = byId(`default-${part}`);
   on(box, 'change', () => ask('makeDefault', { part: box.checked ? part : 'neither' }));
 }
-on(byId('naming'), 'submit', () => ask('setName', { name: byId('name').value }));
+on(byId('naming'), 'submit', async () => {
+  await ask('setName', { name: byId('name').value });
+  byId('naming').reset();
+});
 
 await keepDrawn((view) => {
   const { settings, grants, policy, host } = view;
@@ -93,7 +96,8 @@ await keepDrawn((view) => {
   for (const part of DEFAULTS)
     Object.assign(byId(`default-${part}`), { checked: host.default === part, disabled: !host.connected });
   byId('default-workbench').parentElement.hidden = !view.hasWorkbench;
-  if (document.activeElement !== byId('name')) byId('name').value = settings.name ?? '';
+  // Only the default, so that a redraw leaves a name that is typed and not yet saved.
+  byId('name').defaultValue = settings.name ?? '';
   byId('policy').textContent = policy.forbidden.length
     ? `Your administrator forbids: ${policy.forbidden.join(', ')}.`
     : '';
