@@ -22,14 +22,13 @@ declare namespace Link {
     navigate: { args: Navigate; result: Done; needs: 'url' | 'openedPage'; sendsInput: true };
     traverse: { args: Traverse; result: Done; needs: 'page'; sendsInput: true };
     close: { args: Close; result: Closed; needs: 'openedPage'; sendsInput: true };
-    beginAction: { args: BeginAction; result: Done; needs: 'page'; sendsInput: false };
+    beginAction: { args: BeginAction; result: Reading; needs: 'page'; sendsInput: false };
     findReceiver: { args: FindReceiver; result: Receiver; needs: 'page'; sendsInput: false };
     prepare: { args: Prepare; result: Prepared; needs: 'document'; sendsInput: false };
     stageFile: { args: StageFile; result: Done; needs: 'document'; sendsInput: false };
-    watch: { args: Watch; result: Done; needs: 'page'; sendsInput: false };
-    sendInput: { args: SendInput; result: InputResult; needs: 'document'; sendsInput: true };
-    progress: { args: Progress; result: ActionProgress; needs: 'tab'; sendsInput: false };
-    attribute: { args: Attribute; result: Attributions; needs: 'document'; sendsInput: false };
+    sendInput: { args: SendInput; result: Sent; needs: 'page' | 'document'; sendsInput: true };
+    readLog: { args: ReadLog; result: Log; needs: 'tab'; sendsInput: false };
+    look: { args: Look; result: Looked; needs: 'page'; sendsInput: false };
     endAction: { args: EndAction; result: Done; needs: 'tab'; sendsInput: false };
     console: { args: Console; result: ConsoleLog; needs: 'page'; sendsInput: false };
     network: { args: Network; result: NetworkLog; needs: 'page'; sendsInput: false };
@@ -188,12 +187,144 @@ declare namespace Link {
         options: Choice[];
       };
   type FilesOutcome = 'refused' | 'held' | 'taken' | 'dropped';
+  type Through =
+    | ('input' | 'person' | 'page' | 'unknown')
+    | 'pointerMove'
+    | 'focus'
+    | 'timer'
+    | 'request'
+    | 'message'
+    | 'event'
+    | 'keptTimer'
+    | 'load'
+    | 'style';
+  type Happening =
+    | {
+        kind: 'began';
+        lags: boolean;
+      }
+    | {
+        kind: 'sent';
+      }
+    | {
+        kind: 'interrupted';
+      }
+    | {
+        kind: 'tookTab';
+      }
+    | {
+        kind: 'located';
+        place: Disclosed;
+        navigation?: Navigation | null;
+      }
+    | {
+        kind: 'opened';
+        tab: Spawned;
+      }
+    | {
+        kind: 'download';
+        download: Download;
+      }
+    | {
+        kind: 'dialog';
+        dialog: Dialog;
+      }
+    | {
+        kind: 'requested';
+        id: number;
+        method: string;
+        url: string;
+        initiator?: string | null;
+        resource: Resource;
+        recurring: boolean;
+      }
+    | {
+        kind: 'responded';
+        id: number;
+        response: TabResponse;
+      }
+    | {
+        kind: 'askedPassword';
+        id: number;
+      }
+    | {
+        kind: 'ended';
+        id: number;
+        error?: string | null;
+        aborted: boolean;
+      }
+    | {
+        kind: 'fetch';
+        id: number;
+        method: string;
+        url: string;
+        body?: number | null;
+        opaque: boolean;
+        keepalive: boolean;
+      }
+    | {
+        kind: 'fetched';
+        id: number;
+        status?: number | null;
+        complaint?: string | null;
+        aborted: boolean;
+      }
+    | {
+        kind: 'posted';
+        id: number;
+        toWorker: boolean;
+      }
+    | {
+        kind: 'answered';
+        id: number;
+      }
+    | {
+        kind: 'ran';
+      }
+    | {
+        kind: 'busy';
+        timerMs?: number | null;
+        animating: boolean;
+        hidden: boolean;
+      }
+    | {
+        kind: 'mutated';
+        clock: number;
+      }
+    | {
+        kind: 'scrolled';
+      }
+    | {
+        kind: 'routed';
+      }
+    | {
+        kind: 'leaving';
+      }
+    | {
+        kind: 'saving';
+      }
+    | {
+        kind: 'threw';
+        message?: string | null;
+      }
+    | {
+        kind: 'popupBlocked';
+        address: string;
+      }
+    | {
+        kind: 'prompted';
+        prompt: Prompt;
+      }
+    | {
+        kind: 'promptAnswered';
+        prompt: Prompt;
+      };
   type DialogKind = 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  type Resource = ('frame' | 'script' | 'other') | 'document' | 'data';
   /**
-   * How the code that made a change relates to the input, from the weakest link to the strongest.
-   * extension/page/trace/causes.js finds it.
+   * What the browser asks the person, in its own window.
    */
-  type Cause = 0 | 1 | 2 | 3 | 4;
+  type Prompt = 'location' | 'notifications' | 'clipboard' | 'passkey' | 'camera' | 'screen' | 'print';
   /**
    * What the gate checks before a call runs, and again before its result leaves. All but `Nothing` fail while agents
    * are stopped.
@@ -508,6 +639,10 @@ declare namespace Link {
      * Say which nodes are in the viewport, which takes measuring.
      */
     viewport: boolean;
+    /**
+     * Read the page as if the pointer were over all of it, to find what hovering shows.
+     */
+    hovered: boolean;
     captcha?: CaptchaSelectors | null;
   }
   interface CaptchaSelectors {
@@ -665,6 +800,7 @@ declare namespace Link {
     url: string;
     name?: string | null;
     embedded: boolean;
+    action: number;
     acceptDialogs: boolean;
   }
   interface Opened {
@@ -674,12 +810,14 @@ declare namespace Link {
     tab: string;
     url: string;
     wake: boolean;
+    action: number;
     acceptDialogs: boolean;
   }
   interface Traverse {
     tab: string;
     way: Way;
     wake: boolean;
+    action: number;
     acceptDialogs: boolean;
   }
   interface Close {
@@ -693,12 +831,13 @@ declare namespace Link {
     closed: boolean;
   }
   /**
-   * Shows and wakes a tab. The gate sees the chords to come, so that it refuses one before any step is sent.
+   * Shows, wakes and reads a tab. The gate sees the chords to come, so that it refuses one before any step is sent.
    */
   interface BeginAction {
     tab: string;
     wake: boolean;
     chords: Stroke[];
+    options: ReadOptions;
   }
   interface Stroke {
     key: string;
@@ -772,6 +911,10 @@ declare namespace Link {
    */
   interface Spot {
     id?: number | null;
+    /**
+     * The part of the node's text that was named.
+     */
+    words?: string | null;
     point?: Point | null;
   }
   /**
@@ -819,16 +962,24 @@ declare namespace Link {
     first: boolean;
   }
   /**
-   * Starts to record what happens in a tab.
+   * With `watch`, it begins an action in the tab's log. Calls that take a `cursor` return the log after it.
    */
-  interface Watch {
+  interface SendInput {
     tab: string;
-    options: WatchOptions;
+    doc: number;
+    input: Input;
+    watch?: WatchOptions | null;
+    cursor: number;
   }
   /**
    * How a page is watched during one input.
    */
   interface WatchOptions {
+    /**
+     * The number by which the log will know the action.
+     */
+    action: number;
+    spans: Spans;
     acceptDialogs: boolean;
     trusted: boolean;
     interceptPickers: boolean;
@@ -837,10 +988,53 @@ declare namespace Link {
      */
     movesAreInput: boolean;
   }
-  interface SendInput {
-    tab: string;
-    doc: number;
-    input: Input;
+  /**
+   * Those that the extension needs as things happen.
+   */
+  interface Spans {
+    /**
+     * Untraced code that runs this soon after the action's is of unknown descent. Any later is the page's.
+     */
+    justAfter: number;
+    /**
+     * The same, once the action has set a timer that cannot be followed.
+     */
+    afterKeptTimer: number;
+    /**
+     * What the browser does this soon after the action's code, such as scrolling, follows from it.
+     */
+    prompt: number;
+    /**
+     * For this long, untraced code is taken for that timer's.
+     */
+    keptTimer: number;
+    /**
+     * How long that timer, or another window's answer, is expected.
+     */
+    answer: number;
+    /**
+     * How long a worker's or a socket's message may be an answer.
+     */
+    slowAnswer: number;
+    /**
+     * A longer animation is not waited for.
+     */
+    animation: number;
+    /**
+     * A faster interval draws an animation, and is waited for until it is cleared.
+     */
+    frameInterval: number;
+    /**
+     * How long a tab is followed after an action.
+     */
+    aftermath: number;
+  }
+  interface Sent {
+    result: InputResult;
+    /**
+     * As it stands a frame after the input.
+     */
+    log: Log;
   }
   /**
    * What the page said of the input itself.
@@ -858,31 +1052,45 @@ declare namespace Link {
     showsTarget: boolean;
   }
   /**
-   * What has been recorded. The document `target` also compares its field with the `entered` text.
+   * The facts after a cursor.
    */
-  interface Progress {
-    tab: string;
-    target?: number | null;
-    afterFrame: boolean;
-    entered?: string | null;
+  interface Log {
+    facts: Fact[];
+    cursor: number;
+    /**
+     * Some were dropped before they were read.
+     */
+    hasGap: boolean;
+    now: number;
   }
-  interface ActionProgress {
-    elapsedMs: number;
-    place: Disclosed;
-    navigation?: Navigation | null;
-    interruption?: Interruption | null;
-    requests: TabRequest[];
+  interface Fact {
     /**
-     * The browser reports requests in batches, later than their effects.
+     * Rises with each fact. A cursor is the last number that has been read.
      */
-    requestsLag: boolean;
-    spawned: Spawned[];
-    downloads: Download[];
+    number: number;
     /**
-     * Those that the debugger caught.
+     * In milliseconds, by the browser's clock.
      */
-    dialogs: Dialog[];
-    docs: DocumentProgress[];
+    at: number;
+    /**
+     * The document that told it, unless the browser did.
+     */
+    doc?: number | null;
+    trace: Trace;
+    what: Happening;
+  }
+  /**
+   * The way by which running code came about.
+   */
+  interface Trace {
+    /**
+     * The action whose input it began with, or else the latest one.
+     */
+    action: number;
+    /**
+     * Where it began, then each kind of link on the way.
+     */
+    through: Through[];
   }
   /**
    * An address if it is granted, else at most the site to ask for.
@@ -891,56 +1099,29 @@ declare namespace Link {
     url?: string | null;
     site?: string | null;
   }
+  /**
+   * Its times count from the beginning of the action.
+   */
   interface Navigation {
     atMs: number;
     pending: boolean;
-    committed: boolean;
+    committedMs?: number | null;
     parsedMs?: number | null;
     loaded: boolean;
     error?: string | null;
   }
-  /**
-   * The person gave input in the tab during the action.
-   */
-  interface Interruption {
-    atMs: number;
-    /**
-     * A navigation began after that, which is left out of the report.
-     */
-    tookTab: boolean;
-  }
-  interface TabRequest {
-    method: string;
-    url: string;
-    initiator?: string | null;
-    /**
-     * `document` for the tab's own, else the browser's resource type.
-     */
-    kind: string;
-    atMs: number;
-    endedMs?: number | null;
-    /**
-     * The page has made it before with no prompting.
-     */
-    recurring: boolean;
-    status?: number | null;
-    retryAfter?: string | null;
-    /**
-     * A header says that the answer is a bot challenge.
-     */
-    challenged: boolean;
-    streams: boolean;
-    asksPassword: boolean;
-    error?: string | null;
-    aborted: boolean;
-  }
   interface Spawned {
     tab: string;
+    /**
+     * Since the action began.
+     */
     atMs: number;
     loading: boolean;
+    closed: boolean;
     place: Disclosed;
   }
   interface Download {
+    id: number;
     state: string;
     path?: string | null;
     /**
@@ -949,94 +1130,134 @@ declare namespace Link {
     site?: string | null;
     error?: string | null;
   }
-  /**
-   * One that the action caused, and that was answered for it.
-   */
   interface Dialog {
     kind: DialogKind;
     text: string;
     accepted: boolean;
   }
+  interface TabResponse {
+    status: number;
+    retryAfter?: string | null;
+    /**
+     * A header says that it is a bot challenge, a stream of events, open to other origins, or a file to save.
+     */
+    challenged: boolean;
+    streams: boolean;
+    shared: boolean;
+    attachment: boolean;
+  }
   /**
-   * What one document has seen.
+   * Answers as soon as there is a new fact, or after `wait_ms`.
    */
-  interface DocumentProgress {
+  interface ReadLog {
+    tab: string;
+    cursor: number;
+    waitMs: number;
+  }
+  /**
+   * Reads a tab during an action. The document that got the input also compares its field with the `entered` text.
+   */
+  interface Look {
+    tab: string;
+    options: ReadOptions;
+    wake: boolean;
+    entered?: string | null;
+    cursor: number;
+  }
+  /**
+   * Its parts are gathered in this order, so the log is never behind the reading.
+   */
+  interface Looked {
+    reading: Reading;
+    sights: Sight[];
+    log: Log;
+  }
+  interface Sight {
     doc: number;
-    clock: number;
-    timers: number;
-    animations: number;
     /**
-     * The addresses of requests that were traced to the input, to the page itself, and to neither.
+     * How long it had been watched before the input.
      */
-    caused: string[];
-    uncaused: string[];
-    doubtful: string[];
-    /**
-     * The input led to a message over a WebSocket or to a worker.
-     */
-    messaged: boolean;
-    dialogs: Dialog[];
-    popups: BlockedPopup[];
-    /**
-     * Uncaught errors, where `inspect` is granted.
-     */
-    errors: string[];
-    validation: Validation[];
-    /**
-     * The page changed its address by itself.
-     */
-    selfNavigated: boolean;
-    /**
-     * Since code that descends from the input last ran.
-     */
-    quietMs?: number | null;
     watchedMs: number;
-    hidden: boolean;
-    scrolled: boolean;
-    downloading: boolean;
-    leaving: boolean;
+    marks: Marks[];
+    /**
+     * Through what a node that has no mark may have changed.
+     */
+    unmarked: Trace;
+    /**
+     * What the input's target holds now.
+     */
+    contents?: Contents | null;
+    /**
+     * The fields at which the browser stopped a form.
+     */
+    validation: Validation[];
+    restyle?: Restyle | null;
+    shift?: Shift | null;
+    selection?: TextSelection | null;
     focusMoved: boolean;
     caretMoved: boolean;
-    fieldFocused: boolean;
-    restyled: boolean;
-    after?: Contents | null;
-  }
-  interface BlockedPopup {
     /**
-     * Empty for a blank one.
+     * The target is a field, and has the focus.
      */
-    address: string;
-    caused: boolean;
+    fieldFocused: boolean;
+  }
+  /**
+   * Rows of the readings before and after the input that were changed through the same traces.
+   */
+  interface Marks {
+    traces: Trace[];
+    /**
+     * The page often changes their place by itself.
+     */
+    selfUpdating: boolean;
+    /**
+     * Those that were added, removed or altered, themselves or with what is around them.
+     */
+    nodes: number[];
+    /**
+     * Those inside which text changed.
+     */
+    reworded: number[];
   }
   interface Validation {
     id: number;
     message: string;
   }
   /**
-   * What caused the changes to some nodes since the reading at the clock `since`.
+   * How the markup of a clicked control differs both from before the press and from before the release.
    */
-  interface Attribute {
-    tab: string;
-    doc: number;
-    since: number;
-    nodes: ChangedNode[];
-  }
-  interface ChangedNode {
-    id: number;
+  interface Restyle {
+    traces: Trace[];
+    gained: Trait[];
+    lost: Trait[];
     /**
-     * Its name or value changed, so the change lies inside it.
+     * Its computed style or its picture differs too.
      */
-    inside: boolean;
+    shows: boolean;
   }
-  interface Attributions {
-    nodes: Attribution[];
+  /**
+   * One class, one property of an inline style, or another attribute. `icon` stands for a picture inside.
+   */
+  interface Trait {
+    name: string;
+    value: string;
   }
-  interface Attribution {
-    cause: Cause;
-    /**
-     * The page often changes this place by itself.
-     */
-    selfUpdating: boolean;
+  /**
+   * How far a dragged target has moved and grown, in pixels, apart from scrolling.
+   */
+  interface Shift {
+    traces: Trace[];
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+  }
+  /**
+   * Text is selected that was not.
+   */
+  interface TextSelection {
+    characters: number;
+    editable: boolean;
   }
   interface EndAction {
     tab: string;
@@ -1135,6 +1356,10 @@ declare namespace Link {
      * The target changed after it was read, so reading it again may do.
      */
     targetChanged: boolean;
+    /**
+     * The target is no native list, but has a closed list of links beside it.
+     */
+    opensList: boolean;
     cover?: Cover | null;
     dialog?: OpenDialog | null;
   }

@@ -183,8 +183,9 @@ interface Doc extends Frame {
   origin: string;
   /** The permissions that work in it has relied on. */
   reliedOn: Set<Permission>;
-  /** Whether causes.js was in it at its last answer. */
+  /** Whether the tracker was in it at its last answer, and its injection while that is under way. */
   isTracked: boolean;
+  tracking?: Promise<unknown>;
   /** Which frame each of its frame elements holds, and the last try at finding out. */
   frameIds?: Map<number, number>;
   lastAttempt?: { of: string; at: number };

@@ -16,6 +16,7 @@ need_rust
   need xdotool xdotool
   need openbox openbox
   need git git
+  need openssl openssl
   need python3 python3
   need ssh openssh-client
   need /usr/sbin/sshd openssh-server
@@ -49,7 +50,7 @@ if [ "${1:-}" != --full ]; then
   wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,connect,gate,harmless,libraries,mcp,observe,person,readback,secrets,shot,verdict,workflow}.test.js
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,gate,harmless,libraries,mcp,observe,person,readback,secrets,shot,twins,verdict,workflow}.test.js
   end_to_end client/e2e/slow/*.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js

@@ -58,7 +58,7 @@ test("the page's own functions come back however an agent's work there ends", as
     await t.test(name, async () => {
       await until(async () => (await page.do('observe')).code === 0);
       assertVerdict(await page.do('click', '"Go"', '--dialog', 'accept'), 'succeeded', /confirm "Sure\?" accepted/);
-      await until(() => page.eval('wrapped() === 3'));
+      await until(() => page.eval('wrapped() === 7'));
       await end();
       await until(() => page.eval('wrapped() === 0')).finally(restore);
     });

@@ -1,43 +1,14 @@
 // Real libraries from npm, bundled here. Each test asserts the app's own state.
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { test } from 'node:test';
-import { build } from 'esbuild';
+import { appsIn } from './support/apps.js';
 import { shoot } from './support/picture.js';
 import { until } from './support/until.js';
 import { assertRefused, assertVerdict, NEEDS_DEBUGGER, refOf, sharedWorld } from './support/world.js';
 
 const world = sharedWorld();
 
-async function openApp(name, ready) {
-  const { outputFiles } = await build({
-    entryPoints: { app: path.join(import.meta.dirname, 'apps', name) },
-    bundle: true,
-    write: false,
-    outdir: 'out',
-    format: 'esm',
-    jsx: 'automatic',
-    conditions: ['production'],
-    define: { 'process.env.NODE_ENV': '"production"' },
-    loader: { '.woff2': 'empty', '.ttf': 'empty' },
-    external: ['@excalidraw/mermaid-to-excalidraw'],
-    logLevel: 'error',
-  });
-  const types = { '.js': 'text/javascript', '.css': 'text/css' };
-  const routes = Object.fromEntries(
-    outputFiles.map((file) => [
-      path.basename(file.path),
-      { body: file.text, headers: { 'content-type': types[path.extname(file.path)] } },
-    ]),
-  );
-  const page = await world.open(
-    '<link rel=stylesheet href=app.css><div id=root></div><script type=module src=app.js></script>',
-    { ...routes, save: '' },
-  );
-  assert.equal((await page.do('wait', '--text', ready)).code, 0);
-  page.succeeds = async (...args) => assertVerdict(await page.do(...args), 'succeeded');
-  return page;
-}
+const openApp = appsIn(world);
 
 test('a controlled React form', async () => {
   const page = await openApp('react.jsx', 'Saved 0');
@@ -89,6 +60,25 @@ for (const mode of [[], ['--trusted']]) {
     },
   );
 }
+
+test('Angular under zone.js, from the first click on', async () => {
+  const page = await openApp('angular.js', 'Draft');
+  assertVerdict(await page.do('click', '"Publish"'), 'uncertain', /POST \S+down 500/);
+  assert.match((await page.succeeds('click', '"Save"')).out, /POST \S+save 200\n[\s\S]*"Saved to save"/);
+  assert.match((await page.succeeds('click', 'button "Count"')).out, /\+ "Counted"/);
+  assert.equal(await page.eval('state.counted'), 'Counted');
+});
+
+test('Monaco indents what real input enters, which is no success', NEEDS_DEBUGGER, async () => {
+  const page = await openApp('editors.js', 'CodeMirror');
+  const text = 'db:\n  port: 1\nadmin: false';
+  for (const mode of [[], ['--trusted']]) {
+    await page.succeeds('fill', 'textbox "Monaco"', 'old');
+    const { code, out } = await page.do('fill', 'textbox "Monaco"', text, ...mode);
+    assert.equal(code, (await page.eval('texts()')).Monaco === text ? 0 : 3, out);
+    assert.match(out, mode.length ? /the indentation was changed/ : /^succeeded/);
+  }
+});
 
 test('Shoelace web components', async () => {
   const page = await openApp('components.js', 'Publish');

@@ -1,29 +1,16 @@
 // Verdicts in a real browser: each case is a kind of page on which "done" would be a lie, or doubt would be.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import { describe, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { test } from 'node:test';
+import { after, button, casesIn } from './support/cases.js';
 import { until } from './support/until.js';
 import { assertVerdict, NEEDS_DEBUGGER, sharedWorld } from './support/world.js';
 
 const world = sharedWorld();
-const button = (code) => `<button id=b onclick="${code}">Go</button><p id=out></p>`;
-const after = (ms, route) => async () => sleep(ms, route);
+const cases = casesIn(world);
 const post = (url) => `out.textContent = 'Sending'; fetch('${url}', { method: 'POST' }).catch(() => {})`;
 const LOGIN = '<form><input aria-label=Почта><input type=password aria-label=Пароль><button>Войти</button></form>';
 const ARTICLE = `<p>${'Captchas and rate limits, and what they do. '.repeat(60)}</p>`;
-
-function cases(verdict, table) {
-  describe(verdict, () => {
-    for (const [name, [html, pattern, routes, ...flags]] of Object.entries(table)) {
-      test(name, flags.includes('--trusted') ? NEEDS_DEBUGGER : {}, async () => {
-        const page = await world.open(html, routes);
-        assertVerdict(page.opened, 'succeeded');
-        assertVerdict(await page.do('click', '"Go"', ...flags), verdict, pattern);
-      });
-    }
-  });
-}
 
 // These wait out their timeout, so they come first. After many closed tabs, Firefox uses such a quiet spell to free
 // memory, and stalls for longer than the host allows for its last look.

@@ -128,7 +128,7 @@ test('console, network and eval, without credentials or ungranted frames', async
     for (const args of [['console'], ['network'], ['eval', '1'], ['press', 'Tab', '--trusted']])
       assertRefused(await page.do(...args), 'unsupported');
   else assert.match((await page.do('network')).out, /recording from now on/);
-  assertVerdict(await page.do('click', '"Go"'), 'succeeded', /page error ".*missing is not defined"/);
+  assertVerdict(await page.do('click', '"Go"'), 'uncertain', /page error ".*missing is not defined"/);
   if (isFirefox) return t.skip(NEEDS_DEBUGGER.skip);
   const replies = [];
   for (const args of [['console'], ['console', '--errors'], ['network'], ['network', '--failed']])

@@ -72,7 +72,10 @@ pub fn save_image(reply: &mut Reply, file: &Path) -> Result<()> {
     fs::write(file, bytes).map_err(|cause| Error::file("write", file, cause))?;
     image.file = Some(file.display().to_string());
     if !reply.text.is_empty() {
-        reply.text += &format!(" saved as {}", file.display());
+        let start = reply.text.rfind("\nimage ").map_or(0, |at| at + 1);
+        let end = reply.text[start..].find('\n').map_or(reply.text.len(), |length| start + length);
+        let prose = reply.prose().with_inserted(end, format!(" saved as {}", file.display()).into());
+        *reply = std::mem::take(reply).with_prose(prose);
     }
     Ok(())
 }

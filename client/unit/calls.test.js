@@ -7,6 +7,7 @@ import { call, grantOf, reset, succeed, update } from './support/worker.js';
 
 const [OK, NO, STOP] = ['ok', 'not_granted', 'stopped'];
 const click = { doc: DOC, input: { gesture: { kind: 'click' }, target: { id: 1 } } };
+const watched = { ...click, watch: { action: 1, spans: { aftermath: 5000 } }, cursor: 0 };
 
 /** Each call's arguments besides `tab`, and its outcome when the site is read only, denied, or agents are stopped. */
 const TABLE = {
@@ -30,15 +31,14 @@ const TABLE = {
   navigate: [{ url: ORIGIN }, NO, NO, STOP],
   traverse: [{ way: 'back' }, NO, NO, STOP],
   close: [{}, NO, NO, STOP],
-  beginAction: [{ wake: true, chords: [] }, NO, NO, STOP],
+  beginAction: [{ wake: true, chords: [], options: {} }, NO, NO, STOP],
   findReceiver: [{}, NO, NO, STOP],
   prepare: [click, NO, NO, STOP],
   stageFile: [{ doc: DOC, piece: {} }, NO, NO, STOP],
-  watch: [{ options: {} }, NO, NO, STOP],
-  sendInput: [click, NO, NO, STOP],
-  // A lapse of access ends the action, so there is no progress left to ask for.
-  progress: [{ target: DOC }, 'cancelled', 'cancelled', STOP],
-  attribute: [{ doc: DOC, nodes: [] }, OK, NO, STOP],
+  sendInput: [watched, NO, NO, STOP],
+  // A lapse of access drops the log, so there is nothing left in it.
+  readLog: [{ cursor: 0, waitMs: 0 }, OK, OK, STOP],
+  look: [{ options: {}, cursor: 0 }, OK, NO, STOP],
   endAction: [{}, OK, OK, STOP],
   console: [{}, NO, NO, STOP],
   network: [{}, NO, NO, STOP],
@@ -56,7 +56,8 @@ const STATES = [
 /** Makes a call after `change`, with `onCall` running during each of its calls to the browser. */
 async function attempt(name, change, onCall = () => {}) {
   const tab = await reset();
-  if (name === 'progress') await succeed('watch', { tab, options: {} });
+  if (name === 'readLog' || name === 'look') await succeed('sendInput', { tab, ...watched });
+  browser.inputs = [];
   await update(change);
   Object.assign(browser, { calls: [], onCall });
   const takesTab = CALLS[name].needs.some(({ on }) => !['nothing', 'running', 'url'].includes(on));
@@ -109,6 +110,6 @@ for (const [name, row] of Object.entries(TABLE)) {
 }
 
 test("the page's text does come back where it is granted", async () => {
-  for (const name of ['tabs', 'readPage', 'prepare', 'progress', 'console', 'network', 'eval'])
+  for (const name of ['tabs', 'readPage', 'prepare', 'sendInput', 'readLog', 'look', 'console', 'network', 'eval'])
     assert.ok((await attempt(name, {})).text.includes(CONTENT), name);
 });

@@ -89,7 +89,7 @@ test('an upload needs its own permission', async () => {
   assert.match((await send('upload')).error.message, /no grant gives upload/);
   assert.equal((await send('teleport')).error.code, 'version_mismatch');
   assert.deepEqual(browser.inputs, []);
-  assert.deepEqual((await send('click')).result, {});
+  assert.deepEqual((await send('click')).result.result, {});
 });
 
 test('a chord that would paste is refused, however the host sends it', async () => {
@@ -111,7 +111,7 @@ test('a chord that would paste is refused, however the host sends it', async () 
       assert.match((await send(input)).error.message, /clipboard/, JSON.stringify(input));
   assert.deepEqual(browser.calls, []);
   for (const stroke of [{ key: 'v' }, { key: 'c', modifiers: { ctrlKey: true } }])
-    assert.deepEqual((await send({ gesture: { kind: 'press', stroke } })).result, {});
+    assert.deepEqual((await send({ gesture: { kind: 'press', stroke } })).result.result, {});
 });
 
 test('the host can switch settings off, and never on', async () => {

@@ -59,11 +59,13 @@ test('every string is redacted unless its field is declared structural', () => {
 test("a tab's secret is in no result, even once its field has gone", async () => {
   const tab = await reset({ secrets: [PASSWORD] });
   Object.assign(browser, { secrets: [], text: `Hello ${PASSWORD}` });
-  await succeed('watch', { tab, options: {} });
+  const watch = { action: 1, spans: { aftermath: 5000 } };
   for (const [name, args] of [
     ['tabs', {}],
     ['readPage', { tab, options: {} }],
-    ['progress', { tab, target: DOC }],
+    ['sendInput', { tab, doc: DOC, input: { gesture: { kind: 'click' } }, watch, cursor: 0 }],
+    ['readLog', { tab, cursor: 0, waitMs: 0 }],
+    ['look', { tab, options: {}, cursor: 0 }],
     ['console', { tab }],
     ['network', { tab }],
     ['eval', { tab, script: '1' }],

@@ -19,6 +19,7 @@ import { closeAgentWindowIfEmpty } from './browser/windows.js';
 import { enforce, onTabClosed } from './enforce.js';
 import { notify, serveHost } from './host.js';
 import { connect } from './native-port.js';
+import { hearPage } from './operations/fact-log.js';
 import { release } from './operations/tabs.js';
 import { forgetEdits } from './operations/unsaved.js';
 import { watchOf } from './operations/watch.js';
@@ -89,12 +90,14 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   return true;
 });
 
-// A port's far end learns by it of this worker's death. A page script's also tells of the person's input.
+// A port's far end learns by it of this worker's death. A page script's also brings its facts, and word of the person's input.
 chrome.runtime.onConnect.addListener((port) => {
   if (hasWorkbench && port.name === 'workbench' && uiPageOf(port.sender ?? {}) === 'workbench')
     workbench.onConnect(port, ready);
   else port.onDisconnect.addListener(() => chrome.runtime.lastError);
-  if (port.name === 'lifeline') port.onMessage.addListener(() => noteInput(port.sender?.tab?.id ?? -1, 'person'));
+  if (port.name !== 'lifeline') return;
+  const tabId = port.sender?.tab?.id ?? -1;
+  port.onMessage.addListener((message) => (message.facts ? hearPage(port, message) : noteInput(tabId, 'person')));
 });
 
 // These wake the worker, which connects as it starts.

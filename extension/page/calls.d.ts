@@ -64,12 +64,18 @@ interface PageCalls {
   /** Refuses if a text's next key would go to another field. */
   beforeKey: { args: { key: string }; result: unknown };
   leaveField: { args: Deadlines; result: unknown };
-  progress: {
-    args: { afterFrame: boolean; entered?: string | null };
-    /** `links` are for the worker to open in new tabs. Null if the page is not being watched. */
-    result: { seen: PageProgress | null; links: string[]; saves: string[]; after?: PageContents };
+  /** Has the document log how it stands. With `looks`, it also tells what it sees. */
+  survey: {
+    /** `known` is the last of its facts that the worker has. Only the target's document is given `entered`. */
+    args: { known: number; looks: boolean; afterFrame?: boolean; entered?: string };
+    /** `links` are for the worker to open in new tabs. */
+    result: {
+      facts: PageFact[];
+      links: string[];
+      sight?: Omit<Link.Sight, 'doc' | 'contents'>;
+      contents?: PageContents;
+    };
   };
-  attribute: { args: { nodes: Link.ChangedNode[]; since: number }; result: Link.Attributions };
 }
 
 type PageHandlers = {
@@ -115,7 +121,6 @@ interface Deadlines {
 type Reached = Point & { scrolled: boolean };
 /** Where a frame's own coordinates begin in its parent, and their scale. */
 type FrameOrigin = Point & { scale: number };
-type PageProgress = Omit<Link.DocumentProgress, 'doc' | 'after'>;
 
 /** A text comes with its comparison, in case the worker knows it for a secret. */
 type PageContents = Exclude<Link.Contents, { kind: 'text' }> | { kind: 'text'; value: string; comparison: Comparison };

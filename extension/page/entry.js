@@ -1,6 +1,21 @@
 // The one function that the worker calls in a page. calls.d.ts lists the calls.
 Bridge.call = (() => {
-  const { dom, changes, frames, input, leaving, person, presence, query, rows, screenshot, tracker, watch } = Bridge;
+  const {
+    dom,
+    changes,
+    frames,
+    hover,
+    input,
+    leaving,
+    log,
+    person,
+    presence,
+    query,
+    rows,
+    screenshot,
+    tracker,
+    watch,
+  } = Bridge;
   const IDLE_MS = 5 * 60_000;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let idle;
@@ -15,16 +30,19 @@ Bridge.call = (() => {
     lifeline = chrome.runtime.connect({ name: 'lifeline' });
     lifeline.onDisconnect.addListener(release);
     person.listen(() => {
-      interrupt();
+      watch.interrupt();
+      hover.leaveFor();
       if (chrome.runtime?.id) lifeline?.postMessage({ person: true });
     });
-    // The worker forgets a page that goes into the back-forward cache.
-    addEventListener('pagehide', releaseIfCached);
+    log.hooks.post = (facts) => void (chrome.runtime?.id && lifeline?.postMessage({ doc: dom.doc, facts }));
+    addEventListener('pagehide', onPageHide);
   }
 
-  const releaseIfCached = (/** @type {PageTransitionEvent} */ event) => event.isTrusted && event.persisted && release();
-
-  const interrupt = () => watch.current()?.interrupt();
+  /** The worker forgets a page that goes into the back-forward cache. @param {PageTransitionEvent} event */
+  function onPageHide(event) {
+    log.post();
+    if (event.isTrusted && event.persisted) release();
+  }
 
   /** Many menus close when their page hears that it is hidden, which the worker is about to cause. Nor does it hear of its return. */
   function hush() {
@@ -39,13 +57,16 @@ Bridge.call = (() => {
   function unwatch() {
     input.cancel();
     person.announce(null);
-    watch.end();
+    watch.rest();
   }
 
   /** Leaves the page as it was found. */
   function release() {
     clearTimeout(idle);
     unwatch();
+    watch.end();
+    hover.leaveFor();
+    log.forget();
     person.stop();
     tracker.uninstall();
     Bridge.mutations.disconnect();
@@ -53,7 +74,7 @@ Bridge.call = (() => {
     rows.forget();
     screenshot.show();
     presence.clear();
-    removeEventListener('pagehide', releaseIfCached);
+    removeEventListener('pagehide', onPageHide);
     if (chrome.runtime?.id) lifeline?.disconnect();
     lifeline = undefined;
   }
@@ -62,7 +83,7 @@ Bridge.call = (() => {
   const tidying = {
     release,
     unwatch,
-    interrupt,
+    interrupt: watch.interrupt,
     hush,
     untrack: tracker.uninstall,
     unlabel: presence.clear,
@@ -76,7 +97,7 @@ Bridge.call = (() => {
   const handlers = {
     read(options) {
       if (document.contentType === 'application/pdf') throw new dom.Refusal('unreadable', 'shows a PDF');
-      const walked = rows.read(options);
+      const walked = options.hovered ? hover.everywhere(() => rows.read(options)) : rows.read(options);
       return {
         rows: walked.rows,
         url: location.href.slice(0, 4000),
@@ -129,7 +150,7 @@ Bridge.call = (() => {
     listFrames: () => ({ frames: screenshot.sensitive().frames.map(frames.describe) }),
     hideSecrets({ ids }) {
       presence.clear();
-      const { masked } = rows.read({ hrefs: false, prose: false, viewport: false });
+      const { masked } = rows.read({ hrefs: false, prose: false, viewport: false, hovered: false });
       return screenshot.hide([...screenshot.sensitive().fields, ...masked, ...ids.flatMap((id) => dom.byId(id) ?? [])]);
     },
     measure: ({ ids, frames }) => screenshot.measure(ids, frames),
@@ -145,24 +166,16 @@ Bridge.call = (() => {
     sendInput: input.send,
     beforeKey: ({ key }) => Bridge.typing.beforeKey(key),
     leaveField: input.leaveField,
-    async progress({ afterFrame, entered }) {
+    async survey({ known, looks, afterFrame, entered }) {
       person.announce(null);
       tracker.ask('sent');
       if (afterFrame) await dom.nextFrame();
       const current = watch.current();
-      return {
-        seen: current?.progress() ?? null,
-        links: Bridge.links.take(),
-        saves: current?.saves ?? [],
-        after: input.readBack(entered ?? ''),
-      };
+      current?.survey();
+      const sight = looks ? current?.sight() : undefined;
+      const contents = sight && entered !== undefined ? input.readBack(entered) : undefined;
+      return { facts: log.after(known), links: Bridge.links.take(), sight, contents };
     },
-    attribute: ({ nodes, since }) => ({
-      nodes: nodes.map(({ id, inside }) => {
-        const node = dom.byId(id);
-        return node ? changes.attribute(node, inside, since) : { cause: Bridge.Cause.Coincident, selfUpdating: false };
-      }),
-    }),
   };
 
   /** @type {(call: PageCall) => Promise<Pick<PageAnswer, 'result' | 'rows' | 'refusal'>>} */

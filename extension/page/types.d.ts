@@ -49,34 +49,107 @@ interface Opened {
   names: boolean;
 }
 
-/** What the tracker in the page's own world reports of an action. */
-type TrackerReport = Pick<
-  PageProgress,
-  | 'timers'
-  | 'caused'
-  | 'uncaused'
-  | 'doubtful'
-  | 'messaged'
-  | 'dialogs'
-  | 'popups'
-  | 'errors'
-  | 'selfNavigated'
-  | 'quietMs'
-> & { turns: number; diverted?: string };
+/** A fact as a document logs it. The worker keeps its address to itself. */
+interface PageFact extends Omit<Link.Fact, 'what' | 'doc'> {
+  what:
+    | Exclude<Link.Happening, { kind: 'saving' | 'leaving' }>
+    | { kind: 'saving'; url: string }
+    | { kind: 'leaving'; url: string }
+    | { kind: 'made'; url: string };
+}
+
+type StepRoot = 'input' | 'focus' | 'pointerMove';
+type TrackerOptions = Link.WatchOptions & { divertsWindows: boolean };
+
+/** What the tracker in the page's own world knows of the latest action. */
+interface Run {
+  options: TrackerOptions;
+  /** Each callback that is still to come, with its delay. */
+  pending: Map<unknown, number>;
+  /** Its verdict is still open. */
+  isActive: boolean;
+  /** How often code that descends from its input has run, when first and last, and through what. */
+  turns: number;
+  firstRanAt: number;
+  ranAt: number;
+  last?: Link.Trace;
+  /** The page's own code has shown itself since the last report. */
+  hasNews?: boolean;
+  /** What set a timer that cannot be followed, and what posted to a scheduler's port. */
+  kept?: Link.Trace;
+  port?: Link.Trace;
+  /** The latest real event, and how many default actions are still to come. */
+  event?: Event;
+  defaulting: number;
+  /** All of the input has been sent, so any further move of the pointer is the person's. */
+  isSent?: boolean;
+  /** The person has given input, so from then on nothing is inferred. */
+  isInterrupted?: boolean;
+  diverted?: string;
+  captor?: Element;
+}
+
+type TrackerReport = Pick<Run, 'turns' | 'last' | 'hasNews'> & { timerMs?: number; quietMs: number };
 
 /** What the isolated world can ask that tracker. */
-interface TrackerQuestions {
-  cause: { argument: undefined; answer: Link.Cause };
+interface TrackerAnswers {
+  trace(): Link.Trace | undefined;
   /** Answers with how often code that descends from the input has run. */
-  input: { argument: Link.Cause; answer: number | undefined };
-  paste: { argument: [string, string][]; answer: boolean };
-  sent: { argument: undefined; answer: unknown };
-  interrupt: { argument: undefined; answer: unknown };
-  captured: { argument: undefined; answer: boolean };
-  arm: { argument: Link.WatchOptions & { divertsWindows: boolean }; answer: unknown };
-  report: { argument: undefined; answer: TrackerReport | undefined };
-  disarm: { argument: undefined; answer: unknown };
-  uninstall: { argument: undefined; answer: unknown };
+  input(root: StepRoot): number;
+  paste(formats: [string, string][]): boolean;
+  sent(): void;
+  interrupt(): void;
+  captured(): boolean;
+  arm(options: TrackerOptions): void;
+  report(): TrackerReport | undefined;
+  justAfter(): Link.Trace | undefined;
+  diverted(): string | undefined;
+  rest(): void;
+  disarm(): void;
+  uninstall(): void;
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: whatever a page passes or gets back
+type Any = any;
+type Around = (original: (...args: Any[]) => Any, self: Any, args: Any[]) => Any;
+
+/** What trace/world/causes.js hands the other parts of the tracker. */
+interface TrackerKit {
+  bus: Node;
+  tell(message: object): void;
+  note(what: PageFact['what'], trace?: Link.Trace): void;
+  run(): Run;
+  rooted(root: Link.Through): Link.Trace;
+  via(trace: Link.Trace, link: Link.Through): Link.Trace;
+  /** It began with some action's input, or with the latest one's. */
+  descends(trace?: Link.Trace): boolean;
+  isOurs(trace?: Link.Trace): boolean;
+  /** The running code's trace, if it has been followed or its event tells; and else by its moment. */
+  known(): Link.Trace | undefined;
+  trace(): Link.Trace;
+  sinceRan(): number;
+  /** The page's code has shown that it runs. `resume` also keeps the trace through this task. */
+  noteCode(trace?: Link.Trace): void;
+  resume(trace: Link.Trace): void;
+  /** Has the action wait for something. Returns what ends that. */
+  expect(key: unknown, delay: number): () => void;
+  /** Code is about to run that cannot be followed. */
+  expectUntraced(trace: Link.Trace): void;
+  afterQueuedMessages(then: () => void): void;
+  /** The trace of an event's listeners, by its target. */
+  sources: WeakMap<EventTarget, (event: Event) => Link.Trace | undefined>;
+  hasJustLoaded(): boolean;
+  /** The errors of failed requests. */
+  rejections: WeakSet<object>;
+  /** Returns what puts the original back. `wrap`, `listen` and `onDisarm` last until the tracker is disarmed. */
+  replace(owner: Any, name: string, handler: ProxyHandler<Any>): () => void;
+  wrap(owner: Any, names: string, around: Around): void;
+  listen(target: EventTarget, types: string, listener: (event: Event) => void): void;
+  onDisarm(step: () => void): void;
+  /** Each part's way to put its wrappers on. */
+  followers: Map<string, (kit: TrackerKit) => void>;
+  uninstallers: (() => void)[];
+  answers: Partial<TrackerAnswers>;
 }
 
 /** One input on its way to its target. */

@@ -54,6 +54,8 @@ async function record(name, answer, isInput = INPUT.test(name)) {
 
 const tab = () => ({ id: 1, windowId: 1, active: true, status: 'complete', url: browser.url, title: browser.text });
 
+let factsTold = 0;
+
 function pageResult(name) {
   const { text } = browser;
   const layout = { width: 80, height: 60, pageWidth: 80, pageHeight: 60, scrollX: 0, scrollY: 0, ratio: 1 };
@@ -64,7 +66,11 @@ function pageResult(name) {
     prepare: { before: { kind: 'text', value: text, comparison: { equals: false, endsWith: false } } },
     sendInput: { result: {} },
     traverse: { hasHistory: true },
-    progress: { seen: { errors: [], validation: [{ id: 1, message: text }], caused: [] }, links: [], saves: [] },
+    survey: {
+      facts: [{ number: ++factsTold, at: 0, trace: { through: [] }, what: { kind: 'dialog', dialog: { text } } }],
+      sight: { validation: [{ id: 1, message: text }] },
+      links: [],
+    },
   }[name];
 }
 

@@ -1,6 +1,6 @@
 // Generated from host/src/link by install-scripts/generate.sh.
 
-export const LINK_VERSION = 3;
+export const LINK_VERSION = 4;
 
 /** @type {Link.Permission[]} */
 export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script'];
@@ -31,10 +31,9 @@ export const CALLS = {
   findReceiver: { needs: [{ on: 'page', permission: 'act' }] },
   prepare: { needs: [{ on: 'document', permission: 'act' }], disturbs: true },
   stageFile: { needs: [{ on: 'document', permission: 'upload' }] },
-  watch: { needs: [{ on: 'page', permission: 'act' }] },
-  sendInput: { needs: [{ on: 'document', permission: 'act' }], sendsInput: true },
-  progress: { needs: [{ on: 'tab' }] },
-  attribute: { needs: [{ on: 'document', permission: 'read' }] },
+  sendInput: { needs: [{ on: 'page', permission: 'act' }, { on: 'document', permission: 'act' }], sendsInput: true },
+  readLog: { needs: [{ on: 'tab' }] },
+  look: { needs: [{ on: 'page', permission: 'read' }] },
   endAction: { needs: [{ on: 'tab' }] },
   console: { needs: [{ on: 'page', permission: 'inspect' }], isTraffic: true },
   network: { needs: [{ on: 'page', permission: 'inspect' }], isTraffic: true },
@@ -67,9 +66,11 @@ export const SHAPES = {
   readPage: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
   shot: { fields: { mime: 'structural', data: 'structural' } },
   open: { fields: { tab: 'structural' } },
+  beginAction: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
   prepare: { fields: { before: { fields: { kind: 'structural' } }, plain: 'structural' } },
-  sendInput: { fields: { files: 'structural' } },
-  progress: { fields: { requests: { fields: { kind: 'structural' } }, spawned: { fields: { tab: 'structural' } }, downloads: { fields: { state: 'structural' } }, dialogs: { fields: { kind: 'structural' } }, docs: { fields: { dialogs: { fields: { kind: 'structural' } }, after: { fields: { kind: 'structural' } } } } } },
+  sendInput: { fields: { result: { fields: { files: 'structural' } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, resource: 'structural', prompt: 'structural' } } } } } } } },
+  readLog: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, resource: 'structural', prompt: 'structural' } } } } } },
+  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, resource: 'structural', prompt: 'structural' } } } } } } } },
   console: { fields: { entries: { fields: { level: 'structural' } } } },
   network: { fields: { entries: { fields: { kind: 'structural' } } } },
   eval: { fields: { value: 'untyped' } },

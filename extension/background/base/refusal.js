@@ -8,7 +8,14 @@ export class Refusal extends Error {
     super(message);
     this.code = code;
     this.next = [next].flat();
-    this.facts = { noInputSent: false, aboutTarget: false, pageLeft: false, targetChanged: false, ...facts };
+    this.facts = {
+      noInputSent: false,
+      aboutTarget: false,
+      pageLeft: false,
+      targetChanged: false,
+      opensList: false,
+      ...facts,
+    };
   }
 
   /** A copy, since one refusal can end several calls. @param {Partial<Link.Facts>} facts */

@@ -80,16 +80,21 @@ export function dropTab(tabId) {
   commits.delete(tabId);
 }
 
+/** The document that speaks, if it is the sender, which the browser fills in. @type {(sender: chrome.runtime.MessageSender, id: number) => Doc | undefined} */
+export const docFrom = ({ tab, frameId }, id) =>
+  [docs.get(id)].find((doc) => doc && doc.tab.tabId === tab?.id && doc.frameId === frameId);
+
 /**
- * The one thing that a page script tells unasked: that its page is about to show, or has closed, a dialog.
+ * A page is about to show, or has closed, a dialog.
  * @type {(sender: chrome.runtime.MessageSender, id: number, dialog: Link.OpenDialog | null) => void}
  */
-export function noteDialog({ tab, frameId }, id, dialog) {
-  const doc = docs.get(id);
-  if (!doc || doc.tab.tabId !== tab?.id || doc.frameId !== frameId) return;
+export function noteDialog(sender, id, dialog) {
+  const doc = docFrom(sender, id);
+  if (!doc) return;
+  const { tab, frameId } = doc;
   doc.dialog = dialog ? { kind: String(dialog.kind).slice(0, 20), text: String(dialog.text).slice(0, 500) } : undefined;
   for (const { frame, abort } of underWay) {
-    const isBlocked = frame.tab.tabId === tab.id && (frameId === 0 || frame.frameId === frameId);
+    const isBlocked = frame.tab.tabId === tab.tabId && (frameId === 0 || frame.frameId === frameId);
     if (doc.dialog && isBlocked) abort.abort(blockedBy({ ...doc.dialog, text: '' }));
   }
 }

@@ -1,11 +1,11 @@
 // The scripts that are injected into a granted document, in order. Each may use only those before it.
 const FOLDERS = {
-  shared: 'namespace cause secret-names masker',
+  shared: 'namespace secret-names masker',
   'page/read':
     'dom sheets purposes secrets roles mutations reading read-cache names drawn-editor states outline visibility scrollers place walk rows frames query screenshot',
-  'page/trace': 'tracker changes watch person',
+  'page/trace': 'log tracker changes looks scrolls watch person',
   'page/input':
-    'presence pacer scroll aim focus pointer drag markup editing typing keys fill choices upload contents verbs input leaving links',
+    'presence pacer scroll hover words aim focus pointer drag markup editing typing keys fill choices upload contents verbs input leaving links',
   page: 'entry',
 };
 

@@ -1,8 +1,12 @@
 // Calls into pages. A script goes to a document by its id, once the gate has admitted that document's origin.
 import '../../shared/namespace.js';
-import '../../shared/cause.js';
 import { waiveUnload } from '../../page/input/waive-unload.js';
-import { trackCauses } from '../../page/trace/causes.js';
+import { trackCauses } from '../../page/trace/world/causes.js';
+import { trackEffects } from '../../page/trace/world/effects.js';
+import { trackMessages } from '../../page/trace/world/messages.js';
+import { trackPrompts } from '../../page/trace/world/prompts.js';
+import { trackRequests } from '../../page/trace/world/requests.js';
+import { supplyStandIns } from '../../page/trace/world/stand-ins.js';
 import { allows } from '../access/gate.js';
 import { rememberSecrets } from '../access/redact.js';
 import { webOrigin } from '../access/sites.js';
@@ -37,8 +41,7 @@ const NEEDS = {
   hideSecrets: 'read',
   measure: 'read',
   label: 'read',
-  progress: 'read',
-  attribute: 'read',
+  survey: 'read',
   prepare: 'act',
   reachThrough: 'act',
   watch: 'act',
@@ -160,10 +163,15 @@ function loadScripts(frame, job) {
   );
 }
 
-/** Puts causes.js into the page's own world, where agents may act. @type {(doc: Doc) => Promise<unknown>} */
+/** Puts the tracker into the page's own world, where agents may act. Its parts wait there for the kit. @type {(doc: Doc) => Promise<unknown>} */
 export async function track(doc) {
   if (doc.isTracked || !allows(doc.origin, 'act')) return;
-  await inject(doc, { world: 'MAIN', func: trackCauses, args: [`bridge${doc.id}`, Bridge.Cause] }).catch(() => {});
+  /** @type {(func: (channel: string) => void) => Promise<unknown>} */
+  const put = (func) => inject(doc, { world: 'MAIN', func, args: [`bridge${doc.id}`] }).catch(() => {});
+  doc.tracking ??= Promise.all([trackRequests, trackMessages, trackEffects, trackPrompts, supplyStandIns].map(put))
+    .then(() => put(trackCauses))
+    .then(() => Object.assign(doc, { tracking: undefined }));
+  await doc.tracking;
 }
 
 /** @type {(doc: Doc) => Promise<void>} */

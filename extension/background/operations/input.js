@@ -1,21 +1,34 @@
 // The calls of one input, in the order in which the host makes them.
 import { concealContents } from '../access/redact.js';
-import { Refusal } from '../base/refusal.js';
+import { asRefusal, Refusal } from '../base/refusal.js';
+import { unless, within } from '../base/time.js';
 import { callRoot, findReceiver } from '../browser/frames.js';
 import { giveWay, pauseInOtherFrame, requirePause } from '../browser/person.js';
 import { callPage } from '../browser/scripting.js';
-import { kindOf } from '../browser/tabs.js';
+import { kindOf, requirePage } from '../browser/tabs.js';
 import { sendTrusted } from '../browser/trusted-input.js';
+import { logOf } from './fact-log.js';
+import { readPage } from './read.js';
 import { noteEdit } from './unsaved.js';
 import { beginAction, endAction, keepAwake } from './wake.js';
-import { Watch, watchOf } from './watch.js';
+import { lastWatchOf, SURVEY_MS, Watch, watchOf } from './watch.js';
 
 /** A page that is too busy to start within this time must not get the input later. */
 const START_MS = 2000;
 
+/** @type {(tab: Tab, cursor: number, job: Job) => Promise<Link.Log>} */
+async function readLog(tab, cursor, job) {
+  await lastWatchOf(tab)?.surveyTab(job);
+  return logOf(tab).read(cursor, job);
+}
+
 /** @satisfies {Partial<Operations>} */
 export const inputOperations = {
-  beginAction,
+  async beginAction(args, job) {
+    await beginAction(args, job);
+    const state = await requirePage(args.tab, 'act', job);
+    return readPage({ ...args, state }, job);
+  },
 
   async findReceiver({ tab, state, at }, job) {
     if (at) {
@@ -44,14 +57,10 @@ export const inputOperations = {
 
   stageFile: ({ doc, piece }, job) => callPage(doc, 'stageFile', piece, job),
 
-  async watch({ tab, state, options }, job) {
-    const watch = new Watch(job, options);
-    watch.bind(tab);
-    await watch.arm(tab, state, options, job);
-  },
-
-  async sendInput({ tab, doc, input }, job) {
-    const { expires, signal } = job;
+  async sendInput(args, job) {
+    const [{ tab, doc, input, watch, cursor }, { expires, signal }] = [args, job];
+    requirePause(tab);
+    if (watch) await Watch.arm(args, watch, job);
     requirePause(tab);
     await noteEdit(tab, input.gesture);
     async function send() {
@@ -60,17 +69,36 @@ export const inputOperations = {
       if (input.trusted) await sendTrusted(doc, input.trusted, ready, job);
       return ready.result;
     }
-    return () => kindOf(tab).takeTurn(tab, !!input.trusted, () => watchOf(tab)?.whileSending(send) ?? send(), signal);
+    return async () => {
+      const watched = () => watchOf(tab)?.whileSending(send) ?? send();
+      const result = await kindOf(tab).takeTurn(tab, !!input.trusted, watched, signal);
+      try {
+        await watchOf(tab)?.surveyPages(job, { afterFrame: true });
+        return { result, log: await readLog(tab, cursor, job) };
+      } catch (error) {
+        throw asRefusal(error).with({ noInputSent: false });
+      }
+    };
   },
 
-  async progress(args, job) {
-    const watch = watchOf(args.tab);
-    if (!watch) throw new Refusal('cancelled', 'the action was cancelled', 'observe the tab');
-    keepAwake(args.tab);
-    return watch.progress(args, job);
+  async readLog({ tab, cursor, waitMs }, job) {
+    const [log, until] = [logOf(tab), Date.now() + waitMs];
+    if (waitMs && !watchOf(tab)) throw new Refusal('cancelled', 'the action was cancelled', 'observe the tab');
+    for (;;) {
+      const { stirred } = log;
+      await watchOf(tab)?.surveyPagesIfDue(job);
+      await lastWatchOf(tab)?.surveyTab(job);
+      if (log.hasNews(cursor) || Date.now() >= until) return log.read(cursor, job);
+      keepAwake(tab);
+      await unless(within(stirred, Math.min(until - Date.now(), SURVEY_MS), null), job.signal);
+    }
   },
 
-  attribute: ({ doc, nodes, since }, job) => callPage(doc, 'attribute', { nodes, since }, job),
+  async look(args, job) {
+    const reading = await readPage(args, job);
+    const sights = (await watchOf(args.tab)?.surveyPages(job, { looks: true, entered: args.entered })) ?? [];
+    return { reading, sights, log: await readLog(args.tab, args.cursor, job) };
+  },
 
   endAction: async ({ tab, cancelled }) => endAction(tab, { cancelled }),
 };

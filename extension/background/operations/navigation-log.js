@@ -34,6 +34,10 @@ export class NavigationLog {
   #isOnward = false;
   #isRedirect = false;
 
+  get hasCommitted() {
+    return typeof this.navigation?.committedMs === 'number';
+  }
+
   /** @param {RequestEvent} event One about the tab's top document. */
   hearRequest({ kind, details }) {
     if (kind !== 'request' && kind !== 'headers') return;
@@ -42,7 +46,7 @@ export class NavigationLog {
     this.isFromBefore = !this.#began.get(details.requestId);
     if (kind !== 'request') return;
     [this.isUnasked, this.#isRequested] = [!initiatorOf(details), true];
-    [this.#initiator, this.#isOnward] = [webOrigin(initiatorOf(details))?.origin, !!this.navigation?.committed];
+    [this.#initiator, this.#isOnward] = [webOrigin(initiatorOf(details))?.origin, this.hasCommitted];
     this.#isRedirect = false;
   }
 
@@ -53,14 +57,14 @@ export class NavigationLog {
     if (kind === 'leaving') failedUrls.delete(tab);
     else if (kind === 'unloadable' && isFirefox && !wasAborted(error)) failedUrls.set(tab, url);
     /** @type {Link.Navigation} */
-    const navigation = this.navigation ?? { atMs: elapsedMs, pending: false, committed: false, loaded: false };
+    const navigation = this.navigation ?? { atMs: elapsedMs, pending: false, loaded: false };
     if (kind === 'leaving' || (kind === 'moved' && !this.navigation)) this.beganMs = elapsedMs;
     if (kind === 'committed' && !this.navigation && !this.#began.size) this.isFromBefore = true;
     if (kind === 'leaving') navigation.pending = true;
     else if (kind === 'committed') {
       Object.assign(navigation, {
         pending: false,
-        committed: true,
+        committedMs: elapsedMs,
         error: undefined,
         parsedMs: undefined,
         loaded: false,
@@ -87,7 +91,7 @@ export class NavigationLog {
 
   /** Only its request shows when a load began, and Firefox may not have told of that yet. @param {number} elapsedMs */
   awaitsRequest(elapsedMs) {
-    const isLoad = !!(this.navigation?.pending || this.navigation?.committed);
+    const isLoad = this.navigation?.pending || this.hasCommitted;
     return isFirefox && isLoad && !this.#began.size && elapsedMs < this.beganMs + LAG_MS;
   }
 

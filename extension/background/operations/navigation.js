@@ -6,33 +6,33 @@ import { Watch } from './watch.js';
 
 /** @satisfies {Partial<Operations>} */
 export const navigationOperations = {
-  async open({ url, name, embedded, acceptDialogs }, job) {
+  async open({ url, name, embedded, action, acceptDialogs }, job) {
     const open = await tabKinds[embedded ? 'workbench' : 'browser'].prepareOpen(job.signal);
     return async () => {
-      const watch = new Watch(job, { acceptDialogs, way: 'open' });
+      const watch = new Watch(job, { action, acceptDialogs, way: 'open' });
       const tab = await open(url);
       markOpened(tab, job.agent, name);
       watch.bind(tab);
-      if (job.signal.aborted) watch.stop();
+      if (job.signal.aborted) watch.end();
       return { tab: tab.id };
     };
   },
 
-  async navigate({ tab, state, url, wake, acceptDialogs }, job) {
+  async navigate({ tab, state, url, wake, action, acceptDialogs }, job) {
     await requireLeave({ tab, acceptDialogs }, url, job);
     await beginAction({ tab, state, wake }, job);
     return async () => {
-      new Watch(job, { acceptDialogs, way: 'navigate' }).bind(tab);
+      new Watch(job, { action, acceptDialogs, way: 'navigate' }).bind(tab);
       await kindOf(tab).navigate(tab, url);
     };
   },
 
-  async traverse({ tab, state, way, wake, acceptDialogs }, job) {
+  async traverse({ tab, state, way, wake, action, acceptDialogs }, job) {
     await requireLeave({ tab, acceptDialogs }, way, job);
     await beginAction({ tab, state, wake }, job);
     const go = await kindOf(tab).prepareTraversal(tab, way, job);
     return async () => {
-      new Watch(job, { acceptDialogs, way }).bind(tab);
+      new Watch(job, { action, acceptDialogs, way }).bind(tab);
       await go();
     };
   },

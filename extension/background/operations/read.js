@@ -5,17 +5,20 @@ import { shoot } from '../browser/screenshot.js';
 import { callPage } from '../browser/scripting.js';
 import { keepAwake, reveal } from './wake.js';
 
+/** @type {Operations['readPage']} */
+export async function readPage({ tab, state, options, wake }, job) {
+  keepListening();
+  keepAwake(tab);
+  const first = state.frozen ? null : await readAll(tab, state, options, job);
+  if (first && !first.isHidden) return first.reading;
+  const hidden = await reveal(tab, wake, job);
+  if (first && hidden) return { ...first.reading, hidden };
+  return (await readAll(tab, { ...state, frozen: !!hidden }, options, job)).reading;
+}
+
 /** @satisfies {Partial<Operations>} */
 export const readOperations = {
-  async readPage({ tab, state, options, wake }, job) {
-    keepListening();
-    keepAwake(tab);
-    const first = state.frozen ? null : await readAll(tab, state, options, job);
-    if (first && !first.isHidden) return first.reading;
-    const hidden = await reveal(tab, wake, job);
-    if (first && hidden) return { ...first.reading, hidden };
-    return (await readAll(tab, { ...state, frozen: !!hidden }, options, job)).reading;
-  },
+  readPage,
 
   query: ({ doc, selector }, job) => callPage(doc, 'query', { selector }, job),
 

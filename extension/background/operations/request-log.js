@@ -1,15 +1,24 @@
-// The requests that a tab makes during one action.
+// Turns the browser's events about a tab's requests into facts.
 import { allows } from '../access/gate.js';
 import { webOrigin } from '../access/sites.js';
 import { initiatorOf, wasAborted } from '../base/platform.js';
 import { docsOf } from '../browser/documents.js';
 import { kindOf } from '../browser/tabs.js';
 
-const MOST_REQUESTS = 300;
-const KEPT_TYPES = /^(main_frame|sub_frame|xmlhttprequest|script|stylesheet|other)$/;
+const MOST_REQUESTS = 1000;
+/** @type {Record<string, Link.Resource | undefined>} */
+const RESOURCES = {
+  main_frame: 'frame',
+  sub_frame: 'frame',
+  xmlhttprequest: 'data',
+  script: 'script',
+  stylesheet: 'other',
+  other: 'other',
+};
 
 /** @type {WeakMap<Tab, Set<string>>} The requests that a tab has made by itself. */
 const unprompted = new WeakMap();
+let lastId = 0;
 
 /** @type {(details: { method: string, url: string }) => string} */
 const keyOf = ({ method, url }) => `${method} ${url.split('?')[0]}`;
@@ -21,77 +30,90 @@ export function noteUnprompted(tab, details) {
   unprompted.set(tab, made.add(keyOf(details)));
 }
 
+/** @type {(details: RequestEvent['details']) => Link.TabResponse} */
+function responseOf({ statusCode = 0, responseHeaders }) {
+  /** @type {(name: string) => string | undefined} */
+  const header = (name) => responseHeaders?.find((sent) => sent.name.toLowerCase() === name)?.value;
+  return {
+    status: statusCode,
+    retryAfter: header('retry-after')?.slice(0, 60),
+    challenged: header('cf-mitigated') === 'challenge' || /challenge|captcha/.test(header('x-amzn-waf-action') ?? ''),
+    streams: /event-stream/.test(header('content-type') ?? ''),
+    shared: !!header('access-control-allow-origin'),
+    attachment: /^\s*attachment/i.test(header('content-disposition') ?? ''),
+  };
+}
+
 export class RequestLog {
-  /** @type {Map<string, Link.TabRequest & { finalUrl: string }>} */
+  /** @type {Map<string, { id: number, at: number, action: number, urls: string[], isAnswered: boolean, mayTell: (job: Job) => boolean }>} */
   #requests = new Map();
 
-  /** @param {Tab} tab @param {RequestEvent} event @param {number} elapsedMs */
-  hear(tab, { kind, details }, elapsedMs) {
+  /** @param {Tab} tab @param {import('./fact-log.js').FactLog} log */
+  constructor(tab, log) {
+    this.tab = tab;
+    this.log = log;
+  }
+
+  /** Between actions only new writes are of interest. @param {RequestEvent['details']} details @param {boolean} isActing */
+  #begin(details, isActing) {
     const { requestId, url, method, type, tabId, frameId } = details;
-    const request = this.#requests.get(requestId);
-    if (!request) {
-      if (kind !== 'request' || !KEPT_TYPES.test(type) || this.#requests.size >= MOST_REQUESTS) return;
-      const initiator = webOrigin(initiatorOf(details))?.origin;
-      const isDocument = tabId === tab.tabId && frameId === tab.root && type.endsWith('_frame');
-      const asker = type === 'sub_frame' ? details.parentFrameId : frameId;
-      // A service worker's requests belong to no tab, and the workbench's tab holds several pages.
-      const isOurs =
-        tabId === -1
-          ? docsOf(tab).some((doc) => doc.origin === initiator)
-          : tabId === tab.tabId &&
-            (!kindOf(tab).sharesTab || asker === tab.root || docsOf(tab).some((doc) => doc.frameId === asker));
-      if (!isDocument && !(isOurs && allows(initiator, 'read'))) return;
-      const recurring = !!unprompted.get(tab)?.has(keyOf(details));
-      this.#requests.set(requestId, {
-        method,
-        url,
-        finalUrl: url,
-        initiator,
-        kind: isDocument ? 'document' : type,
-        atMs: elapsedMs,
-        recurring,
-        challenged: false,
-        streams: false,
-        asksPassword: false,
-        aborted: false,
-      });
-      return;
-    }
-    request.finalUrl = url;
-    if (kind === 'headers') {
-      /** @type {(name: string) => string | undefined} */
-      const header = (name) => details.responseHeaders?.find((sent) => sent.name.toLowerCase() === name)?.value;
-      const challenged =
-        header('cf-mitigated') === 'challenge' || /challenge|captcha/.test(header('x-amzn-waf-action') ?? '');
-      const streams = /event-stream/.test(header('content-type') ?? '');
-      Object.assign(request, {
-        status: details.statusCode,
-        retryAfter: header('retry-after')?.slice(0, 60),
-        challenged,
-        streams,
-      });
-    }
-    if (kind === 'auth' && !details.isProxy) request.asksPassword = true;
-    if (kind === 'failed') Object.assign(request, { error: details.error, aborted: wasAborted(details.error ?? '') });
-    if (kind === 'finished') request.status ??= details.statusCode;
-    if (kind === 'finished' || kind === 'failed') request.endedMs = elapsedMs;
+    const { tab, log } = this;
+    const initiator = webOrigin(initiatorOf(details))?.origin;
+    const isDocument = tabId === tab.tabId && frameId === tab.root && type.endsWith('_frame');
+    const resource = isDocument ? 'document' : RESOURCES[type];
+    const asker = type === 'sub_frame' ? details.parentFrameId : frameId;
+    // A service worker's requests belong to no tab, and the workbench's tab holds several pages.
+    const isOurs =
+      tabId === -1
+        ? docsOf(tab).some((doc) => doc.origin === initiator)
+        : tabId === tab.tabId &&
+          (!kindOf(tab).sharesTab || asker === tab.root || docsOf(tab).some((doc) => doc.frameId === asker));
+    if (!resource || (!isDocument && !(isOurs && allows(initiator, 'read')))) return;
+    const recurring = !!unprompted.get(tab)?.has(keyOf(details));
+    if (!isActing && (recurring || resource !== 'data' || method === 'GET')) return;
+    const [id, urls] = [++lastId, [url]];
+    // The load of an ungranted document is not told.
+    const mayTell = (/** @type {Job} */ job) =>
+      (type.endsWith('_frame') ? urls : [initiator]).every((address) => job.allows(address, 'read'));
+    this.#requests.set(requestId, { id, at: Date.now(), action: log.action, urls, isAnswered: false, mayTell });
+    if (this.#requests.size > MOST_REQUESTS) this.#requests.delete(this.#requests.keys().next().value ?? '');
+    /** @type {Link.Happening} */
+    const what = {
+      kind: 'requested',
+      id,
+      method,
+      url: url.split('#')[0].slice(0, 2000),
+      initiator,
+      resource,
+      recurring,
+    };
+    log.add((job) => (mayTell(job) ? what : undefined));
   }
 
-  /** Firefox knows a redirected download by its last address. @param {string} url @param {number} beforeMs */
-  has(url, beforeMs) {
+  /** @param {RequestEvent} event @param {boolean} isActing */
+  hear({ kind, details }, isActing) {
+    const request = this.#requests.get(details.requestId);
+    if (!request) return void (kind === 'request' && this.#begin(details, isActing));
+    const { id, urls, mayTell } = request;
+    /** @type {(what: Link.Happening, otherwise?: Link.Happening) => void} */
+    const add = (what, otherwise) => this.log.add((job) => (mayTell(job) ? what : otherwise));
+    if (urls.at(-1) !== details.url) urls.splice(1, 1, details.url);
+    const isRedirect = [301, 302, 303, 307, 308].includes(details.statusCode ?? 0);
+    if ((kind === 'headers' && !isRedirect) || (kind === 'finished' && !request.isAnswered)) {
+      request.isAnswered = true;
+      add({ kind: 'responded', id, response: responseOf(details) });
+    }
+    if (kind === 'auth' && !details.isProxy) add({ kind: 'askedPassword', id });
+    if (kind !== 'finished' && kind !== 'failed') return;
+    const { error } = details;
+    add({ kind: 'ended', id, error, aborted: wasAborted(error ?? '') }, { kind: 'ended', id, aborted: false });
+  }
+
+  /** Firefox knows a redirected download by its last address. @param {string} url @param {number} before */
+  has(url, before) {
+    const { action } = this.log;
     return [...this.#requests.values()].some(
-      (request) => [request.url, request.finalUrl].includes(url) && request.atMs < beforeMs,
+      (one) => one.action === action && one.urls.includes(url) && one.at < before,
     );
-  }
-
-  /** Without the loads of ungranted documents. @param {Job} job @returns {Link.TabRequest[]} */
-  disclosed(job) {
-    return [...this.#requests.values()]
-      .filter(({ kind, url, finalUrl, initiator }) =>
-        (/document|sub_frame/.test(kind) ? [url, finalUrl] : [initiator ?? '']).every((address) =>
-          job.allows(address, 'read'),
-        ),
-      )
-      .map(({ finalUrl: _, ...request }) => ({ ...request, url: request.url.slice(0, 2000) }));
   }
 }

@@ -10,10 +10,12 @@ import { beginHandover, endHandover, handoverOf } from '../browser/handovers.js'
 import { tidy } from '../browser/scripting.js';
 import { describe, kindOf, tabKinds } from '../browser/tabs.js';
 import { endAction, letSleep } from './wake.js';
+import { unwatch } from './watch.js';
 
 /** Takes everything of ours out of a tab. @type {(tab: Tab) => void} */
 export function release(tab) {
   endAction(tab, { cancelled: true });
+  unwatch(tab);
   endHandover(tab);
   letSleep(tab);
   dropDebugger(tab);

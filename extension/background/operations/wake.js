@@ -42,7 +42,7 @@ export async function beginAction({ tab, state, wake }, job) {
 
 /** Ends a tab's action. A cancelled one gives up the debugger at once. @type {(tab: Tab, options: { cancelled: boolean }) => void} */
 export function endAction(tab, { cancelled }) {
-  watchOf(tab)?.stop();
+  watchOf(tab)?.end();
   const letGo = heldForAction.get(tab);
   heldForAction.delete(tab);
   letGo?.();

@@ -1,6 +1,6 @@
-// Gathers what happens around one action: requests, navigation, new tabs, downloads, and what each document saw.
+// Follows a tab through one action and its aftermath, and writes what happens to the tab's log.
 import { concealContents } from '../access/redact.js';
-import { siteOf, webOrigin } from '../access/sites.js';
+import { webOrigin } from '../access/sites.js';
 import { hasPersonPaused, isPersonInTab, isPersonInWindow, rememberFocus } from '../base/focus.js';
 import { launch } from '../base/launch.js';
 import { isFirefox } from '../base/platform.js';
@@ -13,59 +13,45 @@ import { overhear, subscribe } from '../browser/events.js';
 import { FRAME_PATIENCE_MS } from '../browser/frames.js';
 import { isPersonAround, onPersonsInput } from '../browser/person.js';
 import { callPage, tidy, track } from '../browser/scripting.js';
-import { describe, kindOf, knownTab, markOpened, tabFor } from '../browser/tabs.js';
-import { openLinkBehind, stopoverFor } from '../browser/windows.js';
+import { describe, kindOf, knownTab, tabFor } from '../browser/tabs.js';
+import { openLinkBehind } from '../browser/windows.js';
+import { dropLog, logOf } from './fact-log.js';
 import { NavigationLog } from './navigation-log.js';
+import { disclose, Offshoots } from './offshoots.js';
 import { noteUnprompted, RequestLog } from './request-log.js';
 
 /** The time that a page's wrapper has to tell of a dialog which it leaves to the user. */
 const WRAPPER_MS = 50;
+/** Some things have no event, such as a value that a script sets, so pages are asked this often while the host waits. */
+export const SURVEY_MS = 100;
 
-/** @type {Map<string, Watch>} */
+/** @type {Map<string, Watch>} Each tab's latest. */
 const watches = new Map();
 
 overhear(({ kind, details }) => {
   if (kind !== 'request' || details.type !== 'xmlhttprequest') return;
   const tab = knownTab(details.tabId, details.frameId);
-  if (tab && !watches.get(tab.id)?.isArmed) noteUnprompted(tab, details);
+  // The tab's own watch hears of it after this, and must not yet find it known.
+  if (tab && !watchOf(tab)?.isArmed) queueMicrotask(() => noteUnprompted(tab, details));
 });
 
-/** What an agent may know of an address that its action led to. @type {(url: string | undefined, job: Job) => Link.Disclosed} */
-function disclose(url, job) {
-  if (job.allows(url, 'read')) return { url };
-  const origin = webOrigin(url);
-  return { site: origin ? siteOf(origin) : undefined };
-}
-
-/**
- * A file from an ungranted site stays the user's: the agent learns neither its name nor its place.
- * @type {(item: chrome.downloads.DownloadItem, job: Job) => Link.Download}
- */
-function discloseDownload({ state, filename, error, url, finalUrl }, job) {
-  const { site } = disclose(finalUrl ?? url, job);
-  return { state, error, ...(site ? { site } : { path: filename }) };
-}
-
 export class Watch {
-  /** @type {Tab | null} Unknown until `open` has made it. */
-  tab = null;
+  /** @type {{ tab: Tab, log: import('./fact-log.js').FactLog, requests: RequestLog, offshoots: Offshoots, until: number } | null} What a tab's watches share. Unknown until `open` has made it. */
+  #followed = null;
   /** @type {BrowserEvent[]} */
   #early = [];
-  #began = performance.now();
-  #requests = new RequestLog();
+  #began = Date.now();
   #loads = new NavigationLog();
-  /** @type {{ tab: Tab, url: string, atMs: number }[]} */
-  #spawned = [];
-  /** @type {chrome.downloads.DownloadItem[]} All that began, whoever asked for them. */
-  #downloads = [];
-  /** @type {Set<string>} What the action's pages have asked to save. */
-  #saves = new Set();
-  /** @type {{ url: string, dialog: Link.Dialog }[]} */
-  #dialogs = [];
   /** @type {Doc[]} */
   #armed = [];
+  /** @type {Set<Doc>} Those of them that have not been logged as gone. */
+  #living = new Set();
+  /** @type {Doc | undefined} The one that gets the input. */
+  #target;
+  /** @type {(() => void)[]} What ends with the action, and what with its aftermath. */
+  #untilEnd = [];
   /** @type {(() => void)[]} */
-  #undo = [];
+  #untilClose = [];
   /** @type {chrome.tabs.Tab | undefined} */
   #front;
   #opening = Promise.resolve();
@@ -73,41 +59,49 @@ export class Watch {
   #isSending = false;
   #sentMs = 0;
   #interruptedMs = Infinity;
+  #located = '';
+  #surveyedMs = 0;
   /** Aborted by a dialog that is not the action's to answer. */
   #blocked = new AbortController();
+  isActing = true;
 
   /**
    * `way` is how the action itself loads a page, if it does.
-   * @param {Job} job @param {{ acceptDialogs: boolean, way?: 'open' | 'navigate' | Link.Way }} options
+   * @param {Job} job @param {{ action: number, acceptDialogs: boolean, way?: 'open' | 'navigate' | Link.Way }} options
    */
   constructor(job, options) {
     this.agent = job.agent;
     this.options = options;
-    const expiry = setTimeout(() => this.stop(), job.expires - Date.now() + 500);
-    this.#undo.push(
-      subscribe((event) => this.#hear(event)),
-      () => clearTimeout(expiry),
-    );
+    const expiry = setTimeout(() => this.end(), job.expires - Date.now() + 500);
+    this.#untilEnd.push(() => clearTimeout(expiry));
+    this.#untilClose.push(subscribe((event) => this.#hear(event)));
   }
 
   /** @param {Tab} tab */
   bind(tab) {
-    watches.get(tab.id)?.stop();
+    const [earlier, log] = [watches.get(tab.id), logOf(tab)];
+    earlier?.close();
     watches.set(tab.id, this);
-    this.tab = tab;
-    this.#undo.push(
-      onDialog(tab, this.#hearDialog),
-      onPersonsInput((tabId) => tabId === tab.tabId && this.#interrupt()),
-    );
+    const fresh = () => ({ tab, log, requests: new RequestLog(tab, log), offshoots: new Offshoots(log), until: 0 });
+    this.#followed = (earlier ? earlier.#followed : null) ?? fresh();
+    this.#followed.offshoots.beginAction();
+    log.action = this.options.action;
+    log.add({ kind: 'began', lags: isFirefox }, { at: this.#began });
+    this.#untilEnd.push(onDialog(tab, this.#hearDialog));
+    this.#untilClose.push(onPersonsInput((tabId) => tabId === tab.tabId && this.#interrupt()));
     for (const event of this.#early.splice(0)) this.#hear(event);
   }
 
-  /** Readies each document in which the action could show. @param {Tab} tab @param {TabState} state @param {Link.WatchOptions} options @param {Job} job */
-  async arm(tab, { windowId, active }, options, job) {
+  /**
+   * Begins to watch for an input, once each document in which it could show is ready.
+   * @param {Admitted<'sendInput'>} args @param {Link.WatchOptions} options @param {Job} job
+   */
+  static async arm({ tab, doc: target, state: { windowId, active } }, options, job) {
+    watches.get(tab.id)?.end({ hasSuccessor: true });
     const isAway = !launch.headless && !(await isPersonInWindow(windowId));
-    if (isAway) this.#giveFocusBack = await rememberFocus();
-    if (windowId !== session.agentWindow || !(isAway || launch.headless))
-      [this.#front] = await chrome.tabs.query({ windowId, active: true });
+    const giveFocusBack = isAway ? await rememberFocus() : undefined;
+    const isShared = windowId !== session.agentWindow || !(isAway || launch.headless);
+    const [front] = isShared ? await chrome.tabs.query({ windowId, active: true }) : [];
     // Firefox takes an untrusted click's new tab for a popup, and Chromium focuses its window.
     const isElsewhere = !launch.headless && !kindOf(tab).sharesTab && (isAway || !active);
     const manners = {
@@ -116,22 +110,34 @@ export class Watch {
       divertsWindows: isElsewhere && !(await hasPersonPaused()),
       guardsWork: !!tab.edited && !options.acceptDialogs,
     };
-    this.#armed = docsOf(tab).filter((doc) => job.allows(doc.origin, 'act'));
-    const arming = this.#armed.map(async (doc) => {
+    const armed = docsOf(tab).filter((doc) => job.allows(doc.origin, 'act'));
+    const arming = armed.map(async (doc) => {
       const label = doc.parent ? undefined : `Agent “${job.agent}” is working here`;
       await track(doc);
       await callPage(doc, 'watch', { options, ...manners, expires: job.expires, label }, job).catch(() => {});
     });
     await Promise.all(arming.map((one) => within(one, FRAME_PATIENCE_MS, null)));
-    this.#began = performance.now();
-    this.#requests = new RequestLog();
-    this.#loads.beganMs = 0;
+    const watch = new Watch(job, options);
+    [watch.#armed, watch.#living, watch.#target, watch.#front] = [armed, new Set(armed), target, front];
+    watch.#giveFocusBack = giveFocusBack ?? watch.#giveFocusBack;
+    watch.bind(tab);
+    if (watch.#followed) watch.#followed.until = Date.now() + options.spans.aftermath;
+    if (job.signal.aborted) watch.end();
   }
 
-  stop() {
-    if (this.tab && watches.get(this.tab.id) === this) watches.delete(this.tab.id);
-    for (const undo of this.#undo.splice(0)) undo();
-    for (const doc of this.#armed.splice(0)) tidy(doc, 'unwatch');
+  /** The action is over, and its aftermath begins. If the next has begun, that takes its pages over. */
+  end({ hasSuccessor = false } = {}) {
+    if (!this.isActing) return;
+    this.isActing = false;
+    for (const undo of this.#untilEnd.splice(0)) undo();
+    if (!hasSuccessor) for (const doc of this.#armed) tidy(doc, 'unwatch');
+    const expiry = setTimeout(() => this.close(), (this.#followed?.until ?? 0) - Date.now());
+    this.#untilClose.push(() => clearTimeout(expiry));
+  }
+
+  close() {
+    this.end();
+    for (const undo of this.#untilClose.splice(0)) undo();
   }
 
   get isArmed() {
@@ -139,39 +145,33 @@ export class Watch {
   }
 
   get #elapsed() {
-    return Math.round(performance.now() - this.#began);
+    return Date.now() - this.#began;
   }
 
   /** @param {BrowserEvent} event */
   #hear(event) {
-    const { tab } = this;
-    if (!tab) {
-      if (this.#early.length < 1000) this.#early.push(event);
-    } else if (event.kind === 'download') this.#hearDownload(event.details);
-    else if (event.kind === 'spawned') {
-      if (event.details.sourceTabId === tab.tabId) this.#hearSpawn(event.details);
-    } else {
-      const isRoot = event.details.tabId === tab.tabId && event.details.frameId === tab.root;
-      const isBlank = event.details.url === 'about:blank' && (this.options.way === 'open' || kindOf(tab).sharesTab);
-      if (isRoot && 'requestId' in event.details && event.details.type === 'main_frame')
-        this.#loads.hearRequest(/** @type {RequestEvent} */ (event));
-      if ('requestId' in event.details) this.#requests.hear(tab, /** @type {RequestEvent} */ (event), this.#elapsed);
-      else if (isRoot && !isBlank) this.#loads.hear(tab, /** @type {NavigationEvent} */ (event), this.#elapsed);
+    if (!this.#followed) return void (this.#early.length < 1000 && this.#early.push(event));
+    const { tab, log, requests, offshoots } = this.#followed;
+    if (event.kind === 'download') return offshoots.addDownload(event.details);
+    if (event.kind === 'spawned')
+      return void (event.details.sourceTabId === tab.tabId && this.#hearSpawn(event.details));
+    const isRoot = event.details.tabId === tab.tabId && event.details.frameId === tab.root;
+    const isBlank = event.details.url === 'about:blank' && (this.options.way === 'open' || kindOf(tab).sharesTab);
+    if ('requestId' in event.details) {
+      if (isRoot && event.details.type === 'main_frame') this.#loads.hearRequest(/** @type {RequestEvent} */ (event));
+      requests.hear(/** @type {RequestEvent} */ (event), this.isActing);
+    } else if (isRoot && !isBlank) {
+      this.#loads.hear(tab, /** @type {NavigationEvent} */ (event), this.#elapsed);
+      log.stir();
     }
   }
 
-  /** @param {chrome.downloads.DownloadItem} item */
-  #hearDownload(item) {
-    this.#downloads.push(item);
-    // The browser closes a new tab that leads to a download only if it has shown no page yet.
-    for (const { tab, url } of this.#spawned)
-      if (item.url === stopoverFor(url)) chrome.tabs.remove(tab.tabId).catch(() => {});
-  }
-
-  /** The person has given input in the tab. Only what is traced to the action from now on is its doing. */
-  #interrupt() {
-    if (this.#interruptedMs !== Infinity) return;
-    this.#interruptedMs = this.#elapsed;
+  /** The person has given input in the tab. Only what is traced to the action from then on is its doing. */
+  #interrupt(sinceMs = this.#elapsed) {
+    if (sinceMs >= this.#interruptedMs) return;
+    this.#interruptedMs = sinceMs;
+    const trace = { action: this.options.action, through: [/** @type {const} */ ('person')] };
+    this.#followed?.log.add({ kind: 'interrupted' }, { at: this.#began + sinceMs, trace });
     for (const doc of this.#armed) tidy(doc, 'interrupt');
   }
 
@@ -181,15 +181,17 @@ export class Watch {
    * @type {Parameters<typeof onDialog>[1]}
    */
   #hearDialog = async (url, dialog, answer) => {
-    const { navigation } = this.#loads;
-    const isLoading = navigation?.committed ? !navigation.loaded : dialog.kind === 'beforeunload';
+    const { navigation, hasCommitted } = this.#loads;
+    const isLoading = hasCommitted ? !navigation?.loaded : dialog.kind === 'beforeunload';
     const isOurs = this.#isSending || (!!this.options.way && isLoading);
     await sleep(WRAPPER_MS);
-    const isLeftByWrapper = !!this.tab && docsOf(this.tab).some((doc) => doc.dialog);
+    const isLeftByWrapper = !!this.#followed && docsOf(this.#followed.tab).some((doc) => doc.dialog);
     if (!isOurs || isLeftByWrapper || this.#interruptedMs !== Infinity)
       return this.#blocked.abort(blockedBy({ ...dialog, text: '' }));
     const accepted = this.options.acceptDialogs || dialog.kind === 'alert';
-    this.#dialogs.push({ url, dialog: { ...dialog, accepted } });
+    this.#followed?.log.add((job) =>
+      job.allows(url, 'act') ? { kind: 'dialog', dialog: { ...dialog, accepted } } : undefined,
+    );
     answer(accepted);
   };
 
@@ -199,6 +201,7 @@ export class Watch {
     return unless(send(), this.#blocked.signal).finally(() => {
       this.#isSending = false;
       this.#sentMs = this.#elapsed;
+      this.#followed?.log.add({ kind: 'sent' });
     });
   }
 
@@ -206,6 +209,7 @@ export class Watch {
   #hearSpawn({ tabId, url, sourceFrameId }) {
     if (!this.actsIn(sourceFrameId)) return;
     this.#noteSpawn(tabFor(tabId), url);
+    if (!this.isActing) return;
     // The browser puts a new tab in front of the one that the user was looking at, and focuses its window.
     if (this.#front?.id !== undefined) chrome.tabs.update(this.#front.id, { active: true }).catch(() => {});
     this.#giveFocusBack();
@@ -213,33 +217,19 @@ export class Watch {
 
   /** @param {Tab} tab @param {string} url */
   #noteSpawn(tab, url) {
-    tab.ledTo = webOrigin(url)?.origin;
-    markOpened(tab, this.agent);
-    this.#spawned.push({ tab, url, atMs: this.#elapsed });
+    this.#followed?.offshoots.addTab(tab, url, this.agent, this.#elapsed);
   }
 
-  /** Whether what a frame does now is the action's doing. @param {number} frameId */
+  /** Whether what a frame does now is the action's doing. Later on, only its own page would hear the person. @param {number} frameId */
   actsIn(frameId) {
-    return this.#interruptedMs === Infinity && this.#armed.some((doc) => doc.frameId === frameId);
+    const hears = (/** @type {Doc} */ doc) => this.isActing || docsOf(doc.tab).includes(doc);
+    return this.#interruptedMs === Infinity && this.#armed.some((doc) => doc.frameId === frameId && hears(doc));
   }
 
-  /** A page is being opened for this action. If that fails, the next progress report says why. @param {Promise<Tab>} opening @param {string} url */
+  /** A page is being opened for this action. If that fails, the next survey says why. @param {Promise<Tab>} opening @param {string} url */
   awaitPage(opening, url) {
     this.#opening = opening.then((tab) => this.#noteSpawn(tab, url));
     this.#opening.catch(() => {});
-  }
-
-  /**
-   * Downloads carry no tab id, so one is the action's only if it asked for that very address.
-   * @param {chrome.downloads.DownloadItem} item
-   */
-  #isOwnDownload({ url, finalUrl = url }) {
-    return (
-      // After a page's own redirect, the first address is that page's.
-      [url, finalUrl].some((address) => this.#requests.has(address, this.#interruptedMs)) ||
-      this.#saves.has(url.slice(0, 2000)) ||
-      this.#spawned.some((other) => url === other.url || url === stopoverFor(other.url))
-    );
   }
 
   /** Firefox halts a page's timers behind the next one's password prompt. @template T @param {Promise<T>} asking */
@@ -250,35 +240,36 @@ export class Watch {
     return answer;
   }
 
-  /** @param {Doc} doc @param {Admitted<'progress'>} args @param {Job} job @returns {Promise<Link.DocumentProgress[]>} */
-  async #progressOf(doc, { tab, target, afterFrame, entered }, job) {
-    const isTarget = doc.id === target;
-    const asking = callPage(doc, 'progress', isTarget ? { afterFrame, entered } : { afterFrame: false }, job).catch(
-      (error) => {
+  /**
+   * Has each document log how it stands. With `looks`, it also tells what it sees.
+   * @param {Job} job @param {{ afterFrame?: boolean, looks?: boolean, entered?: string | null }} [options] @returns {Promise<Link.Sight[]>}
+   */
+  async surveyPages(job, { afterFrame = false, looks = false, entered = null } = {}) {
+    if (!this.#followed || !this.isActing) return [];
+    const { tab, log } = this.#followed;
+    this.#surveyedMs = this.#elapsed;
+    const asking = this.#armed.map(async (doc) => {
+      if (!docsOf(tab).includes(doc)) return [];
+      const isTarget = doc === this.#target;
+      const args = { known: log.heardUpTo(doc), looks, ...(isTarget && { afterFrame, entered: entered ?? '' }) };
+      const call = callPage(doc, 'survey', args, job).catch((error) => {
         if (asRefusal(error).code === 'dialog_open') throw error;
         return null;
-      },
-    );
-    const answer = await (isTarget ? this.#unlessLeaving(asking) : within(asking, FRAME_PATIENCE_MS / 4, null));
-    if (!answer?.seen) return [];
-    const { seen, links, saves, after } = answer;
-    for (const url of isTarget ? links.filter(webOrigin) : [])
-      this.#noteSpawn(tabFor(await openLinkBehind(await describe(tab), url, doc.origin)), url);
-    for (const url of [...saves, ...seen.caused.filter((made) => /^(blob|data):/.test(made))]) this.#saves.add(url);
-    const errors = job.allows(doc.origin, 'inspect') ? seen.errors : [];
-    return [{ ...seen, doc: doc.id, errors, after: isTarget ? concealContents(tab, after) : undefined }];
+      });
+      const answer = await (isTarget ? this.#unlessLeaving(call) : within(call, FRAME_PATIENCE_MS / 4, null));
+      if (!answer) return [];
+      const { facts, links, sight, contents } = answer;
+      log.addFrom(doc, facts);
+      for (const url of isTarget ? links.filter(webOrigin) : [])
+        this.#noteSpawn(tabFor(await openLinkBehind(await describe(tab), url, doc.origin)), url);
+      return sight ? [{ ...sight, doc: doc.id, contents: concealContents(tab, contents) }] : [];
+    });
+    return (await unless(Promise.all(asking), this.#blocked.signal)).flat();
   }
 
-  /** @param {Job} job @returns {Promise<Link.Spawned[]>} */
-  async #spawnedTabs(job) {
-    const described = this.#spawned.map(async ({ tab, url, atMs }) => {
-      const now = await describe(tab).catch(() => null);
-      if (!now) return [];
-      if (webOrigin(now.url)) tab.ledTo = webOrigin(now.url)?.origin;
-      const loading = now.status !== 'complete' || (!webOrigin(now.url) && !!webOrigin(url));
-      return [{ tab: tab.id, atMs, loading, place: disclose(webOrigin(now.url) ? now.url : url, job) }];
-    });
-    return (await Promise.all(described)).flat();
+  /** @param {Job} job */
+  async surveyPagesIfDue(job) {
+    if (this.#elapsed - this.#surveyedMs >= SURVEY_MS - 1) await this.surveyPages(job);
   }
 
   /** Whether the latest load is the person's, by a click in the page or by the browser's own controls. @param {TabState} state */
@@ -288,21 +279,18 @@ export class Watch {
     while (loads.awaitsRequest(this.#elapsed) && (await isPersonAround(state))) await sleep(20);
     const isUnexplained =
       loads.isFromBefore || (!this.#isSending && loads.mayBeFromToolbar(this.#sentMs, !!this.options.way));
-    if (isUnexplained && (loads.isTyped || (await isPersonAround(state))))
-      this.#interruptedMs = Math.min(this.#interruptedMs, loads.beganMs);
+    if (isUnexplained && (loads.isTyped || (await isPersonAround(state)))) this.#interrupt(loads.beganMs);
     return loads.beganMs >= this.#interruptedMs;
   }
 
-  /** @param {Admitted<'progress'>} args @param {Job} job @returns {Promise<Link.ActionProgress>} */
-  async progress(args, job) {
-    const [{ tab }, { way }, loads] = [args, this.options, this.#loads];
-    const living = this.#armed.filter((doc) => docsOf(tab).includes(doc));
-    const asking = Promise.all(living.map((doc) => this.#progressOf(doc, args, job)));
-    const docs = (await unless(asking, this.#blocked.signal)).flat();
-    await this.#opening;
-    const spawned = await this.#spawnedTabs(job);
+  /** Logs where the tab is, if that has changed. @param {Tab} tab @param {Job} job */
+  async #locate(tab, job) {
+    const [{ way }, loads, log] = [this.options, this.#loads, logOf(tab)];
     const state = await describe(tab);
     const { url, status, pendingUrl } = state;
+    // Chromium tells of a new tab's first load only once that is answered.
+    if (way === 'open' && !loads.navigation && webOrigin(pendingUrl))
+      loads.hear(tab, { kind: 'leaving', details: { tabId: tab.tabId, frameId: tab.root, url: pendingUrl ?? '' } }, 0);
     const tookTab = await this.#isPersonsLoad(state);
     // Where the user has been, or goes, is not the agent's to know.
     const mayBeClicked =
@@ -318,24 +306,41 @@ export class Watch {
         : null;
     if (!loads.navigation && url && way !== 'open') job.require(url, 'read');
     if (navigation?.error && job.allows(url, 'read')) kindOf(tab).requireLoadable(tab);
-    const own = this.#downloads.filter((item) => this.#isOwnDownload(item));
-    const downloads = (await Promise.all(own.map(({ id }) => chrome.downloads.search({ id })))).flat();
-    return {
-      elapsedMs: this.#elapsed,
-      place: isPrivate && !job.allows(url, 'read') ? {} : disclose(url, job),
+    const located = JSON.stringify([url, navigation, isPrivate, tookTab]);
+    if (located === this.#located) return;
+    this.#located = located;
+    if (tookTab) log.add({ kind: 'tookTab' });
+    log.add((reader) => ({
+      kind: 'located',
+      place: isPrivate && !reader.allows(url, 'read') ? {} : disclose(url, reader),
       navigation,
-      interruption: this.#interruptedMs === Infinity ? null : { atMs: this.#interruptedMs, tookTab },
-      requests: this.#requests.disclosed(job),
-      requestsLag: isFirefox,
-      spawned,
-      downloads: downloads.map((item) => discloseDownload(item, job)),
-      dialogs: this.#dialogs.filter((caught) => job.allows(caught.url, 'act')).map(({ dialog }) => dialog),
-      docs,
-    };
+    }));
+  }
+
+  /** Logs what only the browser can be asked for. @param {Job} job */
+  async surveyTab(job) {
+    if (!this.#followed) return;
+    const { tab, log, requests, offshoots } = this.#followed;
+    if (this.isActing) await this.#opening;
+    await offshoots.survey(this.isActing, (url) => requests.has(url, this.#began + this.#interruptedMs));
+    if (!this.isActing) return;
+    await this.#locate(tab, job);
+    for (const doc of this.#living)
+      if (!docsOf(tab).includes(doc) && this.#living.delete(doc))
+        log.add({ kind: 'busy', animating: false, hidden: false }, { doc: doc.id });
   }
 }
 
+/** The watch of the action that is running in a tab. @type {(tab: Tab) => Watch | undefined} */
+export const watchOf = (tab) => [watches.get(tab.id)].find((watch) => watch?.isActing);
 /** @type {(tab: Tab) => Watch | undefined} */
-export const watchOf = (tab) => watches.get(tab.id);
+export const lastWatchOf = (tab) => watches.get(tab.id);
 /** @type {(tab: Tab) => boolean} */
-export const isAnotherWatched = (tab) => [...watches.keys()].some((id) => id !== tab.id);
+export const isAnotherWatched = (tab) => [...watches].some(([id, watch]) => id !== tab.id && watch.isActing);
+
+/** Stops following a tab, and forgets its log. @type {(tab: Tab) => void} */
+export function unwatch(tab) {
+  watches.get(tab.id)?.close();
+  watches.delete(tab.id);
+  dropLog(tab);
+}

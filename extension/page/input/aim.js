@@ -12,13 +12,39 @@ Bridge.aim = (() => {
   ];
   const CONTROL = 'a[href],button,input,select,textarea,[role=button],[role=link],[role=checkbox],[role=menuitem]';
 
+  /** @type {(element: Element) => Element} */
+  const controlOf = (element) => dom.closest(element, CONTROL) ?? element;
+
+  /** @type {(element: Element, hit: Element | null) => Element | undefined} */
+  const innerControl = (element, hit) =>
+    [dom.closest(hit, CONTROL)].find((control) => control && control !== element && dom.contains(element, control));
+
+  /** @type {(element: Element) => boolean} */
+  function isIcon(element) {
+    const { textIndent, fontSize, overflow } = getComputedStyle(element);
+    return Math.abs(Number.parseFloat(textIndent)) >= 50 || fontSize === '0px' || overflow === 'hidden';
+  }
+
+  /** The texts of an element that are in none of its controls. @type {(element: Element) => Text[]} */
+  const ownTexts = (element) =>
+    Bridge.words.textsOf(element).filter((text) => /\S/.test(text.data) && !innerControl(element, dom.parent(text)));
+
   /**
    * Points in each visible fragment: a link that wraps has nothing at its bounding box's centre.
-   * @type {(node: Node) => Point[]}
+   * @type {(node: Node, words?: Range) => Point[]}
    */
-  function pointsOf(node) {
-    let rects = node instanceof Element ? [...Element.prototype.getClientRects.call(node)] : [];
-    if (!rects.some(({ width, height }) => width && height)) rects = [...dom.rangeOf(node).getClientRects()];
+  function pointsOf(node, words) {
+    const [element, hasArea] = [dom.elementOf(node), (/** @type {DOMRect} */ { width, height }) => width && height];
+    const boxes = [...Element.prototype.getClientRects.call(element)].filter(hasArea);
+    let rects = node === element && !words ? boxes : [];
+    if (!rects.length) rects = [...(words ?? dom.rangeOf(node)).getClientRects()];
+    // An icon's label is often indented out of its box.
+    if (
+      boxes.length &&
+      !rects.filter(hasArea).some((rect) => visibility.overlaps(rect, dom.box(element))) &&
+      isIcon(element)
+    )
+      rects = boxes;
     let bounds = visibility.viewport();
     const shown = (/** @type {Bounds} */ rect) => rect.right - rect.left >= 1 && rect.bottom - rect.top >= 1;
     // A long target in a scrolling pane shows only in part.
@@ -75,11 +101,7 @@ Bridge.aim = (() => {
       const good = hits.filter(({ hit }) => hit && reaches(element, hit));
       cover = hits[0]?.hit ?? cover;
       // The middle of a row or card may be one of its own buttons.
-      const isInnerControl = (/** @type {Element | null} */ hit) => {
-        const control = dom.closest(hit, CONTROL);
-        return !!control && control !== element && dom.contains(element, control);
-      };
-      return (good.find(({ hit }) => !isInnerControl(hit)) ?? good[0])?.point;
+      return (good.find(({ hit }) => !innerControl(element, hit)) ?? good[0])?.point;
     };
     const here = attempt();
     if (here) return { ...here, scrolled: false };
@@ -109,8 +131,8 @@ Bridge.aim = (() => {
         Element.prototype.scrollIntoView.call(element, { block, inline: 'nearest', behavior: 'instant' }),
     );
 
-  /** @type {(node: Node) => Promise<Reached>} */
-  function at(node) {
+  /** @type {(node: Node, words?: Range) => Promise<Reached>} */
+  async function asItStands(node, words) {
     const element = dom.elementOf(node);
     const label =
       visibility.isShown(element) && dom.box(element).width > 2
@@ -119,7 +141,38 @@ Bridge.aim = (() => {
     const style = getComputedStyle(element);
     const isRendered = style.display === 'contents' || element.checkVisibility({ visibilityProperty: true });
     if (!label && !isRendered) throw new dom.Refusal('not_visible', 'is not visible');
-    return reach(element, () => pointsOf(label ?? node), alignmentsOf(label ?? element));
+    const holds = node === element && !label && !words && Element.prototype.querySelector.call(element, CONTROL);
+    const more = holds ? ownTexts(element).slice(0, 3) : [];
+    const points = () => [
+      ...pointsOf(label ?? node, label ? undefined : words),
+      ...more.flatMap((text) => pointsOf(text)),
+    ];
+    return reach(element, points, alignmentsOf(label ?? (words ? dom.elementOf(words.startContainer) : element)));
+  }
+
+  /** A row's actions may come into reach only under the pointer. @type {(node: Node, words?: Range) => Promise<Reached>} */
+  async function at(node, words) {
+    try {
+      return await asItStands(node, words);
+    } catch (refusal) {
+      const { reached, undo } = Bridge.hover.rest(dom.elementOf(node));
+      const isShown = reached.some((outer) => dom.contains(outer, node));
+      const point = isShown && (await asItStands(node, words).catch(() => null));
+      if (point) return { ...point, scrolled: true };
+      undo();
+      throw refusal;
+    }
+  }
+
+  /** A click on a control inside the target is one on the target only if that has nothing else. @type {(element: Element, point: Point) => void} */
+  function requireOwnPoint(element, { x, y }) {
+    const inner = innerControl(element, dom.hit(x, y));
+    const others = inner ? [...Element.prototype.querySelectorAll.call(element, CONTROL)] : [];
+    if (
+      inner &&
+      others.some((other) => !dom.contains(inner, other) && !dom.contains(other, inner) && visibility.isShown(other))
+    )
+      throw new dom.Refusal('wrong_target', 'is filled by controls of its own; name one of them');
   }
 
   /**
@@ -138,9 +191,8 @@ Bridge.aim = (() => {
 
   /** @type {(element: Element) => void} */
   function requireEnabled(element) {
-    const control = dom.closest(element, CONTROL) ?? element;
-    if (states.isDisabled(control)) throw new dom.Refusal('disabled', 'is disabled');
+    if (states.isDisabled(controlOf(element))) throw new dom.Refusal('disabled', 'is disabled');
   }
 
-  return { at, through, reaches, requireEnabled };
+  return { at, through, reaches, controlOf, innerControl, requireOwnPoint, requireEnabled };
 })();

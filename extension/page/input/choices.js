@@ -8,7 +8,21 @@ Bridge.choices = (() => {
   function selectOf(element) {
     const select = dom.closest(element, 'select') ?? Reflect.get(dom.closest(element, 'label') ?? {}, 'control');
     if (select instanceof HTMLSelectElement) return select;
-    throw new dom.Refusal('wrong_target', 'is not a list of options');
+    throw new dom.Refusal('wrong_target', 'is not a list of options', { opensList: hasClosedList(element) });
+  }
+
+  /** A closed list of links comes right after its opener, or lies inside it. @type {(element: Element) => boolean} */
+  function hasClosedList(element) {
+    const opener = dom.closest(element, 'a,button') ?? element;
+    const near = [
+      opener.nextElementSibling,
+      opener.lastElementChild,
+      dom.parent(opener)?.children.length === 1 && dom.parent(opener)?.nextElementSibling,
+    ];
+    return near.some((list) => {
+      const links = list ? [...list.querySelectorAll('a,li')] : [];
+      return links.length > 1 && !links.some(Bridge.visibility.isShown);
+    });
   }
 
   /**

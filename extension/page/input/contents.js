@@ -7,9 +7,7 @@ Bridge.contents = (() => {
    * @type {(field: Element) => string | undefined}
    */
   function heldBy(field) {
-    if (Reflect.get(field, 'maxLength') !== 1) return states.rawValue(field);
-    const groups = dom.lineage(field).map((outer) => [...outer.querySelectorAll('input[maxlength="1"]')]);
-    return (groups.find((boxes) => boxes.length > 1) ?? [field]).map(states.rawValue).join('');
+    return (Bridge.purposes.boxesWith(field) ?? [field]).map(states.rawValue).reduce((held, next) => `${held}${next}`);
   }
 
   /** A field may group digits in its own way. @type {(text: string) => string} */

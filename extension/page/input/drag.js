@@ -1,6 +1,6 @@
 // Dragging, as pointer movement or as HTML drag and drop, whichever the page takes up.
 Bridge.drag = (() => {
-  const { dom, pointer, Cause } = Bridge;
+  const { dom, pointer } = Bridge;
   const { intersection, viewport } = Bridge.visibility;
   const STEPS = 10;
   /** Sortable lists sample the pointer on a timer, and need it to rest before the drop. */
@@ -76,7 +76,7 @@ Bridge.drag = (() => {
     const under = (/** @type {Point} */ { x, y }) => dom.hit(x, y) ?? document.documentElement;
     const receiver = (/** @type {Point} */ point) =>
       Bridge.tracker.ask('captured') && grabbed.isConnected ? grabbed : under(point);
-    await pacer.step(() => pointer.moveOver(grabbed, pointer.initAt(from)), Cause.Page);
+    await pacer.step(() => pointer.moveOver(grabbed, pointer.initAt(from)), 'pointerMove');
     const mouse = await pointer.press(grabbed, from, { ...held(from), detail: 1 }, pacer);
 
     const source = dom.lineage(grabbed).find((outer) => Reflect.get(outer, 'draggable') === true);

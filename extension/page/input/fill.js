@@ -18,7 +18,7 @@ Bridge.fill = (() => {
       else field.select();
       getSelection()?.collapseToEnd();
       if (states.isTextField(field)) getSelection()?.modify('move', 'forward', 'documentboundary');
-    });
+    }, 'focus');
     await dom.nextFrame();
   }
 
@@ -120,7 +120,7 @@ Bridge.fill = (() => {
     const field = fieldOf(element);
     if (field === element) await enter(field, pacer);
     else if (!Bridge.focus.isNothing(element))
-      await pacer.step(() => Bridge.focus.moveTo(Bridge.focus.focusableAround(element)));
+      await pacer.step(() => Bridge.focus.moveTo(Bridge.focus.focusableAround(element)), 'focus');
   }
 
   return { focusOn, selectContents, finish, fill, paste };

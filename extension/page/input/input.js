@@ -3,19 +3,25 @@ Bridge.input = (() => {
   const { dom, contents } = Bridge;
   /** @type {Pacer | undefined} */
   let running;
-  /** @type {{ element: Element, heldBefore?: string } | undefined} The target of the last input. */
+  /** @type {{ element: Element, inner?: Element, heldBefore?: string } | undefined} The target of the last input, and any control in it that was aimed at. */
   let last;
 
   /** The verb, the node that it really goes to, and a point at which the pointer reaches that. @param {Link.Input} input */
   async function locate(input) {
-    const { id, point } = input.target;
-    const named = id ? dom.living(id) : point ? dom.hit(point.x, point.y) : Bridge.focus.keyTarget();
-    if (!named) throw new dom.Refusal('not_visible', 'is outside the viewport');
+    const { id, point, words } = input.target;
+    const whole = id ? dom.living(id) : point ? dom.hit(point.x, point.y) : Bridge.focus.keyTarget();
+    if (!whole) throw new dom.Refusal('not_visible', 'is outside the viewport');
+    const part = words ? Bridge.words.find(whole, words) : undefined;
+    const named = part && whole instanceof Text ? part.text : whole;
     const verb = /** @type {Verb<Link.Gesture>} */ (Bridge.verbs[input.gesture.kind]);
     const node = verb.resolve(named, input, input.gesture);
     const element = dom.elementOf(node);
-    const reached = id && (verb.needsPoint?.(element) ?? true) ? await Bridge.aim.at(node) : undefined;
-    return { verb, node, element, reached };
+    if (!id || verb.needsPoint?.(element) === false) return { verb, node, element };
+    const range = node === named ? part?.range : undefined;
+    const hasLeft = Bridge.hover.leaveFor(element);
+    const reached = await Bridge.aim.at(node, range);
+    if (input.gesture.kind === 'click' && !range) Bridge.aim.requireOwnPoint(element, reached);
+    return { verb, node, element, reached: { ...reached, scrolled: reached.scrolled || hasLeft } };
   }
 
   /** Everything short of input: the checks, and scrolling the target into reach. @type {PageHandlers['prepare']} */
@@ -56,8 +62,8 @@ Bridge.input = (() => {
       const point = { x, y };
       if (unchanged?.nodes.some((id) => Bridge.changes.changedSince(dom.living(id), unchanged.since)))
         throw new dom.Refusal('stale_ref', 'has just changed', { targetChanged: true });
-      last = { element, heldBefore: contents.heldBy(element) };
-      Bridge.watch.current()?.aimAt(element);
+      last = { element, inner: Bridge.aim.innerControl(element, dom.hit(x, y)), heldBefore: contents.heldBy(element) };
+      Bridge.watch.current()?.aimAt(element, gesture.kind);
       Bridge.typing.aim('text' in gesture ? element : null);
       Bridge.person.keepPlace();
       if (target.id || target.point) Bridge.presence.mark(point);
@@ -78,7 +84,10 @@ Bridge.input = (() => {
         ? contents.of(last.element, entered, last.heldBefore, Bridge.typing.boxes())
         : undefined,
     /** @type {(hit: Element) => boolean} */
-    isTarget: (hit) => !!last && Bridge.aim.reaches(last.element, hit),
+    isTarget: (hit) =>
+      !!last &&
+      Bridge.aim.reaches(last.element, hit) &&
+      [undefined, last.inner].includes(Bridge.aim.innerControl(last.element, hit)),
     cancel() {
       if (running) running.cancelled = true;
     },

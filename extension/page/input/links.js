@@ -1,6 +1,6 @@
 // The links and forms that an action follows, once the page's own handlers have had their turn.
 Bridge.links = (() => {
-  const { leaving, tracker, watch, Cause } = Bridge;
+  const { leaving, log, tracker, watch } = Bridge;
   /** @type {string | undefined} For the worker to open behind, since the browser's own new tab takes the focus. */
   let diverted;
   let mayDivertWindow = false;
@@ -8,12 +8,7 @@ Bridge.links = (() => {
   /** @type {(event: Event) => boolean} */
   function isOfAction(event) {
     const current = watch.current();
-    return (
-      !!current?.target &&
-      !current.isInterrupted &&
-      !event.defaultPrevented &&
-      (tracker.ask('cause') ?? 0) >= Cause.FollowUp
-    );
+    return !!current?.target && !current.isInterrupted && !event.defaultPrevented && tracker.isOfAction();
   }
 
   /** @type {(own: string) => string} */
@@ -33,7 +28,7 @@ Bridge.links = (() => {
     if (!link || !isOfAction(event)) return;
     const target = event.ctrlKey || event.metaKey || event.shiftKey ? '_blank' : targetOf(link.target);
     if (link.hasAttribute('download')) {
-      if (!('navigation' in window)) watch.current()?.saves.push(link.href.slice(0, 2000));
+      if (!('navigation' in window)) log.add({ kind: 'saving', url: link.href.slice(0, 2000) }, tracker.trace());
     } else if (target === '_blank') {
       // Firefox blocks an untrusted click's tab, so there one without its opener is better than none.
       if (divertsLinks && !(chrome.dom && link.relList.contains('opener'))) divert(event, link.href);
@@ -45,9 +40,8 @@ Bridge.links = (() => {
       leaving.objects()
     ) {
       event.preventDefault();
-      watch
-        .current()
-        ?.dialogs.push({ kind: 'beforeunload', text: 'Leave the page and its unsaved work?', accepted: false });
+      const text = 'Leave the page and its unsaved work?';
+      log.add({ kind: 'dialog', dialog: { kind: 'beforeunload', text, accepted: false } }, tracker.trace());
     }
   }
 
@@ -83,7 +77,7 @@ Bridge.links = (() => {
 
   /** The addresses that the worker is to open now. A page gets one window for one input, as from the browser. */
   function take() {
-    const opened = mayDivertWindow ? tracker.ask('report')?.diverted : undefined;
+    const opened = mayDivertWindow ? tracker.ask('diverted') : undefined;
     mayDivertWindow &&= !opened;
     const addresses = [diverted, opened].flatMap((address) => (typeof address === 'string' ? address : []));
     diverted = undefined;

@@ -10,16 +10,16 @@ Bridge.Pacer = class {
     this.expires = expires;
   }
 
-  /** @template T @param {() => T} events @param {Link.Cause} [cause] @returns {Promise<T>} */
-  async step(events, cause) {
-    const result = await this.withinTask(events, cause);
+  /** @template T @param {() => T} events @param {StepRoot} [root] @returns {Promise<T>} */
+  async step(events, root) {
+    const result = await this.withinTask(events, root);
     await Bridge.dom.nextTask();
     return result;
   }
 
-  /** No timer runs between this and the next step. @template T @param {() => T} events @param {Link.Cause} cause @returns {Promise<T>} */
-  async withinTask(events, cause = Bridge.Cause.Input) {
-    const { dom, changes, Cause } = Bridge;
+  /** No timer runs between this and the next step. @template T @param {() => T} events @param {StepRoot} root @returns {Promise<T>} */
+  async withinTask(events, root = 'input') {
+    const { dom, changes, tracker } = Bridge;
     // The id goes when the extension is reloaded or removed.
     if (this.cancelled || !chrome.runtime?.id)
       throw new dom.Refusal('cancelled', 'was not reached before the action was cancelled');
@@ -28,14 +28,20 @@ Bridge.Pacer = class {
     if (Bridge.watch.current()?.isInterrupted)
       throw new dom.Refusal('busy', 'was left, as the user began to work in the tab');
     this.began = true;
+    const [watch, trace] = [Bridge.watch.current(), tracker.rooted(root)];
     // A value that changed between two events may be a clock's doing.
-    changes.sampleValues(cause === Cause.Page ? cause : Cause.Coincident);
-    const [turns, watch] = [Bridge.tracker.ask('input', cause), Bridge.watch.current()];
+    changes.sampleValues(tracker.idle());
+    const turns = tracker.beginStep(root);
     if (watch) watch.turns = turns;
-    const result = events();
-    // Frameworks render in microtasks, among which no timer can run.
-    for (let hop = 0; hop < Bridge.Pacer.#RENDER_HOPS; hop++) await null;
-    changes.sampleValues(cause);
-    return result;
+    try {
+      const result = events();
+      // Frameworks render in microtasks, among which no timer can run.
+      for (let hop = 0; hop < Bridge.Pacer.#RENDER_HOPS; hop++) await null;
+      changes.sampleValues(trace);
+      watch?.scrolls.sample(trace);
+      return result;
+    } finally {
+      tracker.beginStep(null);
+    }
   }
 };

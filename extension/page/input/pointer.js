@@ -1,6 +1,6 @@
 // Synthetic mouse input, in the order that a browser sends it.
 Bridge.pointer = (() => {
-  const { dom, Cause } = Bridge;
+  const { dom } = Bridge;
   // The mouse's own id, which `setPointerCapture` accepts.
   const POINTER_ID = chrome.dom ? 1 : 0;
   /** @type {Element | null} */
@@ -77,22 +77,27 @@ Bridge.pointer = (() => {
       if (!allowed || !target.isConnected) return;
       Bridge.focus.moveTo(Bridge.focus.focusableAround(target));
       placeCaret(target, point);
-    }, Cause.Focus);
+    }, 'focus');
     return true;
   }
 
   /** @type {(element: Element, point: Point, click: Partial<Link.Click>, pacer: Pacer) => Promise<void>} */
   async function click(element, point, { right, double, modifiers }, pacer) {
+    const aimed = dom.hit(point.x, point.y);
     const under = () => {
-      const hit = dom.hit(point.x, point.y);
+      let hit = dom.hit(point.x, point.y);
       if (!hit || !Bridge.aim.reaches(element, hit)) return null;
+      // The pointer's arrival may have put one of a row's own buttons under it.
+      const inner = Bridge.aim.innerControl(element, hit);
+      if (inner && inner !== Bridge.aim.innerControl(element, aimed) && !inner.contains(aimed))
+        hit = aimed?.isConnected ? aimed : element;
       // A box that lies under its own drawing is toggled only by a click on itself or its label.
       return dom.matches(element, 'input:is([type=checkbox],[type=radio])') && !dom.closest(hit, 'label')
         ? element
         : hit;
     };
-    await pacer.step(() => moveOver(under() ?? element, initAt(point, modifiers)), Cause.Page);
-    Bridge.watch.current()?.aimAt(element);
+    await pacer.step(() => moveOver(under() ?? element, initAt(point, modifiers)), 'pointerMove');
+    Bridge.watch.current()?.beforePress(Bridge.aim.controlOf(element));
     const button = right ? 2 : 0;
     for (let detail = 1; detail <= (double ? 2 : 1); detail++) {
       const target = under() ?? (detail === 1 && element.isConnected ? element : null);
@@ -113,7 +118,11 @@ Bridge.pointer = (() => {
 
   /** @type {(element: Element, point: Point, pacer: Pacer) => Promise<void>} */
   const hover = (element, point, pacer) =>
-    pacer.step(() => moveOver(dom.hit(point.x, point.y) ?? element, initAt(point)));
+    pacer.step(() => {
+      const hit = dom.hit(point.x, point.y) ?? element;
+      moveOver(hit, initAt(point));
+      Bridge.changes.touch(Bridge.hover.rest(hit).reached, Bridge.tracker.trace());
+    });
 
   return { click, hover, press, moveOver, send, initAt };
 })();

@@ -15,7 +15,7 @@ Bridge.scroll = (() => {
   /** @type {(node: Node | null, distance: Link.ScrollDistance | null, pacer: Pacer) => Promise<Link.ScrollPosition>} */
   async function scroll(node, distance, pacer) {
     const scroller = node ? scrollers.around(node) : scrollers.main();
-    Bridge.watch.current()?.watchScroll(node ? dom.elementOf(node) : scroller);
+    Bridge.watch.current()?.scrolls.watch(node ? dom.elementOf(node) : scroller);
     await pacer.step(() => {
       if (distance) move(scroller, distance);
       else if (node) dom.elementOf(node).scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });

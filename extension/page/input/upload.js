@@ -1,6 +1,6 @@
 // Handing files to an input, to the input behind a picker button, or to a drop zone.
 Bridge.upload = (() => {
-  const { dom, Cause } = Bridge;
+  const { dom } = Bridge;
   /** @type {Map<number, Uint8Array<ArrayBuffer>[]>} Pieces of each file, by its place in the upload. */
   const staged = new Map();
 
@@ -57,8 +57,8 @@ Bridge.upload = (() => {
   /** @type {(element: Element, point: Point, data: DataTransfer, pacer: Pacer) => Promise<boolean>} */
   async function drop(element, point, data, pacer) {
     const carry = new Bridge.drag.Carry(Bridge.tracker.readable(data));
-    await pacer.step(() => carry.moveTo(dom.hit(point.x, point.y) ?? element, point), Cause.Page);
-    await pacer.step(() => carry.drop(point), carry.accepted ? Cause.Focus : Cause.Page);
+    await pacer.step(() => carry.moveTo(dom.hit(point.x, point.y) ?? element, point), 'pointerMove');
+    await pacer.step(() => carry.drop(point), carry.accepted ? 'input' : 'pointerMove');
     return carry.accepted;
   }
 

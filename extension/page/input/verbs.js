@@ -49,6 +49,7 @@ Bridge.verbs = (() => {
         return enabledNode(node, input, null);
       },
       send: ({ element, point, pacer }, { click }) => pointer.click(element, point, click, pacer),
+      ready: async ({ element }) => Bridge.watch.current()?.beforePress(aim.controlOf(element)),
     },
     toggle: {
       resolve: (node) => changeable(choices.checkableOf(dom.elementOf(node))),

@@ -6,14 +6,36 @@ Bridge.purposes = (() => {
   const passwords = new WeakSet();
   const NOT_TYPED = new Set('button checkbox color date file hidden image radio range reset submit'.split(' '));
 
+  const WIDEST_BOX = 64;
+
+  /** It takes one character, or is about as narrow and has no name but a digit's. @type {(field: Element) => boolean} */
+  function isBox(field) {
+    if (!(field instanceof HTMLInputElement) || NOT_TYPED.has(field.type)) return false;
+    if (field.maxLength !== -1) return field.maxLength === 1;
+    const isNarrow = field.offsetWidth > 0 && field.offsetWidth <= WIDEST_BOX && field.value.length <= 1;
+    return isNarrow && !field.closest('td') && /^\W?$|digit|code|char/i.test(roughName(field) ?? '');
+  }
+
+  /** The boxes in a row with this one, each for one character. @type {(field: Element) => Element[] | undefined} */
+  function boxesWith(field) {
+    if (!isBox(field)) return undefined;
+    const groups = Bridge.dom
+      .lineage(field)
+      .slice(1, 4)
+      .map((outer) => [...outer.querySelectorAll('input')].slice(0, 30).filter(isBox));
+    const boxes = groups.find((group) => group.length > 1);
+    if (!boxes || boxes.every((box) => Reflect.get(box, 'maxLength') === 1)) return boxes;
+    // The parts of an address or a sum have signs or words between them, and a column of boxes is a list.
+    const between = document.createRange();
+    between.setStartAfter(boxes[0]);
+    between.setEndBefore(boxes[boxes.length - 1]);
+    const tops = boxes.map((box) => Math.round(Bridge.dom.box(box).top));
+    return /^[\s–—-]*$/.test(String(between)) && new Set(tops).size === 1 ? boxes : undefined;
+  }
+
   /** @type {(input: HTMLInputElement) => boolean} */
   function isOneOfCodeBoxes(input) {
-    if (input.maxLength !== 1) return false;
-    const counts = Bridge.dom
-      .lineage(input)
-      .slice(1, 4)
-      .map((box) => box.querySelectorAll('input[maxlength="1"]').length);
-    const count = counts.find((boxes) => boxes > 1) ?? 0;
+    const count = boxesWith(input)?.length ?? 0;
     return count >= 4 && count <= 8;
   }
 
@@ -68,5 +90,5 @@ Bridge.purposes = (() => {
     return tokens.includes('username') ? 'username' : undefined;
   }
 
-  return { purpose, passwords };
+  return { purpose, passwords, boxesWith };
 })();

@@ -5,6 +5,8 @@ Bridge.rows = (() => {
   let last = null;
   /** @type {Set<Document | ShadowRoot>} Those of the last walk. */
   let roots = new Set();
+  /** @type {Node[]} The node of each row of the last walk. */
+  let nodes = [];
 
   Bridge.mutations.subscribe(() => {
     last = null;
@@ -37,13 +39,14 @@ Bridge.rows = (() => {
     const walked = { rows: outline.serialize(masked), cut: outline.cut, frames, masked, roots: reading.roots };
     last = { kind, walked, cache };
     ({ roots } = walked);
+    nodes = outline.rows.map((row) => row.node);
     return walked;
   }
 
   function forget() {
     last = null;
-    roots = new Set();
+    [roots, nodes] = [new Set(), []];
   }
 
-  return { read, forget, roots: () => roots };
+  return { read, forget, roots: () => roots, nodes: () => nodes };
 })();

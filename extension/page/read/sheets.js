@@ -1,5 +1,5 @@
 // What style sheets say that computed style cannot, or only slowly: which elements may have generated text,
-// and which get a pointer cursor or become visible on hover.
+// and which get a pointer cursor or become visible on hover or on focus.
 Bridge.sheets = (() => {
   /**
    * @typedef {object} Digest
@@ -9,6 +9,8 @@ Bridge.sheets = (() => {
    * @property {string[]} pointer
    * @property {string[]} hoverPointer
    * @property {string[]} revealed
+   * @property {string[]} focused The selectors, and the rules, that show or hide something by the focus and by the pointer.
+   * @property {{ selector: string, declarations: string }[]} hovered
    * @property {[CSSRuleList, number, CSSRule | undefined][]} lists The rule lists as they were, to notice edits.
    * @property {CSSStyleSheet[]} imports
    */
@@ -16,6 +18,9 @@ Bridge.sheets = (() => {
   const digests = new WeakMap();
   const GENERATED = /::?(?:before|after)\b/;
   const HOVER = /(?<!\\):hover\b/g;
+
+  const SHOWING =
+    /^(display|visibility|opacity|position|left|right|top|bottom|transform|scale|(max-)?(height|width)|clip|clip-path|pointer-events|content|overflow-[xy])$/;
 
   /** @type {(list: string) => string[]} */
   function splitSelectors(list) {
@@ -34,8 +39,28 @@ Bridge.sheets = (() => {
   const without = (selector, pseudo) => selector.replace(pseudo, ':is(*)').trim();
 
   /** @type {(rule: CSSStyleRule, selectors: string, digest: Digest) => void} */
+  function digestShowing({ style, parentRule }, selectors, digest) {
+    const names = [...style].filter((name) => SHOWING.test(name));
+    // A browser without a screen says that it has no pointer.
+    const query = parentRule instanceof CSSMediaRule ? parentRule.conditionText : 'all';
+    if (!names.length || !(/hover|pointer/.test(query) || matchMedia(query).matches)) return;
+    for (const selector of splitSelectors(selectors)) {
+      if (selector.includes(':focus')) digest.focused.push(without(selector, GENERATED));
+      if (!selector.includes(':hover') || GENERATED.test(selector)) continue;
+      // What a rule hides away from the pointer is as it would be without that rule.
+      const declared = (/** @type {string} */ name) =>
+        selector.includes(':not(:hover)') ? 'revert' : style.getPropertyValue(name);
+      const declarations = names.map(
+        (name) => `${name}: ${declared(name)}${style.getPropertyPriority(name) && ' !important'};`,
+      );
+      digest.hovered.push({ selector, declarations: declarations.join(' ') });
+    }
+  }
+
+  /** @type {(rule: CSSStyleRule, selectors: string, digest: Digest) => void} */
   function digestRule(rule, selectors, digest) {
     const { style } = rule;
+    if (/:(hover|focus)/.test(selectors)) digestShowing(rule, selectors, digest);
     digest.scales ||= style.scale !== '' || /scale|matrix|var/.test(style.transform) || style.animationName !== '';
     const generates = GENERATED.test(selectors) && !/^(""|none|normal|" ")?$/.test(style.content);
     const points = style.cursor === 'pointer';
@@ -84,6 +109,8 @@ Bridge.sheets = (() => {
       pointer: [],
       hoverPointer: [],
       revealed: [],
+      focused: [],
+      hovered: [],
       lists: [],
       imports: [],
     };
@@ -107,6 +134,32 @@ Bridge.sheets = (() => {
     }
   }
 
+  /** @type {(root: Document | ShadowRoot) => (Digest | null)[]} */
+  function digestsOf(root) {
+    const sheets = [...root.styleSheets, ...adopted(root)];
+    const found = [];
+    for (const sheet of sheets) {
+      const digest = digestOf(sheet);
+      found.push(digest);
+      if (digest && sheets.length < 5000) sheets.push(...digest.imports);
+    }
+    return found;
+  }
+
+  /** The elements that a rule shows or hides because of where the focus is. @type {(roots: Iterable<Document | ShadowRoot>) => Set<Element>} */
+  function shownByFocus(roots) {
+    const found = new Set();
+    for (const root of roots)
+      collect(
+        root,
+        digestsOf(root).flatMap((digest) => digest?.focused ?? []),
+        found,
+      );
+    return found;
+  }
+
+  const hoverRules = () => digestsOf(document).flatMap((digest) => digest?.hovered ?? []);
+
   /** The sheets' facts for one reading of the page. */
   class Facts {
     /** Some sheet is unreadable, so any element may have generated text. */
@@ -123,15 +176,10 @@ Bridge.sheets = (() => {
 
     /** @param {Document | ShadowRoot} root */
     add(root) {
-      const sheets = [...root.styleSheets, ...adopted(root)];
-      const found = [];
-      for (const sheet of sheets) {
-        const digest = digestOf(sheet);
-        this.#digests.push(digest);
-        if (digest) found.push(digest);
-        else this.opaque = true;
-        if (digest && sheets.length < 5000) sheets.push(...digest.imports);
-      }
+      const all = digestsOf(root);
+      const found = all.filter((digest) => !!digest);
+      this.#digests.push(...all);
+      this.opaque ||= found.length < all.length;
       for (const { generatingClasses } of found) if (generatingClasses.size) this.#classSets.add(generatingClasses);
       this.#classLists.clear();
       collect(root, ['[style*=scale]', '[style*=matrix]'], this.#scaledInline);
@@ -216,5 +264,5 @@ Bridge.sheets = (() => {
     }
   }
 
-  return { Facts };
+  return { Facts, shownByFocus, hoverRules };
 })();

@@ -1,106 +1,108 @@
 // What one document sees of an action besides changes to its tree.
 Bridge.watch = (() => {
-  const { dom, changes, tracker, Cause } = Bridge;
+  const { dom, changes, log, looks, tracker } = Bridge;
   const COSMETIC =
     /^(color|background.*|border.*Color|.*Shadow|outline.*|fill|stroke|filter|offset|computedOffset|easing|composite|textDecoration.*)$/;
 
-  /** @type {(element: Element) => string} */
-  const looks = (element) =>
-    [element, ...Element.prototype.querySelectorAll.call(element, '*')]
-      .slice(0, 20)
-      .map((part) => `${dom.attribute(part, 'class')} ${dom.attribute(part, 'src')} ${dom.attribute(part, 'd')}`)
-      .join();
-
-  /** @type {(element: Element) => string} */
-  const offset = (element) => `${Math.round(element.scrollLeft)},${Math.round(element.scrollTop)}`;
-
-  function caret() {
+  /** Where the caret or the selection is, and how much it holds. */
+  function selection() {
     const field = dom.focused();
-    if (field && Bridge.states.isTextField(field)) return `${field.selectionStart},${field.selectionEnd}`;
+    if (field && Bridge.states.isTextField(field)) {
+      const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];
+      const characters = Bridge.secrets.isSecret(field, field.value) ? 0 : end - start;
+      return { place: `${start},${end}`, characters, editable: true };
+    }
     const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection() ?? {};
-    return `${anchorNode && dom.idOf(anchorNode)},${anchorOffset},${focusNode && dom.idOf(focusNode)},${focusOffset}`;
+    const place = `${anchorNode && dom.idOf(anchorNode)},${anchorOffset},${focusNode && dom.idOf(focusNode)},${focusOffset}`;
+    return {
+      place,
+      characters: String(getSelection()).trim().length,
+      editable: !!field && Bridge.states.isEditor(field),
+    };
   }
 
   class Watch {
     stop = new AbortController();
+    scrolls = new Bridge.Scrolls();
     /** @type {Element[]} */ invalid = [];
-    /** @type {Link.Dialog[]} Those that stand in for the browser's. */ dialogs = [];
-    /** @type {string[]} The addresses that the page has asked the browser to save. */ saves = [];
-    /** @type {Map<Element, string>} */ offsets = new Map();
-    /** @type {{ element: Element, looks: string } | null} */ target = null;
+    /** @type {Element | null} */ target = null;
+    /** @type {InstanceType<typeof looks.Restyling> | undefined} */ restyling;
+    /** @type {(() => Link.Shift | undefined) | undefined} */ shift;
     focus = dom.focused();
-    caret = caret();
+    caret = selection().place;
+    shownByFocus = Bridge.sheets.shownByFocus(Bridge.rows.roots());
+    rowsBefore = Bridge.rows.nodes();
+    watchedMs = Math.round(Bridge.mutations.observedMs());
     earlierAnimations = new Set(document.getAnimations());
-    lastScroll = -Infinity;
     /** @type {number | undefined} The tracker's count when values were last sampled. */
     turns = 0;
-    scrolled = false;
+    busy = '';
     submitted = false;
-    leaving = false;
     /** The person has given input in this tab, so only what is traced to the action is still its doing. */
     isInterrupted = false;
 
-    /** @param {PageCalls['watch']['args']} args @param {Iterable<Document | ShadowRoot>} roots */
-    constructor({ options, divertsWindows }, roots) {
-      /** @type {(target: EventTarget | undefined, type: string, listener: (event: any) => void) => void} */
+    /** @param {Link.WatchOptions} options */
+    constructor(options) {
+      this.options = options;
+      /** @type {(target: EventTarget, type: string, listener: (event: any) => void) => void} */
       const on = (target, type, listener) =>
-        target?.addEventListener(type, listener, { capture: true, signal: this.stop.signal });
-      for (const root of roots) {
+        target.addEventListener(type, listener, { capture: true, signal: this.stop.signal });
+      for (const root of Bridge.rows.roots()) {
         on(root, 'invalid', ({ target }) => this.invalid.push(target));
-        if (options.trusted) on(root, 'input', ({ target }) => changes.sampleValues(Cause.Input, [target]));
+        if (options.trusted) on(root, 'input', ({ target }) => changes.sampleValues(tracker.trace(), [target]));
+        // A popover opens without a mutation.
+        on(root, 'beforetoggle', ({ target }) => changes.touch([target], tracker.trace()));
         on(root, 'submit', () => {
           this.submitted = true;
         });
       }
-      on(window, 'scroll', ({ target }) => {
-        const isPrompt = (tracker.ask('report')?.quietMs ?? 0) < 150;
-        if (!isPrompt && !this.scrolled) return;
-        if (changes.scrollsItself(target) || this.offsets.has(target === document ? document.scrollingElement : target))
-          return;
-        Object.assign(this, { scrolled: true, lastScroll: performance.now() });
-      });
-      on(Reflect.get(window, 'navigation'), 'navigate', ({ downloadRequest, destination }) => {
-        if (this.isInterrupted) return;
-        if (typeof downloadRequest === 'string') this.saves.push(destination.url.slice(0, 2000));
-        else if (!destination.sameDocument && /^https?:/.test(destination.url)) this.leaving = true;
-      });
-      this.watchScroll(document.scrollingElement);
-      changes.beginAction();
-      tracker.ask('arm', { ...options, divertsWindows });
+      on(window, 'scroll', ({ target }) => this.scrolls.hear(target === document ? document.scrollingElement : target));
+      on(window, 'pointerup', () => this.restyling?.beforeRelease());
+      for (const type of ['animationend', 'transitionend']) on(window, type, log.stir);
+      this.scrolls.watch(document.scrollingElement);
     }
 
-    interrupt() {
-      this.isInterrupted = true;
-      tracker.ask('interrupt');
+    /** @param {Element} element @param {Link.Gesture['kind']} gesture */
+    aimAt(element, gesture) {
+      this.target = element;
+      this.scrolls.watch(element);
+      if (gesture === 'drag') this.shift = looks.shifting(element);
     }
 
-    /** Scroll events never come in a hidden tab, so the likely scrollers are compared as well. @param {Element | null} inner */
-    watchScroll(inner) {
-      for (const element of dom.lineage(inner))
-        if (!this.offsets.has(element)) this.offsets.set(element, offset(element));
+    /** The pointer is on a control, and about to press it. @param {Element} control */
+    beforePress(control) {
+      this.restyling ??= new looks.Restyling(control);
     }
 
-    /** @param {Element} element */
-    aimAt(element) {
-      this.target = { element, looks: looks(element) };
-      this.watchScroll(element);
-    }
-
-    #animations() {
-      return document.getAnimations().filter((animation) => {
+    #isAnimating() {
+      return document.getAnimations().some((animation) => {
         const { effect, playState } = animation;
         if (playState !== 'running' || this.earlierAnimations.has(animation) || !(effect instanceof KeyframeEffect))
           return false;
-        const isShort = Number(effect.getComputedTiming().endTime) <= 1000;
+        const isShort = Number(effect.getComputedTiming().endTime) <= this.options.spans.animation;
         return (
           isShort && effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => !COSMETIC.test(name)))
         );
-      }).length;
+      });
+    }
+
+    /** Logs what has changed since the last survey without a fact of its own. */
+    survey() {
+      const { turns, last, hasNews, timerMs, quietMs } = tracker.report();
+      // A value that changed while nothing of the input's ran may be a clock's doing.
+      changes.sampleValues(last && turns !== this.turns ? tracker.via(last, 'event') : tracker.idle());
+      this.turns = turns;
+      this.scrolls.sample();
+      if (hasNews && last) log.add({ kind: 'ran' }, last, Date.now() - quietMs);
+      for (const [trace, { clock, at }] of changes.takeNews()) log.add({ kind: 'mutated', clock }, trace, at);
+      const busy = { timerMs, animating: this.#isAnimating() || this.scrolls.isMoving, hidden: document.hidden };
+      if (JSON.stringify(busy) !== this.busy) log.add({ kind: 'busy', ...busy }, tracker.rooted('unknown'));
+      this.busy = JSON.stringify(busy);
     }
 
     /** A script may check validity at any time. Only a form that was kept from being sent counts. */
     #validation() {
-      const submitter = dom.closest(this.target?.element ?? null, 'button,input');
+      const submitter = dom.closest(this.target, 'button,input');
       const tried =
         this.invalid.includes(/** @type {Element} */ (dom.focused())) ||
         Reflect.get(submitter ?? {}, 'type') === 'submit';
@@ -114,62 +116,33 @@ Bridge.watch = (() => {
       }));
     }
 
-    /** @returns {PageProgress} */
-    progress() {
-      const now = performance.now();
-      const report = tracker.ask('report');
-      // A value that changed while nothing of the input's ran may be a clock's doing.
-      const idle = tracker.ask('cause') ? Cause.Coincident : Cause.Page;
-      changes.sampleValues(report?.turns === this.turns ? idle : Cause.FollowUp);
-      this.turns = report?.turns;
-      for (const [element, before] of this.offsets) {
-        if (offset(element) === before) continue;
-        this.offsets.set(element, offset(element));
-        if (this.scrolled || (report?.quietMs ?? 0) < 300) Object.assign(this, { scrolled: true, lastScroll: now });
-      }
-      const focus = dom.focused();
-      // The page's world is not trusted to send these fields and no others.
-      const {
-        timers = 0,
-        caused = [],
-        uncaused = [],
-        doubtful = [],
-        dialogs = [],
-        popups = [],
-        errors = [],
-      } = report ?? {};
+    /** For the reading that was made just before. @returns {Omit<Link.Sight, 'doc' | 'contents'>} */
+    sight() {
+      const [focus, { place, characters, editable }] = [dom.focused(), selection()];
+      const shown = Bridge.sheets.shownByFocus(Bridge.rows.roots());
+      const byFocus = [...shown, ...this.shownByFocus].filter((one) => shown.has(one) !== this.shownByFocus.has(one));
+      changes.mark(byFocus, tracker.rooted('focus'));
+      // A real pointer's :hover leaves no mutation at all.
+      const isHovered = this.options.trusted && this.options.movesAreInput && this.target;
       return {
-        timers,
-        caused,
-        uncaused,
-        doubtful,
-        dialogs: this.dialogs.concat(dialogs),
-        popups,
-        errors,
-        messaged: !!report?.messaged,
-        selfNavigated: !!report?.selfNavigated,
-        quietMs: report?.quietMs,
-        animations: this.#animations() + Number(now - this.lastScroll < 40),
-        clock: changes.clock(),
-        watchedMs: Bridge.mutations.observedMs(),
-        hidden: document.hidden,
-        scrolled: this.scrolled,
-        downloading: this.saves.length > 0,
-        leaving: this.leaving,
+        watchedMs: this.watchedMs,
+        marks: changes.marksOf(new Set([...this.rowsBefore, ...Bridge.rows.nodes()])),
+        unmarked: changes.unmarked(isHovered ? tracker.rooted('input') : undefined),
         validation: this.#validation(),
+        restyle: this.restyling?.now(),
+        shift: this.shift?.(),
+        selection: characters && place !== this.caret && this.target ? { characters, editable } : undefined,
         focusMoved: focus !== this.focus,
-        caretMoved: caret() !== this.caret,
-        fieldFocused: !!focus && Bridge.states.takesText(focus) && !!this.target && this.#isTargetOf(focus),
-        restyled: !!this.target && looks(this.target.element) !== this.target.looks,
+        caretMoved: place !== this.caret,
+        fieldFocused: !!focus && Bridge.states.takesText(focus) && this.#isTargetOf(focus),
       };
     }
 
     /** @param {Element} field */
     #isTargetOf(field) {
-      const element = this.target?.element ?? null;
       return (
-        dom.contains(Bridge.drawnEditor.of(field) ?? field, element) ||
-        Reflect.get(dom.closest(element, 'label') ?? {}, 'control') === field
+        dom.contains(Bridge.drawnEditor.of(field) ?? field, this.target) ||
+        Reflect.get(dom.closest(this.target, 'label') ?? {}, 'control') === field
       );
     }
   }
@@ -179,23 +152,54 @@ Bridge.watch = (() => {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let expiry;
 
+  /** The page asks for another, or to save a file. @type {(event: any) => void} */
+  function noteLeaving({ downloadRequest, destination: { url, sameDocument } }) {
+    const kind = typeof downloadRequest === 'string' ? 'saving' : 'leaving';
+    if (kind === 'saving' || (!sameDocument && /^https?:/.test(url)))
+      log.add({ kind, url: url.slice(0, 2000) }, tracker.trace());
+  }
+
+  /** Stops following the page. */
   function end() {
+    rest();
     clearTimeout(expiry);
-    current?.stop.abort();
-    current = null;
-    changes.endAction();
+    Reflect.get(window, 'navigation')?.removeEventListener('navigate', noteLeaving);
     tracker.ask('disarm');
   }
 
-  /**
-   * It ends by itself at `expires`, in case nobody ends it.
-   * @type {(args: PageCalls['watch']['args']) => void}
-   */
-  function begin(args) {
-    end();
-    current = new Watch(args, Bridge.rows.roots());
-    expiry = setTimeout(end, args.expires - Date.now() + 500);
+  /** The action is over, but what it set going is still followed for a while. */
+  function rest() {
+    if (!current) return;
+    clearTimeout(expiry);
+    expiry = setTimeout(end, current.options.spans.aftermath);
+    current.stop.abort();
+    current = null;
+    changes.endAction();
+    tracker.ask('rest');
   }
 
-  return { begin, end, current: () => current };
+  /**
+   * It comes to rest by itself at `expires`, in case nobody ends it.
+   * @type {(args: PageCalls['watch']['args']) => void}
+   */
+  function begin({ options, divertsWindows, expires }) {
+    rest();
+    clearTimeout(expiry);
+    expiry = setTimeout(rest, expires - Date.now() + 500);
+    current = new Watch(options);
+    Reflect.get(window, 'navigation')?.addEventListener('navigate', noteLeaving);
+    Bridge.mutations.flush();
+    tracker.arm({ ...options, divertsWindows });
+    changes.beginAction();
+  }
+
+  function interrupt() {
+    if (current) current.isInterrupted = true;
+    tracker.ask('interrupt');
+  }
+
+  log.hooks.survey = () => current?.survey();
+  tracker.hooks.onScroll = (element, reveals) => current?.scrolls.noteAsked(element, reveals);
+
+  return { begin, rest, end, interrupt, current: () => current };
 })();

@@ -132,6 +132,17 @@ impl Prose {
         self
     }
 
+    /// With `more` at a byte that lies outside any advice. Past the end, it is added there.
+    #[doc(hidden)]
+    pub fn with_inserted(self, at: usize, more: Self) -> Self {
+        let Some((head, tail)) = self.text.split_at_checked(at) else { return self.and(more) };
+        let (before, after): (Vec<_>, Vec<_>) = self.advice.into_iter().partition(|span| span.start < at);
+        let shifted =
+            |span: AdviceSpan| AdviceSpan { start: span.start - at, end: span.end.saturating_sub(at), ..span };
+        let tail = Self { text: tail.into(), advice: after.into_iter().map(shifted).collect() };
+        Self { text: head.into(), advice: before }.and(more).and(tail)
+    }
+
     pub fn join(parts: &[Self], separator: &str) -> Self {
         parts.iter().cloned().reduce(|joined, part| joined.and(separator).and(part)).unwrap_or_default()
     }

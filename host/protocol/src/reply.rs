@@ -37,6 +37,9 @@ pub struct Reply {
     /// Where the browser saved what the action downloaded.
     #[serde(skip_serializing_if = "is_default")]
     pub downloads: Vec<String>,
+    /// What this agent's earlier actions in the tab have caused since they were answered.
+    #[serde(skip_serializing_if = "is_default")]
+    pub later: Vec<String>,
     /// The site's `Retry-After` header.
     #[serde(skip_serializing_if = "is_default")]
     pub retry_after: Option<String>,

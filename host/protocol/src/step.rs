@@ -11,7 +11,7 @@ use strum::EnumDiscriminants;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, EnumDiscriminants)]
 #[serde(tag = "action", rename_all = "camelCase", rename_all_fields = "camelCase", deny_unknown_fields)]
 #[schemars(transform = merge_variants, description = "")]
-#[strum_discriminants(name(Action), derive(Serialize), serde(rename_all = "camelCase"))]
+#[strum_discriminants(name(Action), derive(Serialize, Deserialize), serde(rename_all = "camelCase"))]
 pub enum Verb {
     Click {
         /// double

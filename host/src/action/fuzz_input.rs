@@ -4,20 +4,19 @@ use bridge_protocol::Action;
 use serde_json::json;
 
 use super::{
-    progress::{
-        ActionProgress, BlockedPopup, Dialog, DialogKind, Disclosed, DocumentProgress, Download, Interruption,
-        Navigation, Spawned, Validation,
-    },
+    account::Account,
+    aftermath, changes,
+    facts::{Dialog, Disclosed, Download, Fact, Happening, Navigation, Resource, Response, Spawned, Through, Trace},
     readback::{Contents, Expected},
-    request::Request,
-    verdict::{AttributedChange, Cause, Evidence, SentInput},
+    sight::{Restyle, Sight, Trait, Validation},
+    verdict::{Evidence, SentInput},
+    waiting::{self, Looked, Next, Situation},
 };
-use crate::page::{Page, diff, reading::DocReport};
+use crate::page::{Page, reading::DocReport};
 
 const TIMES: [u64; 6] = [0, 40, 900, 4000, u64::MAX - 1, u64::MAX];
 const TEXTS: [&str; 8] = ["", "0é", "1,234.5", "01/2", "a\n\u{1b}[0m\"", "complete", "alert", "-"];
 const URLS: [&str; 6] = ["https://a.test/x?token=1#é", "https://b.test/collect", "http://[::1]/", "blob:", "é\n", ""];
-const KINDS: [&str; 4] = ["document", "xmlhttprequest", "script", "sub_frame"];
 const ROLES: [&str; 6] = ["", "textbox", "alert", "progressbar", "tooltip", "dialog"];
 
 struct Dice<'a>(std::slice::Iter<'a, u8>);
@@ -59,113 +58,117 @@ impl Dice<'_> {
         Page::assemble(vec![report]).expect("the rows are well formed").pruned()
     }
 
-    fn request(&mut self) -> Request {
-        Request {
-            method: self.text(&["GET", "POST", "\n"]),
-            url: self.text(&URLS),
-            initiator: self.maybe_text(&URLS),
-            kind: self.text(&KINDS),
-            at_ms: self.pick(&TIMES),
-            ended_ms: self.maybe(&TIMES),
-            status: self.maybe(&[200, 204, 401, 429, 503]),
-            retry_after: self.maybe_text(&TEXTS),
-            error: self.maybe_text(&TEXTS),
-            ..Request::default()
-        }
-    }
-
-    fn dialog(&mut self) -> Dialog {
-        let kind = self.pick(&[DialogKind::Alert, DialogKind::Confirm]);
-        Dialog { kind, text: self.text(&TEXTS), accepted: self.flag() }
-    }
-
-    fn document(&mut self) -> DocumentProgress {
-        DocumentProgress {
-            doc: 1,
-            timers: self.pick(&[0, u32::MAX]),
-            quiet_ms: self.maybe(&[-1.0, 0.0, 1e300]),
-            caused: vec![self.text(&URLS)],
-            dialogs: self.list(Self::dialog),
-            errors: vec![self.text(&TEXTS)],
-            validation: self.list(|dice| Validation { id: 1, message: dice.text(&TEXTS) }),
-            popups: self.list(|dice| BlockedPopup { address: dice.text(&URLS), caused: dice.flag() }),
-            scrolled: self.flag(),
-            focus_moved: self.flag(),
-            after: self.maybe_text(&TEXTS).map(|value| Contents::Text { value }),
-            ..DocumentProgress::default()
-        }
+    fn trace(&mut self) -> Trace {
+        let through = self.list(|dice| dice.pick(&[Through::Input, Through::Focus, Through::Page, Through::Message]));
+        Trace { action: self.pick(&[1, 1, 1, 2]), through }
     }
 
     fn place(&mut self) -> Disclosed {
         Disclosed { url: self.maybe_text(&URLS), site: self.maybe_text(&TEXTS) }
     }
 
-    fn progress(&mut self) -> ActionProgress {
-        let navigation = Navigation {
+    fn navigation(&mut self) -> Navigation {
+        Navigation {
             at_ms: self.pick(&TIMES),
             pending: self.flag(),
-            committed: self.flag(),
+            committed_ms: self.maybe(&TIMES),
             loaded: self.flag(),
             parsed_ms: self.maybe(&TIMES),
             error: self.maybe_text(&TEXTS),
+        }
+    }
+
+    fn happening(&mut self) -> Happening {
+        let (id, method, url) = (self.pick(&[1, 2]), self.text(&["GET", "POST", "\n"]), self.text(&URLS));
+        let (status, text, flag) = (self.pick(&[0, 200, 204, 401, 429, 503]), self.maybe_text(&TEXTS), self.flag());
+        let response = Response { status, retry_after: text.clone(), streams: flag, ..Response::default() };
+        let navigation = self.navigation();
+        let tab = Spawned { at_ms: navigation.at_ms, loading: flag, place: self.place(), ..Spawned::default() };
+        let download = Download {
+            state: self.text(&TEXTS),
+            path: text.clone(),
+            error: self.maybe_text(&TEXTS),
+            ..Download::default()
         };
-        let download = |dice: &mut Self| Download {
-            state: dice.text(&TEXTS),
-            path: dice.maybe_text(&TEXTS),
-            site: None,
-            error: dice.maybe_text(&TEXTS),
-        };
-        let tab = |dice: &mut Self| Spawned {
-            tab: String::new(),
-            at_ms: dice.pick(&TIMES),
-            loading: dice.flag(),
-            place: dice.place(),
-        };
-        ActionProgress {
-            elapsed_ms: self.pick(&TIMES),
-            place: self.place(),
-            navigation: self.maybe(&[navigation]),
-            interruption: self.flag().then(|| Interruption { at_ms: self.pick(&TIMES), took_tab: self.flag() }),
-            requests: self.list(Self::request),
-            requests_lag: self.flag(),
-            downloads: self.list(download),
-            spawned: self.list(tab),
-            dialogs: Vec::new(),
-            docs: self.list(Self::document),
+        let (resource, initiator) =
+            (self.pick(&[Resource::Document, Resource::Data, Resource::Frame]), self.maybe_text(&URLS));
+        let choices = [
+            Happening::Began { lags: flag },
+            Happening::Sent,
+            Happening::Interrupted,
+            Happening::Located { place: self.place(), navigation: self.maybe(&[navigation]) },
+            Happening::Opened { tab },
+            Happening::Download { download },
+            Happening::Dialog { dialog: Dialog { text: self.text(&TEXTS), accepted: flag, ..Dialog::default() } },
+            Happening::Requested { id, method: method.clone(), url: url.clone(), initiator, resource, recurring: flag },
+            Happening::Responded { id, response },
+            Happening::Ended { id, error: text.clone(), aborted: flag },
+            Happening::Fetch { id, method, url: url.clone(), body: Some(1), opaque: false, keepalive: flag },
+            Happening::Fetched { id, status: self.maybe(&[status]), complaint: text.clone(), aborted: flag },
+            Happening::Posted { id, to_worker: flag },
+            Happening::Busy { timer_ms: self.maybe(&TIMES), animating: flag, hidden: false },
+            Happening::Scrolled,
+            Happening::Saving,
+            Happening::Threw { message: text },
+            Happening::PopupBlocked { address: url },
+        ];
+        self.pick(&choices)
+    }
+
+    fn sight(&mut self) -> Sight {
+        let traits = self.list(|dice| Trait { name: dice.text(&TEXTS), value: dice.text(&TEXTS) });
+        Sight {
+            doc: 1,
+            watched_ms: self.pick(&TIMES),
+            unmarked: self.trace(),
+            validation: self.list(|dice| Validation { id: 1, message: dice.text(&TEXTS) }),
+            restyle: Some(Restyle {
+                traces: self.list(Self::trace),
+                gained: traits,
+                lost: Vec::new(),
+                shows: self.flag(),
+            }),
+            focus_moved: self.flag(),
+            contents: self.maybe_text(&TEXTS).map(|value| Contents::Text { value }),
+            ..Sight::default()
         }
     }
 }
 
 pub fn exercise(bytes: &[u8]) {
     let dice = &mut Dice(bytes.iter());
-    let (before, after, mut progress) = (dice.page(), dice.page(), dice.progress());
-    progress.count_from(dice.pick(&TIMES));
-    let attribute = |change| AttributedChange {
-        change,
-        cause: dice.pick(&[Cause::Input, Cause::Focus, Cause::FollowUp, Cause::Page]),
-        self_updating: false,
-        watched_ms: dice.pick(&TIMES),
-    };
-    let changes: Vec<_> = diff::between(&before.nodes, &after.nodes).into_iter().map(attribute).collect();
+    let (before, after, sights) = (dice.page(), dice.page(), dice.list(Dice::sight));
+    let mut fact =
+        |number| Fact { number, at: dice.pick(&TIMES), doc: None, trace: dice.trace(), what: dice.happening() };
+    let facts: Vec<_> = (0..8).map(&mut fact).collect();
+    let account = Account::of(&facts, 1, dice.pick(&TIMES));
+    let changes = changes::between(&before, &after, &sights, &account);
     let text = String::from(dice.pick(&TEXTS));
     let sent = SentInput {
         action: dice.maybe(&[Action::Click, Action::Type, Action::Scroll]),
         expected: dice.pick(&[Expected::Nothing, Expected::Value(text.clone()), Expected::Addition { text, to: None }]),
-        control: before.nodes.first().cloned(),
+        target: before.nodes.first().map(|node| node.key),
         navigates: dice.flag(),
         ..SentInput::default()
     };
     let evidence = Evidence {
         sent: &sent,
-        progress: &progress,
+        account: &account,
+        sights: &sights,
         before: dice.maybe(&[&before]),
         after: dice.maybe(&[&after]),
         unreadable: None,
         changes: &changes,
-        active_until_ms: dice.pick(&TIMES),
         expect_text: dice.maybe(&TEXTS),
     };
-    let reasons = evidence.judge().reasons;
+    let judgement = evidence.judge();
+    let looked = Some(Looked { at_ms: dice.pick(&TIMES), news: 0, is_behind: dice.flag(), awaited: judgement.awaited });
+    if let Next::Wait { until_ms } =
+        waiting::next(&Situation { account: &account, is_load: dice.flag(), looked, has_time: true })
+    {
+        assert!(until_ms > account.now_ms, "a wait that is over already would spin");
+    }
+    let reasons = [judgement.reasons, aftermath::outcomes(&account)].concat();
     assert!(
         !reasons.iter().any(|reason| reason.as_str().contains(char::is_control)),
         "a page forged a line: {reasons:?}"

@@ -4,7 +4,10 @@ use bridge_protocol::{Result, target::Target};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::keys::{Modifiers, Stroke};
+use super::{
+    durations::Spans,
+    keys::{Modifiers, Stroke},
+};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -27,9 +30,11 @@ impl TargetArg {
 }
 
 /// A resolved target in a document: a node, a point, or with neither the focus.
-#[derive(Debug, Clone, Copy, Default, Serialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, JsonSchema)]
 pub struct Spot {
     pub id: Option<u32>,
+    /// The part of the node's text that was named.
+    pub words: Option<String>,
     pub point: Option<Point>,
 }
 
@@ -76,6 +81,9 @@ pub struct Unchanged {
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct WatchOptions {
+    /// The number by which the log will know the action.
+    pub action: u32,
+    pub spans: Spans,
     pub accept_dialogs: bool,
     pub trusted: bool,
     pub intercept_pickers: bool,

@@ -1,14 +1,22 @@
 //! What an action is, what is worth waiting for after it, and what it came to. Pure functions, as in `page`.
 
+pub mod account;
+pub mod aftermath;
+pub mod cause;
+pub mod changes;
+pub mod durations;
+pub mod facts;
 #[cfg(test)]
 mod fuzz_input;
 pub mod input;
 pub mod keys;
-pub mod progress;
 pub mod readback;
+pub mod recording;
 pub mod request;
+pub mod sight;
 #[cfg(test)]
 mod sketch;
 pub mod startup;
 pub mod verbs;
 pub mod verdict;
+pub mod waiting;

@@ -2,14 +2,13 @@
 
 use bridge_protocol::{Code, Error, Result, text::excerpt};
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::page::filter::fold;
 
 const OPTIONS_LISTED: usize = 30;
 
-#[derive(Debug, Clone, PartialEq, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(serde::Serialize))]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "kind", deny_unknown_fields, rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Contents {
     Text {
@@ -31,8 +30,7 @@ pub enum Contents {
     },
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
-#[cfg_attr(test, derive(serde::Serialize))]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Choice {
     pub label: String,
@@ -42,7 +40,8 @@ pub struct Choice {
 }
 
 /// What a field should hold after an action.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub enum Expected {
     #[default]
     Nothing,
@@ -75,6 +74,27 @@ impl Expected {
             Self::Value(text) | Self::Addition { text, .. } => Some(text),
             _ => None,
         }
+    }
+
+    /// The first line that the field holds with other leading whitespace than was entered. In code that is content.
+    pub fn reindented_in<'a>(&self, held: &'a str) -> Option<&'a str> {
+        // An editor keeps a leading space as a no-break one.
+        let indent = |line: &str| line[..line.len() - line.trim_start().len()].replace('\u{a0}', " ");
+        // An addition's first line continues one that was there.
+        let continues = matches!(self, Self::Addition { to: Some(old), .. } if !old.is_empty());
+        let entered = self.text()?.lines().skip(usize::from(continues)).filter(|line| !line.trim().is_empty());
+        let (mut lines, mut reindented) = (held.lines(), None);
+        for line in
+            entered.take_while(|_| held.contains('\n') || self.text().is_some_and(|text| text.starts_with([' ', '\t'])))
+        {
+            let is_it = |other: &&str| other.trim_start().starts_with(line.trim());
+            let is_intact = |other: &&str| is_it(other) && indent(other) == indent(line);
+            // Among what was there, a like line may come first.
+            let found =
+                if continues { lines.clone().find(is_intact).or(lines.clone().find(is_it)) } else { lines.find(is_it) };
+            reindented = reindented.or(found.filter(|other| !is_intact(other)));
+        }
+        reindented
     }
 
     /// Whether the target holds this already, so that no input is needed.
@@ -255,6 +275,23 @@ mod tests {
             ("Main St 1\n2nd floor", "Main St 12nd floor"),
         ] {
             assert!(!is_same_but_for_formatting(wanted, held), "{wanted} as {held}");
+        }
+    }
+
+    #[test]
+    fn leading_whitespace_is_content() {
+        let added = |text: &str, to: &str| Expected::Addition { text: text.into(), to: Some(to.into()) };
+        for (expected, held, line) in [
+            (Expected::Value("a:\n  b: 1\nc: 2".into()), "a:\n  b: 1\n  c: 2", Some("  c: 2")),
+            (Expected::Value("a:\n  b\nb".into()), "a:\n  b\n  b", Some("  b")),
+            (Expected::Value("a\n\tb".into()), "a\n    b", Some("    b")),
+            (Expected::Value("  a".into()), "a", Some("a")),
+            (Expected::Value("a\n  b\n".into()), "a \n\n\u{a0} b", None),
+            (Expected::Value("25".into()), " 25", None),
+            (added(" b\nc", "  a"), "  a b\n  c", Some("  c")),
+            (added(" b\nc", "  c\n  a"), "  c\n  a b\nc", None),
+        ] {
+            assert_eq!(expected.reindented_in(held), line, "{expected:?} as {held:?}");
         }
     }
 

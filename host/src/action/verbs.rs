@@ -11,6 +11,7 @@ use serde::Serialize;
 use strum::{EnumDiscriminants, VariantArray};
 
 use super::{
+    durations::SPANS,
     input::{Click, DeviceInput, Spot, TargetArg, Unchanged, WatchOptions},
     keys::{Modifiers, Stroke},
     readback::{self, Contents, Expected},
@@ -179,8 +180,10 @@ impl Input {
         input
     }
 
-    pub fn watch_options(&self, accept_dialogs: bool) -> WatchOptions {
+    pub fn watch_options(&self, action: u32, accept_dialogs: bool) -> WatchOptions {
         WatchOptions {
+            action,
+            spans: SPANS,
             accept_dialogs,
             trusted: self.trusted.is_some(),
             intercept_pickers: matches!(self.gesture, Gesture::Upload { .. }),

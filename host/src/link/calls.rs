@@ -8,11 +8,10 @@ use serde::{Serialize, de::DeserializeOwned};
 use super::results::*;
 use crate::{
     action::{
+        facts::Log,
         input::{Point, WatchOptions},
         keys::Stroke,
-        progress::ActionProgress,
         verbs::Input,
-        verdict::InputResult,
     },
     page::{reading::Reading, tree::Key},
 };
@@ -135,25 +134,24 @@ calls! {
     Query { tab: String, doc: u64, selector: String } -> Matches, needs [Document(Read)];
     Shot { tab: String, options: ShotOptions } -> Screenshot, needs [Page(Read)];
 
-    Open { url: String, name: Option<String>, embedded: bool, accept_dialogs: bool } -> Opened, needs [Url(Act)], SendsInput;
-    Navigate { tab: String, url: String, wake: bool, accept_dialogs: bool } -> Done, needs [Url(Act), OpenedPage(Act)], SendsInput, Disturbs;
-    Traverse { tab: String, way: Way, wake: bool, accept_dialogs: bool } -> Done, needs [Page(Act)], SendsInput, Disturbs;
+    Open { url: String, name: Option<String>, embedded: bool, action: u32, accept_dialogs: bool } -> Opened, needs [Url(Act)], SendsInput;
+    Navigate { tab: String, url: String, wake: bool, action: u32, accept_dialogs: bool } -> Done, needs [Url(Act), OpenedPage(Act)], SendsInput, Disturbs;
+    Traverse { tab: String, way: Way, wake: bool, action: u32, accept_dialogs: bool } -> Done, needs [Page(Act)], SendsInput, Disturbs;
     Close { tab: String, accept_dialogs: bool } -> Closed, needs [OpenedPage(Act)], SendsInput, Disturbs;
 
-    /// Shows and wakes a tab. The gate sees the chords to come, so that it refuses one before any step is sent.
-    BeginAction { tab: String, wake: bool, chords: Vec<Stroke> } -> Done, needs [Page(Act)], Disturbs;
+    /// Shows, wakes and reads a tab. The gate sees the chords to come, so that it refuses one before any step is sent.
+    BeginAction { tab: String, wake: bool, chords: Vec<Stroke>, options: ReadOptions } -> Reading, needs [Page(Act)], Disturbs;
     /// Finds the document that has the focus, or a point of a screenshot.
     FindReceiver { tab: String, at: Option<ShotPoint> } -> Receiver, needs [Page(Act)];
     /// Checks an input's target, and scrolls it into reach.
     Prepare { tab: String, doc: u64, input: Input } -> Prepared, needs [Document(Act)], Disturbs;
     StageFile { tab: String, doc: u64, piece: FilePiece } -> Done, needs [Document(Upload)];
-    /// Starts to record what happens in a tab.
-    Watch { tab: String, options: WatchOptions } -> Done, needs [Page(Act)];
-    SendInput { tab: String, doc: u64, input: Input } -> InputResult, needs [Document(Act)], SendsInput;
-    /// What has been recorded. The document `target` also compares its field with the `entered` text.
-    Progress { tab: String, target: Option<u64>, after_frame: bool, entered: Option<String> } -> ActionProgress, needs [Tab];
-    /// What caused the changes to some nodes since the reading at the clock `since`.
-    Attribute { tab: String, doc: u64, since: u64, nodes: Vec<ChangedNode> } -> Attributions, needs [Document(Read)];
+    /// With `watch`, it begins an action in the tab's log. Calls that take a `cursor` return the log after it.
+    SendInput { tab: String, doc: u64, input: Input, watch: Option<WatchOptions>, cursor: u64 } -> Sent, needs [Page(Act), Document(Act)], SendsInput;
+    /// Answers as soon as there is a new fact, or after `wait_ms`.
+    ReadLog { tab: String, cursor: u64, wait_ms: u64 } -> Log, needs [Tab];
+    /// Reads a tab during an action. The document that got the input also compares its field with the `entered` text.
+    Look { tab: String, options: ReadOptions, wake: bool, entered: Option<String>, cursor: u64 } -> Looked, needs [Page(Read)];
     EndAction { tab: String, cancelled: bool } -> Done, needs [Tab];
 
     Console { tab: String } -> ConsoleLog, needs [Page(Inspect)], Traffic;
@@ -170,6 +168,8 @@ pub struct ReadOptions {
     pub prose: bool,
     /// Say which nodes are in the viewport, which takes measuring.
     pub viewport: bool,
+    /// Read the page as if the pointer were over all of it, to find what hovering shows.
+    pub hovered: bool,
     pub captcha: Option<CaptchaSelectors>,
 }
 
@@ -219,11 +219,4 @@ pub struct FilePiece {
     pub data: String,
     /// It begins a new upload.
     pub first: bool,
-}
-
-#[derive(Serialize, JsonSchema)]
-pub struct ChangedNode {
-    pub id: u32,
-    /// Its name or value changed, so the change lies inside it.
-    pub inside: bool,
 }

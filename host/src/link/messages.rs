@@ -43,6 +43,8 @@ pub struct Facts {
     pub page_left: bool,
     /// The target changed after it was read, so reading it again may do.
     pub target_changed: bool,
+    /// The target is no native list, but has a closed list of links beside it.
+    pub opens_list: bool,
     pub cover: Option<Cover>,
     pub dialog: Option<OpenDialog>,
 }

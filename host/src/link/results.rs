@@ -7,7 +7,10 @@ use bridge_protocol::{Browser, Exchange, Grant, Image, Message, Permission};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::action::{input::Point, readback::Contents, verdict::Cause};
+use crate::{
+    action::{facts::Log, input::Point, readback::Contents, sight::Sight, verdict::InputResult},
+    page::reading::Reading,
+};
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -214,16 +217,19 @@ pub struct Prepared {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Attributions {
-    pub nodes: Vec<Attribution>,
+pub struct Sent {
+    pub result: InputResult,
+    /// As it stands a frame after the input.
+    pub log: Log,
 }
 
+/// Its parts are gathered in this order, so the log is never behind the reading.
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Attribution {
-    pub cause: Cause,
-    /// The page often changes this place by itself.
-    pub self_updating: bool,
+pub struct Looked {
+    pub reading: Reading,
+    pub sights: Vec<Sight>,
+    pub log: Log,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -17,14 +17,15 @@ use tokio::{
     time::Instant,
 };
 
-use super::{client::Client, host::Host, listing::choose_tab, memory::Tab};
+use super::{client::Client, host::Host, listing::choose_tab, memory::Tab, record};
 use crate::{
+    action::{durations, facts::Log},
     link::{
         Fault,
         calls::{self, Call, CaptchaSelectors, ReadOptions, Trait},
         results::Listing,
     },
-    page::{Page, address, walls},
+    page::{Page, address, reading::Reading, walls},
     support::lock,
 };
 
@@ -38,6 +39,7 @@ pub struct Job {
     tab: OnceLock<Arc<Tab>>,
     withdrawals: watch::Sender<Option<watch::Receiver<Option<Error>>>>,
     sent: AtomicBool,
+    has_read_log: AtomicBool,
     /// The steps of an `act` so far, and how many it has.
     pub progress: Mutex<(Vec<StepReport>, usize)>,
     pub journal_facts: Mutex<JournalFacts>,
@@ -57,6 +59,7 @@ pub const FOR_VERDICT: ReadOptions = ReadOptions {
     hrefs: false,
     prose: false,
     viewport: true,
+    hovered: false,
     captcha: Some(CaptchaSelectors { widgets: walls::WIDGETS, solved: walls::SOLVED }),
 };
 
@@ -97,6 +100,7 @@ impl Job {
             tab,
             withdrawals,
             sent,
+            has_read_log: AtomicBool::new(false),
             progress,
             journal_facts: Mutex::default(),
         }
@@ -110,9 +114,34 @@ impl Job {
         self.tab.get().map(|tab| tab.id.clone())
     }
 
-    /// Waiting ends here, to leave time for a last look.
+    pub fn bound_tab(&self) -> Option<Arc<Tab>> {
+        self.tab.get().cloned()
+    }
+
+    /// Waiting ends this soon, to leave time for a last look.
+    pub fn time_left(&self) -> Duration {
+        let last_look = (self.timeout / 5).min(Duration::from_millis(durations::LAST_LOOK));
+        self.deadline.saturating_duration_since(Instant::now() + last_look)
+    }
+
     pub fn has_time(&self) -> bool {
-        Instant::now() + (self.timeout / 5).min(Duration::from_millis(1500)) < self.deadline
+        !self.time_left().is_zero()
+    }
+
+    pub fn has_read_log(&self) -> bool {
+        self.has_read_log.load(Ordering::Relaxed)
+    }
+
+    pub fn take_in_log(&self, tab: &Tab, log: Log) {
+        self.has_read_log.store(true, Ordering::Relaxed);
+        tab.memory().logbook.take_in(log);
+    }
+
+    /// Reads a tab's log as soon as it has a new fact, or after `wait_ms`.
+    pub async fn read_log(&self, tab: &Tab, wait_ms: u64) -> Result<()> {
+        let cursor = tab.memory().logbook.cursor;
+        self.take_in_log(tab, self.call(calls::ReadLog { tab: tab.id.clone(), cursor, wait_ms }).await?);
+        Ok(())
     }
 
     pub fn has_sent(&self) -> bool {
@@ -210,11 +239,17 @@ impl Job {
 
     /// Reads a tab as it is now, unpruned.
     pub async fn read(&self, tab: &Tab, options: ReadOptions) -> Result<Page> {
-        let mut page =
-            Page::assemble(self.call(calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes }).await?)?;
+        let reading = self.call(calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes }).await?;
+        let mut page = self.take_in_reading(tab, reading).await?;
         if options.hrefs {
             address::shorten_links(&mut page.nodes, &page.url);
         }
+        Ok(page)
+    }
+
+    pub async fn take_in_reading(&self, tab: &Tab, reading: Reading) -> Result<Page> {
+        let source = record::folder().and_then(|_| serde_json::to_value(&reading).ok());
+        let page = Page { source, ..Page::assemble(reading)? };
         lock(&self.journal_facts).url.get_or_insert_with(|| page.url.clone());
         let nodes = page.all().count();
         let shortfall = tab.memory().shortfall(nodes);

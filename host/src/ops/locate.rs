@@ -32,6 +32,8 @@ pub struct Located {
     pub node: Node,
     /// As the verdict names it.
     pub mention: String,
+    /// The part of its text that the target named.
+    pub words: Option<String>,
     /// Set for coordinates, in its document's viewport.
     pub point: Option<Point>,
     /// The ref of an element that the reading no longer has.
@@ -40,7 +42,7 @@ pub struct Located {
 
 impl Located {
     pub fn spot(&self) -> Spot {
-        Spot { id: Some(self.anchor.key().id).filter(|&id| id != 0), point: self.point }
+        Spot { id: Some(self.anchor.key().id).filter(|&id| id != 0), words: self.words.clone(), point: self.point }
     }
 }
 
@@ -89,6 +91,7 @@ impl<'a> Locator<'a> {
             anchor: Anchor::Node(node.key),
             node: node.bare(),
             mention: line::mention(node, number),
+            words: None,
             point: None,
             missing: None,
         }
@@ -117,8 +120,20 @@ impl<'a> Locator<'a> {
                 }
                 found => choose(&found),
             }
-            .map(|node| self.located(&node)),
+            .map(|node| self.narrowed(&node, named)),
         }
+    }
+
+    /// A run of text may be several things to click, so a target that is only a part of it keeps its own words.
+    fn narrowed(&self, node: &Node, target: &Target) -> Located {
+        let located = self.located(node);
+        let (Target::Text(words) | Target::Bare(words)) = target else { return located };
+        let (name, part) = (filter::fold(&node.name), filter::fold(words));
+        if name == part || !name.contains(&part) {
+            return located;
+        }
+        let mention = if node.is_text() { excerpt(words, 80) } else { located.mention.clone() };
+        Located { words: Some(part), mention, ..located }
     }
 
     fn offer_near(&self, error: Error, near: &[&Node]) -> Error {
@@ -140,7 +155,14 @@ impl<'a> Locator<'a> {
             },
             Node::bare,
         );
-        Ok(Located { anchor: sighting.anchor, mention: line::mention(&node, Some(number)), node, point: None, missing })
+        Ok(Located {
+            anchor: sighting.anchor,
+            mention: line::mention(&node, Some(number)),
+            node,
+            words: None,
+            point: None,
+            missing,
+        })
     }
 
     async fn by_selector(&self, selector: &str, nodes: &[Node], container: Option<&Located>) -> Result<Vec<Node>> {
@@ -190,6 +212,7 @@ impl<'a> Locator<'a> {
             anchor: Anchor::Node(key),
             node: Node::new(key, UNLISTED, "", Flags::empty()),
             mention: "the focused element".into(),
+            words: None,
             point,
             missing: None,
         })

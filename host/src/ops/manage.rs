@@ -6,7 +6,7 @@ use bridge_protocol::{
     prose, site,
 };
 
-use super::{handover::shown_reason, job::Job, listing::tab_line};
+use super::{handover::shown_reason, job::Job, later, listing::tab_line};
 use crate::{
     link::{
         calls,
@@ -69,6 +69,7 @@ pub async fn activate(job: &Job, tab: &str) -> Result<Reply> {
 pub async fn close(job: &Job, Close { tab, dialog }: &Close) -> Result<Reply> {
     let turn = job.take_turn(job.tab(Some(tab)).await?).await?;
     let id = &turn.tab.id;
+    later::catch_up(job, &turn.tab).await;
     Ok(
         match job.call(calls::Close { tab: id.clone(), accept_dialogs: *dialog == Some(DialogAnswer::Accept) }).await? {
             Closed { closed: true } => concluded(Verdict::Succeeded, id, format!("closed tab {id}")),
@@ -83,6 +84,7 @@ pub async fn close(job: &Job, Close { tab, dialog }: &Close) -> Result<Reply> {
 
 pub async fn release(job: &Job, tab: &str) -> Result<Reply> {
     let turn = job.take_turn(job.tab(Some(tab)).await?).await?;
+    later::catch_up(job, &turn.tab).await;
     job.call(calls::Release { tab: turn.tab.id.clone() }).await?;
     turn.tab.memory().release(job.agent());
     Ok(Reply { tab: job.tab_id(), ..Reply::saying(format!("released tab {}", turn.tab.id)) })

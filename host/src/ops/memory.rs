@@ -9,11 +9,13 @@ use std::{
 use bridge_protocol::{Advice, Code, Error, Result, prose, text::excerpt};
 use tokio::sync::watch;
 
+use super::logbook::Logbook;
 use crate::{
     link::results::{Numbers, ShotFrame},
     page::{
         Page,
         refs::{Namer, Refs, Seen},
+        tree::Key,
     },
     support::lock,
 };
@@ -24,6 +26,7 @@ const AGENTS_PER_TAB: usize = 64;
 const AGENTS: usize = 1024;
 /// Refs of elements that are gone are dropped once there are this many more refs than nodes.
 const SPARE_REFS: usize = 20_000;
+const FILLED: usize = 16;
 
 #[derive(Default)]
 pub struct Viewer {
@@ -45,6 +48,9 @@ pub struct Memory {
     place: (u64, String),
     lease: Option<(String, Instant)>,
     viewers: HashMap<String, Viewer>,
+    pub logbook: Logbook,
+    /// The fields that agents have last entered something in.
+    pub filled: Vec<Key>,
 }
 
 impl Memory {
@@ -96,6 +102,12 @@ impl Memory {
     fn forget_elements(&mut self) {
         self.refs.retain(|_| false);
         self.viewers.clear();
+        self.filled.clear();
+    }
+
+    pub fn note_filled(&mut self, field: Key) {
+        self.filled.insert(0, field);
+        self.filled.truncate(FILLED);
     }
 
     pub fn new_state(&mut self) -> String {
@@ -209,6 +221,7 @@ impl Tabs {
         memory.spend();
         memory.forget_elements();
         memory.lease = None;
+        memory.logbook = Logbook::default();
     }
 
     pub fn forget(&self, id: &str) {

@@ -7,13 +7,16 @@ pub mod host;
 mod inspect;
 mod job;
 mod journal;
+mod later;
 mod listing;
 mod locate;
+mod logbook;
 mod manage;
 mod memory;
 mod navigate;
 mod observe;
 mod perform;
+mod record;
 mod report;
 mod settle;
 mod shot;
@@ -60,7 +63,7 @@ pub async fn run(host: Arc<Host>, client: Arc<Client>, Call { request, timeout }
         reply => reply,
     };
     recorder.finish(&outcome);
-    outcome
+    Ok(later::tell(&job, outcome?).await)
 }
 
 /// The large futures are boxed, or every request would take the room of the largest.

@@ -2,6 +2,7 @@
 
 use super::{
     job::{Job, Turn},
+    logbook::new_action,
     report,
     settle::Settler,
 };
@@ -28,13 +29,13 @@ pub async fn open(job: &Job, open: &Open) -> Result<Reply> {
     if !open.name.iter().all(is_name) {
         return Err(Error::usage("a tab's name starts with a letter, and has only letters, digits, - and _"));
     }
-    let (name, embedded) = (open.name.clone(), job.client.embedded);
+    let (name, embedded, action) = (open.name.clone(), job.client.embedded, new_action());
     let tab = job
-        .call(calls::Open { url: url.into(), name, embedded, accept_dialogs: open.options.accepts_dialogs() })
+        .call(calls::Open { url: url.into(), name, embedded, action, accept_dialogs: open.options.accepts_dialogs() })
         .await?
         .tab;
     let turn = job.take_turn(job.bind(&tab)).await?;
-    arrive(job, turn, "opened".into(), None, &open.options, budget).await
+    arrive(job, turn, action, "opened".into(), None, &open.options, budget).await
 }
 
 pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Result<Reply> {
@@ -55,26 +56,27 @@ pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Re
         turn.tab.memory().check_state(state)?;
     }
     let (tab, wake, accept_dialogs) = (turn.tab.id.clone(), job.wakes, options.accepts_dialogs());
+    let action = new_action();
     match to {
-        Destination::History(way) => job.call(calls::Traverse { tab, way, wake, accept_dialogs }).await?,
-        Destination::Address(url) => job.call(calls::Navigate { tab, url, wake, accept_dialogs }).await?,
+        Destination::History(way) => job.call(calls::Traverse { tab, way, wake, action, accept_dialogs }).await?,
+        Destination::Address(url) => job.call(calls::Navigate { tab, url, wake, action, accept_dialogs }).await?,
     };
-    arrive(job, turn, description.into(), before.as_deref(), options, budget).await
+    arrive(job, turn, action, description.into(), before.as_deref(), options, budget).await
 }
 
 async fn arrive(
     job: &Job,
     turn: Turn<'_>,
+    action: u32,
     description: String,
     before: Option<&Page>,
     options: &Options,
     budget: Option<usize>,
 ) -> Result<Reply> {
     let (tab, sent) = (&*turn.tab, SentInput { description, ..SentInput::default() });
+    job.read_log(tab, 0).await?;
     let mut settled =
-        Settler { job, tab, sent: &sent, before, target: None, expect_text: options.expect_text.as_deref() }
-            .settle()
-            .await?;
+        Settler { job, tab, action, sent: &sent, before, expect_text: options.expect_text.as_deref() }.settle().await?;
     settled.unprompted.clear();
     let reply = report::conclude(job, tab, report::verdict(tab, &settled), None, &settled, budget);
     turn.finish();

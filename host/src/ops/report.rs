@@ -127,11 +127,11 @@ impl<'a> Draft<'a> {
 
 /// The verdict and its evidence, with nothing of the page yet.
 pub fn verdict(tab: &Tab, settled: &Settled) -> Reply {
-    let Settled { judgement, progress, .. } = settled;
+    let Settled { judgement, account, .. } = settled;
     Reply {
         retry_after: judgement.retry_after.clone(),
-        new_tabs: progress.spawned.iter().map(|spawned| spawned.tab.clone()).collect(),
-        downloads: progress.downloads.iter().filter_map(|download| download.finished_path().cloned()).collect(),
+        new_tabs: account.spawned.iter().map(|spawned| spawned.tab.clone()).collect(),
+        downloads: account.downloads.iter().filter_map(|download| download.finished_path().cloned()).collect(),
         ..Reply::judging(judgement.verdict, Some(tab.id.clone()), &judgement.reasons)
     }
 }

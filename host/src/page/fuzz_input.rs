@@ -51,7 +51,7 @@ pub fn exercise(bytes: &[u8]) {
         markdown::render(&whole.nodes, from, budget, namer);
     }
     let (before, after) = (reading(first).pruned(), whole.pruned());
-    walls::raised(Some(&before), &after);
+    walls::raised(Some(&before), &after, &[]);
     let changes = diff::between(&before.nodes, &after.nodes);
     baseline::rewound(&before.nodes, &after.nodes, baseline::told_by(&changes[..changes.len() / 2]));
     let mut lines = [None, Some(0), Some(300)].map(|budget| diff::lines::render(&changes, budget, namer).0).concat();

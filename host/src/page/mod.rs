@@ -48,6 +48,8 @@ pub struct Page {
     pub clocks: HashMap<u64, u64>,
     /// An unsolved captcha widget shows.
     pub captcha: bool,
+    /// The reading itself, while verdicts are being recorded.
+    pub source: Option<serde_json::Value>,
 }
 
 impl Page {
@@ -68,6 +70,7 @@ impl Page {
             nodes: reading.tree(top)?,
             clocks: reports.iter().map(|report| (report.doc, report.clock)).collect(),
             captcha: reports.iter().any(shows_widget) && !reports.iter().any(|report| report.solved),
+            source: None,
         })
     }
 

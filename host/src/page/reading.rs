@@ -2,14 +2,14 @@
 
 use bridge_protocol::{Advice, Code, Error, Prose, Result, prose, text::printable};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::tree::{Details, Flags, Key, Node};
 
 /// Deeper nodes are hoisted to this depth, so that the passes over the tree can recurse.
 const DEEPEST: usize = 64;
 
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Reading {
     /// The top document first.
@@ -19,7 +19,7 @@ pub struct Reading {
 }
 
 /// The tab is hidden, where many apps draw nothing.
-#[derive(Debug, Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Hidden {
     /// It is not merely behind another tab: its window is covered, or is not the agents' to arrange.
@@ -37,7 +37,7 @@ impl Hidden {
 }
 
 /// One document's reading.
-#[derive(Debug, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct DocReport {
     pub doc: u64,
@@ -59,7 +59,7 @@ pub struct DocReport {
 }
 
 /// A frame element whose document was not read.
-#[derive(Debug, Deserialize, JsonSchema)]
+#[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct RefusedFrame {
     owner: Key,

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use super::{Page, tree::Node};
+use super::{
+    Page,
+    tree::{Key, Node},
+};
 
 /// The visible parts of the common captcha and challenge widgets. Invisible variants and badges are no walls.
 pub const WIDGETS: &str = "iframe[src*='/recaptcha/']:not([src*='size=invisible']),iframe[src*='hcaptcha.com'],\
@@ -111,7 +114,14 @@ pub fn present(page: &Page) -> Vec<Wall> {
 }
 
 /// A wall that an action led to. Within one document, a code or captcha that appears counts wherever it is.
-pub fn raised(before: Option<&Page>, after: &Page) -> Option<Wall> {
+/// A sign-in that still holds what the agent has `filled` in is not new, though a notice may have hidden it.
+pub fn raised(before: Option<&Page>, after: &Page, filled: &[Key]) -> Option<Wall> {
+    let is_filled =
+        |field: &Node| filled.contains(&field.key) && (field.details().secret || field.details().value.is_some());
+    let is_begun = || {
+        let Content { fields, raised, .. } = Content::of(after);
+        (if form_kind(&raised).is_some() { raised } else { fields }).into_iter().any(is_filled)
+    };
     let old = before.map(survey).unwrap_or_default();
     let is_same_doc = before.is_some_and(|before| before.doc == after.doc && before.url == after.url);
     let is_new = |&(wall, dominates): &(Wall, bool)| {
@@ -127,7 +137,7 @@ pub fn raised(before: Option<&Page>, after: &Page) -> Option<Wall> {
             !stood && !is_remnant && (dominates || (is_same_doc && wall != Wall::SignIn))
         }
     };
-    survey(after).into_iter().find(is_new).map(|(wall, _)| wall)
+    survey(after).into_iter().filter(is_new).map(|(wall, _)| wall).find(|wall| *wall != Wall::SignIn || !is_begun())
 }
 
 fn gained_field(before: &Page, after: &Page) -> bool {

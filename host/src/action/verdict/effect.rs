@@ -2,30 +2,62 @@
 
 use std::collections::HashSet;
 
-use bridge_protocol::Action;
+use bridge_protocol::{Action, text::excerpt};
 
-use super::evidence::{AttributedChange, Cause, Evidence, FilesOutcome};
+use super::evidence::{Evidence, FilesOutcome};
 use crate::{
-    action::progress::DialogKind,
+    action::{
+        cause::Cause,
+        changes::AttributedChange,
+        facts::DialogKind,
+        sight::{Restyle, Shift, Trait},
+    },
     page::{
         diff::Kind,
         tree::{Key, Node},
     },
 };
 
+/// The beginnings of words for a state that tells of the gesture, of waiting or of failure, and not of a result.
+const PASSING: &str = "rippl wave ink press focus hover touch click tap anim transition enter leav load busy pend spin \
+    progress disabl error invalid fail shak tooltip";
+
 fn keys_inside<'a>(nodes: impl Iterator<Item = &'a Node>) -> HashSet<Key> {
     nodes.flat_map(Node::all).map(|node| node.key).collect()
+}
+
+fn is_lasting(Trait { name, value }: &&Trait) -> bool {
+    let spaced = format!("{name} {value}").chars().fold(String::new(), |mut text, c| {
+        text.extend(c.is_uppercase().then_some(' ').into_iter().chain(c.to_lowercase()));
+        text
+    });
+    !spaced.split(|c: char| !c.is_alphabetic()).any(|word| PASSING.split(' ').any(|start| word.starts_with(start)))
+}
+
+/// `+active -idle`, unless only passing states changed.
+fn lasting_change(Restyle { gained, lost, .. }: &Restyle) -> Option<String> {
+    let word = |sign: char, Trait { name, value }: &Trait| match &**name {
+        "class" => format!("{sign}{value}"),
+        _ if value.is_empty() => format!("{sign}{name}"),
+        _ => format!("{sign}{name}={value}"),
+    };
+    let is_replaced = |old: &&Trait| old.name != "class" && gained.iter().any(|new| new.name == old.name);
+    let lost = lost.iter().filter(is_lasting).filter(|old| !is_replaced(old)).map(|old| word('-', old));
+    let mut words: Vec<_> = gained.iter().filter(is_lasting).map(|new| word('+', new)).chain(lost).collect();
+    words.dedup();
+    (!words.is_empty()).then(|| excerpt(&words.join(" "), 100))
 }
 
 impl Evidence<'_> {
     /// Leaving one field for a control runs that field's checks, whatever the control does. But some lists open on focus.
     pub(super) fn is_only_of_focus(self, AttributedChange { change, cause, .. }: &AttributedChange) -> bool {
-        let Some(target) = self.sent.control.as_ref().filter(|_| *cause == Cause::Focus) else { return false };
-        let opens = change.kind == Kind::Added && change.node.is_option() && self.has_target(self.after);
-        !(opens || (change.kind == Kind::Changed && change.node.key == target.key))
+        let opens = || change.kind == Kind::Added && change.node.is_option() && self.has_target(self.after);
+        *cause == Cause::Focus
+            && !(change.kind == Kind::Changed && Some(change.node.key) == self.sent.target)
+            && !opens()
     }
 
-    fn has_changed_the_page(self) -> bool {
+    pub(super) fn has_changed_the_page(self) -> bool {
         // A tooltip answers the pointer's arrival, not the click.
         let is_hover = self.sent.action == Some(Action::Hover);
         let tooltips =
@@ -35,33 +67,59 @@ impl Evidence<'_> {
             matches!(&*node.role, "status" | "alert") && node.all().all(|inner| Some(inner.key) != self.sent.target)
         };
         let notices = keys_inside(self.before.iter().flat_map(|page| page.all()).filter(is_notice));
-        self.changes.iter().filter(|attributed| attributed.is_caused() && !self.is_only_of_focus(attributed)).any(
-            |AttributedChange { change, cause, .. }| {
-                let has_expired =
-                    *cause < Cause::Focus && change.kind == Kind::Removed && notices.contains(&change.node.key);
-                change.kind != Kind::Replaced && !has_expired && !tooltips.contains(&change.node.key)
-            },
-        )
+        // A press on plain content is how a person leaves a field, so there the focus is the point.
+        let is_on_control = self.control().is_some();
+        let mut caused = self.changes.iter().filter(|attributed| attributed.is_caused() && attributed.shows());
+        caused.any(|attributed @ AttributedChange { change, cause, .. }| {
+            let has_expired =
+                *cause == Cause::Likely && change.kind == Kind::Removed && notices.contains(&change.node.key);
+            let is_of_focus = (is_on_control || change.kind == Kind::Added) && self.is_only_of_focus(attributed);
+            !has_expired && !is_of_focus && !tooltips.contains(&change.node.key)
+        })
     }
 
     pub(super) fn has_effect(self) -> bool {
-        let (sent, progress) = (self.sent, self.progress);
-        let scrolled = progress.any_doc(|doc| doc.scrolled);
-        if sent.action == Some(Action::Scroll) && !scrolled {
+        let (sent, account) = (self.sent, self.account);
+        if sent.action == Some(Action::Scroll) && !account.scrolled {
             return sent.result.scroll.is_some_and(|scroll| scroll.shows_target);
         }
         let reads_back = self.contents().and_then(|contents| sent.expected.is_met_by(contents)) == Some(true);
-        let moved_focus = (sent.navigates && progress.any_doc(|doc| doc.focus_moved || doc.caret_moved))
-            || (sent.action == Some(Action::Click) && progress.any_doc(|doc| doc.field_focused));
+        let moved_focus = (sent.navigates && self.any_sight(|sight| sight.focus_moved || sight.caret_moved))
+            || (sent.action == Some(Action::Click) && self.any_sight(|sight| sight.field_focused));
         // The person's input could have done these too.
-        let is_untraced = scrolled || moved_focus || self.expect_text.is_some();
+        let is_untraced = account.scrolled || moved_focus || self.expect_text.is_some();
         reads_back
             || self.has_changed_the_page()
-            || (is_untraced && progress.interruption.is_none())
+            || (is_untraced && account.interrupted_ms.is_none())
             || self.navigated()
             || sent.result.files == Some(FilesOutcome::Held)
-            || !progress.downloads.is_empty()
-            || progress.spawned.iter().any(|tab| self.is_prompt(tab.at_ms))
-            || progress.all_dialogs().any(|dialog| dialog.kind == DialogKind::Alert)
+            || !account.downloads.is_empty()
+            || account.spawned.iter().any(|tab| self.is_prompt(tab.at_ms))
+            || account.dialogs.iter().any(|dialog| dialog.kind == DialogKind::Alert)
+    }
+
+    /// How the input changed its target's markup for good, and whether that shows.
+    pub(super) fn restyle(self) -> Option<(String, bool)> {
+        let restyle = self.sights.iter().find_map(|sight| sight.restyle.as_ref())?;
+        let has_failed = |new: &Trait| ["error", "invalid", "fail"].iter().any(|word| new.value.contains(word));
+        let change = lasting_change(restyle).filter(|_| self.is_of_input(&restyle.traces))?;
+        Some((change, restyle.shows && !restyle.gained.iter().any(has_failed)))
+    }
+
+    /// An effect that no line of the page shows, in words.
+    pub(super) fn unlisted_effect(self) -> Option<String> {
+        let look = self.restyle().filter(|(_, shows)| *shows).map(|(change, _)| format!("its look changed: {change}"));
+        let shift =
+            self.sights.iter().find_map(|sight| sight.shift.as_ref()).filter(|shift| self.is_of_input(&shift.traces));
+        let shift = shift.map(|&Shift { x, y, width, height, .. }| match (width, height) {
+            (0, 0) => format!("it moved by {x},{y}"),
+            _ => format!("its size changed by {width},{height}"),
+        });
+        // A real pointer selects whatever words it is on, also those of a control that does nothing.
+        let is_meant = !self.sent.trusted || self.sent.action == Some(Action::Press) || self.control().is_none();
+        let selection = (self.sights.iter().find_map(|sight| sight.selection))
+            .filter(|selection| (is_meant || selection.editable) && self.account.interrupted_ms.is_none())
+            .map(|selection| format!("{} characters are selected", selection.characters));
+        shift.or(look).or(selection)
     }
 }

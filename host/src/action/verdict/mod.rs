@@ -6,16 +6,16 @@ mod remarks;
 #[cfg(test)]
 mod tests;
 mod trouble;
+mod values;
 
 use bridge_protocol::{Action, Advice, Prose, Verdict, prose, text::excerpt};
 
-use self::evidence::PROMPT_MS;
-pub use self::evidence::{AttributedChange, Cause, Evidence, InputResult, SentInput};
-use super::{progress::SLOW_READ_MS, request::Request, startup};
+pub use self::{
+    evidence::{Evidence, InputResult, SentInput},
+    values::{Entry, Loss},
+};
+use super::{aftermath, request::Request, startup::Shell, waiting::Awaited};
 use crate::page::walls;
-
-/// How long to look for an effect before saying that there was none.
-const QUIET_MS: u64 = 1000;
 
 #[derive(Debug, PartialEq)]
 pub struct Judgement {
@@ -23,71 +23,103 @@ pub struct Judgement {
     /// What was done, then what came of it.
     pub reasons: Vec<Prose>,
     pub retry_after: Option<String>,
-    /// The verdict may yet improve, if the page is watched until this long after the input.
-    pub wait_until_ms: u64,
+    pub awaited: Option<Awaited>,
 }
 
 pub fn hand_over(reason: String) -> Prose {
     prose![reason, "; hand over to the user with wait ", Advice::option("human")]
 }
 
+/// Chromium names the fault. Firefox gives a number, from the range of its library for TLS.
+fn is_of_certificate(error: &str) -> bool {
+    let number = error.rsplit(' ').next().and_then(|number| number.parse::<u32>().ok());
+    error.contains("ERR_CERT_")
+        || number.is_some_and(|number| matches!(number >> 12, 0x805a1 | 0x805a3) || number == 0x805a_2ff4)
+}
+
 impl<'a> Evidence<'a> {
-    fn wall(self) -> Option<Prose> {
-        let document = self.document();
-        let is_challenged = document.into_iter().chain(self.same_site_requests()).any(|request| request.challenged);
-        let asks_password =
-            self.progress.asks_password() || document.is_some_and(|request| request.status == Some(401));
-        // Going to an address is asking for what is there, so a wall that was there before counts again.
-        let before = self.before.filter(|_| self.sent.action.is_some());
-        let on_page = self.after.and_then(|after| walls::raised(before, after));
-        let wall = is_challenged
-            .then_some(walls::Wall::Captcha)
-            .or(on_page)
-            .or(asks_password.then_some(walls::Wall::SignIn))?;
-        Some(hand_over(format!("the page asks for {wall}")))
+    /// The answers that speak for the site.
+    fn answers(self) -> impl Iterator<Item = &'a Request> {
+        let is_telling = |request: &&Request| request.is_same_site() || request.is_write();
+        self.account.document().into_iter().chain(self.account.telling_requests().filter(is_telling))
     }
 
-    fn block(self) -> Option<&'a Request> {
-        self.document().into_iter().chain(self.same_site_requests()).find(|request| match request.status {
-            Some(429) => true,
-            Some(403 | 451) => request.is_document() || request.retry_after.is_some(),
-            Some(503) => request.retry_after.is_some(),
-            _ => false,
+    fn wall(self) -> Option<Prose> {
+        let is_challenged = self.answers().flat_map(|request| &request.response).any(|response| response.challenged);
+        let asks_password = self.account.asks_password()
+            || self.account.document().is_some_and(|request| request.status() == Some(401))
+            || self.answers().any(|request| request.asks_password && request.status() == Some(401));
+        // Going to an address is asking for what is there, so a wall that was there before counts again.
+        let before = self.before.filter(|_| self.sent.action.is_some());
+        let on_page = self.after.and_then(|after| walls::raised(before, after, &self.sent.filled));
+        let wall = match is_challenged.then_some(walls::Wall::Captcha).or(on_page) {
+            Some(wall) => format!("the page asks for {wall}"),
+            None if asks_password => "the site asks for a sign-in, in the browser's own prompt".into(),
+            None => return None,
+        };
+        Some(hand_over(wall))
+    }
+
+    /// What the browser asks where no page shows it, so that only the user's Done can end the handover.
+    fn prompt(self) -> Option<Prose> {
+        let error = self.account.navigation.as_ref().and_then(|navigation| navigation.error.as_deref());
+        let warning =
+            error.is_some_and(is_of_certificate).then(|| "the browser warns of the site's certificate".into());
+        let prompt = warning.or(self.account.prompts.first().map(|(prompt, _)| aftermath::prompt(*prompt)))?;
+        Some(prose![hand_over(prompt), " and ", Advice::option("reason")])
+    }
+
+    fn block(self) -> Option<(u16, Option<String>)> {
+        self.answers().find_map(|request| {
+            let response = request.response.as_ref()?;
+            let blocks = match response.status {
+                429 => true,
+                403 | 451 => request.is_document() || response.retry_after.is_some(),
+                503 => response.retry_after.is_some(),
+                _ => false,
+            };
+            blocks.then(|| (response.status, response.retry_after.clone()))
         })
     }
 
+    /// What a success may still be waiting for.
+    fn sequel(self) -> Option<Awaited> {
+        match self.after.and_then(Shell::of) {
+            Some(shell) if self.account.has_committed() => Some(Awaited::Startup(shell)),
+            _ if self.navigated() && !self.is_new_document() && !self.has_changed_the_page() => Some(Awaited::Worker),
+            _ => None,
+        }
+    }
+
     pub fn judge(self) -> Judgement {
-        let mut retry_after = None;
-        if self.progress.interruption.is_some_and(|interruption| interruption.took_tab) {
+        let description = Prose::from(self.sent.description.clone());
+        if self.account.took_tab {
             let reason =
                 "the user stepped in and the tab moved on, so the outcome is not known; check before repeating";
-            let reasons = vec![self.sent.description.clone().into(), reason.into()];
-            return Judgement { verdict: Verdict::Uncertain, reasons, retry_after, wait_until_ms: 0 };
+            let reasons = vec![description, reason.into()];
+            return Judgement { verdict: Verdict::Uncertain, reasons, retry_after: None, awaited: None };
         }
-        let (verdict, reason, wait_until_ms) = if let Some(wall) = self.wall() {
-            (Verdict::NeedsHuman, Some(wall), 0)
-        } else if let Some(request) = self.block() {
-            retry_after.clone_from(&request.retry_after);
-            let retry =
-                retry_after.as_ref().map(|after| format!(", Retry-After {}", excerpt(after, 40))).unwrap_or_default();
-            (
-                Verdict::Blocked,
-                Some(format!("the site answered {}{retry}", request.status.unwrap_or_default()).into()),
-                0,
-            )
-        } else if let Some((trouble, until)) = self.trouble() {
-            (Verdict::Uncertain, Some(trouble), until)
+        let mut retry_after = None;
+        let (verdict, reason, awaited) = if let Some(wall) = self.wall().or_else(|| self.prompt()) {
+            (Verdict::NeedsHuman, Some(wall), None)
+        } else if let Some((status, after)) = self.block() {
+            let retry = after.as_ref().map(|after| format!(", Retry-After {}", excerpt(after, 40))).unwrap_or_default();
+            retry_after = after;
+            (Verdict::Blocked, Some(format!("the site answered {status}{retry}").into()), None)
+        } else if let Some((trouble, awaited)) = self.trouble() {
+            (Verdict::Uncertain, Some(trouble), awaited)
         } else if self.has_effect() {
-            (Verdict::Succeeded, None, self.after.map_or(0, |page| startup::wait_until_ms(self.progress, page)))
+            (Verdict::Succeeded, None, self.sequel())
+        } else if let Some(effect) = self.unlisted_effect() {
+            (Verdict::Succeeded, Some(effect.into()), Some(Awaited::Timer))
         } else {
-            let until = match self.sent.action {
-                Some(Action::Scroll) => 0,
-                _ if self.progress.action_requests().any(Request::is_open) => SLOW_READ_MS,
-                _ => QUIET_MS.max(self.active_until_ms.saturating_add(PROMPT_MS).min(SLOW_READ_MS)),
-            };
-            (Verdict::Uncertain, Some(self.advice()), until)
+            (
+                Verdict::Uncertain,
+                Some(self.advice()),
+                (self.sent.action != Some(Action::Scroll)).then_some(Awaited::Effect),
+            )
         };
-        let reasons = std::iter::once(self.sent.description.clone().into()).chain(self.facts()).chain(reason).collect();
-        Judgement { verdict, reasons, retry_after, wait_until_ms }
+        let reasons = std::iter::once(description).chain(self.facts()).chain(reason).collect();
+        Judgement { verdict, reasons, retry_after, awaited }
     }
 }

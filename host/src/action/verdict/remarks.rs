@@ -2,17 +2,21 @@
 
 use bridge_protocol::{Action, Advice, Prose, prose, text::excerpt};
 
-use super::evidence::{Evidence, ScrollPosition, place_name, ungranted};
+use super::evidence::{Evidence, ScrollPosition};
 use crate::{
-    action::{progress::DialogKind, request::Request},
+    action::{
+        aftermath,
+        facts::{DialogKind, Resource},
+        request::Request,
+    },
     page::{diff::Kind, line, tree::Node},
 };
 
 impl Evidence<'_> {
     /// What is worth saying whatever the verdict.
     pub(super) fn facts(self) -> Vec<Prose> {
-        let (progress, mut facts) = (self.progress, Vec::<String>::new());
-        for dialog in progress.all_dialogs().take(3) {
+        let (account, mut facts) = (self.account, Vec::<String>::new());
+        for dialog in account.dialogs.iter().take(3) {
             let answer = if dialog.kind == DialogKind::Alert {
                 ""
             } else if dialog.accepted {
@@ -35,19 +39,13 @@ impl Evidence<'_> {
                 node.all().take(8).map(|inner| inner.name.as_str()).filter(|name| !name.is_empty()).collect();
             facts.push(format!("{} {}", node.role, excerpt(&words.join(" "), 200)));
         }
-        facts.extend(
-            progress
-                .docs
-                .iter()
-                .flat_map(|doc| &doc.errors)
-                .take(2)
-                .map(|error| format!("page error {}", excerpt(error, 200))),
-        );
-        facts.extend(progress.interruption.map(|_| "the user was working in the tab too".into()));
+        let errors = account.errors.iter().filter_map(|(_, message)| message.as_ref());
+        facts.extend(errors.take(2).map(|error| format!("page error {}", excerpt(error, 200))));
+        facts.extend(account.interrupted_ms.map(|_| "the user was working in the tab too".into()));
         if self.sent.action.is_some() && self.navigated() {
             facts.push("navigated".into());
         }
-        if self.sent.navigates && progress.any_doc(|doc| doc.focus_moved) {
+        if self.sent.navigates && self.any_sight(|sight| sight.focus_moved) {
             facts.extend(
                 self.after
                     .and_then(|page| page.all().filter(|node| node.has_state("focused")).last())
@@ -62,51 +60,35 @@ impl Evidence<'_> {
                 _ => format!("{:.0}% down", 100.0 * top / range),
             });
         }
-        let new_tabs = progress.spawned.iter().filter(|tab| tab.place.site.is_none()).map(|tab| {
-            prose![
-                format!("new tab {} ", tab.tab),
-                tab.place.url.as_ref().map_or("(blank)".into(), |_| place_name(&tab.place))
-            ]
-        });
-        let downloads = progress.downloads.iter().filter(|download| download.error.is_none()).map(|download| {
-            match (&download.site, download.finished_path()) {
-                (Some(site), _) => prose!["a file came from ", ungranted(site)],
-                (_, Some(path)) => format!("downloaded {}", excerpt(path, 400)).into(),
-                _ => "a download began and has not finished".into(),
-            }
-        });
-        let mut told: Vec<_> = progress
-            .action_requests()
-            .filter(|request| {
-                !request.is_open()
-                    && request.kind != "script"
-                    && (request.is_write() || (request.has_failed() && !request.is_document()))
-            })
-            .collect();
-        told.sort_by_key(|request| !request.has_failed());
-        let requests = told.iter().take(3).map(|request| {
-            format!("{} {}", request.label(), request.status.map_or("failed".into(), |status| status.to_string()))
-        });
-        facts.into_iter().map(Prose::from).chain(new_tabs).chain(downloads).chain(requests.map(Prose::from)).collect()
+        let new_tabs = account.spawned.iter().filter(|tab| tab.place.site.is_none()).map(aftermath::new_tab);
+        let downloads = account.downloads.iter().filter(|download| download.error.is_none()).map(aftermath::download);
+        let is_told = |request: &&Request| {
+            request.resource != Resource::Script
+                && (request.is_write() || (request.has_failed() && !request.is_document()))
+        };
+        let mut told: Vec<_> = account.action_requests().filter(is_told).collect();
+        let is_telling = |request: &Request| account.telling_requests().any(|other| std::ptr::eq(other, request));
+        told.sort_by_cached_key(|request| (!is_telling(request), !request.has_failed()));
+        let requests = told.into_iter().filter_map(Request::outcome).take(3).map(Prose::from);
+        let is_coming = account.telling_requests().any(|request| request.is_open() && request.has_succeeded());
+        let coming = (is_coming && !account.has_committed()).then(|| "an answer is still coming in".into());
+        facts.into_iter().map(Prose::from).chain(new_tabs).chain(downloads).chain(requests).chain(coming).collect()
     }
 
-    /// What to try when nothing was seen.
+    /// What to say when nothing was seen. Another try is advised only if the page gave no sign of hearing this one.
     pub(super) fn advice(self) -> Prose {
-        let (sent, progress) = (self.sent, self.progress);
-        let untraced = self.changes.iter().any(|attributed| {
-            !attributed.is_caused()
-                && !attributed.self_updating
-                && !attributed.change.is_numeric
-                && attributed.change.kind != Kind::Replaced
-        });
-        let is_amid_changes = self.changes.iter().any(|attributed| {
-            attributed.may_be_caused() && !attributed.is_caused() && attributed.change.kind != Kind::Replaced
-        });
+        let (sent, account) = (self.sent, self.account);
+        let mut doubtful = self.changes.iter().filter(|attributed| attributed.shows() && !attributed.is_caused());
+        let is_amid_changes =
+            doubtful.clone().any(|attributed| attributed.cause.is_traced() && attributed.may_be_caused());
+        let untraced = doubtful.any(|attributed| !attributed.self_updating && !attributed.change.is_numeric);
         let by_focus =
             self.changes.iter().any(|attributed| attributed.is_caused() && self.is_only_of_focus(attributed));
+        let restyle = self.restyle();
+        let is_heard = account.ran_ms.is_some() || account.action_requests().next().is_some();
         match sent.action {
             None => "no page was loaded",
-            _ if progress.interruption.is_some() => "nothing was traced to this input; check before repeating",
+            _ if account.interrupted_ms.is_some() => "nothing was traced to this input; check before repeating",
             Some(Action::Scroll) => "nothing moved",
             _ if self.is_new_document() => "the page navigated later, perhaps by itself",
             _ if by_focus && self.has_lost_target() => {
@@ -120,19 +102,24 @@ impl Evidence<'_> {
                 return prose![seen, Advice::option("diff"), " before repeating"];
             }
             _ if sent.on_canvas => "no effect seen outside the drawing; take a screenshot before repeating",
-            _ if progress.any_doc(|doc| doc.restyled) => {
-                "only the target's class or image changed; it may be a toggle that repeating would undo"
+            _ if restyle.is_some() => {
+                let change = restyle.unwrap_or_default().0;
+                return format!("only its markup changed: {change}; it may be a toggle that repeating would undo")
+                    .into();
             }
-            _ if progress.action_requests().any(Request::is_write) => {
+            _ if account.has_written() => {
                 "nothing changed on the page, though a request went out; check before repeating"
             }
-            _ if progress.any_doc(|doc| doc.messaged) => {
-                "no effect seen, though the page sent a message; check before repeating"
+            _ if account.has_posted => "no effect seen, though the page sent a message; check before repeating",
+            _ if is_heard && account.any_doc(|doc| doc.hidden) => {
+                let seen = "no effect seen, though the page's code ran; the tab is hidden, so observe it with ";
+                return prose![seen, Advice::option("wake")];
             }
+            _ if is_heard => "no effect seen, though the page's code ran; check before repeating",
             _ if self.after.and_then(|page| page.hidden).is_some_and(|hidden| !hidden.can_wake) => {
                 "no effect seen; the tab is hidden, so ask the user to put it on the screen"
             }
-            _ if progress.any_doc(|doc| doc.hidden) => {
+            _ if account.any_doc(|doc| doc.hidden) => {
                 return prose!["no effect seen; the tab is hidden, so try ", Advice::option("wake")];
             }
             _ if sent.trusted => "no effect seen; take a screenshot, or try another target",

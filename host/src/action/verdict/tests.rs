@@ -3,53 +3,68 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::{
-    action::sketch,
-    page::{diff, sketch::page},
+    action::{
+        changes,
+        sight::Sight,
+        sketch::{self, answered, fact, fetch, fetched, requested, with},
+    },
+    page::{sketch::page, tree::Key},
 };
 
 const FORM: &str = "1 button Save\n2 - 12:00";
 const SAVED: &str = "1 button Save\n2 - 12:00\n3 - Saved";
 const SIGN_IN: &str = "1 button Save\n4 textbox Password;purpose=password";
 
-fn post(url: &str, status: u16) -> Value {
-    json!({ "method": "POST", "url": url, "initiator": "https://www.shop.co.uk", "kind": "xmlhttprequest", "status": status, "endedMs": 9 })
+fn trace(through: &str) -> Value {
+    fact(0, through, json!({}))["trace"].clone()
 }
 
-fn verdict(
-    before: &str,
-    after: &str,
-    progress: Value,
-    (cause, self_updating, watched_ms): (Cause, bool, u64),
-) -> Verdict {
-    let (before, after, progress) = (page(before), page(after), sketch::progress(progress));
-    let changes: Vec<_> = diff::between(&before.nodes, &after.nodes)
-        .into_iter()
-        .map(|change| AttributedChange { change, cause, self_updating, watched_ms })
-        .collect();
-    let sent = SentInput { action: Some(Action::Click), ..SentInput::default() };
-    let evidence = Evidence {
-        sent: &sent,
-        progress: &progress,
-        before: Some(&before),
-        after: Some(&after),
-        unreadable: None,
-        changes: &changes,
-        active_until_ms: 0,
-        expect_text: None,
-    };
-    evidence.judge().verdict
+/// A click on the first node. Every change came `through` the same trace, and `sight` has what else was seen.
+fn judge(pages: [&str; 2], through: &str, sight: Value, facts: &[Value]) -> (Verdict, String) {
+    let ([before, after], account) = (pages.map(page), sketch::account(facts, 9000));
+    let marks =
+        json!([{ "traces": [trace(through)], "selfUpdating": false, "nodes": [1, 2, 3, 4, 5, 6], "reworded": [] }]);
+    let sight = with(with(json!(Sight::default()), json!({ "doc": 1, "marks": marks })), sight);
+    let sights = &[serde_json::from_value(sight).unwrap()];
+    let changes = &changes::between(&before, &after, sights, &account);
+    let filled = vec![Key { doc: 1, id: 9 }];
+    let sent =
+        &SentInput { action: Some(Action::Click), target: Some(Key { doc: 1, id: 1 }), filled, ..SentInput::default() };
+    let (before, after) = (Some(&before), Some(&after));
+    let judgement =
+        Evidence { sent, account: &account, sights, before, after, unreadable: None, changes, expect_text: None }
+            .judge();
+    (judgement.verdict, Prose::join(&judgement.reasons, "; ").to_string())
+}
+
+/// Of a click that shows "Saved".
+fn saved(facts: &[Value]) -> Verdict {
+    judge([FORM, SAVED], "input", json!({}), facts).0
+}
+
+/// A write as both the page and the network saw it.
+fn post(at: u64, through: &str, id: u32, url: &str, status: u16) -> Vec<Value> {
+    [
+        vec![fetch(at, through, id, &format!("POST {url}")), fetched(at + 9, id, status)],
+        unseen(at, id, url, status, json!({})),
+    ]
+    .concat()
+}
+
+/// One that the page sent with a `fetch` of its own.
+fn unseen(at: u64, id: u32, url: &str, status: u16, more: Value) -> Vec<Value> {
+    [vec![requested(at, id, &format!("POST {url}"), more)], answered(at + 9, id, status, json!({})).into()].concat()
+}
+
+/// The first fact with more to say.
+fn saying(mut facts: Vec<Value>, more: Value) -> Vec<Value> {
+    facts[0]["what"] = with(facts[0]["what"].clone(), more);
+    facts
 }
 
 #[test]
 fn the_first_rule_that_fits_wins() {
-    let with = |after, status| {
-        verdict(
-            FORM,
-            after,
-            json!({ "requests": [post("https://api.shop.co.uk/save", status)] }),
-            (Cause::Input, false, 0),
-        )
-    };
+    let with = |after, status| judge([FORM, after], "input", json!({}), &post(0, "input", 1, "/save", status)).0;
     assert_eq!(with(SIGN_IN, 429), Verdict::NeedsHuman);
     assert_eq!(with(SAVED, 429), Verdict::Blocked);
     assert_eq!(with(SAVED, 500), Verdict::Uncertain);
@@ -58,151 +73,184 @@ fn the_first_rule_that_fits_wins() {
 }
 
 #[test]
-fn only_the_sites_own_requests_block() {
-    for url in ["https://other.co.uk/save", "https://analytics.shop.co.uk/v1", "https://www.shop.co.uk/g/collect"] {
-        assert_eq!(
-            verdict(FORM, SAVED, json!({ "requests": [post(url, 429)] }), (Cause::Input, false, 0)),
-            Verdict::Succeeded,
-            "{url}"
-        );
+fn a_failed_write_counts_where_the_page_can_read_the_answer() {
+    let (api, failed) = ("https://api.other.com/save", || post(0, "input", 1, "https://api.other.com/save", 500));
+    let ended = |error: &str| fact(9, "unknown", json!({ "kind": "ended", "id": 1, "error": error, "aborted": false }));
+    let unanswered = |error| {
+        let rejected = fact(9, "page", json!({ "kind": "fetched", "id": 1, "aborted": false }));
+        vec![fetch(0, "input", 1, "POST /event"), requested(0, 1, "POST /event", json!({})), ended(error), rejected]
+    };
+    let by_worker = |status, network| {
+        [vec![fetch(0, "input", 1, "POST /save"), fetched(20, 1, status)], unseen(5, 1, "/save", network, json!({}))]
+            .concat()
+    };
+    let complaint = saying(vec![fetched(9, 1, 200)], json!({ "complaint": "denied" }));
+    for (case, facts, counts) in [
+        ("on another site", failed(), true),
+        ("no-cors", saying(failed(), json!({ "opaque": true })), false),
+        ("a beacon", saying(failed(), json!({ "keepalive": true })), false),
+        ("unseen, and closed to the page", unseen(0, 1, api, 500, json!({})), false),
+        (
+            "unseen, and open to it",
+            [
+                vec![requested(0, 1, &format!("POST {api}"), json!({}))],
+                answered(9, 1, 500, json!({ "shared": true })).into(),
+            ]
+            .concat(),
+            true,
+        ),
+        ("analytics by its host", post(0, "input", 1, "https://analytics.shop.co.uk/v1", 429), false),
+        ("analytics by its path", post(0, "input", 1, "/g/collect", 500), false),
+        ("a path like that, on one thing", post(0, "input", 1, "/invoices/42/collect", 500), true),
+        ("the network is down", unanswered("net::ERR_FAILED"), true),
+        ("an ad blocker", unanswered("net::ERR_BLOCKED_BY_CLIENT"), false),
+        ("a service worker's refusal", by_worker(500, 200), true),
+        ("a service worker's queue", by_worker(202, 503), false),
+        ("GraphQL errors", [vec![fetch(0, "input", 1, "POST /graphql")], complaint].concat(), true),
+    ] {
+        assert_eq!(saved(&facts) != Verdict::Succeeded, counts, "{case}");
     }
 }
 
 #[test]
-fn a_failed_write_is_not_passed_off_as_the_pages_own() {
-    let at = "https://www.shop.co.uk/save";
-    let with = |mut request: Value, facts: Value| {
-        request.as_object_mut().unwrap().extend(facts.as_object().unwrap().clone());
-        request
+fn a_failed_write_is_the_actions_by_its_trace_or_else_by_its_moment() {
+    let recurring = || json!({ "recurring": true });
+    let aborted = |at| {
+        let aborted = fact(at, "page", json!({ "kind": "fetched", "id": 1, "aborted": true }));
+        vec![fetch(0, "input", 1, "POST /save"), aborted]
     };
-    let judged = |requests: &[Value], doc: Value| {
-        verdict(
-            FORM,
-            SAVED,
-            json!({ "elapsedMs": 4000, "requests": requests, "docs": [doc] }),
-            (Cause::Input, false, 0),
-        )
-    };
-    let aborted = with(post(at, 0), json!({ "status": null, "error": "aborted", "aborted": true, "endedMs": 400 }));
-    let (late, recurring) =
-        (with(post(at, 500), json!({ "atMs": 3300 })), with(post(at, 500), json!({ "recurring": true })));
-    for (requests, doc, verdict) in [
-        (vec![post("https://www.shop.co.uk/invoices/42/collect", 500)], json!({}), Verdict::Uncertain),
+    let mut earlier = post(0, "input timer", 1, "/save", 500);
+    earlier[0]["trace"]["action"] = json!(0);
+    let (ok, failed) = (post(0, "input", 1, "/save", 200), post(0, "input", 1, "/save", 500));
+    for (case, facts, counts) in [
+        ("a late step", post(3300, "input request", 1, "/save", 500), true),
+        ("a poll that it started", [ok, post(3300, "input timer", 2, "/save", 500)].concat(), false),
+        ("the page's own", post(0, "page", 1, "/save", 500), false),
+        ("an earlier action's", earlier, false),
+        ("at a polled address, with the input", unseen(0, 1, "/save", 500, recurring()), true),
+        ("the same, later", unseen(200, 1, "/save", 500, recurring()), false),
+        ("untraced, at a new address", unseen(200, 1, "/save", 500, json!({})), true),
+        ("given up", aborted(400), true),
+        ("called off", aborted(9), false),
+        ("replaced by a newer one", [aborted(400), post(400, "input", 2, "/search/tea", 200)].concat(), false),
+        ("retried", [failed.clone(), post(3500, "input timer", 2, "/save", 200)].concat(), false),
         (
-            vec![with(post("https://www.shop.co.uk/settings/analytics", 500), json!({ "method": "PUT" }))],
-            json!({}),
-            Verdict::Uncertain,
+            "followed by another",
+            [failed, saying(post(50, "input", 2, "/save", 200), json!({ "body": 2 }))].concat(),
+            true,
         ),
-        (vec![late.clone()], json!({ "caused": [at] }), Verdict::Uncertain),
-        (vec![post(at, 200), late], json!({ "caused": [at] }), Verdict::Succeeded),
-        (vec![recurring.clone()], json!({}), Verdict::Uncertain),
-        (vec![recurring.clone()], json!({ "doubtful": [at] }), Verdict::Succeeded),
-        (vec![with(recurring, json!({ "atMs": 200 }))], json!({}), Verdict::Succeeded),
-        (vec![aborted.clone()], json!({}), Verdict::Uncertain),
-        (vec![with(aborted.clone(), json!({ "endedMs": 9 }))], json!({}), Verdict::Succeeded),
-        (vec![aborted, post("https://www.shop.co.uk/search/tea", 200)], json!({}), Verdict::Succeeded),
     ] {
-        assert_eq!(judged(&requests, doc.clone()), verdict, "{requests:?} {doc}");
+        assert_eq!(saved(&facts) != Verdict::Succeeded, counts, "{case}");
     }
 }
 
 #[test]
 fn a_wall_that_was_there_is_not_raised_again() {
-    assert_eq!(
-        verdict(SIGN_IN, &format!("{SIGN_IN}\n5 alert\n  6 - Wrong"), json!({}), (Cause::Input, false, 0)),
-        Verdict::Succeeded
-    );
+    let verdict = |pages: [&str; 2]| judge(pages, "input", json!({}), &[]).0;
+    assert_eq!(verdict([SIGN_IN, &format!("{SIGN_IN}\n5 alert\n  6 - Wrong")]), Verdict::Succeeded);
+    let notice = "1 button Close";
+    assert_eq!(verdict([notice, "9 textbox Password;purpose=password;secret=true"]), Verdict::Succeeded);
+    assert_eq!(verdict([notice, "8 textbox Password;purpose=password;secret=true"]), Verdict::NeedsHuman);
 }
 
 #[test]
-fn weaker_links_need_more_against_a_clock() {
+fn weaker_links_need_more_against_a_clock_and_the_unknown_is_never_evidence() {
     let ticked = "1 button Save\n2 - 12:01";
-    for (after, attribution, succeeds) in [
-        (ticked, (Cause::Input, false, 0), true),
-        (ticked, (Cause::Input, true, 9000), false),
-        (ticked, (Cause::FollowUp, false, 0), false),
-        (ticked, (Cause::Coincident, false, 9000), false),
-        (SAVED, (Cause::Input, true, 0), true),
-        (SAVED, (Cause::FollowUp, true, 9000), false),
-        (SAVED, (Cause::Coincident, false, 0), false),
-        (SAVED, (Cause::Coincident, false, 9000), true),
-        (SAVED, (Cause::Page, false, 9000), false),
+    for (after, through, self_updating, watched_ms, succeeds) in [
+        (ticked, "input", false, 0, true),
+        (ticked, "input", true, 9000, false),
+        (ticked, "input message", false, 0, false),
+        (ticked, "input message", false, 9000, true),
+        (SAVED, "input timer", true, 0, true),
+        (SAVED, "input event", true, 9000, false),
+        (SAVED, "unknown", false, 9000, false),
+        (SAVED, "focus", false, 9000, false),
+        (SAVED, "pointerMove timer", false, 9000, false),
+        (SAVED, "page", false, 9000, false),
     ] {
-        assert_eq!(
-            verdict(FORM, after, json!({}), attribution) == Verdict::Succeeded,
-            succeeds,
-            "{after} {attribution:?}"
-        );
+        let marks =
+            json!([{ "traces": [trace(through)], "selfUpdating": self_updating, "nodes": [2, 3], "reworded": [] }]);
+        let (verdict, line) = judge([FORM, after], through, json!({ "marks": marks, "watchedMs": watched_ms }), &[]);
+        assert_eq!(verdict == Verdict::Succeeded, succeeds, "{after} through {through}: {line}");
+    }
+    assert_eq!(judge([FORM, SAVED], "input", json!({ "marks": [] }), &[]).0, Verdict::Uncertain);
+}
+
+#[test]
+fn only_a_lasting_look_that_shows_is_evidence() {
+    for (classes, through, shows, says) in [
+        ("active", "input", true, Some("\"+active\"")),
+        ("mat-ripple-element isOn", "input", true, Some("\"+isOn\"")),
+        ("active", "input", false, None),
+        ("active", "page", true, None),
+        ("btn--pressed focus-visible isLoading", "input", true, None),
+        ("red has-error", "input", true, None),
+    ] {
+        let gained: Vec<_> = classes.split(' ').map(|value| json!({ "name": "class", "value": value })).collect();
+        let restyle = json!({ "traces": [trace(through)], "gained": gained, "lost": [], "shows": shows });
+        let (verdict, line) = judge([FORM, FORM], "input", json!({ "restyle": restyle }), &[]);
+        assert_eq!(verdict == Verdict::Succeeded, says.is_some(), "{classes}: {line}");
+        assert!(line.contains(says.unwrap_or_default()), "{line}");
+    }
+}
+
+#[test]
+fn another_try_is_advised_only_if_nothing_followed() {
+    let line = |facts: &[Value]| judge([FORM, FORM], "input", json!({}), facts).1;
+    assert!(line(&[fact(5, "page", json!({ "kind": "ran" }))]).contains("try --trusted"));
+    for facts in [
+        vec![fact(5, "input", json!({ "kind": "ran" }))],
+        vec![fact(5, "input", json!({ "kind": "mutated", "clock": 0 }))],
+        vec![fact(5, "input", json!({ "kind": "posted", "id": 1, "toWorker": false }))],
+        vec![fact(5, "input", json!({ "kind": "popupBlocked", "address": "" }))],
+        [vec![requested(5, 1, "GET /send", json!({}))], answered(9, 1, 200, json!({})).into()].concat(),
+    ] {
+        let line = line(&facts);
+        assert!(line.contains("check") && !line.contains("try ") && !line.contains("repeat with"), "{line}");
     }
 }
 
 #[test]
 fn focus_and_a_late_navigation_are_no_evidence() {
-    let late = json!({ "place": { "url": "https://shop.example/" }, "navigation": { "atMs": 900, "committed": true, "loaded": true } });
-    for progress in [json!({ "docs": [{ "focusMoved": true, "restyled": true }] }), late] {
-        assert_eq!(
-            verdict(FORM, "1 button Save;focused\n2 - 12:00", progress, (Cause::Input, false, 0)),
-            Verdict::Uncertain
-        );
-    }
-}
-
-proptest! {
-    #[test]
-    fn no_evidence_panics_or_forges_a_line(bytes in prop::collection::vec(any::<u8>(), 0..400)) {
-        crate::action::fuzz_input::exercise(&bytes);
-    }
-
-    #[test]
-    fn requests_and_times_alone_never_succeed_or_panic(
-        times in prop::array::uniform4(prop_oneof![0..3000u64, Just(u64::MAX)]),
-        status in any::<Option<u16>>(),
-        url in "(https://www.shop.co.uk/|//|é)?.{0,8}",
-        kind in "document|xmlhttprequest|sub_frame",
-    ) {
-        let request = json!({ "method": "POST", "url": url, "kind": kind, "status": status, "atMs": times[0], "endedMs": times[1] });
-        let progress = json!({ "elapsedMs": times[2], "requests": [request], "docs": [{ "quietMs": times[3], "caused": [url] }] });
-        prop_assert_ne!(verdict(FORM, FORM, progress, (Cause::Input, false, times[3])), Verdict::Succeeded);
-    }
-}
-
-#[test]
-fn a_lagging_report_is_waited_for() {
-    let navigation = json!({ "committed": true, "loaded": true, "parsedMs": 20 });
-    let doc = json!({ "caused": ["https://a.test/save"], "quietMs": 40 });
-    let untraced = json!({ "quietMs": 1e6 });
-    for (key, evidence) in [("navigation", navigation), ("docs", json!([doc])), ("docs", json!([untraced]))] {
-        let is_pending = |lags: bool| {
-            let progress =
-                json!({ "elapsedMs": 50, "place": { "url": "https://a.test/" }, "requestsLag": lags, key: evidence });
-            sketch::progress(progress).pending().is_some()
-        };
-        assert_eq!((is_pending(true), is_pending(false)), (true, false), "{key}");
-    }
-}
-
-#[test]
-fn a_request_that_may_be_held_back_is_waited_for_only_while_it_could_be() {
-    let is_pending = |elapsed: u64, quiet: u64| {
-        let progress = json!({ "elapsedMs": elapsed, "requestsLag": true, "docs": [{ "quietMs": quiet }] });
-        sketch::progress(progress).pending().is_some()
-    };
-    assert!(is_pending(260, 260));
-    assert!(!is_pending(400, 400));
-    assert!(is_pending(700, 200), "a timer of the action ran");
-    assert!(!is_pending(1600, 0), "a loop that never ends");
+    let navigation = json!({ "atMs": 900, "pending": false, "committedMs": 950, "loaded": true });
+    let late = fact(
+        950,
+        "unknown",
+        json!({ "kind": "located", "place": { "url": "https://shop.example/" }, "navigation": navigation }),
+    );
+    let pages = [FORM, "1 button Save;focused\n2 - 12:00"];
+    assert_eq!(judge(pages, "input", json!({ "focusMoved": true }), &[]).0, Verdict::Uncertain);
+    assert_eq!(judge(pages, "input", json!({}), &[late]).0, Verdict::Uncertain);
 }
 
 #[test]
 fn what_the_person_may_have_done_is_no_evidence() {
-    let with = |after, took_tab: bool, status: u16| {
-        let mut request = post("https://www.shop.co.uk/save", status);
-        request["atMs"] = json!(8);
-        let progress = json!({ "interruption": { "atMs": 5, "tookTab": took_tab }, "requests": [request] });
-        verdict(FORM, after, progress, (Cause::Input, false, 0))
+    let with = |after, through, kind: &str, status| {
+        let facts =
+            [vec![fact(5, "person", json!({ "kind": kind }))], unseen(8, 1, "/save", status, json!({}))].concat();
+        judge([FORM, after], through, json!({}), &facts).0
     };
-    assert_eq!(with(SAVED, false, 500), Verdict::Succeeded);
-    assert_eq!(with(SAVED, false, 429), Verdict::Succeeded);
-    assert_eq!(with(FORM, false, 200), Verdict::Uncertain);
-    assert_eq!(with(SAVED, true, 200), Verdict::Uncertain);
+    assert_eq!(with(SAVED, "input", "interrupted", 500), Verdict::Succeeded);
+    assert_eq!(with(SAVED, "input", "interrupted", 429), Verdict::Succeeded);
+    assert_eq!(with(SAVED, "input event", "interrupted", 200), Verdict::Uncertain);
+    assert_eq!(with(FORM, "input", "interrupted", 200), Verdict::Uncertain);
+    assert_eq!(with(SAVED, "input", "tookTab", 200), Verdict::Uncertain);
+}
+
+proptest! {
+    #[test]
+    fn no_evidence_panics_or_forges_a_line(bytes in prop::collection::vec(any::<u8>(), 0..600)) {
+        crate::action::fuzz_input::exercise(&bytes);
+    }
+
+    #[test]
+    fn requests_and_times_alone_never_succeed(
+        times in prop::array::uniform2(0..9000u64),
+        status in any::<u16>(),
+        url in "(https://www.shop.co.uk/|//|é)?.{0,8}",
+        resource in "document|data|frame",
+    ) {
+        let facts = [post(times[0], "input", 1, &url, status), unseen(times[1], 2, &url, status, json!({ "resource": resource }))];
+        prop_assert_ne!(judge([FORM, FORM], "input", json!({}), &facts.concat()).0, Verdict::Succeeded);
+    }
 }

@@ -5,126 +5,50 @@ use bridge_protocol::{
     text::{excerpt, printable},
 };
 
-use super::evidence::{Evidence, FilesOutcome, PROMPT_MS, place_name};
+use super::evidence::{Evidence, FilesOutcome};
 use crate::{
-    action::{
-        progress::Pending,
-        readback::{Contents, Expected},
-        request::Request,
-    },
+    action::{aftermath, cause::Cause, durations, request::Request, startup::Shell, waiting::Awaited},
     page::{
-        address,
-        diff::{Change, Kind},
-        filter::fold,
+        diff::Kind,
         line,
         tree::{Key, Node},
     },
 };
 
-const SPINNER_MS: u64 = 4000;
-
 impl<'a> Evidence<'a> {
     fn navigation_trouble(self) -> Option<Prose> {
-        if let Some(error) = self.progress.navigation.as_ref().and_then(|navigation| navigation.error.as_ref()) {
+        let account = self.account;
+        if let Some(error) = account.navigation.as_ref().and_then(|navigation| navigation.error.as_ref()) {
             return Some(format!("the page failed to load ({})", printable(error)).into());
         }
-        if let Some(Pending::Unfinished(what)) = self.progress.pending() {
-            return Some(what.into());
+        if account.awaits_page() {
+            return Some("the next page has not answered".into());
         }
-        if self.progress.has_committed() && self.progress.place.url.is_none() {
-            return Some(prose!["landed on ", place_name(&self.progress.place)]);
+        if account.has_committed() && account.place.url.is_none() {
+            return Some(prose!["landed on ", aftermath::place_name(&account.place)]);
         }
-        if let Some(tab) = self.progress.spawned.iter().find(|tab| tab.place.url.is_none() && tab.place.site.is_some())
-        {
-            return Some(prose![format!("new tab {} is on ", tab.tab), place_name(&tab.place)]);
+        if let Some(tab) = account.spawned.iter().find(|tab| tab.place.url.is_none() && tab.place.site.is_some()) {
+            return Some(aftermath::new_tab(tab));
         }
-        let status = self.document().filter(|request| request.has_failed()).and_then(|request| request.status);
+        let status = account.document().filter(|request| request.has_failed()).and_then(Request::status);
         status
             .map(|status| format!("the site answered {status}"))
             .or(self.unreadable.map(str::to_owned))
             .map(Prose::from)
     }
 
-    /// The text that was entered has turned up elsewhere, as a tag or a line of a terminal does.
-    fn is_echoed(self) -> bool {
-        let Some(text) = self.sent.expected.text().map(fold).filter(|text| !text.is_empty()) else { return false };
-        let shows = |node: &Node| {
-            fold(&node.name).contains(&text)
-                || node.details().value.as_ref().is_some_and(|value| fold(value).contains(&text))
-        };
-        // A sentence about a filled value is more likely to refuse it than to hold it.
-        let letters = |text: &str| text.matches(char::is_alphanumeric).count();
-        let is_bare = |change: &Change| {
-            let old = change.old.map_or(0, |old| letters(&old.name));
-            change.node.is_control() || letters(&change.node.name) <= old + letters(&text) + 2
-        };
-        self.caused().any(|change| {
-            change.kind != Kind::Removed
-                && !change.node.is_announcement()
-                && (self.sent.action != Some(Action::Fill) || is_bare(change))
-                && shows(change.node)
-                && !change.old.is_some_and(shows)
-        })
-    }
-
-    /// The field was replaced, as when a form is drawn again, so its successor of the same name is read back.
-    fn redrawn_field(self) -> Option<Contents> {
-        let old = self
-            .sent
-            .control
-            .as_ref()
-            .filter(|_| self.sent.expected != Expected::Nothing && !self.is_new_document())?;
-        let replacement = self
-            .after?
-            .all()
-            .filter(|node| node.looks_like(old))
-            .find(|node| self.before.is_some_and(|before| before.get(node.key).is_none()))?;
-        let details = replacement.details();
-        match self.sent.expected {
-            Expected::Checked(_) if !matches!(&*replacement.role, "clickable" | "link") => {
-                let checked = replacement.has_state("checked") || replacement.has_state("pressed");
-                Some(Contents::Checkable { checked: Some(checked), radio: false })
-            }
-            Expected::Selected(..) => Some(Contents::Text { value: details.value.clone()? }),
-            _ if replacement.is_field() && !details.secret && replacement.children.is_empty() => {
-                Some(Contents::Text { value: details.value.clone().unwrap_or_default() })
-            }
-            _ => None,
-        }
-    }
-
-    fn value_trouble(self) -> Option<String> {
-        let redrawn = self.redrawn_field();
-        let contents = self.contents().or(redrawn.as_ref())?;
-        if self.sent.expected.is_met_by(contents) != Some(false) {
-            return None;
-        }
-        let is_consumed =
-            contents.text().is_some_and(|value| value.trim().is_empty()) || self.sent.action == Some(Action::Type);
-        // Enter or Tab in typed text sends it or moves on, so the field need not hold it.
-        let has_keys = match &self.sent.expected {
-            Expected::Addition { text, to } if self.sent.action == Some(Action::Type) => text
-                .split_once(['\n', '\t'])
-                .is_some_and(|(typed, _)| !contents.is_cut(to.as_deref().unwrap_or_default(), typed)),
-            _ => false,
-        };
-        if (is_consumed && self.is_echoed()) || (has_keys && self.caused().any(|change| !change.node.is_field())) {
-            return None;
-        }
-        Some(match (&self.sent.expected, contents.text()) {
-            (Expected::Checked(wanted), _) => format!("it is still {}", if *wanted { "unchecked" } else { "checked" }),
-            (Expected::Selected(..), _) => "the page changed the selection back".into(),
-            (_, Some(value)) => format!("the value reads back as {}", excerpt(value, 80)),
-            (_, None) => "the secret value does not read back the same".into(),
-        })
+    /// A new page that is still being parsed, and has nothing to use yet.
+    fn is_unusable(self) -> bool {
+        let is_bare = |page| matches!(Shell::of(page), Some(Shell::Empty | Shell::Blank));
+        let is_unparsed = self.account.navigation.as_ref().is_some_and(|load| load.parsed_ms.is_none() && !load.loaded);
+        self.account.has_committed() && is_unparsed && self.after.is_some_and(|page| page.is_loading && is_bare(page))
     }
 
     fn validation_trouble(self) -> Option<String> {
         let submits = matches!(self.sent.action, Some(Action::Click | Action::Press | Action::Type));
-        let stopped =
-            self.progress.docs.iter().filter(|_| submits).flat_map(|doc| {
-                doc.validation.iter().map(|field| (Key { doc: doc.doc, id: field.id }, &field.message))
-            });
+        let stopped = self.sights.iter().filter(|_| submits).flat_map(|sight| {
+            sight.validation.iter().map(|field| (Key { doc: sight.doc, id: field.id }, &field.message))
+        });
         let mut fields: Vec<_> = stopped
             .map(|(key, message)| {
                 format!(
@@ -155,26 +79,70 @@ impl<'a> Evidence<'a> {
     }
 
     fn dismissed_dialog(self) -> Option<Prose> {
-        self.progress.all_dialogs().find(|dialog| !dialog.accepted)?;
+        self.account.dialogs.iter().find(|dialog| !dialog.accepted)?;
+        let accept = Advice::option_with("dialog", "accept");
+        if self.account.has_written() || self.account.has_posted {
+            return Some(prose!["only ", accept, " goes ahead, but a repetition would send the requests again"]);
+        }
         let first = if self.has_lost_target() { "its target has gone, so bring that back and " } else { "" };
-        Some(prose![first, "repeat with ", Advice::option_with("dialog", "accept"), " to go ahead"])
+        Some(prose![first, "repeat with ", accept, " to go ahead"])
     }
 
     fn blocked_popup(self) -> Option<Prose> {
         // What follows a write cannot always be traced.
-        let has_written = self.progress.action_requests().any(Request::is_write);
-        let mut popups = self.progress.docs.iter().flat_map(|doc| &doc.popups);
-        let address = &popups.find(|popup| popup.caused || has_written)?.address;
-        let is_known = address.starts_with("http");
-        let what = if is_known { format!("a popup of {}", address::shown(address)) } else { "a popup".into() };
-        let trusted = Advice::option("trusted");
-        let advice = match (is_known, has_written) {
-            (true, true) => prose!["; open that, since repeating would send the requests again"],
-            (true, false) => prose!["; open that, or repeat with ", trusted],
-            (false, true) => prose![", which ", trusted, " allows; repeating would send the requests again"],
-            (false, false) => prose!["; repeat with ", trusted],
+        let is_own = |cause: &Cause| cause.is_traced() || *cause == Cause::Unknown || self.account.has_written();
+        let (_, address) = self.account.popups.iter().find(|(cause, _)| is_own(cause))?;
+        let advice = match address.starts_with("http") {
+            true => "; open that, since a repetition would run the page's code again".into(),
+            false => prose![
+                ", as it does without ",
+                Advice::option("trusted"),
+                "; the page's code ran, so check what else it did"
+            ],
         };
-        Some(prose!["the browser blocked ", what, advice])
+        Some(prose![aftermath::blocked_popup(address), advice])
+    }
+
+    fn failed_write(self) -> Option<Prose> {
+        let account = self.account;
+        let writes = || account.telling_requests().filter(|request| request.is_write());
+        let is_lost = |request: &&Request| request.response.is_none() && (request.error.is_some() || request.is_open());
+        if account.has_committed()
+            && let Some(cut) =
+                writes().filter(is_lost).find(|request| !request.fetch.as_ref().is_some_and(|fetch| fetch.keepalive))
+        {
+            // What a page sends as a link is followed is measurement.
+            let is_by_link = self.control().is_some_and(|target| target.role == "link")
+                && cut.at_ms <= durations::AT_ONCE
+                && account.document().is_some_and(|document| document.at_ms <= durations::PROMPT);
+            let has_answer = writes().any(|request| request.response.is_some() && request.has_failed());
+            if !has_answer {
+                return (!is_by_link).then(|| format!("the page left before {} was answered", cut.label()).into());
+            }
+        }
+        // The page waited and gave up, though it neither left nor sent a newer one in its place.
+        let has_waited =
+            |request: &Request| request.ended_ms > Some(request.at_ms.saturating_add(durations::CALLED_OFF));
+        let is_abandoned = account.navigation.is_none()
+            && writes().next_back().is_some_and(|last| last.aborted && last.response.is_none() && has_waited(last));
+        (is_abandoned || writes().any(Request::has_failed)).then(|| "a request failed".into())
+    }
+
+    fn download_trouble(self) -> Option<Prose> {
+        let failed = self.account.downloads.iter().find(|download| download.error.is_some());
+        failed.map(aftermath::download).or(self.account.lacks_a_download().then(|| aftermath::HELD_BACK.into()))
+    }
+
+    fn unfinished(self) -> Option<String> {
+        let account = self.account;
+        let is_awaited = |request: &&Request| request.is_unanswered() && (request.is_same_site() || request.is_write());
+        let open = account.telling_requests().find(is_awaited).filter(|_| !account.has_committed());
+        let has_thrown = account.errors.iter().any(|(cause, _)| cause.is_of_input());
+        let is_refused = self.sent.result.files == Some(FilesOutcome::Refused);
+        (open.map(|request| format!("the page is still busy with {}", request.label())))
+            .or(has_thrown.then(|| "the page's handler threw an error".into()))
+            .or(is_refused.then(|| "it neither opened a file picker nor took a drop".into()))
+            .or(account.has_gap.then(|| "the page did more than could be followed; check before repeating".into()))
     }
 
     fn spinner(self) -> Option<&'a Node> {
@@ -185,47 +153,31 @@ impl<'a> Evidence<'a> {
             .map(|change| change.node)
     }
 
-    /// Something went wrong, and until when it may come right.
-    pub(super) fn trouble(self) -> Option<(Prose, u64)> {
-        let failed = || {
-            let has_failed = self.same_site_requests().any(|request| request.is_write() && request.has_failed());
-            (has_failed || self.progress.has_abandoned_a_write()).then(|| "a request failed".into())
-        };
-        let download = || {
-            self.progress
-                .downloads
-                .iter()
-                .find_map(|download| Some(format!("the download failed ({})", printable(download.error.as_ref()?))))
-        };
-        let open =
-            || self.progress.open_request().map(|request| format!("the page is still busy with {}", request.label()));
-        let refused = || {
-            (self.sent.result.files == Some(FilesOutcome::Refused))
-                .then(|| "it neither opened a file picker nor took a drop".into())
-        };
-        let settled =
-            self.navigation_trouble().or_else(|| self.dismissed_dialog()).or_else(|| self.blocked_popup()).or_else(
-                || {
-                    self.validation_trouble()
-                        .or_else(failed)
-                        .or_else(download)
-                        .or_else(open)
-                        .or_else(refused)
-                        .map(Prose::from)
-                },
-            );
-        if let Some(trouble) = settled {
-            return Some((trouble, 0));
+    /// Something went wrong, and what may yet put it right.
+    pub(super) fn trouble(self) -> Option<(Prose, Option<Awaited>)> {
+        let stopped = self.navigation_trouble().or_else(|| self.dismissed_dialog()).or_else(|| self.blocked_popup());
+        if let Some(trouble) = stopped.or_else(|| self.validation_trouble().map(Prose::from)) {
+            return Some((trouble, None));
+        }
+        if let Some(trouble) = self.failed_write() {
+            return Some((trouble, Some(Awaited::Timer)));
+        }
+        if let Some(trouble) = self.download_trouble().or_else(|| self.unfinished().map(Prose::from)) {
+            return Some((trouble, None));
         }
         if let Some(trouble) = self.value_trouble() {
-            return Some((trouble.into(), PROMPT_MS));
+            return Some((trouble.into(), Some(Awaited::Value)));
         }
         if let Some(spinner) = self.spinner() {
-            return Some((format!("the page is still busy: {}", line::mention(spinner, None)).into(), SPINNER_MS));
+            let trouble = format!("the page is still busy: {}", line::mention(spinner, None));
+            return Some((trouble.into(), Some(Awaited::Spinner)));
+        }
+        if self.is_unusable() {
+            return Some(("the page is still loading".into(), Some(Awaited::Content)));
         }
         let text = self.expect_text?;
         let before = self.before.filter(|_| !self.is_new_document()).map_or(0, |page| page.count_text(text));
         let is_new = self.after.is_some_and(|page| page.count_text(text) > before);
-        (!is_new).then(|| (format!("the text {} did not appear", excerpt(text, 80)).into(), u64::MAX))
+        (!is_new).then(|| (format!("the text {} did not appear", excerpt(text, 80)).into(), Some(Awaited::Content)))
     }
 }

@@ -10,7 +10,7 @@ use bridge_protocol::{Error, Result, Verdict, target::Target};
 
 use super::performer::Performer;
 use crate::{
-    action::{input::TargetArg, readback, verbs::Plan},
+    action::{durations, input::TargetArg, readback, verbs::Plan},
     ops::settle::Settled,
     page::{
         Page,
@@ -22,16 +22,21 @@ use crate::{
     },
 };
 
-/// Options may be drawn, or fetched, a moment after their list opens.
-const OPTION_PATIENCE: Duration = Duration::from_secs(1);
+fn is_list(node: &tree::Node) -> bool {
+    matches!(&*node.role, "listbox" | "list" | "menu" | "navigation")
+}
 
-/// A list box's own options; otherwise those anywhere that were not there before it opened.
+/// A list's own options; otherwise those anywhere that were not there before it opened.
 fn options_of<'a>(page: &'a Page, list: Key, known: &HashSet<Key>) -> Vec<&'a tree::Node> {
-    let scope = page.get(list).filter(|node| node.role == "listbox").map_or(&page.nodes, |node| &node.children);
+    let holder = page.get(list).filter(|node| is_list(node));
+    let scope = holder.map_or(&page.nodes, |node| &node.children);
     let (options, others): (Vec<_>, Vec<_>) =
         tree::descend(scope).filter(|node| !known.contains(&node.key)).partition(|node| node.is_option());
-    // Some lists give their visible items no role.
-    let is_item = |node: &&tree::Node| node.role == "clickable" && !known.is_empty();
+    // Some lists are made of links or buttons, or give their items no role. One that was open has no bounds to go by.
+    let is_item = |node: &&tree::Node| match &*node.role {
+        "link" => node.key != list,
+        role => matches!(role, "clickable" | "button") && (holder.is_some() || !known.is_empty()),
+    };
     if options.is_empty() { others.into_iter().filter(is_item).collect() } else { options }
 }
 
@@ -40,27 +45,32 @@ fn is_chosen(node: &tree::Node) -> bool {
 }
 
 /// Whether anything tells of a choice, beyond its list having opened and closed.
-fn shows_choice(before: &Page, after: &Page, opener: Key, option: &tree::Node) -> bool {
+fn shows_choice(before: &Page, after: &Page, opener: Key, option: &tree::Node, options: &HashSet<Key>) -> bool {
     let says_it = |node: &tree::Node| {
         let texts = [Some(&node.name), node.details().value.as_ref()];
         node.role != "option" && texts.into_iter().flatten().any(|text| fold(text).contains(&fold(&option.name)))
     };
     let is_news = |change: &Change| match change.kind {
         Kind::Replaced => false,
-        Kind::Removed => change.depth == 0 && !matches!(&*change.node.role, "listbox" | "menu" | "option"),
+        Kind::Removed => {
+            change.depth == 0
+                && !matches!(&*change.node.role, "listbox" | "list" | "menu" | "option")
+                && !options.contains(&change.node.key)
+        }
         Kind::Changed if change.node.key == opener => change
             .old
             .is_some_and(|old| (&old.name, &old.details().value) != (&change.node.name, &change.node.details().value)),
         _ => true,
     };
     is_chosen(option)
+        || (before.doc, &before.url) != (after.doc, &after.url)
         || after.get(opener).is_some_and(|opener| opener.all().any(says_it))
         || diff::between(&before.nodes, &after.nodes).iter().any(is_news)
 }
 
 impl Performer<'_> {
     async fn await_option(&mut self, list: Key, known: &HashSet<Key>, wanted: &str) -> Result<Arc<Page>> {
-        let give_up = Instant::now() + OPTION_PATIENCE;
+        let give_up = Instant::now() + Duration::from_millis(durations::OPTIONS);
         let is_there =
             |page: &Page| options_of(page, list, known).iter().any(|option| fold(&option.name) == fold(wanted));
         while !is_there(&self.page) && Instant::now() < give_up && self.job.has_time() {
@@ -79,8 +89,8 @@ impl Performer<'_> {
     ) -> Result<Settled> {
         let Some(target) = &plan.target else { return Err(refusal) };
         let list = self.locator().find(target, plan.within.as_ref(), plan.step.nth).await?;
-        let is_open = list.node.role == "listbox" || list.node.has_state("expanded");
-        if !is_open && list.node.role != "combobox" && !list.node.has_state("collapsed") {
+        let is_open = is_list(&list.node) || list.node.has_state("expanded");
+        if !is_open && list.node.role != "combobox" && !list.node.has_state("collapsed") && !self.opens_list {
             return Err(refusal);
         }
         let known: HashSet<_> = self.page.all().map(|node| node.key).filter(|_| !is_open).collect();
@@ -115,8 +125,10 @@ impl Performer<'_> {
             let is_taken_back = found
                 .iter()
                 .any(|option| is_chosen(option) && self.page.get(option.key).is_some_and(|now| !is_chosen(now)));
+            let offered = options.iter().map(|option| option.key).collect();
             let is_lost = chosen.judgement.verdict == Verdict::Succeeded
-                && !found.iter().any(|option| shows_choice(&before, &self.page, list.node.key, option));
+                && !matches!(&*list.node.role, "list" | "navigation")
+                && !found.iter().any(|option| shows_choice(&before, &self.page, list.node.key, option, &offered));
             if is_taken_back || is_lost {
                 let why = if is_lost {
                     "the list closed, but nothing shows the choice"

@@ -3,6 +3,7 @@
 mod custom_list;
 mod performer;
 mod send;
+mod series;
 mod target;
 
 use std::{collections::HashSet, sync::Arc};
@@ -59,13 +60,25 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     let tab = &*turn.tab;
     let chord = |plan: &Plan| if let Gesture::Press { stroke } = &plan.gesture { Some(stroke.clone()) } else { None };
     let chords = plans.iter().filter_map(chord).collect();
-    job.call(calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, chords }).await?;
-    let first = job.look(tab, FOR_VERDICT).await?;
+    let reading =
+        job.call(calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, chords, options: FOR_VERDICT }).await?;
+    let first = Arc::new(job.take_in_reading(tab, reading).await?.pruned());
     if let Some(state) = &options.state {
         tab.memory().check_state(state)?;
     }
-    let mut performer =
-        Performer { job, tab, options, staged, page: Arc::clone(&first), baseline: None, unprompted: HashSet::new() };
+    let mut performer = Performer {
+        job,
+        tab,
+        options,
+        staged,
+        page: Arc::clone(&first),
+        baseline: None,
+        unprompted: HashSet::new(),
+        opens_list: false,
+        entries: Vec::new(),
+        target: None,
+        actions: Vec::new(),
+    };
     if is_series {
         performer.check_refs(plans)?;
         lock(&job.progress).1 = plans.len();
@@ -76,17 +89,21 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     for (at, plan) in plans.iter().enumerate() {
         let replay = performer.locator().replayable(plan);
         lock(&job.journal_facts).steps.push((replay, performer.page.url.clone(), None));
-        let settled = match performer.step(plan, options.expect_text.as_deref().filter(|_| at + 1 == plans.len())).await
-        {
-            Ok(settled) => settled,
-            Err(error) if last.is_none() || !is_refusal(&error) => {
-                return Err(if is_series { in_step(at, error) } else { error });
-            }
-            Err(error) => {
-                refusal = Some(error);
-                break;
-            }
-        };
+        let before = Arc::clone(&performer.page);
+        let mut settled =
+            match performer.step(plan, options.expect_text.as_deref().filter(|_| at + 1 == plans.len())).await {
+                Ok(settled) => settled,
+                Err(error) if last.is_none() || !is_refusal(&error) => {
+                    return Err(if is_series { in_step(at, error) } else { error });
+                }
+                Err(error) => {
+                    refusal = Some(error);
+                    break;
+                }
+            };
+        if is_series {
+            performer.review(at, plan, &before, &mut settled);
+        }
         let reply = report::verdict(tab, &settled);
         lines.push(reply.prose());
         let Reply { verdict, evidence, new_tabs: tabs, downloads: files, .. } = reply;

@@ -8,6 +8,7 @@ use std::{
 use bridge_protocol::{Options, Result};
 
 use crate::{
+    action::verdict::Entry,
     ops::{
         client::StagedFile,
         job::{FOR_VERDICT, Job},
@@ -27,6 +28,14 @@ pub struct Performer<'a> {
     /// The reading just before the first input, which the reply's diff starts from.
     pub baseline: Option<Arc<Page>>,
     pub unprompted: HashSet<Key>,
+    /// The last target that was refused has a closed list of links beside it.
+    pub opens_list: bool,
+    /// What the steps so far have left in fields.
+    pub entries: Vec<Entry>,
+    /// The target of the last input.
+    pub target: Option<Key>,
+    /// The earlier steps' numbers in the log, by their places.
+    pub actions: Vec<(usize, u32)>,
 }
 
 impl Performer<'_> {

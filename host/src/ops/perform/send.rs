@@ -7,17 +7,19 @@ use bridge_protocol::{Error, Result, Verdict};
 use super::{performer::Performer, target::CheckedInput};
 use crate::{
     action::{
-        input::{Spot, Unchanged},
-        progress::ActionProgress,
+        account::Account,
+        input::{Spot, Unchanged, WatchOptions},
         verbs::{Gesture, Input, Plan},
-        verdict::{InputResult, Judgement, SentInput},
+        verdict::{InputResult, Judgement},
     },
     link::{
         Fault,
         calls::{self, FilePiece},
+        results::Sent,
     },
     ops::{
         locate::Located,
+        logbook::new_action,
         settle::{Settled, Settler},
     },
 };
@@ -34,32 +36,44 @@ impl Performer<'_> {
         Ok(())
     }
 
-    async fn send(&self, doc: u64, input: &Input) -> std::result::Result<InputResult, Fault> {
-        match self.job.call(calls::SendInput { tab: self.tab.id.clone(), doc, input: input.for_sending() }).await {
+    async fn send(
+        &self,
+        doc: u64,
+        input: &Input,
+        watch: Option<WatchOptions>,
+    ) -> std::result::Result<InputResult, Fault> {
+        let (tab, cursor) = (self.tab.id.clone(), self.tab.memory().logbook.cursor);
+        match self.job.call(calls::SendInput { tab, doc, input: input.for_sending(), watch, cursor }).await {
+            Ok(Sent { result, log }) => {
+                self.job.take_in_log(self.tab, log);
+                Ok(result)
+            }
             // The input made the page leave before it could answer.
             Err(fault) if fault.facts.page_left && !fault.facts.no_input_sent && input.gesture.may_end_page() => {
+                self.job.read_log(self.tab, 0).await?;
                 Ok(InputResult::default())
             }
-            outcome => outcome,
+            Err(fault) => Err(fault),
         }
     }
 
     pub(super) async fn single(&mut self, plan: &Plan, expect_text: Option<&str>) -> Result<Settled> {
         let mut rounds = 0;
-        let (doc, sent) = loop {
+        let (action, sent) = loop {
             let CheckedInput { located, mut input, mut sent, is_already_so } = self.check_target(plan).await?;
             let doc = located.anchor.key().doc;
+            self.target = sent.target;
             if is_already_so && expect_text.is_none() {
                 if matches!(input.gesture, Gesture::Fill { .. }) {
                     // A key pressed next must still go to this field.
-                    self.send(doc, &Input { gesture: Gesture::Focus, trusted: None, ..input }).await?;
+                    self.send(doc, &Input { gesture: Gesture::Focus, trusted: None, ..input }, None).await?;
                 }
                 return Ok(self.already_so(sent.description));
             }
             if sent.trusted && matches!(input.gesture, Gesture::Click { .. } | Gesture::Toggle) && rounds == 0 {
                 // What the pointer's arrival shows is no effect of the click, so it belongs to the page before.
                 let hover = Input { gesture: Gesture::Hover, ..input.clone() };
-                self.send(doc, &hover).await.map_err(|fault| self.locator().explain(fault, &located.mention))?;
+                self.send(doc, &hover, None).await.map_err(|fault| self.locator().explain(fault, &located.mention))?;
                 self.reread().await?;
             }
             self.stage_files(plan, doc).await?;
@@ -69,38 +83,33 @@ impl Performer<'_> {
                 let since = self.page.clocks.get(&doc).copied().unwrap_or(0);
                 input.unchanged = Some(Unchanged { nodes: input.target.id.into_iter().chain(row).collect(), since });
             }
-            let options = input.watch_options(self.options.accepts_dialogs());
-            self.job.call(calls::Watch { tab: self.tab.id.clone(), options }).await?;
-            match self.send(doc, &input).await {
+            let action = new_action();
+            match self.send(doc, &input, Some(input.watch_options(action, self.options.accepts_dialogs()))).await {
                 Err(fault) if fault.facts.target_changed && fault.facts.no_input_sent => self.reread().await?,
                 Err(fault) => return Err(self.locator().explain(fault, &located.mention)),
                 Ok(result) => {
                     sent.result = result;
-                    self.repeat(plan.times, &located, Input { unchanged: None, ..input }, &sent).await?;
-                    break (doc, sent);
+                    self.repeat(plan.times, &located, Input { unchanged: None, ..input }).await?;
+                    break (action, sent);
                 }
             }
             rounds += 1;
         };
         let before = Arc::clone(&self.page);
         self.baseline.get_or_insert_with(|| Arc::clone(&before));
-        let settled = Settler {
-            job: self.job,
-            tab: self.tab,
-            sent: &sent,
-            before: Some(&before),
-            target: Some(doc),
-            expect_text,
+        let settled = Settler { job: self.job, tab: self.tab, sent: &sent, before: Some(&before), action, expect_text }
+            .settle()
+            .await?;
+        if let Some(field) = sent.target.filter(|_| sent.expected.text().is_some()) {
+            self.tab.memory().note_filled(field);
         }
-        .settle()
-        .await?;
         self.unprompted.extend(&settled.unprompted);
         self.page = settled.after.clone().unwrap_or(before);
         Ok(settled)
     }
 
     /// The rest of `--times`, a frame apart.
-    async fn repeat(&self, times: u32, located: &Located, input: Input, sent: &SentInput) -> Result<()> {
+    async fn repeat(&self, times: u32, located: &Located, input: Input) -> Result<()> {
         let doc = located.anchor.key().doc;
         // A repeated key goes wherever the last one left the focus.
         let input = if matches!(input.gesture, Gesture::Press { .. }) {
@@ -109,10 +118,7 @@ impl Performer<'_> {
             input
         };
         for done in 1..times {
-            Settler { job: self.job, tab: self.tab, sent, before: None, target: Some(doc), expect_text: None }
-                .progress(true)
-                .await?;
-            self.send(doc, &input).await.map_err(|fault| {
+            self.send(doc, &input, None).await.map_err(|fault| {
                 let error = self.locator().explain(fault, &located.mention);
                 Error { message: format!("after {done} of {times} times, {}", error.message), ..error }
             })?;
@@ -122,10 +128,10 @@ impl Performer<'_> {
 
     pub(super) fn already_so(&self, description: String) -> Settled {
         let reasons = vec![description.into(), "it was already so, and nothing changed".into()];
-        let judgement = Judgement { verdict: Verdict::Succeeded, reasons, retry_after: None, wait_until_ms: 0 };
+        let judgement = Judgement { verdict: Verdict::Succeeded, reasons, retry_after: None, awaited: None };
         Settled {
             judgement,
-            progress: ActionProgress::default(),
+            account: Account::default(),
             after: Some(Arc::clone(&self.page)),
             unprompted: HashSet::new(),
             shows_viewport: false,

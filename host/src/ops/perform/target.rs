@@ -8,17 +8,18 @@ use tokio::time::{Instant, sleep};
 use super::performer::Performer;
 use crate::{
     action::{
+        durations,
         input::TargetArg,
         verbs::{Gesture, Input, Plan},
         verdict::SentInput,
     },
-    link::calls,
-    ops::locate::Located,
+    link::calls::{self, ReadOptions},
+    ops::{
+        job::FOR_VERDICT,
+        locate::{Located, Locator},
+    },
     page::{refs::Anchor, resolve, tree},
 };
-
-/// How long a cover, such as a fading backdrop, is given to go.
-const COVER_PATIENCE: Duration = Duration::from_millis(700);
 
 /// An input whose target has passed every check.
 pub(super) struct CheckedInput {
@@ -29,8 +30,14 @@ pub(super) struct CheckedInput {
 }
 
 impl Performer<'_> {
-    async fn locate(&self, plan: &Plan) -> Result<Located> {
-        let (locator, is_scroll) = (self.locator(), plan.step.action() == Action::Scroll);
+    /// A row's actions may show only while the pointer is over it. Readying such a target brings them out.
+    async fn locate_hovered(&self, plan: &Plan) -> Option<Located> {
+        let page = self.job.look(self.tab, ReadOptions { hovered: true, ..FOR_VERDICT }).await.ok()?;
+        self.locate(plan, Locator { page: &page, ..self.locator() }).await.ok()
+    }
+
+    async fn locate(&self, plan: &Plan, locator: Locator<'_>) -> Result<Located> {
+        let is_scroll = plan.step.action() == Action::Scroll;
         let located = match (&plan.target, &plan.within) {
             (Some(target), within) => locator.find(target, within.as_ref(), plan.step.nth).await?,
             (None, Some(pane)) if is_scroll => locator.find(pane, None, plan.step.nth).await?,
@@ -38,6 +45,7 @@ impl Performer<'_> {
                 anchor: Anchor::Node(tree::Key { doc: self.page.doc, id: 0 }),
                 node: tree::Node::default(),
                 mention: "the page".into(),
+                words: None,
                 point: None,
                 missing: None,
             },
@@ -52,17 +60,29 @@ impl Performer<'_> {
 
     /// Resolves and checks the target, reading again whenever the page may have moved on.
     pub(super) async fn check_target(&mut self, plan: &Plan) -> Result<CheckedInput> {
-        let give_up = Instant::now() + COVER_PATIENCE;
+        let give_up = Instant::now() + Duration::from_millis(durations::COVER);
         let mut scrolls = 0;
         loop {
-            let located = self.locate(plan).await?;
+            let (located, unseen) = match self.locate(plan, self.locator()).await {
+                Err(error) if error.code == Code::NotFound && scrolls == 0 => match self.locate_hovered(plan).await {
+                    Some(located) => (located, Some(error)),
+                    None => return Err(error),
+                },
+                outcome => (outcome?, None),
+            };
             let key = located.anchor.key();
             let destination = match &plan.destination {
                 Some(destination) => Some(self.locate_destination(destination, &located).await?),
                 None => None,
             };
             let mut input = plan.input(located.spot(), destination.as_ref().map(Located::spot));
-            match self.job.call(calls::Prepare { tab: self.tab.id.clone(), doc: key.doc, input: input.clone() }).await {
+            let prepare = calls::Prepare { tab: self.tab.id.clone(), doc: key.doc, input: input.clone() };
+            let prepared = self.job.call(prepare).await;
+            self.opens_list = prepared.as_ref().is_err_and(|fault| fault.facts.opens_list);
+            if let Some(error) = unseen.filter(|_| !prepared.as_ref().is_ok_and(|prepared| prepared.scrolled)) {
+                return Err(error);
+            }
+            match prepared {
                 Err(fault) if fault.error.code == Code::Covered && Instant::now() < give_up && self.job.has_time() => {
                     sleep(Duration::from_millis(60)).await
                 }
@@ -70,10 +90,10 @@ impl Performer<'_> {
                     let locator = self.locator();
                     return Err(locator.suggest_replacement(locator.explain(fault, &located.mention), &located));
                 }
+                Ok(prepared) if prepared.scrolled && scrolls < 2 => scrolls += 1,
                 Ok(_) if located.missing.is_some() => {
                     return Err(resolve::stale(located.missing.unwrap_or_default(), "is no longer shown"));
                 }
-                Ok(prepared) if prepared.scrolled && scrolls < 2 => scrolls += 1,
                 Ok(prepared) => {
                     let is_named = plan.target.is_some() || plan.within.is_some();
                     let before = prepared.before.as_ref();
@@ -88,8 +108,7 @@ impl Performer<'_> {
                         trusted: input.trusted.is_some(),
                         on_canvas: prepared.on_canvas,
                         target: Some(key),
-                        control: located.node.is_control().then(|| located.node.bare()),
-                        was_scrolled_to: scrolls > 0,
+                        filled: self.tab.memory().filled.clone(),
                         ..SentInput::default()
                     };
                     let is_already_so = before.is_some_and(|before| sent.expected.is_already(before));

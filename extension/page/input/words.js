@@ -1,0 +1,50 @@
+// Finds some words among the text of a node, since a run of text may be several things to click.
+Bridge.words = (() => {
+  const { dom } = Bridge;
+
+  /** @type {(node: Node) => Text[]} */
+  function textsOf(node) {
+    if (node instanceof Text)
+      return (Bridge.Outline.joined.get(node) ?? [node])
+        .filter((part) => part instanceof Text)
+        .filter((part) => part.isConnected);
+    const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+    const texts = [];
+    while (texts.length < 2000 && walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
+    return texts.filter((text) => dom.parent(text)?.checkVisibility({ visibilityProperty: true }));
+  }
+
+  /**
+   * Words that are all of an element's text come before whole words, and those before a part of one.
+   * @type {(node: Node, words: string) => { text: Text, range: Range } | undefined}
+   */
+  function find(node, words) {
+    const texts = textsOf(node);
+    const wanted = [...words.replace(/\s/g, '')].map((letter) => letter.replace(/[\\^$.*+?()[\]{}|/]/, '\\$&'));
+    const whole = texts.map(({ data }) => data).join('');
+    const starts = [0];
+    for (const { data } of texts) starts.push(starts[starts.length - 1] + data.length);
+    /** @type {(at: number) => [Text, number]} */
+    const placeOf = (at) => {
+      const index = starts.findLastIndex((start) => start <= at);
+      return [texts[index], at - starts[index]];
+    };
+    const matches = [...whole.matchAll(new RegExp(wanted.join('\\s*'), 'giu'))].slice(0, 50);
+    const found = matches.map(({ index, 0: { length } }) => {
+      const [[text, from], [last, to]] = [placeOf(index), placeOf(index + length - 1)];
+      const range = document.createRange();
+      range.setStart(text, from);
+      range.setEnd(last, to + 1);
+      const around = [text.data.slice(0, from), last.data.slice(to + 1)];
+      const isWord = !/[\p{L}\p{N}]$/u.test(around[0]) && !/^[\p{L}\p{N}]/u.test(around[1]);
+      return { text, range, fit: Number(isWord) + Number(!/[\p{L}\p{N}]/u.test(around.join(''))) };
+    });
+    const best = found.filter(({ fit }) => found.every((other) => other.fit <= fit));
+    const holders = new Set((best.length ? best.map(({ text }) => text) : texts).map(dom.parent));
+    if (node instanceof Text && holders.size > 1)
+      throw new dom.Refusal('ambiguous', 'cannot be told from the words around it; name it by css= or by X,Y');
+    return best[0];
+  }
+
+  return { find, textsOf };
+})();

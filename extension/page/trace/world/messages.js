@@ -1,0 +1,109 @@
+/**
+ * Carries a trace over the page's workers, sockets, schedulers and hidden frames.
+ * @param {string} channel
+ */
+export function trackMessages(channel) {
+  const now = performance.now.bind(performance);
+  let count = 0;
+
+  /** The words and numbers in a message, less the keys of any JSON. @type {(data: unknown) => string[]} */
+  function wordsOf(data) {
+    if (typeof data !== 'string') return [];
+    const text = data.slice(0, 20_000).replace(/"(?:[^"\\]|\\.)*"\s*:/g, ' ');
+    const words = /** @type {string[]} */ (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []);
+    return words.filter((word) => !/^(true|false|null)$/.test(word));
+  }
+
+  /** A socket also brings what others did. Its answer names something that it was sent, if only an id. @type {(sent: string[], data: unknown) => boolean} */
+  const echoes = (sent, data) =>
+    wordsOf(data).some((word) => sent.some((own) => word === own || (/^\D{4}/.test(own) && word.startsWith(own))));
+
+  /** @param {TrackerKit} kit */
+  function follow(kit) {
+    const { wrap, via, isOurs } = kit;
+
+    /** @type {(receiver: EventTarget, trace: Link.Trace, isAnswer: (data: unknown) => boolean, id?: number) => void} */
+    function awaitAnswer(receiver, trace, isAnswer, id) {
+      const [until, earlier] = [now() + kit.run().options.spans.slowAnswer, kit.sources.get(receiver)];
+      /** @type {(event: Event) => Link.Trace | undefined} */
+      const source = (event) => {
+        if (!(event instanceof MessageEvent) || now() > until) return undefined;
+        return isAnswer(event.data)
+          ? via(trace, 'message')
+          : (earlier?.(event) ?? via(kit.rooted('unknown'), 'message'));
+      };
+      kit.sources.set(receiver, source);
+      const hear = (/** @type {Event} */ event) => {
+        const found = source(event);
+        if (found && !kit.descends(found)) return;
+        receiver.removeEventListener('message', hear);
+        if (id) kit.note({ kind: 'answered', id }, found ?? kit.rooted('page'));
+      };
+      if (id) receiver.addEventListener('message', hear);
+    }
+
+    /** @type {(toWorker: boolean) => Around} */
+    const posting = (toWorker) => (original, receiver, args) => {
+      const trace = kit.trace();
+      if (isOurs(trace)) {
+        const [id, sent] = [++count, wordsOf(args[0])];
+        kit.note({ kind: 'posted', id, toWorker }, trace);
+        awaitAnswer(receiver, trace, (data) => toWorker || echoes(sent, data), id);
+      }
+      return original(...args);
+    };
+    wrap(WebSocket.prototype, 'send', posting(false));
+    wrap(Worker.prototype, 'postMessage', posting(true));
+
+    // Schedulers, React's among them, yield by posting to themselves. A port to a worker answers on itself.
+    let posts = 0;
+    wrap(MessagePort.prototype, 'postMessage', (original, port, args) => {
+      const [trace, run] = [kit.known(), kit.run()];
+      original(...args);
+      if (!trace || !isOurs(trace)) return;
+      const mine = ++posts;
+      const end = kit.expect('port', 0);
+      run.port = via(trace, 'timer');
+      kit.noteCode(trace);
+      kit.sources.delete(port);
+      awaitAnswer(port, trace, () => true);
+      kit.afterQueuedMessages(() => {
+        if (mine !== posts) return;
+        run.port = undefined;
+        run.turns++;
+        end();
+      });
+    });
+
+    /** A form that is sent to a frame is answered by that frame's load. @type {(form: HTMLFormElement, name?: string | null) => void} */
+    function awaitFrame(form, name) {
+      const [trace, target] = [kit.known(), name || Element.prototype.getAttribute.call(form, 'target')];
+      const frame = [...document.querySelectorAll('iframe')].find((one) => target && one.name === target);
+      if (!frame || !trace || !isOurs(trace)) return;
+      const end = kit.expect(frame, 0);
+      kit.sources.set(frame, ({ type }) => (type === 'load' ? via(trace, 'load') : undefined));
+      const finish = () => {
+        kit.noteCode(trace);
+        end();
+        kit.afterQueuedMessages(() => kit.sources.delete(frame));
+      };
+      frame.addEventListener('load', finish, { once: true });
+    }
+    kit.listen(window, 'submit', (/** @type {any} */ { target, submitter }) =>
+      awaitFrame(target, submitter?.formTarget),
+    );
+    wrap(HTMLFormElement.prototype, 'submit', (original, form) => {
+      awaitFrame(form);
+      original();
+    });
+
+    wrap(document, 'startViewTransition', (original, _, args) => {
+      const trace = kit.known();
+      if (trace && isOurs(trace)) kit.expectUntraced(trace);
+      return original(...args);
+    });
+  }
+
+  const join = (/** @type {any} */ { detail: kit }) => kit?.followers.set('messages', follow);
+  addEventListener(`${channel}kit`, join, { once: true });
+}

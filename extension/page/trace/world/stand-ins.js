@@ -1,0 +1,53 @@
+/**
+ * Supplies what the browser withholds from synthetic input: file pickers, pointer capture, and data that a page can read.
+ * @param {string} channel
+ */
+export function supplyStandIns(channel) {
+  /** @param {TrackerKit} kit */
+  function follow(kit) {
+    const isActing = () => kit.run().isActive && !kit.run().isInterrupted;
+    kit.wrap(HTMLInputElement.prototype, 'click showPicker', (original, field, args) =>
+      field.type === 'file' && isActing() && kit.run().options.interceptPickers
+        ? void kit.bus.dispatchEvent(new FocusEvent('picker', { relatedTarget: field }))
+        : original(...args),
+    );
+    /** @type {(name: string, fake: (element: Element) => unknown) => void} */
+    const fakeCapture = (name, fake) =>
+      kit.wrap(Element.prototype, name, (original, element, args) =>
+        isActing() && !kit.run().options.trusted ? fake(element) : original(...args),
+      );
+    fakeCapture('setPointerCapture', (captor) => void Object.assign(kit.run(), { captor }));
+    fakeCapture('releasePointerCapture', () => void Object.assign(kit.run(), { captor: undefined }));
+    fakeCapture('hasPointerCapture', (element) => kit.run().captor === element);
+  }
+
+  /** @type {TrackerAnswers['paste']} */
+  function paste(formats) {
+    let target = document.activeElement;
+    while (target?.shadowRoot?.activeElement) target = target.shadowRoot.activeElement;
+    const event = new ClipboardEvent('paste', {
+      bubbles: true,
+      cancelable: true,
+      composed: true,
+      clipboardData: new DataTransfer(),
+    });
+    for (const [type, data] of formats) event.clipboardData?.setData(type, data);
+    return (target ?? document).dispatchEvent(event);
+  }
+
+  const join = (/** @type {any} */ { detail }) => {
+    /** @type {TrackerKit | null} */
+    const kit = detail;
+    if (!kit || kit.followers.has('standIns')) return;
+    kit.followers.set('standIns', follow);
+    Object.assign(kit.answers, { paste, captured: () => !!kit.run()?.captor });
+    // Firefox hides from a page whatever an extension put into a DataTransfer, so the page's own world fills it.
+    kit.bus.addEventListener('transfer', (event) => {
+      const dataTransfer = new DataTransfer();
+      const { files } = /** @type {HTMLInputElement} */ (/** @type {FocusEvent} */ (event).relatedTarget);
+      for (const file of files ?? []) dataTransfer.items.add(file);
+      kit.bus.dispatchEvent(new DragEvent('filled', { dataTransfer }));
+    });
+  };
+  addEventListener(`${channel}kit`, join, { once: true });
+}

@@ -1,0 +1,43 @@
+//! Writes what each verdict rested on, for a report of a wrong one.
+
+use std::{env, fs, path::PathBuf, process};
+
+use bridge_protocol::Prose;
+
+use crate::action::{
+    facts::Fact,
+    readback::{Contents, Expected},
+    recording::Recording,
+    verdict::{Evidence, Judgement},
+};
+
+pub fn folder() -> Option<PathBuf> {
+    env::var_os("BRIDGE_RECORD").filter(|folder| !folder.is_empty()).map(PathBuf::from)
+}
+
+pub fn write(evidence: Evidence, judgement: &Judgement, log: impl FnOnce() -> (Vec<Fact>, u64)) {
+    let Some(folder) = folder() else { return };
+    let (mut sent, action, (facts, now)) = (evidence.sent.clone(), evidence.account.action, log());
+    // An entered text is kept only where the page shows it too, since it may be a secret.
+    let is_shown = evidence.sights.iter().any(|sight| matches!(sight.contents, Some(Contents::Text { .. })));
+    if let (Expected::Value(text) | Expected::Addition { text, .. }, false) = (&mut sent.expected, is_shown) {
+        text.clear();
+    }
+    let [before, after] = [evidence.before, evidence.after].map(|page| page.and_then(|page| page.source.clone()));
+    let recording = Recording {
+        verdict: judgement.verdict,
+        says: Prose::join(&judgement.reasons, "; ").to_string(),
+        sent,
+        expect_text: evidence.expect_text.map(str::to_owned),
+        action,
+        now,
+        facts,
+        before,
+        after,
+        sights: evidence.sights.to_vec(),
+    };
+    let file = folder.join(format!("{}-{action}.json", process::id()));
+    if let Err(error) = fs::write(file, serde_json::json!(recording).to_string()) {
+        tracing::warn!(%error, "a verdict was not recorded");
+    }
+}
