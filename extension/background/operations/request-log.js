@@ -47,6 +47,8 @@ function responseOf({ statusCode = 0, responseHeaders }) {
 export class RequestLog {
   /** @type {Map<string, { id: number, at: number, action: number, urls: string[], isAnswered: boolean, mayTell: (job: Job) => boolean }>} */
   #requests = new Map();
+  /** @type {Set<number>} Those that are still open after a 401, as they are behind the browser's prompt for a password. */
+  refused = new Set();
 
   /** @param {Tab} tab @param {import('./fact-log.js').FactLog} log */
   constructor(tab, log) {
@@ -104,7 +106,9 @@ export class RequestLog {
       add({ kind: 'responded', id, response: responseOf(details) });
     }
     if (kind === 'auth' && !details.isProxy) add({ kind: 'askedPassword', id });
+    if (details.statusCode === 401) this.refused.add(id);
     if (kind !== 'finished' && kind !== 'failed') return;
+    this.refused.delete(id);
     const { error } = details;
     add({ kind: 'ended', id, error, aborted: wasAborted(error ?? '') }, { kind: 'ended', id, aborted: false });
   }

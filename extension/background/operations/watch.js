@@ -232,11 +232,11 @@ export class Watch {
     this.#opening.catch(() => {});
   }
 
-  /** Firefox halts a page's timers behind the next one's password prompt. @template T @param {Promise<T>} asking */
-  async #unlessLeaving(asking) {
+  /** Firefox halts a page's timers behind a password prompt, also the next page's. @template T @param {Promise<T>} asking */
+  async #unlessHalted(asking) {
     let answer;
     do answer = await within(asking, FRAME_PATIENCE_MS / 2, undefined);
-    while (answer === undefined && !this.#loads.navigation?.pending);
+    while (answer === undefined && !this.#loads.navigation?.pending && !this.#followed?.requests.refused.size);
     return answer;
   }
 
@@ -256,7 +256,7 @@ export class Watch {
         if (asRefusal(error).code === 'dialog_open') throw error;
         return null;
       });
-      const answer = await (isTarget ? this.#unlessLeaving(call) : within(call, FRAME_PATIENCE_MS / 4, null));
+      const answer = await (isTarget ? this.#unlessHalted(call) : within(call, FRAME_PATIENCE_MS / 4, null));
       if (!answer) return [];
       const { facts, links, sight, contents } = answer;
       log.addFrom(doc, facts);

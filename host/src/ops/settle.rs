@@ -88,7 +88,9 @@ impl Settler<'_> {
         let Self { job, tab, sent, .. } = *self;
         let is_unanswered = !account.has_committed() && sent.action.is_none() && self.before.is_none();
         let is_away = account.has_committed() && account.place.url.is_none();
-        let is_prompted = account.asks_password() && account.document().is_some_and(|document| document.is_open());
+        // Firefox halts a page behind any prompt for a password.
+        let is_prompted = account.asks_password()
+            && (account.requests_lag || account.document().is_some_and(|document| document.is_open()));
         if is_unanswered || is_away || is_prompted {
             return Ok(View::default());
         }
