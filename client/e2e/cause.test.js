@@ -3,12 +3,14 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import https from 'node:https';
+import os from 'node:os';
+import path from 'node:path';
 import { test } from 'node:test';
 import { WebSocketServer } from 'ws';
 import { after, button, casesIn, script } from './support/cases.js';
 import { isFirefox } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertVerdict, sharedWorld, stateOf } from './support/world.js';
+import { assertVerdict, launch, openPage, sharedWorld, skipInFirefox, stateOf } from './support/world.js';
 
 const world = sharedWorld();
 const cases = casesIn(world);
@@ -183,6 +185,23 @@ test("a service worker's answer is the one that counts", async () => {
   assert.deepEqual(page.received('api'), []);
 });
 
+test('a write that an ad blocker stops is no failure', skipInFirefox('it loads a second extension'), async (t) => {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'blocker-'));
+  t.after(() => fs.rmSync(folder, { recursive: true }));
+  const rules = [{ id: 1, action: { type: 'block' }, condition: { urlFilter: '/advert' } }];
+  const manifest = {
+    ...{ manifest_version: 3, name: 'Blocker', version: '1', permissions: ['declarativeNetRequest'] },
+    declarative_net_request: { rule_resources: [{ id: 'all', enabled: true, path: 'rules.json' }] },
+  };
+  for (const [name, value] of Object.entries({ rules, manifest }))
+    fs.writeFileSync(path.join(folder, `${name}.json`), JSON.stringify(value));
+  const browser = await launch({ flags: [`--load-extension=${folder}`] });
+  t.after(() => browser.stop());
+  const page = await openPage(browser, world.site.add(button(save('{other}/advert'))));
+  await until(() => page.eval("fetch('advert').then(() => false, () => true)"));
+  assertVerdict(await page.do('click', '"Go"'), 'succeeded', /advert failed[\s\S]*Saved/);
+});
+
 test("a socket's answer is evidence, and what else it brings is not", async (t) => {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   await new Promise((resolve) => server.once('listening', resolve));
@@ -267,6 +286,10 @@ test('a download that the browser holds back is no success', async () => {
     if (isHeld) assert.match(json.text, /held back a download/);
     else fs.rmSync(json.downloads[0]);
   }
+  const again = await openPage(world, page);
+  for (const flags of [[], isFirefox ? [] : ['--trusted']])
+    fs.rmSync((await again.do('click', '"Go"', '--json', ...flags)).json.downloads[0]);
+  await again.do('close');
 });
 
 test('an act names a value that a later step undid, and fails unless a form sent it', async () => {

@@ -78,6 +78,9 @@ test('Monaco indents what real input enters, which is no success', NEEDS_DEBUGGE
     assert.equal(code, (await page.eval('texts()')).Monaco === text ? 0 : 3, out);
     assert.match(out, mode.length ? /the indentation was changed/ : /^succeeded/);
   }
+  await page.succeeds('fill', 'textbox "Monaco"', '');
+  await page.succeeds('paste', 'textbox "Monaco"', text);
+  assert.equal((await page.eval('texts()')).Monaco, text);
 });
 
 test('Shoelace web components', async () => {
