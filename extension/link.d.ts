@@ -282,6 +282,9 @@ declare namespace Link {
         kind: 'ran';
       }
     | {
+        kind: 'wrote';
+      }
+    | {
         kind: 'busy';
         timerMs?: number | null;
         animating: boolean;

@@ -10,7 +10,15 @@ import { WebSocketServer } from 'ws';
 import { after, button, casesIn, script } from './support/cases.js';
 import { isFirefox } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertVerdict, launch, openPage, sharedWorld, skipInFirefox, stateOf } from './support/world.js';
+import {
+  assertVerdict,
+  launch,
+  NEEDS_DEBUGGER,
+  openPage,
+  sharedWorld,
+  skipInFirefox,
+  stateOf,
+} from './support/world.js';
 
 const world = sharedWorld();
 const cases = casesIn(world);
@@ -29,18 +37,27 @@ cases('uncertain', {
   ],
   'when a mutation is answered with errors': [
     button(graphql('mutation')),
-    /200 with the error "Not yours"/,
+    /200 with errors; a request failed/,
     { api: DENIED },
   ],
   'the same by an old-style request': [
     button(`${SAYS_SAVED}; const x = new XMLHttpRequest(); x.open('POST', 'graphql'); x.send('{}')`),
-    /"Not yours"/,
+    /200 with errors/,
     { graphql: DENIED },
   ],
   'when a reload cuts a write off': [
     button(`${save('api')}; setTimeout(() => location.reload(), 100)`),
     /the page left before POST \S+ was answered/,
     { api: () => {} },
+  ],
+  'the same from a link': [
+    `<a href=# onclick="${save('api')}; location.reload(); return false">Go</a><p id=out></p>`,
+    /the page left before POST/,
+    { api: () => {} },
+  ],
+  "when the page's own database draws a row meanwhile": [
+    `${button('')}<script>onpointerover = () => setTimeout(() => indexedDB.open('own').onsuccess = () => out.append('New'), 200)</script>`,
+    /not traceably/,
   ],
   'when a write through a kept timer fails': [
     `<script>const later = setTimeout.bind(window)</script>${button(`later(() => { ${save('api')} }, 100)`)}`,
@@ -80,7 +97,10 @@ cases('uncertain', {
     `<style>.on { color: red }</style>${button("b.className = 'on'; setTimeout(() => b.className = '', 1300)")}`,
     NO_RETRY,
   ],
-  'when only storage is written': [button("localStorage.setItem('sent', 1)"), /code ran; check before repeating/],
+  'when only storage is written': [button('localStorage.sent = Math.random()'), /stored or sent something; check/],
+  'when only a cookie is': [button("document.cookie = 'sent=' + Math.random()"), /stored or sent something; check/],
+  'when only a picture is asked for': [button("new Image().src = 'vote'"), /stored or sent something; check/],
+  'when a beacon came before a confirm': [button("navigator.sendBeacon('api'); confirm('Sure?')"), NO_RETRY],
   'when the page does not hear the click': [button(''), /try --trusted/],
 });
 
@@ -112,6 +132,11 @@ cases('succeeded', {
   'by a tick in a menu': [
     `<div role=menuitem onclick="this.insertAdjacentHTML('beforeend', '<svg width=9 height=9></svg>')">Go</div>`,
     /"\+icon"/,
+  ],
+  'by a row that is read back from a database': [
+    button(`const open = indexedDB.open('' + Math.random()); open.onupgradeneeded = () => open.result.createObjectStore('s');
+    open.onsuccess = () => open.result.transaction('s', 'readwrite').objectStore('s').put(1, 'Tea').onsuccess = (e) => out.append(e.target.result)`),
+    /\+ "Tea"/,
   ],
   'by a selection': [`${button('f.select()')}<input id=f value=Sencha>`, /6 characters are selected/],
   'by a popover': ['<button popovertarget=p>Go</button><p id=p popover>Hint', /\+ "Hint"/],
@@ -202,6 +227,31 @@ test('a write that an ad blocker stops is no failure', skipInFirefox('it loads a
   assertVerdict(await page.do('click', '"Go"'), 'succeeded', /advert failed[\s\S]*Saved/);
 });
 
+test('a GraphQL error is quoted only for inspection, and masked as traffic is', async (t) => {
+  const browser = await launch({ allow: ['127.0.0.1=read,act,inspect'] });
+  t.after(() => browser.stop());
+  const api = { body: JSON.stringify({ errors: [{ message: 'Not yours, token: abc123' }] }) };
+  const page = await openPage(browser, world.site.add(button(graphql('mutation')), { api }));
+  assertVerdict(await page.do('click', '"Go"'), 'uncertain', /200 with the error "Not yours, token: \[secret\]"/);
+});
+
+test('a tab that opens after the reply is told only if the action asked for it', NEEDS_DEBUGGER, async () => {
+  const page = await world.open(
+    `${button(`${SAYS_SAVED}; log[0] || setTimeout(() => log.push(!!window.open('next')), 1200)`)}`,
+    { next: '<h1>Next</h1>' },
+  );
+  assertVerdict(await page.do('click', '"Go"', '--trusted'), 'succeeded');
+  const tab = await until(async () => (await page.observe()).match(/later: clicked .*; new tab (\w+)/)?.[1]);
+  assertVerdict(await world.client('close', tab), 'succeeded');
+  await page.do('activate');
+  assertVerdict(await page.do('click', '"Go"', '--trusted'), 'uncertain');
+  assert.equal(await page.eval("!!window.open('next')"), true);
+  const isOpen = async () => (await world.client('tabs')).out.match(/^(\w+) .*\/next\b/m)?.[1];
+  const own = await until(isOpen);
+  assert.doesNotMatch(await page.observe(), /later/);
+  await world.client('close', own);
+});
+
 test("a socket's answer is evidence, and what else it brings is not", async (t) => {
   const server = new WebSocketServer({ host: '127.0.0.1', port: 0 });
   await new Promise((resolve) => server.once('listening', resolve));
@@ -280,15 +330,17 @@ test('a download that the browser holds back is no success', async () => {
   const page = await world.open(`<a href=file onclick="out.append('Exported')">Go</a><p id=out></p>`, {
     file: { body: 'a', headers },
   });
-  for (const isHeld of [false, !isFirefox]) {
-    const { json } = await page.do('click', '"Go"', '--json');
+  async function download(from, isHeld, ...flags) {
+    const { json } = await from.do('click', '"Go"', '--json', ...flags);
     assert.equal(json.verdict, isHeld ? 'uncertain' : 'succeeded', json.text);
     if (isHeld) assert.match(json.text, /held back a download/);
     else fs.rmSync(json.downloads[0]);
   }
+  await download(page, false);
+  if (!isFirefox) await download(page, false, '--trusted');
+  await download(page, !isFirefox);
   const again = await openPage(world, page);
-  for (const flags of [[], isFirefox ? [] : ['--trusted']])
-    fs.rmSync((await again.do('click', '"Go"', '--json', ...flags)).json.downloads[0]);
+  await download(again, false);
   await again.do('close');
 });
 

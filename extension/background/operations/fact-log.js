@@ -1,4 +1,5 @@
 // Each tab's bounded log of facts, which outlives the action that began it. host/src/action/facts.rs reads it.
+import { maskerFor } from '../access/redact.js';
 import { docFrom } from '../browser/documents.js';
 
 const MOST_FACTS = 4000;
@@ -20,7 +21,7 @@ export class FactLog {
   #news = Promise.withResolvers();
   /** The latest action. */
   action = 0;
-  /** @type {Map<string, number>} The addresses that actions have made pages ask for, as a download may show. */
+  /** @type {Map<string, number>} The addresses that actions have made pages ask for, as a download or a new tab may show. */
   asked = new Map();
 
   /** @param {Link.Happening | Teller} what @param {Partial<Omit<Link.Fact, 'what'>>} [more] */
@@ -42,7 +43,11 @@ export class FactLog {
       /** @type {Teller} */
       const tell = (job) => {
         if (!job.allows(doc.origin, 'read')) return undefined;
-        return told?.kind === 'threw' && !job.allows(doc.origin, 'inspect') ? { kind: 'threw' } : told;
+        // The words of errors are for inspection, and may quote what was sent.
+        const quote = (/** @type {string} */ text) =>
+          job.allows(doc.origin, 'inspect') ? maskerFor(doc.tab.id, true).mask(text) : undefined;
+        if (told?.kind === 'threw') return { ...told, message: quote(told.message ?? '') };
+        return told?.kind === 'fetched' && told.complaint ? { ...told, complaint: quote(told.complaint) ?? '' } : told;
       };
       if (told) this.add(tell, { at, trace, doc: doc.id });
     }

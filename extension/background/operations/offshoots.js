@@ -26,6 +26,8 @@ export class Offshoots {
   #tabs = [];
   /** @type {{ item: chrome.downloads.DownloadItem, action?: number, told?: string }[]} All that began, whoever asked for them. */
   #downloads = [];
+  /** @type {[Tab, string, string, number][]} */
+  #lateTabs = [];
 
   /** @param {import('./fact-log.js').FactLog} log */
   constructor(log) {
@@ -33,11 +35,25 @@ export class Offshoots {
   }
 
   /** @param {Tab} tab @param {string} url @param {string} agent @param {number} atMs */
-  addTab(tab, url, agent, atMs) {
+  addTab(tab, url, agent, atMs, action = this.log.action) {
     tab.ledTo = webOrigin(url)?.origin;
     markOpened(tab, agent);
-    this.#tabs = [...this.#tabs.slice(-MOST_KEPT), { tab, url, atMs, action: this.log.action }];
+    this.#tabs = [...this.#tabs.slice(-MOST_KEPT), { tab, url, atMs, action }];
     this.log.stir();
+  }
+
+  /** After an action, a new tab is its own only if code that was traced to it asked for that address. @param {[Tab, string, string, number]} late */
+  offerTab(...late) {
+    this.#lateTabs = [...this.#lateTabs.slice(-MOST_KEPT), late];
+  }
+
+  #adoptLateTabs() {
+    for (const late of this.#lateTabs.splice(0)) {
+      const url = late[1].slice(0, 2000);
+      const action = this.log.asked.get(url);
+      if (this.log.asked.delete(url)) this.addTab(...late, action);
+      else this.#lateTabs.push(late);
+    }
   }
 
   /** @param {chrome.downloads.DownloadItem} item */
@@ -51,6 +67,8 @@ export class Offshoots {
 
   /** An action begins. What was not an earlier one's download is not this one's, and their tabs go their own way. */
   beginAction() {
+    this.#adoptLateTabs();
+    this.#lateTabs = [];
     for (const one of this.#downloads) one.action ??= this.#askerOf(one.item);
     this.#downloads = this.#downloads.filter(({ action }) => action);
     this.#tabs = this.#tabs.filter(({ told }) => !told);
@@ -81,12 +99,14 @@ export class Offshoots {
    * @param {boolean} isActing @param {(url: string) => boolean} wasRequested
    */
   async survey(isActing, wasRequested) {
+    this.#adoptLateTabs();
     const tabs = this.#tabs.map(async (one) => {
-      if (one.told && !isActing) return;
+      const isFollowed = isActing && one.action === this.log.action;
+      if (one.told && !isFollowed) return;
       const { tab, atMs } = one;
       const now = await describe(tab).catch(() => null);
-      const url = isActing && webOrigin(now?.url) ? now?.url : one.url;
-      if (isActing && webOrigin(now?.url)) tab.ledTo = webOrigin(url)?.origin;
+      const url = isFollowed && webOrigin(now?.url) ? now?.url : one.url;
+      if (isFollowed && webOrigin(now?.url)) tab.ledTo = webOrigin(url)?.origin;
       const loading = now?.status !== 'complete' || (!webOrigin(now.url) && !!webOrigin(url));
       const state = { tab: tab.id, atMs, loading, closed: !now };
       this.#tell(one, [state, url], (job) => ({ kind: 'opened', tab: { ...state, place: disclose(url, job) } }));

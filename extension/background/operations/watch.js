@@ -208,8 +208,8 @@ export class Watch {
   /** @param {{ tabId: number, url: string, sourceFrameId: number }} details */
   #hearSpawn({ tabId, url, sourceFrameId }) {
     if (!this.actsIn(sourceFrameId)) return;
+    if (!this.isActing) return this.#followed?.offshoots.offerTab(tabFor(tabId), url, this.agent, this.#elapsed);
     this.#noteSpawn(tabFor(tabId), url);
-    if (!this.isActing) return;
     // The browser puts a new tab in front of the one that the user was looking at, and focuses its window.
     if (this.#front?.id !== undefined) chrome.tabs.update(this.#front.id, { active: true }).catch(() => {});
     this.#giveFocusBack();

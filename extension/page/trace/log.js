@@ -37,6 +37,7 @@ Bridge.log = (() => {
     answered: { id: number },
     threw: { message: text(500) },
     routed: {},
+    wrote: {},
     made: { url },
     saving: { url },
     dialog: { dialog: (told) => checked(dialog, told) },

@@ -21,6 +21,15 @@ Bridge.watch = (() => {
     };
   }
 
+  /** A sandboxed document has no storage, and throws. */
+  function storage() {
+    try {
+      return JSON.stringify([localStorage, sessionStorage, document.cookie]);
+    } catch {
+      return '';
+    }
+  }
+
   class Watch {
     stop = new AbortController();
     scrolls = new Bridge.Scrolls();
@@ -30,6 +39,7 @@ Bridge.watch = (() => {
     /** @type {(() => Link.Shift | undefined) | undefined} */ shift;
     focus = dom.focused();
     caret = selection().place;
+    stored = storage();
     shownByFocus = Bridge.sheets.shownByFocus(Bridge.rows.roots());
     rowsBefore = Bridge.rows.nodes();
     watchedMs = Math.round(Bridge.mutations.observedMs());
@@ -118,6 +128,7 @@ Bridge.watch = (() => {
 
     /** For the reading that was made just before. @returns {Omit<Link.Sight, 'doc' | 'contents'>} */
     sight() {
+      if (storage() !== this.stored) log.add({ kind: 'wrote' }, tracker.rooted('unknown'));
       const [focus, { place, characters, editable }] = [dom.focused(), selection()];
       const shown = Bridge.sheets.shownByFocus(Bridge.rows.roots());
       const byFocus = [...shown, ...this.shownByFocus].filter((one) => shown.has(one) !== this.shownByFocus.has(one));

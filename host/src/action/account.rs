@@ -37,6 +37,8 @@ pub struct Account {
     /// The action's messages that have had no answer, and whether it sent any.
     pub unanswered: Vec<Message>,
     pub has_posted: bool,
+    /// Storage was written or a beacon sent, and not by the page alone.
+    pub has_left_traces: bool,
     pub scrolled: bool,
     /// The page changed its address by itself.
     pub self_routed: bool,
@@ -81,7 +83,8 @@ impl Account {
         let since = |at: u64| at.saturating_sub(sent);
         let mut account = Self { action, now_ms: since(now), ..Self::default() };
         for fact in facts {
-            account.news += usize::from(!matches!(fact.what, Happening::Busy { .. } | Happening::Ran));
+            account.news +=
+                usize::from(!matches!(fact.what, Happening::Busy { .. } | Happening::Ran | Happening::Wrote));
             if is_own(&fact) {
                 account.take_in(fact, since(fact.at), |after_ms| since(began.saturating_add(after_ms)));
             }
@@ -125,6 +128,7 @@ impl Account {
                 self.unanswered.push(Message { id: (*doc, id), at_ms, to_worker });
                 self.has_posted = true;
             }
+            Happening::Wrote => self.has_left_traces |= is_traced || cause == Cause::Unknown,
             Happening::Answered { id } => self.unanswered.retain(|message| message.id != (*doc, id)),
             Happening::Scrolled => self.scrolled |= cause.is_of_input(),
             Happening::Routed => self.self_routed = !is_traced && cause != Cause::Unknown,
@@ -146,8 +150,12 @@ impl Account {
         }
         let is_early = request.at_ms <= durations::LAST_START;
         // A chain of writes may take long, but unlike a poll it repeats only what failed.
-        let is_next_step =
-            || request.is_write() && earlier.iter().all(|other| !other.is_like(request) || other.has_failed());
+        // One address may serve all of an app's requests, so a failure is a poll's only if the body is the same too.
+        let is_polled_by = |other: &Request| {
+            let is_same = if request.has_failed() { other.repeats(request) } else { other.is_like(request) };
+            is_same && !other.has_failed() && other.cause != Cause::Other
+        };
+        let is_next_step = || request.is_write() && !earlier.iter().any(is_polled_by);
         match request.cause {
             _ if request.is_document() => true,
             Cause::Action | Cause::Likely | Cause::Focus => is_early || is_next_step(),

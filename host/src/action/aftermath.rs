@@ -13,24 +13,26 @@ use crate::page::address;
 pub const HELD_BACK: &str =
     "the browser held back a download, as it does all but a page's first until the user allows them";
 
-/// Each thing that has come to an end. An agent is told those that its last reply did not have.
+/// Each thing that has come to an end, failed writes first. An agent is told those that its last reply did not have.
 pub fn outcomes(account: &Account) -> Vec<Prose> {
     let is_over = |at_ms: &u64, span| account.now_ms >= at_ms.saturating_add(span);
-    let writes = account.telling_requests().filter(|request| request.is_write() && !request.is_unanswered());
-    let writes =
-        writes.filter(|request| request.response.is_some() || request.has_failed()).filter_map(Request::outcome);
+    let writes = |test: fn(&Request) -> bool| {
+        let ended = account.telling_requests().filter(move |request| request.is_write() && test(request));
+        ended.filter_map(Request::outcome).map(Prose::from)
+    };
     let downloads = account.downloads.iter().filter(|download| download.state != "in_progress").map(download);
     let is_held =
         account.lacks_a_download() && account.saves_ms.iter().all(|at_ms| is_over(at_ms, durations::ACTIVITY));
     let popups = account.popups.iter().filter(|(cause, _)| cause.is_traced());
     let prompts = account.prompts.iter().filter(|(_, at_ms)| is_over(at_ms, durations::SELF_ANSWER));
-    (writes.map(Prose::from))
+    writes(Request::has_failed)
         .chain(downloads)
         .chain(is_held.then(|| HELD_BACK.into()))
         .chain(account.spawned.iter().map(|tab| format!("new tab {}", tab.tab).into()))
         .chain(popups.map(|(_, address)| blocked_popup(address).into()))
         .chain(prompts.map(|(asked, _)| prompt(*asked).into()))
         .chain(account.errors.iter().any(|(cause, _)| cause.is_of_input()).then(|| "its handler threw an error".into()))
+        .chain(writes(Request::has_succeeded))
         .collect()
 }
 

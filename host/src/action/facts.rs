@@ -125,7 +125,7 @@ pub enum Happening {
         opaque: bool,
         keepalive: bool,
     },
-    /// `complaint` is the first of a GraphQL mutation's errors.
+    /// `complaint` is the first of a GraphQL mutation's errors. It is empty unless `inspect` is granted.
     Fetched {
         id: u32,
         status: Option<u16>,
@@ -140,8 +140,10 @@ pub enum Happening {
     Answered {
         id: u32,
     },
-    /// A callback ran, a timer was set, a default was prevented, a beacon sent or storage written.
+    /// A callback ran, a timer was set or a default was prevented.
     Ran,
+    /// Storage was written, or something was sent that has no answer, such as a beacon.
+    Wrote,
     /// What a document has under way from now on: its shortest timer's delay, and animations.
     Busy {
         timer_ms: Option<u64>,

@@ -15,7 +15,7 @@ pub mod recording;
 pub mod request;
 pub mod sight;
 #[cfg(test)]
-mod sketch;
+pub(crate) mod sketch;
 pub mod startup;
 pub mod verbs;
 pub mod verdict;

@@ -153,7 +153,8 @@ impl Request {
         let is_blocked =
             self.error.as_ref().is_some_and(|error| error.contains("BLOCKED_BY_CLIENT") || error == "NS_ERROR_ABORT");
         let is_readable = match &self.fetch {
-            Some(fetch) => !fetch.opaque && (!fetch.keepalive || self.is_same_site()),
+            // Measurement is sent this way too, so another site's silence is no failure.
+            Some(fetch) => !fetch.opaque && (!fetch.keepalive || self.is_same_site() || self.response.is_some()),
             None => self.is_same_site() || self.response.as_ref().is_some_and(|response| response.shared),
         };
         is_readable && !is_blocked && !self.is_document()
@@ -181,11 +182,16 @@ impl Request {
         self.method == other.method && self.url.split('?').next() == other.url.split('?').next()
     }
 
-    /// It sends the very same again, once the other has failed.
-    pub fn retries(&self, other: &Self) -> bool {
+    /// The same method, address and body.
+    pub fn repeats(&self, other: &Self) -> bool {
         let [mine, others] = [self, other].map(|request| request.fetch.as_ref().and_then(|fetch| fetch.body));
         (&self.method, &self.url) == (&other.method, &other.url)
             && (!self.is_write() || (mine.is_some() && mine == others))
+    }
+
+    /// It sends the very same again, once the other has failed.
+    pub fn retries(&self, other: &Self) -> bool {
+        self.repeats(other)
             && other.has_failed()
             && !std::ptr::eq(self, other)
             && other
@@ -220,6 +226,7 @@ impl Request {
     /// `POST /coupon 500`, once that is known.
     pub fn outcome(&self) -> Option<String> {
         let how = match (self.status().filter(|&status| status > 0), self.complaint()) {
+            (Some(status), Some(complaint)) if complaint.is_empty() => format!("{status} with errors"),
             (Some(status), Some(complaint)) => {
                 format!("{status} with the error {}", bridge_protocol::text::excerpt(complaint, 120))
             }

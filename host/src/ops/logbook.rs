@@ -12,12 +12,12 @@ use crate::action::{
     account::Account,
     aftermath,
     durations::SPANS,
-    facts::{Fact, Log},
+    facts::{Fact, Happening, Log},
 };
 
 const MOST_FACTS: usize = 10_000;
 const MOST_ACTIONS: usize = 64;
-/// More lines than this are counted.
+/// More lines than this wait for the next reply.
 const MOST_TOLD: usize = 8;
 
 /// A number that no other action of this host has.
@@ -39,8 +39,8 @@ pub struct Logbook {
     facts: Vec<Fact>,
     pub cursor: u64,
     now: u64,
-    /// The action during which facts were last lost.
-    gap: Option<u32>,
+    /// Every fact from this number on is known.
+    whole_from: u64,
     past: VecDeque<PastAction>,
 }
 
@@ -48,20 +48,22 @@ impl Logbook {
     /// Two requests may read the log at once, so what is known already is skipped.
     pub fn take_in(&mut self, Log { facts, cursor, has_gap, now }: Log) {
         if has_gap {
-            self.gap = facts.first().map(|fact| fact.trace.action);
+            self.whole_from = facts.first().map_or(cursor, |fact| fact.number);
         }
         let known = self.cursor;
         self.facts.extend(facts.into_iter().filter(|fact| fact.number > known));
         (self.cursor, self.now) = (cursor.max(known), now.max(self.now));
         if self.facts.len() > MOST_FACTS {
             let dropped = self.facts.len() - MOST_FACTS / 2;
-            self.gap = self.facts.drain(..dropped).next_back().map(|fact| fact.trace.action);
+            self.facts.drain(..dropped);
+            self.whole_from = self.whole_from.max(self.facts[0].number);
         }
     }
 
     pub fn account(&self, action: u32) -> Account {
         let mut account = Account::of(&self.facts, action, self.now);
-        account.has_gap = self.gap == Some(action);
+        let is_start = |fact: &&Fact| fact.trace.action == action && matches!(fact.what, Happening::Began { .. });
+        account.has_gap = self.facts.iter().find(is_start).map_or(0, |fact| fact.number) < self.whole_from;
         account
     }
 
@@ -86,19 +88,65 @@ impl Logbook {
 
     /// A line for each thing that an agent's actions have caused and that it has not been told.
     pub fn tell(&mut self, agent: &str) -> Vec<Prose> {
-        let mut lines = Vec::new();
+        let (mut lines, mut more) = (Vec::new(), 0);
         for past in self.past.iter_mut().filter(|past| past.agent == agent) {
             for outcome in aftermath::outcomes(&Account::of(&self.facts, past.action, self.now)) {
-                if past.told.insert(outcome.to_string()) {
+                if lines.len() == MOST_TOLD {
+                    more += usize::from(!past.told.contains(outcome.as_str()));
+                } else if past.told.insert(outcome.to_string()) {
                     lines.push(prose![format!("{}; ", past.description), outcome]);
                 }
             }
         }
-        self.past.retain(|past| past.agent != agent || past.ended.elapsed() < Duration::from_millis(SPANS.aftermath));
-        if lines.len() > MOST_TOLD {
-            let more = lines.split_off(MOST_TOLD).len();
-            lines.push(format!("and {more} more").into());
+        if more > 0 {
+            lines.push(format!("and {more} more, in the next reply").into());
+        } else {
+            let span = Duration::from_millis(SPANS.aftermath);
+            self.past.retain(|past| past.agent != agent || past.ended.elapsed() < span);
         }
         lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::action::sketch::{SHOP, fact, fetch, fetched};
+
+    fn read(logbook: &mut Logbook, has_gap: bool, facts: impl IntoIterator<Item = Value>) {
+        let numbered = |(number, fact)| Fact { number, ..serde_json::from_value(fact).unwrap() };
+        let facts: Vec<_> = (logbook.cursor + 1..).zip(facts).map(numbered).collect();
+        logbook.take_in(Log { cursor: logbook.cursor + facts.len() as u64, facts, has_gap, now: 9000 });
+    }
+
+    fn began() -> Value {
+        fact(0, "unknown", json!({ "kind": "began", "lags": false }))
+    }
+
+    #[test]
+    fn lost_facts_concern_only_an_action_that_had_begun() {
+        let mut logbook = Logbook::default();
+        read(&mut logbook, true, [began()]);
+        assert!(!logbook.account(1).has_gap);
+        let mut earlier = fact(5, "input", json!({ "kind": "ran" }));
+        earlier["trace"]["action"] = json!(0);
+        read(&mut logbook, true, [earlier]);
+        assert!(logbook.account(1).has_gap);
+    }
+
+    #[test]
+    fn a_failure_is_told_first_and_the_rest_is_not_lost() {
+        let mut logbook = Logbook::default();
+        let located = fact(0, "unknown", json!({ "kind": "located", "place": { "url": SHOP } }));
+        read(&mut logbook, false, [began(), located]);
+        logbook.close(&logbook.account(1), "ada", "clicked");
+        let write =
+            |id| [fetch(9, "input", id, &format!("PUT /{id}")), fetched(9, id, if id == 9 { 500 } else { 200 })];
+        read(&mut logbook, false, (0..10).flat_map(write));
+        let told = logbook.tell("ada");
+        assert_eq!([&told[0], &told[8]].map(Prose::as_str), ["clicked; PUT /9 500", "and 2 more, in the next reply"]);
+        assert_eq!([logbook.tell("ada").len(), logbook.tell("ada").len()], [2, 0]);
     }
 }

@@ -1,12 +1,12 @@
 //! Writes what each verdict rested on, for a report of a wrong one.
 
-use std::{env, fs, path::PathBuf, process};
+use std::{env, io, path::PathBuf, process};
 
 use bridge_protocol::Prose;
 
 use crate::action::{
     facts::Fact,
-    readback::{Contents, Expected},
+    readback::Expected,
     recording::Recording,
     verdict::{Evidence, Judgement},
 };
@@ -19,8 +19,10 @@ pub fn write(evidence: Evidence, judgement: &Judgement, log: impl FnOnce() -> (V
     let Some(folder) = folder() else { return };
     let (mut sent, action, (facts, now)) = (evidence.sent.clone(), evidence.account.action, log());
     // An entered text is kept only where the page shows it too, since it may be a secret.
-    let is_shown = evidence.sights.iter().any(|sight| matches!(sight.contents, Some(Contents::Text { .. })));
-    if let (Expected::Value(text) | Expected::Addition { text, .. }, false) = (&mut sent.expected, is_shown) {
+    let mut shown = evidence.sights.iter().filter_map(|sight| sight.contents.as_ref()?.text());
+    if let Expected::Value(text) | Expected::Addition { text, .. } = &mut sent.expected
+        && !shown.any(|value| value.contains(&**text))
+    {
         text.clear();
     }
     let [before, after] = [evidence.before, evidence.after].map(|page| page.and_then(|page| page.source.clone()));
@@ -37,7 +39,12 @@ pub fn write(evidence: Evidence, judgement: &Judgement, log: impl FnOnce() -> (V
         sights: evidence.sights.to_vec(),
     };
     let file = folder.join(format!("{}-{action}.json", process::id()));
-    if let Err(error) = fs::write(file, serde_json::json!(recording).to_string()) {
+    // A temporary file is its owner's alone.
+    let written = tempfile::NamedTempFile::new_in(folder).and_then(|draft| {
+        serde_json::to_writer(io::BufWriter::new(&draft), &recording)?;
+        Ok(draft.persist(file)?)
+    });
+    if let Err(error) = written {
         tracing::warn!(%error, "a verdict was not recorded");
     }
 }

@@ -10,8 +10,7 @@ export function trackCauses(channel) {
   const { parse, stringify } = JSON;
   const postToPort = MessagePort.prototype.postMessage;
   const now = performance.now.bind(performance);
-  const FOLLOW_UPS =
-    /^(finish|hashchange|popstate|toggle|close|cancel|scrollend|select|selectionchange|success|complete|play|pause|fullscreenchange)$/;
+  const FOLLOW_UPS = /^(hashchange|popstate|toggle|close|cancel|scrollend|select|selectionchange|fullscreenchange)$/;
   const PRESSES =
     'pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu keydown keypress keyup beforeinput input dragstart dragover drop dragend wheel';
   const MOVES = 'pointerover pointerout pointermove mouseover mouseout mousemove'.split(' ');
@@ -92,6 +91,19 @@ export function trackCauses(channel) {
     postToPort.call(port2, 0, {});
   }
 
+  /** When the animation began whose end an event tells of. @type {(event: Event) => number | undefined} */
+  function beginningOf(event) {
+    if (event.target instanceof Animation) return Number(event.target.startTime ?? now());
+    const isOfStyle = event instanceof AnimationEvent || event instanceof TransitionEvent;
+    return isOfStyle && event.type.endsWith('end') ? event.timeStamp - event.elapsedTime * 1000 : undefined;
+  }
+
+  /** @type {(event: Event) => boolean} */
+  function followsInput({ type, target, timeStamp }) {
+    if (/^(play|pause)$/.test(type)) return timeStamp - run.ranAt < run.options.spans.justAfter;
+    return target instanceof FileReader || (FOLLOW_UPS.test(type) && (target === window || target instanceof Node));
+  }
+
   /** What the event that is being handled says of running code, while an action lasts. @type {(event: Event | undefined) => Link.Trace | undefined} */
   function inferred(event) {
     const { last, options } = run;
@@ -102,12 +114,10 @@ export function trackCauses(channel) {
     }
     if (!last) return rooted('page');
     if (run.defaulting) return run.event?.type === 'mousedown' ? rooted('focus') : via(rooted('input'), 'event');
-    if ((event instanceof AnimationEvent || event instanceof TransitionEvent) && event.type.endsWith('end')) {
-      // Its clock is the frame's, which can be a little behind.
-      const began = event.timeStamp - event.elapsedTime * 1000 + 50;
-      return began > run.firstRanAt ? via(last, 'event') : rooted('page');
-    }
-    if (event && (FOLLOW_UPS.test(event.type) || event.target instanceof FileReader)) return via(last, 'event');
+    const began = event && beginningOf(event);
+    // An animation's clock is the frame's, which can be a little behind.
+    if (began !== undefined) return began + 50 > run.firstRanAt ? via(last, 'event') : rooted('page');
+    if (event && followsInput(event)) return via(last, 'event');
     return kit.hasJustLoaded() ? via(last, 'load') : undefined;
   }
 
@@ -120,7 +130,8 @@ export function trackCauses(channel) {
     }
     if (held) return held;
     const { event } = window;
-    const sourced = event?.target && sources.get(event.target)?.(event);
+    const source = (event?.target instanceof IDBRequest && event.target.transaction) || event?.target;
+    const sourced = event && source && sources.get(source)?.(event);
     if (sourced) return sourced;
     if (event?.target instanceof MessagePort && run.port) return run.port;
     if (event instanceof MouseEvent && event.isTrusted && !(run.isActive && run.options.trusted))
@@ -202,19 +213,21 @@ export function trackCauses(channel) {
   }
 
   function followTimers() {
+    // A loop that an action began, such as an autosave, goes on to carry the person's work.
+    const isPersons = () => run.isInterrupted && !run.isActive;
     /** @type {(kind: string, isAwaited?: () => boolean, repeats?: boolean) => Around} */
     const scheduling =
       (kind, isAwaited = () => true, repeats = false) =>
       (original, _, [callback, ...rest]) => {
         if (kind !== 'idle') made++;
         const [inherited, delay] = [known(), kind === 'timer' ? Math.max(Number(rest[0]) || 0, 0) : 0];
-        if (typeof callback !== 'function' || !inherited) return original(callback, ...rest);
+        if (typeof callback !== 'function' || !inherited || isPersons()) return original(callback, ...rest);
         const draws = repeats && delay <= run.options.spans.frameInterval;
         const id = original(
           /** @this {unknown} @param {unknown[]} args */
           function (...args) {
             if (!draws) run.pending.delete(kind + id);
-            resume(via(inherited, 'timer'));
+            if (!repeats || !isPersons()) resume(via(inherited, 'timer'));
             return callback.apply(this, args);
           },
           ...rest,

@@ -26,15 +26,36 @@ export function trackEffects(channel) {
       if (kit.run().isActive && location.href !== before) note({ kind: 'routed' });
     });
 
-    /** @type {Around} */
-    const showingCode = (original, _, args) => {
+    /** @type {(owner: object, name: string, around: Around) => void} */
+    function wrapSetter(owner, name, around) {
+      const original = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+      const wrapped = { ...original };
+      wrap(wrapped, 'set', around);
+      Object.defineProperty(owner, name, wrapped);
+      kit.onDisarm(() => Object.defineProperty(owner, name, original));
+    }
+
+    wrap(Event.prototype, 'preventDefault', (original) => {
       kit.noteCode(kit.known());
+      original();
+    });
+
+    // Web storage and cookies are compared by watch.js, since an assignment to the former cannot be wrapped.
+    /** @type {Run | undefined} */
+    let written;
+    /** @type {Around} */
+    const writing = (original, _, args) => {
+      if (kit.run().isActive && written !== kit.run() && kit.isOurs(kit.known())) {
+        written = kit.run();
+        note({ kind: 'wrote' });
+      }
       return original(...args);
     };
-    wrap(Storage.prototype, 'setItem removeItem clear', showingCode);
-    wrap(IDBObjectStore.prototype, 'put add delete clear', showingCode);
-    wrap(Navigator.prototype, 'sendBeacon', showingCode);
-    wrap(Event.prototype, 'preventDefault', showingCode);
+    wrap(IDBObjectStore.prototype, 'put add delete clear', writing);
+    wrap(Navigator.prototype, 'sendBeacon', writing);
+    wrap(BroadcastChannel.prototype, 'postMessage', writing);
+    wrap(window.RTCDataChannel?.prototype, 'send', writing);
+    wrapSetter(HTMLImageElement.prototype, 'src', writing);
 
     // A scroll event comes later, with no sign of who asked for it.
     /** @type {(type: string) => Around} */
@@ -45,13 +66,7 @@ export function trackEffects(channel) {
     };
     wrap(Element.prototype, 'scrollIntoView', scrolling('reveal'));
     for (const owner of [Element.prototype, window]) wrap(owner, 'scroll scrollTo scrollBy', scrolling('scroll'));
-    for (const name of ['scrollTop', 'scrollLeft']) {
-      const original = Object.getOwnPropertyDescriptor(Element.prototype, name) ?? {};
-      const wrapped = { ...original };
-      wrap(wrapped, 'set', scrolling('scroll'));
-      Object.defineProperty(Element.prototype, name, wrapped);
-      kit.onDisarm(() => Object.defineProperty(Element.prototype, name, original));
-    }
+    for (const name of ['scrollTop', 'scrollLeft']) wrapSetter(Element.prototype, name, scrolling('scroll'));
 
     wrap(URL, 'createObjectURL', (original, _, args) => {
       const [url, trace] = [original(...args), kit.trace()];

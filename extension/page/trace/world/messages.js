@@ -14,41 +14,51 @@ export function trackMessages(channel) {
     return words.filter((word) => !/^(true|false|null)$/.test(word));
   }
 
-  /** A socket also brings what others did. Its answer names something that it was sent, if only an id. @type {(sent: string[], data: unknown) => boolean} */
-  const echoes = (sent, data) =>
-    wordsOf(data).some((word) => sent.some((own) => word === own || (/^\D{4}/.test(own) && word.startsWith(own))));
+  /** A socket also brings what others did. Its answer names something that it was sent, if only an id. @type {(sent: string[], heard: string[]) => boolean} */
+  const echoes = (sent, heard) =>
+    heard.some((word) => sent.some((own) => word === own || (/^\D{4}/.test(own) && word.startsWith(own))));
 
   /** @param {TrackerKit} kit */
   function follow(kit) {
     const { wrap, via, isOurs } = kit;
+    /** @typedef {{ trace: Link.Trace, until: number, id?: number, words?: string[] }} Question With no words, anything answers it. */
+    /** @type {WeakMap<EventTarget, Question[]>} The latest, the newest first. */
+    const questions = new WeakMap();
 
-    /** @type {(receiver: EventTarget, trace: Link.Trace, isAnswer: (data: unknown) => boolean, id?: number) => void} */
-    function awaitAnswer(receiver, trace, isAnswer, id) {
-      const [until, earlier] = [now() + kit.run().options.spans.slowAnswer, kit.sources.get(receiver)];
-      /** @type {(event: Event) => Link.Trace | undefined} */
-      const source = (event) => {
-        if (!(event instanceof MessageEvent) || now() > until) return undefined;
-        return isAnswer(event.data)
-          ? via(trace, 'message')
-          : (earlier?.(event) ?? via(kit.rooted('unknown'), 'message'));
-      };
-      kit.sources.set(receiver, source);
-      const hear = (/** @type {Event} */ event) => {
-        const found = source(event);
-        if (found && !kit.descends(found)) return;
-        receiver.removeEventListener('message', hear);
-        if (id) kit.note({ kind: 'answered', id }, found ?? kit.rooted('page'));
-      };
-      if (id) receiver.addEventListener('message', hear);
+    /** Those that a message answers, or null if none is open. @type {(receiver: EventTarget, event: Event) => Question[] | null} */
+    function answeredBy(receiver, event) {
+      const open = (questions.get(receiver) ?? []).filter(({ until }) => now() < until);
+      if (!(event instanceof MessageEvent) || !open.length) return null;
+      const heard = open.some(({ words }) => words) ? wordsOf(event.data) : [];
+      return open.filter(({ words }) => !words || echoes(words, heard));
+    }
+
+    /** @type {(event: Event) => void} */
+    function hear(event) {
+      for (const question of (event.target && answeredBy(event.target, event)) ?? []) {
+        if (question.id) kit.note({ kind: 'answered', id: question.id }, via(question.trace, 'message'));
+        question.id = undefined;
+      }
+    }
+
+    /** @type {(receiver: EventTarget, question: Omit<Question, 'until'>) => void} */
+    function awaitAnswer(receiver, question) {
+      const until = now() + kit.run().options.spans.slowAnswer;
+      if (!(receiver instanceof MessagePort) && !questions.has(receiver)) kit.listen(receiver, 'message', hear);
+      questions.set(receiver, [{ ...question, until }, ...(questions.get(receiver) ?? []).slice(0, 20)]);
+      kit.sources.set(receiver, (event) => {
+        const answered = answeredBy(receiver, event);
+        return answered ? via(answered[0]?.trace ?? kit.rooted('unknown'), 'message') : undefined;
+      });
     }
 
     /** @type {(toWorker: boolean) => Around} */
     const posting = (toWorker) => (original, receiver, args) => {
       const trace = kit.trace();
       if (isOurs(trace)) {
-        const [id, sent] = [++count, wordsOf(args[0])];
-        kit.note({ kind: 'posted', id, toWorker }, trace);
-        awaitAnswer(receiver, trace, (data) => toWorker || echoes(sent, data), id);
+        const id = kit.run().isActive ? ++count : undefined;
+        if (id) kit.note({ kind: 'posted', id, toWorker }, trace);
+        awaitAnswer(receiver, { trace, id, words: toWorker ? undefined : wordsOf(args[0]).slice(0, 100) });
       }
       return original(...args);
     };
@@ -65,8 +75,7 @@ export function trackMessages(channel) {
       const end = kit.expect('port', 0);
       run.port = via(trace, 'timer');
       kit.noteCode(trace);
-      kit.sources.delete(port);
-      awaitAnswer(port, trace, () => true);
+      awaitAnswer(port, { trace });
       kit.afterQueuedMessages(() => {
         if (mine !== posts) return;
         run.port = undefined;

@@ -50,6 +50,8 @@ export function trackPrompts(channel) {
         return goesUnseen ? null : { closed: false, focus() {}, blur() {}, close() {}, postMessage() {} };
       }
       const opened = original(...args);
+      if ((opened || goesUnseen) && !run.isActive && kit.descends(trace))
+        kit.note({ kind: 'made', url: address || 'about:blank' }, trace);
       if (!opened && !goesUnseen && (run.isActive || kit.descends(trace)))
         kit.note({ kind: 'popupBlocked', address }, trace);
       return opened;

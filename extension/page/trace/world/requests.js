@@ -143,6 +143,22 @@ export function trackRequests(channel) {
       return original(...args);
     });
 
+    /** @type {Around} */
+    const storing = (original, _, args) => {
+      const [work, trace] = [original(...args), kit.known()];
+      if (!trace || !kit.descends(trace)) return work;
+      kit.sources.set(work, () => via(trace, 'request'));
+      const end = isOurs(trace) ? kit.expect(work, 0) : undefined;
+      for (const type of work instanceof IDBRequest ? ['success', 'error'] : ['complete', 'abort'])
+        work.addEventListener(type, () => {
+          kit.noteCode(trace);
+          end?.();
+        });
+      return work;
+    };
+    wrap(IDBFactory.prototype, 'open', storing);
+    wrap(IDBDatabase.prototype, 'transaction', storing);
+
     kit.onDisarm(
       kit.replace(window, 'EventSource', {
         construct(target, args, kind) {

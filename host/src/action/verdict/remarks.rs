@@ -111,6 +111,9 @@ impl Evidence<'_> {
                 "nothing changed on the page, though a request went out; check before repeating"
             }
             _ if account.has_posted => "no effect seen, though the page sent a message; check before repeating",
+            _ if account.has_left_traces => {
+                "no effect seen, though the page stored or sent something; check before repeating"
+            }
             _ if is_heard && account.any_doc(|doc| doc.hidden) => {
                 let seen = "no effect seen, though the page's code ran; the tab is hidden, so observe it with ";
                 return prose![seen, Advice::option("wake")];

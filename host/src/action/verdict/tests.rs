@@ -88,7 +88,8 @@ fn a_failed_write_counts_where_the_page_can_read_the_answer() {
     for (case, facts, counts) in [
         ("on another site", failed(), true),
         ("no-cors", saying(failed(), json!({ "opaque": true })), false),
-        ("a beacon", saying(failed(), json!({ "keepalive": true })), false),
+        ("kept alive, and refused", saying(failed(), json!({ "keepalive": true })), true),
+        ("kept alive, and unanswered", saying(failed()[..1].into(), json!({ "keepalive": true })), false),
         ("unseen, and closed to the page", unseen(0, 1, api, 500, json!({})), false),
         (
             "unseen, and open to it",
@@ -124,6 +125,11 @@ fn a_failed_write_is_the_actions_by_its_trace_or_else_by_its_moment() {
     let (ok, failed) = (post(0, "input", 1, "/save", 200), post(0, "input", 1, "/save", 500));
     for (case, facts, counts) in [
         ("a late step", post(3300, "input request", 1, "/save", 500), true),
+        (
+            "another operation at the same address",
+            [ok.clone(), saying(post(3300, "input timer", 2, "/save", 500), json!({ "body": 2 }))].concat(),
+            true,
+        ),
         ("a poll that it started", [ok, post(3300, "input timer", 2, "/save", 500)].concat(), false),
         ("the page's own", post(0, "page", 1, "/save", 500), false),
         ("an earlier action's", earlier, false),
@@ -200,6 +206,7 @@ fn another_try_is_advised_only_if_nothing_followed() {
     assert!(line(&[fact(5, "page", json!({ "kind": "ran" }))]).contains("try --trusted"));
     for facts in [
         vec![fact(5, "input", json!({ "kind": "ran" }))],
+        vec![fact(5, "unknown", json!({ "kind": "wrote" }))],
         vec![fact(5, "input", json!({ "kind": "mutated", "clock": 0 }))],
         vec![fact(5, "input", json!({ "kind": "posted", "id": 1, "toWorker": false }))],
         vec![fact(5, "input", json!({ "kind": "popupBlocked", "address": "" }))],

@@ -9,6 +9,7 @@ use super::evidence::{Evidence, FilesOutcome};
 use crate::{
     action::{aftermath, cause::Cause, durations, request::Request, startup::Shell, waiting::Awaited},
     page::{
+        Page,
         diff::Kind,
         line,
         tree::{Key, Node},
@@ -84,6 +85,9 @@ impl<'a> Evidence<'a> {
         if self.account.has_written() || self.account.has_posted {
             return Some(prose!["only ", accept, " goes ahead, but a repetition would send the requests again"]);
         }
+        if self.account.has_left_traces {
+            return Some(prose!["only ", accept, " goes ahead, but the page has stored or sent something already"]);
+        }
         let first = if self.has_lost_target() { "its target has gone, so bring that back and " } else { "" };
         Some(prose![first, "repeat with ", accept, " to go ahead"])
     }
@@ -111,8 +115,10 @@ impl<'a> Evidence<'a> {
             && let Some(cut) =
                 writes().filter(is_lost).find(|request| !request.fetch.as_ref().is_some_and(|fetch| fetch.keepalive))
         {
-            // What a page sends as a link is followed is measurement.
+            // What a page sends as a link is followed to another page is measurement.
+            let address = |page: Option<&'a Page>| page.and_then(|page| page.url.split('#').next());
             let is_by_link = self.control().is_some_and(|target| target.role == "link")
+                && address(self.before) != address(self.after)
                 && cut.at_ms <= durations::AT_ONCE
                 && account.document().is_some_and(|document| document.at_ms <= durations::PROMPT);
             let has_answer = writes().any(|request| request.response.is_some() && request.has_failed());
