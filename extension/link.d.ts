@@ -1196,6 +1196,7 @@ declare namespace Link {
     validation: Validation[];
     restyle?: Restyle | null;
     shift?: Shift | null;
+    slide?: Slide | null;
     selection?: TextSelection | null;
     focusMoved: boolean;
     caretMoved: boolean;
@@ -1254,6 +1255,17 @@ declare namespace Link {
     y: number;
     width: number;
     height: number;
+  }
+  /**
+   * A panel has come onto the screen, or left it.
+   */
+  interface Slide {
+    traces: Trace[];
+    /**
+     * Its first row.
+     */
+    id: number;
+    cameIn: boolean;
   }
   /**
    * Text is selected that was not.

@@ -26,7 +26,10 @@ const SAYS_SAVED = "out.textContent = 'Saved'";
 const save = (url, more = '') => `${SAYS_SAVED}; fetch('${url}', { method: 'POST', ${more} }).catch(() => {})`;
 const OPEN_TO_ALL = { 'access-control-allow-origin': '*' };
 const graphql = (query) => save('api', `body: JSON.stringify({ query: '${query} { save }' })`);
-const DENIED = { body: '{"errors":[{"message":"Not yours"}]}', headers: { 'content-type': 'application/json' } };
+const DENIED = {
+  body: '{"errors":[{"message":"Not yours, token: abc123"}]}',
+  headers: { 'content-type': 'application/json' },
+};
 const NO_RETRY = /^(?![\s\S]*(try --|repeat with))/;
 
 cases('uncertain', {
@@ -36,13 +39,13 @@ cases('uncertain', {
     { api: after(1300, { status: 500, headers: OPEN_TO_ALL }) },
   ],
   'when a mutation is answered with errors': [
-    button(graphql('mutation')),
-    /200 with errors; a request failed/,
+    button(graphql('# Saves it\\nmutation')),
+    /200 with the error "Not yours, token: \[secret\]"; a request failed/,
     { api: DENIED },
   ],
   'the same by an old-style request': [
     button(`${SAYS_SAVED}; const x = new XMLHttpRequest(); x.open('POST', 'graphql'); x.send('{}')`),
-    /200 with errors/,
+    /Not yours/,
     { graphql: DENIED },
   ],
   'when a reload cuts a write off': [
@@ -93,6 +96,11 @@ cases('uncertain', {
     <button onpointerdown="this.className = 'down'" onclick="this.append(Object.assign(document.createElement('i'), { className: 'circle' }))">Go</button>`,
     NO_RETRY,
   ],
+  'when a slow ripple is all': [
+    button(`const i = b.appendChild(document.createElement('i')); i.style = 'position: absolute; padding: 9px; background: red';
+    i.animate({ opacity: [1, 0] }, 9000)`),
+    NO_RETRY,
+  ],
   'when a look is taken back': [
     `<style>.on { color: red }</style>${button("b.className = 'on'; setTimeout(() => b.className = '', 1300)")}`,
     NO_RETRY,
@@ -114,7 +122,7 @@ cases('succeeded', {
     button(
       `const send = () => fetch('api', { method: 'POST', body: 'a' }).then((r) => r.ok ? ${SAYS_SAVED} : setTimeout(send, 1400)); send()`,
     ),
-    /POST \S+ 200; POST \S+ 502[\s\S]*Saved/,
+    /POST \S+ 502; POST \S+ 200[\s\S]*Saved/,
     { api: ((statuses) => () => ({ status: statuses.shift() }))([502, 200]) },
   ],
   'by a class, in a control that is drawn anew': [
@@ -161,6 +169,31 @@ cases('succeeded', {
     `${button("let h = -20; const i = setInterval(() => { p.style.height = Math.max(++h, 0) + 'px'; h > 9 && clearInterval(i) }, 13)")}<div id=p style="overflow:hidden;height:0">Inside</div>`,
     /\+ "Inside"/,
   ],
+  'with a drawer that slides in from the side': [
+    `<style>#d { position: fixed; left: 100%; width: 200px; transition: .3s } .open #d { translate: -100% }</style>
+    ${button("document.body.className = 'open'")}<div id=d>Filters</div>`,
+    /a panel slid into view, with "Filters"/,
+  ],
+  'with one that jumps away': [
+    `<nav id=d style="position: fixed; top: 99px" aria-label=Menu><a href=#>Home</a></nav>${button("d.style.left = '-999px'")}`,
+    /a panel slid out of view, with navigation "Menu"/,
+  ],
+  'by a class around it that recolours its neighbour': [
+    `<style>.on i { color: green }</style><div><i>o</i>${button("b.parentNode.className = 'on'")}</div>`,
+    /"\+on"/,
+  ],
+  'with a stream that is slow to begin': [
+    button("new EventSource('events').onmessage = ({ data }) => out.append(data)"),
+    /\+ "Hello"/,
+    {
+      async events(_request, _body, response) {
+        response.writeHead(200, { 'content-type': 'text/event-stream' }).write(':\n\n');
+        await after(1500)();
+        response.write('data: Hello\n\n');
+        await new Promise((resolve) => response.once('close', resolve));
+      },
+    },
+  ],
   'through a hidden frame that then redirects': [
     `<form target=f method=post action=api></form><iframe name=f hidden onload="log[0] && setTimeout(() => location = 'next', 500)"></iframe>${button('log[0] = 1; document.forms[0].submit()')}`,
     /Message sent/,
@@ -178,6 +211,22 @@ cases('needs_human', {
     { api: { status: 401, headers: { 'www-authenticate': 'Basic realm=staff' } } },
   ],
   printing: [button('print()'), /asked to print/],
+  'printing a hidden frame': [
+    `<iframe hidden></iframe>${button(`${SAYS_SAVED}; frames[0].print()`)}`,
+    /asked to print/,
+  ],
+  'printing a frame that is made for it': [
+    button(`${SAYS_SAVED}; const f = document.createElement('iframe'); f.srcdoc = 'Bill';
+    f.onload = () => setTimeout(() => f.contentWindow.print(), 300); document.body.append(f)`),
+    /asked to print/,
+  ],
+});
+
+test('a prompt does not undo a value that reads back', async () => {
+  const page = await world.open(
+    '<input aria-label=Town oninput="navigator.mediaDevices.getDisplayMedia().catch(() => {})">',
+  );
+  assertVerdict(await page.do('fill', '"Town"', 'Ely'), 'succeeded', /asks the user to share the screen/);
 });
 
 test('a passkey is for the user', async () => {
@@ -225,14 +274,6 @@ test('a write that an ad blocker stops is no failure', skipInFirefox('it loads a
   const page = await openPage(browser, world.site.add(button(save('{other}/advert'))));
   await until(() => page.eval("fetch('advert').then(() => false, () => true)"));
   assertVerdict(await page.do('click', '"Go"'), 'succeeded', /advert failed[\s\S]*Saved/);
-});
-
-test('a GraphQL error is quoted only for inspection, and masked as traffic is', async (t) => {
-  const browser = await launch({ allow: ['127.0.0.1=read,act,inspect'] });
-  t.after(() => browser.stop());
-  const api = { body: JSON.stringify({ errors: [{ message: 'Not yours, token: abc123' }] }) };
-  const page = await openPage(browser, world.site.add(button(graphql('mutation')), { api }));
-  assertVerdict(await page.do('click', '"Go"'), 'uncertain', /200 with the error "Not yours, token: \[secret\]"/);
 });
 
 test('a tab that opens after the reply is told only if the action asked for it', NEEDS_DEBUGGER, async () => {

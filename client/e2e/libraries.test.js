@@ -81,6 +81,7 @@ test('Monaco indents what real input enters, which is no success', NEEDS_DEBUGGE
   await page.succeeds('fill', 'textbox "Monaco"', '');
   await page.succeeds('paste', 'textbox "Monaco"', text);
   assert.equal((await page.eval('texts()')).Monaco, text);
+  assert.match((await page.succeeds('press', 'Control+a')).out, /characters are selected/);
 });
 
 test('Shoelace web components', async () => {

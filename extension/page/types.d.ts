@@ -144,6 +144,7 @@ interface TrackerKit {
   /** Returns what puts the original back. `wrap`, `listen` and `onDisarm` last until the tracker is disarmed. */
   replace(owner: Any, name: string, handler: ProxyHandler<Any>): () => void;
   wrap(owner: Any, names: string, around: Around): void;
+  wrapAccessor(owner: object, name: string, half: 'get' | 'set', around: Around): void;
   listen(target: EventTarget, types: string, listener: (event: Event) => void): void;
   onDisarm(step: () => void): void;
   /** Each part's way to put its wrappers on. */

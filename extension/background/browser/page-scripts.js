@@ -3,7 +3,7 @@ const FOLDERS = {
   shared: 'namespace secret-names masker',
   'page/read':
     'dom sheets purposes secrets roles mutations reading read-cache names drawn-editor states outline visibility scrollers place walk rows frames query screenshot',
-  'page/trace': 'log tracker changes looks scrolls watch person',
+  'page/trace': 'log tracker changes looks scrolls slides watch person',
   'page/input':
     'presence pacer scroll hover words aim focus pointer drag markup editing typing keys fill choices upload contents verbs input leaving links',
   page: 'entry',

@@ -43,11 +43,11 @@ export class FactLog {
       /** @type {Teller} */
       const tell = (job) => {
         if (!job.allows(doc.origin, 'read')) return undefined;
-        // The words of errors are for inspection, and may quote what was sent.
-        const quote = (/** @type {string} */ text) =>
-          job.allows(doc.origin, 'inspect') ? maskerFor(doc.tab.id, true).mask(text) : undefined;
-        if (told?.kind === 'threw') return { ...told, message: quote(told.message ?? '') };
-        return told?.kind === 'fetched' && told.complaint ? { ...told, complaint: quote(told.complaint) ?? '' } : told;
+        // An error may quote what was sent, so it is masked as traffic is.
+        const mask = (/** @type {string} */ text) => maskerFor(doc.tab.id, true).mask(text);
+        if (told?.kind === 'threw')
+          return { ...told, message: job.allows(doc.origin, 'inspect') ? mask(told.message ?? '') : undefined };
+        return told?.kind === 'fetched' && told.complaint ? { ...told, complaint: mask(told.complaint) } : told;
       };
       if (told) this.add(tell, { at, trace, doc: doc.id });
     }

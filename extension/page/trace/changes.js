@@ -23,6 +23,8 @@ Bridge.changes = (() => {
   let lastOtherRestyle = -1;
   /** @type {Link.Trace | undefined} The input's latest change. */
   let lastOfInput;
+  /** @type {{ onRestyle(elements: Element[]): void }} Hears of the attributes that the input changes. */
+  const hooks = { onRestyle() {} };
 
   /** Within one action a node keeps the traces of all its changes. @type {(map: WeakMap<Node, Mark>, node: Node, mark: Mark) => void} */
   function put(map, node, mark) {
@@ -76,7 +78,11 @@ Bridge.changes = (() => {
       for (let at = renames ? target : null; at && within.get(at)?.at !== clock; at = dom.parent(at))
         put(within, at, mark);
     }
-    if (trace === lastOfInput && trace.through.length > 1) log.stir();
+    if (trace !== lastOfInput) return;
+    hooks.onRestyle(
+      records.flatMap(({ attributeName, target }) => (attributeName && target instanceof Element ? target : [])),
+    );
+    if (trace.through.length > 1) log.stir();
   }
 
   Bridge.mutations.subscribe(note);
@@ -206,6 +212,7 @@ Bridge.changes = (() => {
   }
 
   return {
+    hooks,
     ...{ forget, checkpoint, sampleValues, beginAction, endAction, mark, touch, marksOf, unmarked, tracesOf, takeNews },
     /** @type {(node: Node, since: number) => boolean} */
     changedSince: (node, since) => (within.get(node)?.at ?? -1) > since,

@@ -47,6 +47,10 @@ Bridge.looks = (() => {
     return dom.matches(part, 'svg,img') ? [trait('icon', '', icon), ...attributes] : attributes;
   }
 
+  /** It is still being animated once short animations have been waited for, as a slow ripple is. @param {Element} part */
+  const isPassing = (part) =>
+    part.getAnimations().some((one) => one.playState === 'running' && !(one instanceof CSSTransition));
+
   /** The markup and the computed look of a control, of what shows inside it, and of what is just around it. */
   class Look {
     /** @type {Map<string, { trait: Link.Trait, part: Element }>} */ traits = new Map();
@@ -61,16 +65,19 @@ Bridge.looks = (() => {
         .filter((outer) => !dom.matches(outer, 'body,html'));
       this.parts = [
         ...around,
-        ...inside.filter((part) =>
-          part instanceof SVGElement ? part.checkVisibility() : Bridge.visibility.isShown(part),
+        ...inside.filter(
+          (part) =>
+            (part instanceof SVGElement ? part.checkVisibility() : Bridge.visibility.isShown(part)) && !isPassing(part),
         ),
       ];
-      this.transitions = this.parts
+      // A switch may be drawn beside its button.
+      const beside = [control.previousElementSibling, control.nextElementSibling].flatMap((part) => part ?? []);
+      this.transitions = [...this.parts, ...beside]
         .flatMap((part) => part.getAnimations())
         .filter((one) => one instanceof CSSTransition);
-      for (const [at, part] of this.parts.entries()) {
-        const place = Math.min(at, around.length);
-        for (const [key, trait] of traitsOf(part)) {
+      for (const [at, part] of [...this.parts, ...beside].entries()) {
+        const place = beside.includes(part) ? 'beside' : Math.min(at, around.length);
+        for (const [key, trait] of place === 'beside' ? [] : traitsOf(part)) {
           this.traits.set(`${place} ${key}`, { trait, part });
           if (trait.name === 'icon') this.styles.add(`${place} ${key}`);
         }

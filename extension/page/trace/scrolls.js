@@ -55,6 +55,10 @@ Bridge.Scrolls = class {
     else this.noteMoved(element);
   }
 
+  get hasMoved() {
+    return this.#told.size > 0;
+  }
+
   get isMoving() {
     return performance.now() - this.#lastMoved < Bridge.Scrolls.#SETTLING_MS;
   }

@@ -7,9 +7,11 @@ Bridge.watch = (() => {
   /** Where the caret or the selection is, and how much it holds. */
   function selection() {
     const field = dom.focused();
-    if (field && Bridge.states.isTextField(field)) {
-      const [start, end] = [field.selectionStart ?? 0, field.selectionEnd ?? 0];
-      const characters = Bridge.secrets.isSecret(field, field.value) ? 0 : end - start;
+    // An editor that draws its own text keeps its selection in an edit context.
+    const holder = field && (Bridge.states.isTextField(field) ? field : Reflect.get(field, 'editContext'));
+    if (field && holder) {
+      const [start, end] = [holder.selectionStart ?? 0, holder.selectionEnd ?? 0];
+      const characters = Bridge.secrets.isSecret(field, holder.value ?? '') ? 0 : Math.abs(end - start);
       return { place: `${start},${end}`, characters, editable: true };
     }
     const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection() ?? {};
@@ -33,6 +35,7 @@ Bridge.watch = (() => {
   class Watch {
     stop = new AbortController();
     scrolls = new Bridge.Scrolls();
+    slides = new Bridge.Slides();
     /** @type {Element[]} */ invalid = [];
     /** @type {Element | null} */ target = null;
     /** @type {InstanceType<typeof looks.Restyling> | undefined} */ restyling;
@@ -142,6 +145,7 @@ Bridge.watch = (() => {
         validation: this.#validation(),
         restyle: this.restyling?.now(),
         shift: this.shift?.(),
+        slide: this.scrolls.hasMoved ? undefined : this.slides.now(),
         selection: characters && place !== this.caret && this.target ? { characters, editable } : undefined,
         focusMoved: focus !== this.focus,
         caretMoved: place !== this.caret,
@@ -209,6 +213,7 @@ Bridge.watch = (() => {
     tracker.ask('interrupt');
   }
 
+  changes.hooks.onRestyle = (elements) => current?.slides.hear(elements);
   log.hooks.survey = () => current?.survey();
   tracker.hooks.onScroll = (element, reveals) => current?.scrolls.noteAsked(element, reveals);
 

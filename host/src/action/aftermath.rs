@@ -10,8 +10,7 @@ use super::{
 };
 use crate::page::address;
 
-pub const HELD_BACK: &str =
-    "the browser held back a download, as it does all but a page's first until the user allows them";
+pub const HELD_BACK: &str = "the browser held back a download, as it does all but a page's first until the user allows them; a new tab gets one more";
 
 /// Each thing that has come to an end, failed writes first. An agent is told those that its last reply did not have.
 pub fn outcomes(account: &Account) -> Vec<Prose> {

@@ -125,7 +125,7 @@ pub enum Happening {
         opaque: bool,
         keepalive: bool,
     },
-    /// `complaint` is the first of a GraphQL mutation's errors. It is empty unless `inspect` is granted.
+    /// `complaint` is the first of a GraphQL mutation's errors.
     Fetched {
         id: u32,
         status: Option<u16>,

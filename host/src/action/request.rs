@@ -226,7 +226,6 @@ impl Request {
     /// `POST /coupon 500`, once that is known.
     pub fn outcome(&self) -> Option<String> {
         let how = match (self.status().filter(|&status| status > 0), self.complaint()) {
-            (Some(status), Some(complaint)) if complaint.is_empty() => format!("{status} with errors"),
             (Some(status), Some(complaint)) => {
                 format!("{status} with the error {}", bridge_protocol::text::excerpt(complaint, 120))
             }

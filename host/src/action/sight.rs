@@ -20,6 +20,7 @@ pub struct Sight {
     pub validation: Vec<Validation>,
     pub restyle: Option<Restyle>,
     pub shift: Option<Shift>,
+    pub slide: Option<Slide>,
     pub selection: Option<Selection>,
     pub focus_moved: bool,
     pub caret_moved: bool,
@@ -75,6 +76,16 @@ pub struct Shift {
     pub y: i32,
     pub width: i32,
     pub height: i32,
+}
+
+/// A panel has come onto the screen, or left it.
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Slide {
+    pub traces: Vec<Trace>,
+    /// Its first row.
+    pub id: u32,
+    pub came_in: bool,
 }
 
 /// Text is selected that was not.

@@ -97,7 +97,7 @@ fn after(moment_ms: u64, span: u64) -> u64 {
 
 fn awaited_until_ms(awaited: Awaited, account: &Account) -> u64 {
     match awaited {
-        Awaited::Effect if account.action_requests().any(Request::is_open) => SLOW_READ,
+        Awaited::Effect if account.action_requests().any(|request| request.ended_ms.is_none()) => SLOW_READ,
         Awaited::Effect => {
             let quiet_ms = after(account.active_until_ms(), PROMPT).clamp(QUIET, SLOW_READ);
             quiet_ms.max(awaited_until_ms(Awaited::Worker, account))

@@ -187,7 +187,11 @@ export function trackCauses(channel) {
     const wrapper = new Proxy(original, handler);
     owner[name] = wrapper;
     return () => {
-      if (owner[name] === wrapper) owner[name] = original;
+      try {
+        if (owner[name] === wrapper) owner[name] = original;
+      } catch {
+        // It is a frame that has gone to another origin.
+      }
     };
   }
 
@@ -202,6 +206,15 @@ export function trackCauses(channel) {
           : Reflect.apply(target, self, args),
     };
     for (const name of names.split(' ')) stay?.push(replace(owner, name, handler));
+  }
+
+  /** @type {TrackerKit['wrapAccessor']} */
+  function wrapAccessor(owner, name, half, around) {
+    const original = Object.getOwnPropertyDescriptor(owner, name) ?? {};
+    const wrapped = { ...original };
+    wrap(wrapped, half, around);
+    Reflect.defineProperty(owner, name, wrapped);
+    undo?.push(() => Reflect.defineProperty(owner, name, original));
   }
 
   /** @type {TrackerKit['listen']} */
@@ -279,7 +292,7 @@ export function trackCauses(channel) {
   /** @type {TrackerKit} */
   const kit = {
     ...{ bus, tell, sources, rooted, via, descends, isOurs, known, trace, sinceRan, noteCode, resume },
-    ...{ expect, expectUntraced, afterQueuedMessages, replace, wrap, listen },
+    ...{ expect, expectUntraced, afterQueuedMessages, replace, wrap, wrapAccessor, listen },
     run: () => run,
     note: (what, through = trace()) => tell({ fact: { what, trace: through } }),
     onDisarm: (step) => void undo?.push(step),

@@ -26,15 +26,6 @@ export function trackEffects(channel) {
       if (kit.run().isActive && location.href !== before) note({ kind: 'routed' });
     });
 
-    /** @type {(owner: object, name: string, around: Around) => void} */
-    function wrapSetter(owner, name, around) {
-      const original = Object.getOwnPropertyDescriptor(owner, name) ?? {};
-      const wrapped = { ...original };
-      wrap(wrapped, 'set', around);
-      Object.defineProperty(owner, name, wrapped);
-      kit.onDisarm(() => Object.defineProperty(owner, name, original));
-    }
-
     wrap(Event.prototype, 'preventDefault', (original) => {
       kit.noteCode(kit.known());
       original();
@@ -55,7 +46,7 @@ export function trackEffects(channel) {
     wrap(Navigator.prototype, 'sendBeacon', writing);
     wrap(BroadcastChannel.prototype, 'postMessage', writing);
     wrap(window.RTCDataChannel?.prototype, 'send', writing);
-    wrapSetter(HTMLImageElement.prototype, 'src', writing);
+    kit.wrapAccessor(HTMLImageElement.prototype, 'src', 'set', writing);
 
     // A scroll event comes later, with no sign of who asked for it.
     /** @type {(type: string) => Around} */
@@ -66,7 +57,8 @@ export function trackEffects(channel) {
     };
     wrap(Element.prototype, 'scrollIntoView', scrolling('reveal'));
     for (const owner of [Element.prototype, window]) wrap(owner, 'scroll scrollTo scrollBy', scrolling('scroll'));
-    for (const name of ['scrollTop', 'scrollLeft']) wrapSetter(Element.prototype, name, scrolling('scroll'));
+    for (const name of ['scrollTop', 'scrollLeft'])
+      kit.wrapAccessor(Element.prototype, name, 'set', scrolling('scroll'));
 
     wrap(URL, 'createObjectURL', (original, _, args) => {
       const [url, trace] = [original(...args), kit.trace()];

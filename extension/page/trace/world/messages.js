@@ -86,8 +86,13 @@ export function trackMessages(channel) {
 
     /** A form that is sent to a frame is answered by that frame's load. @type {(form: HTMLFormElement, name?: string | null) => void} */
     function awaitFrame(form, name) {
-      const [trace, target] = [kit.known(), name || Element.prototype.getAttribute.call(form, 'target')];
-      const frame = [...document.querySelectorAll('iframe')].find((one) => target && one.name === target);
+      const target = name || Element.prototype.getAttribute.call(form, 'target');
+      awaitLoad([...document.querySelectorAll('iframe')].find((one) => target && one.name === target));
+    }
+
+    /** @type {(frame?: HTMLIFrameElement) => void} */
+    function awaitLoad(frame) {
+      const trace = frame && kit.known();
       if (!frame || !trace || !isOurs(trace)) return;
       const end = kit.expect(frame, 0);
       kit.sources.set(frame, ({ type }) => (type === 'load' ? via(trace, 'load') : undefined));
@@ -104,6 +109,12 @@ export function trackMessages(channel) {
     wrap(HTMLFormElement.prototype, 'submit', (original, form) => {
       awaitFrame(form);
       original();
+    });
+
+    wrap(Document.prototype, 'createElement', (original, _, args) => {
+      const element = original(...args);
+      if (element instanceof HTMLIFrameElement) awaitLoad(element);
+      return element;
     });
 
     wrap(document, 'startViewTransition', (original, _, args) => {

@@ -104,10 +104,26 @@ export function trackPrompts(channel) {
         ? asking('passkey')(original, self, args)
         : original(...args),
     );
-    // The dialog for printing would stop the page until the user came.
-    kit.wrap(window, 'print', (original) => {
-      ask('print');
-      if (!mayAnswer(kit)) original();
+    /** @type {WeakSet<Function>} */
+    const printers = new WeakSet();
+    /** The dialog for printing would stop the page until the user came. @type {(view: Window | null) => void} */
+    function followPrinting(view) {
+      // Another origin's window has no prototype.
+      if (!view || !Object.getPrototypeOf(view) || printers.has(view.print)) return;
+      kit.wrap(view, 'print', (original) => {
+        ask('print');
+        if (!mayAnswer(kit)) original();
+      });
+      printers.add(view.print);
+    }
+    followPrinting(window);
+    // Pages print from a frame that is hidden or new, and so has no tracker.
+    for (const frame of document.querySelectorAll('iframe'))
+      if (frame.clientWidth * frame.clientHeight <= 1) followPrinting(frame.contentWindow);
+    kit.wrapAccessor(HTMLIFrameElement.prototype, 'contentWindow', 'get', (original) => {
+      const view = original();
+      if (kit.isOurs(kit.known())) followPrinting(view);
+      return view;
     });
   }
 

@@ -35,7 +35,7 @@ export function trackRequests(channel) {
     function mayMutate(url, text = '') {
       const isGraphql =
         /graphql|\bgql\b/i.test(url) || /"(query"\s*:\s*"[^"]*\{|operationName"|persistedQuery")/.test(text);
-      return isGraphql && (/\bmutation\b/.test(text) || !/"query"\s*:/.test(text));
+      return isGraphql && (/(\b|\\[nrt])mutation\b/.test(text) || !/"query"\s*:/.test(text));
     }
 
     /** @type {(answer: unknown) => string | undefined} */
@@ -115,6 +115,9 @@ export function trackRequests(channel) {
     wrap(ReadableStreamDefaultReader.prototype, 'read', continuing);
     wrap(page.Clipboard?.prototype, 'write writeText', continuing);
     wrap(page.SubtleCrypto?.prototype, 'digest encrypt decrypt sign verify importKey deriveBits deriveKey', continuing);
+    wrap(page.Permissions?.prototype, 'query', continuing);
+    wrap(page.Cache?.prototype, 'match put add addAll delete keys', continuing);
+    wrap(page.CacheStorage?.prototype, 'open match delete keys', continuing);
     wrap(page.Scheduler?.prototype, 'yield', continuing);
     if (page.ReadableStream.prototype.values)
       wrap(Object.getPrototypeOf(new page.ReadableStream().values()), 'next', continuing);

@@ -14,6 +14,7 @@ use crate::{
     },
     page::{
         diff::Kind,
+        line,
         tree::{Key, Node},
     },
 };
@@ -78,17 +79,25 @@ impl Evidence<'_> {
         })
     }
 
+    pub(super) fn reads_back(self) -> bool {
+        self.contents().and_then(|contents| self.sent.expected.is_met_by(contents)) == Some(true)
+    }
+
+    /// Such an input is done, whatever the page then asks for, as an editor does for the clipboard.
+    pub(super) fn has_entered_text(self) -> bool {
+        self.sent.expected.text().is_some() && self.reads_back()
+    }
+
     pub(super) fn has_effect(self) -> bool {
         let (sent, account) = (self.sent, self.account);
         if sent.action == Some(Action::Scroll) && !account.scrolled {
             return sent.result.scroll.is_some_and(|scroll| scroll.shows_target);
         }
-        let reads_back = self.contents().and_then(|contents| sent.expected.is_met_by(contents)) == Some(true);
         let moved_focus = (sent.navigates && self.any_sight(|sight| sight.focus_moved || sight.caret_moved))
             || (sent.action == Some(Action::Click) && self.any_sight(|sight| sight.field_focused));
         // The person's input could have done these too.
         let is_untraced = account.scrolled || moved_focus || self.expect_text.is_some();
-        reads_back
+        self.reads_back()
             || self.has_changed_the_page()
             || (is_untraced && account.interrupted_ms.is_none())
             || self.navigated()
@@ -106,6 +115,14 @@ impl Evidence<'_> {
         Some((change, restyle.shows && !restyle.gained.iter().any(has_failed)))
     }
 
+    fn slide(self) -> Option<String> {
+        let (doc, slide) = self.sights.iter().find_map(|sight| Some((sight.doc, sight.slide.as_ref()?)))?;
+        let first = self.after?.get(Key { doc, id: slide.id });
+        let with = first.map(|node| format!(", with {}", line::mention(node, None))).unwrap_or_default();
+        let way = if slide.came_in { "into" } else { "out of" };
+        self.is_of_input(&slide.traces).then(|| format!("a panel slid {way} view{with}"))
+    }
+
     /// An effect that no line of the page shows, in words.
     pub(super) fn unlisted_effect(self) -> Option<String> {
         let look = self.restyle().filter(|(_, shows)| *shows).map(|(change, _)| format!("its look changed: {change}"));
@@ -115,11 +132,14 @@ impl Evidence<'_> {
             (0, 0) => format!("it moved by {x},{y}"),
             _ => format!("its size changed by {width},{height}"),
         });
+        shift.or_else(|| self.slide()).or(look).or_else(|| self.selection())
+    }
+
+    pub(super) fn selection(self) -> Option<String> {
         // A real pointer selects whatever words it is on, also those of a control that does nothing.
         let is_meant = !self.sent.trusted || self.sent.action == Some(Action::Press) || self.control().is_none();
-        let selection = (self.sights.iter().find_map(|sight| sight.selection))
+        (self.sights.iter().find_map(|sight| sight.selection))
             .filter(|selection| (is_meant || selection.editable) && self.account.interrupted_ms.is_none())
-            .map(|selection| format!("{} characters are selected", selection.characters));
-        shift.or(look).or(selection)
+            .map(|selection| format!("{} characters are selected", selection.characters))
     }
 }

@@ -65,7 +65,8 @@ impl<'a> Evidence<'a> {
         let error = self.account.navigation.as_ref().and_then(|navigation| navigation.error.as_deref());
         let warning =
             error.is_some_and(is_of_certificate).then(|| "the browser warns of the site's certificate".into());
-        let prompt = warning.or(self.account.prompts.first().map(|(prompt, _)| aftermath::prompt(*prompt)))?;
+        let asked = self.account.prompts.first().filter(|_| !self.has_entered_text());
+        let prompt = warning.or(asked.map(|(prompt, _)| aftermath::prompt(*prompt)))?;
         Some(prose![hand_over(prompt), " and ", Advice::option("reason")])
     }
 

@@ -41,6 +41,8 @@ impl Evidence<'_> {
         }
         let errors = account.errors.iter().filter_map(|(_, message)| message.as_ref());
         facts.extend(errors.take(2).map(|error| format!("page error {}", excerpt(error, 200))));
+        let asked = account.prompts.first().filter(|_| self.has_entered_text());
+        facts.extend(asked.map(|(prompt, _)| aftermath::prompt(*prompt)));
         facts.extend(account.interrupted_ms.map(|_| "the user was working in the tab too".into()));
         if self.sent.action.is_some() && self.navigated() {
             facts.push("navigated".into());
@@ -52,6 +54,7 @@ impl Evidence<'_> {
                     .map(|node| format!("focus on {}", line::mention(node, None))),
             );
         }
+        facts.extend(self.selection().filter(|_| self.sent.navigates && self.has_effect()));
         if let Some(ScrollPosition { top, range, .. }) = self.sent.result.scroll {
             facts.push(match top {
                 _ if range < 2.0 => "there is nothing to scroll".into(),
@@ -69,7 +72,10 @@ impl Evidence<'_> {
         let mut told: Vec<_> = account.action_requests().filter(is_told).collect();
         let is_telling = |request: &Request| account.telling_requests().any(|other| std::ptr::eq(other, request));
         told.sort_by_cached_key(|request| (!is_telling(request), !request.has_failed()));
-        let requests = told.into_iter().filter_map(Request::outcome).take(3).map(Prose::from);
+        told.retain(|request| request.outcome().is_some());
+        told.truncate(3);
+        told.sort_by_key(|request| request.at_ms);
+        let requests = told.into_iter().filter_map(Request::outcome).map(Prose::from);
         let is_coming = account.telling_requests().any(|request| request.is_open() && request.has_succeeded());
         let coming = (is_coming && !account.has_committed()).then(|| "an answer is still coming in".into());
         facts.into_iter().map(Prose::from).chain(new_tabs).chain(downloads).chain(requests).chain(coming).collect()
