@@ -5,13 +5,13 @@
 #[path = "../../../client/src/script.rs"]
 mod script;
 
-use bridge_protocol::{Request, text};
+use bridge_protocol::{Close, Request, text};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let commands = text::decode(bytes, "the script").and_then(|text| script::split(&text)).unwrap_or_default();
     let lookup = |_: &str| Some("${A}\"é".to_owned());
     for word in commands.into_iter().flat_map(|(_, words)| words) {
-        let close = |tab| Request::Close { tab };
+        let close = |tab| Request::Close(Close { tab, dialog: None });
         assert_eq!(script::expand(&close(script::literal(&word)), &lookup).unwrap(), close(word.clone()));
         let _ = script::expand(&close(word), &lookup);
     }
