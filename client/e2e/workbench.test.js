@@ -169,6 +169,15 @@ test('the user opens it from the popup, types an address and works by hand; agen
   await front.close();
 });
 
+test("a page that is slow to be made is still its click's effect", async (t) => {
+  const page = await embed('<a href=next target=_blank>Go</a>', { next: '<title>Next</title>' });
+  await world.inWorker(`globalThis.listFrames = chrome.webNavigation.getAllFrames;
+    chrome.webNavigation.getAllFrames = (of) => new Promise((resolve) => setTimeout(resolve, 250)).then(() => listFrames(of)); 0`);
+  t.after(() => world.inWorker('chrome.webNavigation.getAllFrames = listFrames; 0'));
+  assertVerdict(await page.do('click', 'link "Go"'), 'succeeded', /new tab \w+ \S+next/);
+  assert.equal(page.received('next').length, 1);
+});
+
 test('what would open a window opens a page, up to eight', async () => {
   const page = await embed(
     `<a href=one style="position:fixed;left:0;top:200px;padding:20px">Plain</a><a href=two target=_blank onclick="event.stopPropagation()">Blank</a>

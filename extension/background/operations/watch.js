@@ -205,19 +205,20 @@ export class Watch {
     });
   }
 
-  /** @param {{ tabId: number, url: string, sourceFrameId: number }} details */
-  #hearSpawn({ tabId, url, sourceFrameId }) {
+  /** @param {chrome.webNavigation.WebNavigationSourceCallbackDetails} details */
+  #hearSpawn({ tabId, url, sourceFrameId, timeStamp }) {
     if (!this.actsIn(sourceFrameId)) return;
-    if (!this.isActing) return this.#followed?.offshoots.offerTab(tabFor(tabId), url, this.agent, this.#elapsed);
-    this.#noteSpawn(tabFor(tabId), url);
+    const askedMs = Math.max(Math.round(timeStamp - this.#began), 0);
+    if (!this.isActing) return this.#followed?.offshoots.offerTab(tabFor(tabId), url, this.agent, askedMs);
+    this.#noteSpawn(tabFor(tabId), url, askedMs);
     // The browser puts a new tab in front of the one that the user was looking at, and focuses its window.
     if (this.#front?.id !== undefined) chrome.tabs.update(this.#front.id, { active: true }).catch(() => {});
     this.#giveFocusBack();
   }
 
-  /** @param {Tab} tab @param {string} url */
-  #noteSpawn(tab, url) {
-    this.#followed?.offshoots.addTab(tab, url, this.agent, this.#elapsed);
+  /** A tab dates from when the page asked for it, since making it can be slow. @param {Tab} tab @param {string} url @param {number} askedMs */
+  #noteSpawn(tab, url, askedMs) {
+    this.#followed?.offshoots.addTab(tab, url, this.agent, askedMs);
   }
 
   /** Whether what a frame does now is the action's doing. Later on, only its own page would hear the person. @param {number} frameId */
@@ -228,7 +229,8 @@ export class Watch {
 
   /** A page is being opened for this action. If that fails, the next survey says why. @param {Promise<Tab>} opening @param {string} url */
   awaitPage(opening, url) {
-    this.#opening = opening.then((tab) => this.#noteSpawn(tab, url));
+    const askedMs = this.#elapsed;
+    this.#opening = opening.then((tab) => this.#noteSpawn(tab, url, askedMs));
     this.#opening.catch(() => {});
   }
 
@@ -260,8 +262,9 @@ export class Watch {
       if (!answer) return [];
       const { facts, links, sight, contents } = answer;
       log.addFrom(doc, facts);
+      const askedMs = this.#elapsed;
       for (const url of isTarget ? links.filter(webOrigin) : [])
-        this.#noteSpawn(tabFor(await openLinkBehind(await describe(tab), url, doc.origin)), url);
+        this.#noteSpawn(tabFor(await openLinkBehind(await describe(tab), url, doc.origin)), url, askedMs);
       return sight ? [{ ...sight, doc: doc.id, contents: concealContents(tab, contents) }] : [];
     });
     return (await unless(Promise.all(asking), this.#blocked.signal)).flat();
