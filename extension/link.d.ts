@@ -35,7 +35,7 @@ declare namespace Link {
     eval: { args: Eval; result: Evaluated; needs: 'page'; sendsInput: true };
   }
   type CallName = keyof Calls;
-  type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script';
+  type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script' | 'propose';
   type Setting = 'enabled' | 'debugger' | 'wake';
   type HandoverAnswer = 'done' | 'cancelled';
   /**
@@ -79,6 +79,15 @@ declare namespace Link {
    */
   type Row = [number, number, string, string, number, Details | null];
   type Way = 'back' | 'forward' | 'reload';
+  /**
+   * Auto-generated discriminant enum variants
+   */
+  type GestureKind =
+    | ('click' | 'hover' | 'fill' | 'type' | 'paste' | 'press' | 'focus' | 'upload')
+    | 'toggle'
+    | 'drag'
+    | 'scroll'
+    | 'select';
   /**
    * What a page is to do to a target. extension/page/input/verbs.js has an entry for each.
    */
@@ -230,6 +239,15 @@ declare namespace Link {
         dialog: Dialog;
       }
     | {
+        kind: 'held';
+        hold: Hold;
+      }
+    | {
+        kind: 'decided';
+        id: number;
+        decision: Decision;
+      }
+    | {
         kind: 'requested';
         id: number;
         method: string;
@@ -323,6 +341,8 @@ declare namespace Link {
         prompt: Prompt;
       };
   type DialogKind = 'alert' | 'confirm' | 'prompt' | 'beforeunload';
+  type HoldKind = 'form' | 'request' | 'beacon' | 'message' | 'missed' | 'address' | 'entry';
+  type Decision = ('approved' | 'declined') | 'expired' | 'withdrawn' | 'unasked';
   type Resource = ('frame' | 'script' | 'other') | 'document' | 'data';
   /**
    * What the browser asks the person, in its own window.
@@ -330,7 +350,7 @@ declare namespace Link {
   type Prompt = 'location' | 'notifications' | 'clipboard' | 'passkey' | 'camera' | 'screen' | 'print';
   /**
    * What the gate checks before a call runs, and again before its result leaves. All but `Nothing` fail while agents
-   * are stopped.
+   * are stopped. `Act` is also met by `propose`. A call with gestures needs their permissions on its page and document too.
    */
   type Need =
     | {
@@ -460,7 +480,8 @@ declare namespace Link {
   /**
    * Its name in the journal.
    */
-  type ChoiceKind = 'grant' | 'revoke' | 'deny' | 'undeny' | 'stop' | 'resume' | 'configure';
+  type ChoiceKind =
+    'grant' | 'revoke' | 'deny' | 'undeny' | 'stop' | 'resume' | 'configure' | 'approve' | 'decline';
   /**
    * What the host says besides calls.
    */
@@ -839,6 +860,7 @@ declare namespace Link {
   interface BeginAction {
     tab: string;
     wake: boolean;
+    gestures: GestureKind[];
     chords: Stroke[];
     options: ReadOptions;
   }
@@ -966,11 +988,13 @@ declare namespace Link {
   }
   /**
    * With `watch`, it begins an action in the tab's log. Calls that take a `cursor` return the log after it.
+   * `description` is for the user's prompts and receipts.
    */
   interface SendInput {
     tab: string;
     doc: number;
     input: Input;
+    description?: string | null;
     watch?: WatchOptions | null;
     cursor: number;
   }
@@ -1138,6 +1162,15 @@ declare namespace Link {
     text: string;
     accepted: boolean;
   }
+  interface Hold {
+    id: number;
+    kind: HoldKind;
+    method: string;
+    /**
+     * Where it is bound, without a query. Of an ungranted document's write, nothing is told.
+     */
+    place: Disclosed;
+  }
   interface TabResponse {
     status: number;
     retryAfter?: string | null;
@@ -1274,9 +1307,13 @@ declare namespace Link {
     characters: number;
     editable: boolean;
   }
+  /**
+   * With `parked_ms`, the action stays open for that long, since the user is being asked.
+   */
   interface EndAction {
     tab: string;
     cancelled: boolean;
+    parkedMs?: number | null;
   }
   interface Console {
     tab: string;

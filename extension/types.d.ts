@@ -17,7 +17,9 @@ interface Bounds {
 interface Grant {
   site: string;
   permissions: Permission[];
-  span: Span | 'launch';
+  span: Span | 'launch' | 'tab';
+  /** The one tab that it is for. */
+  tab?: string;
   /** When an hour's grant ends. */
   until?: number;
   /** The browser run that a session's grant belongs to. */
@@ -30,6 +32,10 @@ interface Stored {
   name: string | null;
   grants: Grant[];
   denied: string[];
+  private: string[];
+  allowances: Allowance[];
+  /** Whether receipts are kept. */
+  receipts: boolean;
   stopped: boolean;
   enabled: boolean;
   debugger: boolean;
@@ -44,6 +50,8 @@ interface Stored {
 
 interface Policy {
   denied: string[];
+  /** Sites that are capped at `propose`. */
+  capped: string[];
   forbidden: string[];
   /** Why it cannot be applied. */
   problem?: string;
@@ -55,6 +63,8 @@ interface Question {
   agent: string;
   site: string;
   permissions: Permission[];
+  /** Which of `propose` and `act` it offers, if the agent asked for either. */
+  levels: Permission[];
   reason: string;
 }
 
@@ -107,6 +117,9 @@ interface Session {
   launchKept: Record<string, Permission[]>;
   /** Those that no host has yet written to the journal. */
   choices: { command: Link.ChoiceKind; site?: string; detail?: string }[];
+  /** The origins that agents have read, and the marks of what they have supplied. */
+  read: string[];
+  marks: Mark[];
 }
 
 interface Tab {
@@ -125,6 +138,10 @@ interface Tab {
   ledTo?: string;
   /** An agent has entered something in its page. */
   edited?: { wasDiscardable: boolean };
+  /** The grant for this tab alone. */
+  shared?: Grant;
+  guard?: Guard;
+  isTakenBack?: boolean;
 }
 
 /** An agent is waiting for the user to do something in a tab. */
@@ -142,14 +159,14 @@ interface TabKind {
   idMark: string;
   /** Its pages are frames that share one browser tab, with its requests, pixels and debugger. */
   sharesTab: boolean;
-  /** `tab` gives an id, so it is called only for a granted page. */
-  list(): Promise<{ tab: () => Tab; title?: string; url?: string; active: boolean }[]>;
+  /** `tab` gives an id, so it is called only for a granted page. `known` is the same, if it has one. */
+  list(): Promise<{ tab: () => Tab; known?: Tab; title?: string; url?: string; active: boolean }[]>;
   describe(tab: Tab, browserTab: TabState): TabState;
   requireLoadable(tab: Tab): void;
   /** Refuses what this kind cannot do under any grant, so that no agent asks the user for one in vain. */
   requireSupport(permission: Permission): void;
   /** These two throw before anything has moved, and return the step that does. */
-  prepareOpen(signal: AbortSignal): Promise<(url: string) => Promise<Tab>>;
+  prepareOpen(signal: AbortSignal): Promise<(url?: string) => Promise<Tab>>;
   prepareTraversal(tab: Tab, way: Link.Way, job: Job): Promise<() => Promise<unknown>>;
   navigate(tab: Tab, url: string): Promise<unknown>;
   /** False if the page asks the user whether to leave. */
@@ -190,6 +207,8 @@ interface Doc extends Frame {
   frameIds?: Map<number, number>;
   lastAttempt?: { of: string; at: number };
   dialog?: Link.OpenDialog;
+  /** The target that was last checked in it. */
+  aim?: Aim;
 }
 
 type Script = { files: string[] } | { func: (...args: never[]) => unknown; args: unknown[]; world?: 'MAIN' };
@@ -252,7 +271,20 @@ interface View {
   hasDebugger: boolean;
   hasWorkbench: boolean;
   feed: Link.Activity[];
-  here: { site: string; permissions: Permission[]; rule?: string } | null;
+  here: {
+    site: string;
+    permissions: Permission[];
+    levels: Permission[];
+    rule?: string;
+    isOnlyTab: boolean;
+    /** The tab's id, if the user has taken it back. */
+    takenBack?: string;
+  } | null;
+  /** What the prompt for approval shows, and how many wait in all. */
+  proposals: Proposal[];
+  waiting: number;
+  privateRead: string[];
+  receiptsRevision: number;
   question: Question | null;
   handovers: (Handover & TabName)[];
   inUse: ({ tab: string; agent: string } & TabName)[];
@@ -262,17 +294,27 @@ type None = Record<string, never>;
 
 /** What they can ask the worker for. */
 interface UiRequests {
-  view: { url?: string };
+  view: { url?: string; tabId?: number };
   greet: None;
   grant: { site: string; permissions: Permission[]; span: Span };
   answer: { id: string; permissions: Permission[]; span: Span };
+  shareTab: UiRequests['view'] & { site: string; permissions: Permission[] };
+  answerProposals: { ids: number[]; answer: 'once' | 'always' | 'decline' };
+  removeAllowance: { allowance: Allowance };
+  setPrivate: { site: string; isOn: boolean };
+  forgetRead: None;
+  readReceipts: None;
+  clearReceipts: None;
+  takeBack: { tab: string };
+  handOver: { tab: string };
+  goToApprovals: None;
   narrow: { site: string; span: string; permissions: Permission[] };
   revoke: { site: string };
   deny: { site: string };
   undeny: { site: string };
   stop: None;
   resume: None;
-  setSwitch: { name: Link.Setting | 'wakeCovered'; isOn: boolean };
+  setSwitch: { name: Link.Setting | 'wakeCovered' | 'receipts'; isOn: boolean };
   setName: { name: string };
   setGuideStep: { step: number };
   makeDefault: { part: Link.DefaultHere };

@@ -60,7 +60,8 @@ test('a request shows who asks for what, waits for a deliberate answer, and "alw
   await until(() => prompt.eval('!document.getElementById("allow").disabled'));
   await audit(prompt, 'consent', 440);
   await prompt.eval('document.querySelector("select").value = "always"');
-  await prompt.click('Allow');
+  assert.equal(await prompt.eval('document.forms[0].level.value'), 'propose');
+  for (const label of ['Act freely', 'Allow']) await prompt.click(label);
   assert.equal((await asking).out, 'granted read,act,script on shop.test\n');
   assert.equal((await user.client('request', 'shop.test')).code, 0);
   await enterSite(await openSettings(user), 'grant', 'until-closed.test');

@@ -5,6 +5,7 @@ import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { commandOf, descendants, isAlive } from './support/processes.js';
+import { randomFrom } from './support/random.js';
 import { until } from './support/until.js';
 import { EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
 import { openPage, sharedWorld, stateOf } from './support/world.js';
@@ -100,14 +101,6 @@ const FAULTS = {
     return () => fs.rmSync(file);
   },
 };
-
-function randomFrom(seed) {
-  let state = seed;
-  return () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
-}
 
 const holdsDebugger = (tabId) =>
   world.inWorker(`chrome.debugger.sendCommand({ tabId: ${tabId} }, 'Page.enable').then(() => true, () => false)`);

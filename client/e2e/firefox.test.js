@@ -51,7 +51,7 @@ test('a request is answered in its prompt', async () => {
     const prompt = await user.find(/consent\.html/);
     await prompt.shows(new RegExp(`${host}[^]*<b>To reply</b>`));
     await prompt.click(button);
-    assert.match((await asking).all, button === 'Allow' ? /^granted read,act/ : /the user declined/);
+    assert.match((await asking).all, button === 'Allow' ? /^granted read,propose/ : /the user declined/);
   }
   assertVerdict(await user.client('click', served.url, '"Reply"'), 'succeeded', /Reply sent/);
   assert.deepEqual(await served.eval('log'), [1]);

@@ -176,7 +176,6 @@ test('read cannot write', async () => {
     ['click', '"F"'],
     ['fill', '"F"', 'x'],
     ['press', 'Enter'],
-    ['scroll', 'down'],
     ['hover', '"F"'],
     ['navigate', 'reload'],
     ['activate'],

@@ -97,7 +97,7 @@ test('a debugger that is taken is named as the conflict', async () => {
 
 test('a frozen tab is thawed under a grant to read, by default or when asked, and over MCP', async (t) => {
   const settings = await openSettings(world);
-  await enterSite(settings, 'grant', 'localhost', 'Act');
+  await enterSite(settings, 'grant', 'localhost', 'Look only');
   const mcp = await connectMcp(t, world);
   async function openFrozen() {
     const page = await openBehind('Cold', {}, 'localhost');

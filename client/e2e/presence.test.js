@@ -21,7 +21,7 @@ before(async () => {
   await until(() =>
     popup.eval('(document.querySelector("select").value = "always") && document.querySelector("select").value'),
   );
-  await popup.click('Allow');
+  for (const label of ['Act freely', 'Allow']) await popup.click(label);
   await popup.shows(/Agents may: read, act/);
   await popup.close();
 });

@@ -23,7 +23,10 @@ const world = sharedWorld(async () => {
 const embed = (main, more) => world.open(main, more, ...EMBEDDED);
 const bench = () => world.find(WORKBENCH);
 const pages = async () => (await world.client('tabs', '--json', ...EMBEDDED)).json.tabs;
-const rules = () => world.inWorker('chrome.declarativeNetRequest.getSessionRules()');
+const rules = async () =>
+  (await world.inWorker('chrome.declarativeNetRequest.getSessionRules()')).filter(
+    ({ action }) => action.responseHeaders,
+  );
 const webTabs = async () => (await world.targets()).filter(({ type, url }) => type === 'page' && /^http/.test(url));
 const labels = (view) => view.eval("[...document.querySelectorAll('.page')].map((page) => page.innerText)");
 const showsAddress = (view, url) => until(async () => (await view.eval('address.value')) === url);
@@ -158,7 +161,8 @@ test('the user opens it from the popup, types an address and works by hand; agen
   assert.match(replies[0].out, /1 not granted/);
   assertRefused(replies[1], 'not_granted');
   assert.doesNotMatch(replies.map(({ all }) => all).join(), /PRIVATE/i);
-  await (await world.popup(view)).click('Allow reading');
+  const popup = await world.popup(view);
+  for (const label of ['Act freely', 'Allow']) await popup.click(label);
   await until(async () => (await pages())[0]?.title === 'PRIVATE');
   await world.bridge('revoke', `private.localhost:${world.site.port}`);
 
@@ -247,7 +251,7 @@ test('X-Frame-Options is lifted only here, only for granted sites, and only whil
 
   const view = await bench();
   await world.bridge('config', 'deny', 'denied.framed.localhost');
-  await until(async () => (await rules()).some(({ action }) => action.type === 'allow'));
+  await until(async () => (await rules()).some(({ action }) => action.responseHeaders[0].operation === 'append'));
   for (const host of ['ungranted.localhost', 'denied.framed.localhost']) {
     await go(view, page.at(host));
     await view.shows(new RegExp(`${host}:\\d+ refuses to be embedded`));

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bridge_protocol::{Code, Error, Reply, Request, Result, TextKind, Verdict, limits, target::Target, text};
+use bridge_protocol::{Code, Error, Reply, Request, Result, TextKind, Verdict, Wait, limits, target::Target, text};
 use serde_json::json;
 
 use crate::{
@@ -85,6 +85,27 @@ async fn run_patiently(session: &mut Session, task: &Task) -> Result<Reply> {
     }
 }
 
+/// A line that waits for the user's approval is carried on once they have answered, unless it expects to wait.
+async fn run_line(session: &mut Session, task: &Task) -> Result<Reply> {
+    let reply = run_patiently(session, task).await?;
+    let Some(tab) =
+        reply.tab.clone().filter(|_| reply.awaits_approval && task.expect_verdict != Some(Verdict::NeedsHuman))
+    else {
+        return Ok(reply);
+    };
+    let _ = writeln!(io::stderr(), "waiting for the user's approval in the browser");
+    // The line's own timeout is for the page, not for the user.
+    session.timeout = None;
+    let wait = Request::Wait(Wait { tab, human: true, ..Wait::default() }).into();
+    loop {
+        match session.run_until_interrupted(&wait).await {
+            Ok(reply) if reply.awaits_approval => {}
+            Ok(reply) => return Ok(reply),
+            Err(error) => return Ok(Reply::cut_short(reply.tab.as_deref(), error)),
+        }
+    }
+}
+
 pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>) -> Result<u8> {
     let lines = load(file, global.json)?;
     let (total, mut replies) = (lines.len(), Vec::new());
@@ -92,7 +113,7 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>) ->
     for (done, ScriptLine { number, global: options, task }) in lines.into_iter().enumerate() {
         progress(format!("[{}/{total}] line {number}", done + 1));
         session.adopt(&options, global);
-        let outcome = run_patiently(session, &task).await;
+        let outcome = run_line(session, &task).await;
         progress(String::new());
         let outcome = outcome.map_err(|error| script::at_line(number, error));
         let code = if global.json {

@@ -117,7 +117,11 @@ fn tools() -> Vec<Tool> {
             false,
             "Run up to 20 steps, stopping at the first that does not succeed. Gives a verdict and what changed.",
         ),
-        tool::<Wait>("wait", true, "Wait for a text, an address or the user."),
+        tool::<Wait>(
+            "wait",
+            true,
+            "Wait for a text, an address or the user. With human, it finishes an action that awaits approval.",
+        ),
         tool::<Ask>("request", false, "Ask the user for access to a site, after not_granted."),
         tool::<Close>("close", false, "Close a tab."),
         tool::<OneTab>("release", false, "Hand a tab back when you are done."),

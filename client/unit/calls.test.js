@@ -31,7 +31,7 @@ const TABLE = {
   navigate: [{ url: ORIGIN }, NO, NO, STOP],
   traverse: [{ way: 'back' }, NO, NO, STOP],
   close: [{}, NO, NO, STOP],
-  beginAction: [{ wake: true, chords: [], options: {} }, NO, NO, STOP],
+  beginAction: [{ wake: true, gestures: ['click'], chords: [], options: {} }, NO, NO, STOP],
   findReceiver: [{}, NO, NO, STOP],
   prepare: [click, NO, NO, STOP],
   stageFile: [{ doc: DOC, piece: {} }, NO, NO, STOP],

@@ -28,7 +28,8 @@ async function prompt(site) {
 test('an answer grants what was ticked, and never more than was shown', async () => {
   const { id, answer } = await prompt('https://Shop.test/cart');
   const { question } = (await ask('consent', 'view', { question: id })).result;
-  assert.deepEqual(question, { id, agent: 'test', site: 'shop.test', permissions: ['read', 'act'], reason: 'to test' });
+  const asked = { id, agent: 'test', site: 'shop.test', permissions: ['read', 'act'], reason: 'to test' };
+  assert.deepEqual(question, { ...asked, levels: ['propose', 'act'] });
   await ask('consent', 'answer', { id: 'another', permissions: ['read'], span: 'always' });
   await ask('popup', 'answer', { id, permissions: ['read'], span: 'always' });
   assert.deepEqual(settings().grants, []);

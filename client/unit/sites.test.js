@@ -4,7 +4,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { denialCovers, grantCovers, normalize } from '../../extension/background/access/sites.js';
-import { addressPattern, typedAddress } from '../../extension/background/workbench/addresses.js';
+import { addressPattern } from '../../extension/background/browser/network-rules.js';
+import { typedAddress } from '../../extension/background/workbench/addresses.js';
 import { root } from '../e2e/support/programs.js';
 
 test('the gate spells sites as the host does, and covers what the design says', () => {

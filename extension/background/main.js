@@ -1,4 +1,6 @@
 // The worker's entry: it wires the browser's events to the modules that handle them.
+import { declineAllIfClosed } from './access/approvals.js';
+import { endShareIfLeft } from './access/grants.js';
 import { loadPolicy } from './access/policy.js';
 import { declineIfClosed } from './access/prompts.js';
 import { notePageLeft } from './access/redact.js';
@@ -16,10 +18,11 @@ import { forgetInput, noteInput } from './browser/person.js';
 import { followSiteAccess } from './browser/site-access.js';
 import { knownTab, tabKinds } from './browser/tabs.js';
 import { closeAgentWindowIfEmpty } from './browser/windows.js';
-import { enforce, onTabClosed } from './enforce.js';
+import { enforce, onTabClosed, takeBack } from './enforce.js';
+import { guard } from './guard/index.js';
 import { notify, serveHost } from './host.js';
 import { connect } from './native-port.js';
-import { hearPage } from './operations/fact-log.js';
+import { hearPage, logOf } from './operations/fact-log.js';
 import { release } from './operations/tabs.js';
 import { forgetEdits } from './operations/unsaved.js';
 import { watchOf } from './operations/watch.js';
@@ -43,6 +46,11 @@ const ready = (async () => {
   accessEvents.addEventListener('change', onAccessChanged);
   for (const draw of [drawBadge, refreshUi]) viewEvents.addEventListener('change', draw);
   drawBadge();
+  guard.start({
+    takeBack,
+    log: (tab, tell, trace) => logOf(tab).add(tell, trace && { trace }),
+    resume: (tab, isLoad) => watchOf(tab)?.resume(isLoad),
+  });
   if (hasWorkbench) await workbench.start({ onTabClosed, watchOf });
   await serveHost({ changed: refreshUi, lost: () => Object.values(session.tabs).forEach(release) });
   if (!settings().guideShown && !launch.token) update({ guideShown: true }).then(openGuide);
@@ -55,7 +63,11 @@ chrome.storage.onChanged.addListener((_, area) => area === 'managed' && ready.th
 listenToDebugger(stop);
 followSiteAccess();
 
-chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) => {
+chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId, url }) => {
+  ready.then(() => {
+    for (const tab of Object.values(session.tabs))
+      if (tab.tabId === tabId && tab.root === frameId) endShareIfLeft(tab, url);
+  });
   if (frameId === 0) ready.then(() => workbench.onTabLeft(tabId, documentId));
   dropFrame(tabId, frameId, documentId);
   const tab = knownTab(tabId, frameId);
@@ -68,6 +80,7 @@ chrome.webNavigation.onCommitted.addListener(({ tabId, frameId, documentId }) =>
 chrome.tabs.onRemoved.addListener(async (tabId, { windowId }) => {
   await ready;
   declineIfClosed(tabId);
+  declineAllIfClosed(tabId);
   closeAgentWindowIfEmpty(windowId);
   forgetInput(tabId);
   workbench.onTabLeft(tabId);
@@ -92,6 +105,7 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
 
 // A port's far end learns by it of this worker's death. A page script's also brings its facts, and word of the person's input.
 chrome.runtime.onConnect.addListener((port) => {
+  if (port.name === 'hold') return guard.onConnect(port, ready);
   if (hasWorkbench && port.name === 'workbench' && uiPageOf(port.sender ?? {}) === 'workbench')
     workbench.onConnect(port, ready);
   else port.onDisconnect.addListener(() => chrome.runtime.lastError);

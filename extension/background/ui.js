@@ -1,25 +1,30 @@
 // Serves the extension's own pages.
+import { showApprovals, shownProposals, waitingProposals } from './access/approvals.js';
 import { PERMISSIONS } from './access/calls.js';
-import { isCovered, prohibition } from './access/gate.js';
-import { grants } from './access/grants.js';
+import { noteChoice } from './access/choice-log.js';
+import { isCovered, levelOf, prohibition } from './access/gate.js';
+import { grants, share } from './access/grants.js';
 import { loadPolicy, policy } from './access/policy.js';
-import { openPrompt } from './access/prompts.js';
+import { privateRead } from './access/private-sites.js';
+import { levelsFor, openPrompt } from './access/prompts.js';
+import { receiptsRevision } from './access/receipts.js';
 import { siteOf, webOrigin } from './access/sites.js';
 import { settings } from './access/store.js';
-import { userChoices } from './access/user-choices.js';
+import { requireGrantable, userChoices } from './access/user-choices.js';
 import { focusTab } from './base/focus.js';
 import { hasDebugger, hasWorkbench } from './base/platform.js';
-import { asRefusal } from './base/refusal.js';
-import { session } from './base/session.js';
+import { asRefusal, Refusal } from './base/refusal.js';
+import { saveSession, session } from './base/session.js';
 import { tabsInUse } from './browser/badge.js';
 import { answerHandover, openHandovers } from './browser/handovers.js';
-import { describe, tabById } from './browser/tabs.js';
+import { describe, knownTab, tabById, tabFor } from './browser/tabs.js';
+import { takeBack } from './enforce.js';
 import { feed, host, notify } from './host.js';
 import { connect } from './native-port.js';
 import { bringForward } from './operations/tabs.js';
 import { workbench } from './workbench/index.js';
 
-const ALL_PAGES = ['popup', 'settings', 'guide', 'consent', 'handover', 'workbench'];
+const ALL_PAGES = ['popup', 'settings', 'guide', 'consent', 'approve', 'receipts', 'handover', 'workbench'];
 
 let isRefreshDue = false;
 /** False from when a refresh reaches nobody until a page next speaks. */
@@ -40,16 +45,43 @@ export function refreshUi() {
 }
 
 export async function openGuide() {
-  await chrome.windows.create({ url: '/ui/guide.html', type: 'popup', width: 520, height: 540 });
+  await chrome.windows.create({ url: '/ui/guide.html', type: 'popup', width: 520, height: 680 });
 }
 
-/** @type {(url: string | undefined) => View['here']} */
-function describeSite(url) {
-  const origin = webOrigin(url);
+/** The page that the popup is over. @type {(over: UiRequests['view']) => { address?: string, tab?: Tab }} */
+function pageUnder({ url, tabId = -1 }) {
+  const page = workbench.pageShownIn(url);
+  return page ? { address: page.embedded.url, tab: page } : { address: url, tab: knownTab(tabId) };
+}
+
+/** @type {(over: UiRequests['view']) => View['here']} */
+function describeSite(over) {
+  const { address, tab } = pageUnder(over);
+  const origin = webOrigin(address);
   if (!origin) return null;
-  const permissions = PERMISSIONS.filter((permission) => isCovered(origin, permission));
+  /** @type {(permission: Permission) => boolean} */
+  const has = (one) =>
+    one === 'act' || one === 'propose' ? one === levelOf(address, tab) : isCovered(origin, one, tab);
   const forbidden = prohibition(origin, 'read');
-  return { site: siteOf(origin), permissions, rule: forbidden && `${forbidden.rule} ${forbidden.entry ?? ''}`.trim() };
+  return {
+    site: siteOf(origin),
+    permissions: PERMISSIONS.filter(has),
+    levels: levelsFor(origin),
+    rule: forbidden && `${forbidden.rule} ${forbidden.entry ?? ''}`.trim(),
+    isOnlyTab: !isCovered(origin, 'read') && isCovered(origin, 'read', tab),
+    takenBack: tab?.isTakenBack ? tab.id : undefined,
+  };
+}
+
+/** Widens access: the popup grants the tab that it is over, on the site that it showed. @type {(args: UiRequests['shareTab']) => Promise<void>} */
+async function shareTab({ site, permissions, ...over }) {
+  const tab = pageUnder(over).tab ?? tabFor(over.tabId ?? -1);
+  const origin = webOrigin((await describe(tab)).url);
+  if (!origin || siteOf(origin) !== site) throw new Refusal('bad_value', 'The tab has gone to another site.');
+  requireGrantable(site, permissions);
+  tab.isTakenBack = undefined;
+  share(tab, site, permissions);
+  noteChoice('grant', site, `${permissions} (tab)`);
 }
 
 /** @type {(id: string) => Promise<{ title: string, site: string }>} */
@@ -68,7 +100,7 @@ const requests = {
   view: {
     from: ALL_PAGES,
     /** @returns {Promise<View>} */
-    run: async ({ url }) => ({
+    run: async (over) => ({
       host,
       settings: settings(),
       grants: grants(),
@@ -76,7 +108,11 @@ const requests = {
       hasDebugger,
       hasWorkbench,
       feed,
-      here: describeSite(workbench.addressShownIn(url)),
+      here: describeSite(over),
+      proposals: shownProposals(),
+      waiting: waitingProposals().length,
+      privateRead: privateRead(),
+      receiptsRevision: receiptsRevision(),
       question: openPrompt()?.question ?? null,
       handovers: await named(openHandovers()),
       inUse: await named(tabsInUse().map(({ tab, agent }) => ({ tab: tab.id, agent }))),
@@ -92,7 +128,17 @@ const requests = {
     },
   },
   makeDefault: { from: ['settings'], run: ({ part }) => notify({ event: 'preferences', default: part }) },
-  goToTab: { from: ['popup', 'handover'], run: ({ tab }) => bringForward(tabById(tab)) },
+  shareTab: { from: ['popup'], run: shareTab },
+  takeBack: { from: ['approve'], run: ({ tab }) => takeBack(tabById(tab)) },
+  handOver: {
+    from: ['popup'],
+    run({ tab }) {
+      tabById(tab).isTakenBack = undefined;
+      return saveSession();
+    },
+  },
+  goToApprovals: { from: ['popup'], run: () => showApprovals().then(focusTab) },
+  goToTab: { from: ['popup', 'handover', 'approve'], run: ({ tab }) => bringForward(tabById(tab)) },
   goToPrompt: { from: ['popup'], run: () => openPrompt()?.tabId.then(focusTab) },
   answerHandover: { from: ['popup', 'handover'], run: ({ tab, answer }) => answerHandover(tabById(tab), answer) },
   isAgentWindow: { from: ['agents'], run: ({ windowId }) => windowId === session.agentWindow },

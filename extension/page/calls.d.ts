@@ -38,7 +38,7 @@ interface PageCalls {
 
   prepare: {
     args: Link.Input;
-    result: { reached?: Reached; before?: PageContents; plain?: string; onCanvas: boolean };
+    result: { reached?: Reached; before?: PageContents; plain?: string; onCanvas: boolean; aim: Aim };
   };
   /** Carries a point of a child frame out into this document. */
   reachThrough: { args: { id: number; point: Point }; result: Reached };
@@ -83,7 +83,7 @@ type PageHandlers = {
 };
 
 /** The calls that end or soften something of ours in a page. They need no grant, and have no arguments or result. */
-type TidyCall = 'release' | 'untrack' | 'unwatch' | 'interrupt' | 'hush' | 'unlabel' | 'showSecrets';
+type TidyCall = 'release' | 'untrack' | 'unwatch' | 'park' | 'interrupt' | 'hush' | 'unlabel' | 'showSecrets';
 
 /** What an event of the debugger's begins with in the page. */
 type RealEvent = 'pointerdown' | 'keydown' | 'other';

@@ -83,6 +83,7 @@ Bridge.call = (() => {
   const tidying = {
     release,
     unwatch,
+    park: () => watch.park(IDLE_MS),
     interrupt: watch.interrupt,
     hush,
     untrack: tracker.uninstall,
@@ -134,6 +135,7 @@ Bridge.call = (() => {
     },
 
     receiver({ point, announces = null }) {
+      if (point) globalThis.bridgeHold?.stepAside(false);
       const element = point ? dom.hit(point.x, point.y) : Bridge.focus.keyTarget();
       // A document that holds the pointer captured still gets the moves over its frames.
       person.announce(dom.isFrame(element) ? announces && 'other' : announces);
@@ -150,13 +152,17 @@ Bridge.call = (() => {
     listFrames: () => ({ frames: screenshot.sensitive().frames.map(frames.describe) }),
     hideSecrets({ ids }) {
       presence.clear();
+      globalThis.bridgeHold?.stepAside(true);
       const { masked } = rows.read({ hrefs: false, prose: false, viewport: false, hovered: false });
       return screenshot.hide([...screenshot.sensitive().fields, ...masked, ...ids.flatMap((id) => dom.byId(id) ?? [])]);
     },
     measure: ({ ids, frames }) => screenshot.measure(ids, frames),
 
     prepare: input.prepare,
-    reachThrough: ({ id, point }) => Bridge.aim.through(elementById(id), point),
+    reachThrough({ id, point }) {
+      globalThis.bridgeHold?.stepAside(false);
+      return Bridge.aim.through(elementById(id), point);
+    },
     stageFile: Bridge.upload.receive,
     watch(args) {
       watch.begin(args);
@@ -170,6 +176,7 @@ Bridge.call = (() => {
       person.announce(null);
       tracker.ask('sent');
       if (afterFrame) await dom.nextFrame();
+      if (globalThis.bridgeHold) await globalThis.bridgeHold.settle();
       const current = watch.current();
       current?.survey();
       const sight = looks ? current?.sight() : undefined;

@@ -85,6 +85,8 @@ interface Run {
   isSent?: boolean;
   /** The person has given input, so from then on nothing is inferred. */
   isInterrupted?: boolean;
+  /** When the user last let a held write go. */
+  resumedAt?: number;
   diverted?: string;
   captor?: Element;
 }
@@ -99,6 +101,7 @@ interface TrackerAnswers {
   paste(formats: [string, string][]): boolean;
   sent(): void;
   interrupt(): void;
+  resume(): void;
   captured(): boolean;
   arm(options: TrackerOptions): void;
   report(): TrackerReport | undefined;

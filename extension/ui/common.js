@@ -3,7 +3,8 @@
 /** @type {Record<Permission, [string, string]>} */
 export const PERMISSIONS = {
   read: ['Read', 'See pages and take screenshots. Passwords and card numbers stay hidden.'],
-  act: ['Act', 'Click, type and open pages as you.'],
+  propose: ['Act after asking', 'Click, type and open pages as you. Each change waits for your approval.'],
+  act: ['Act freely', 'Click, type, open pages and make changes as you, without asking.'],
   upload: ['Upload', 'Send files from this computer to the site.'],
   inspect: ['Inspect', 'See console messages and network traffic, but not cookies.'],
   script: ['Run scripts', 'Run any code in the page. This defeats the hiding of passwords and card numbers.'],
@@ -15,6 +16,7 @@ export const SPANS = {
   session: 'Until the browser closes',
   always: 'Always',
   launch: 'For this launch',
+  tab: 'One tab, while it stays on the site',
 };
 
 /** @type {(id: string) => any} */
@@ -115,6 +117,40 @@ export function permissionChoice(permission, checked, explained) {
   return make('label', { className: 'choice' }, box, make('span', {}, title, ...note));
 }
 
+/** @type {Partial<Record<Permission, string>>} */
+const LEVELS = { read: 'Look only', propose: 'Ask before changes', act: 'Act freely' };
+const LOOKING = 'See and scroll pages. Passwords and card numbers stay hidden.';
+
+/** @type {(permission: Permission) => boolean} */
+export const isLevel = (permission) => permission in LEVELS;
+
+/** The three plain choices, less any that the administrator rules out. @type {(levels?: Permission[]) => HTMLLabelElement[]} */
+export const levelChoices = (levels = ['propose', 'act']) =>
+  /** @type {Permission[]} */ (['read', ...levels]).map((level) => {
+    const [title, meaning] = [LEVELS[level] ?? '', level === 'read' ? LOOKING : PERMISSIONS[level][1]];
+    const radio = make('input', {
+      type: 'radio',
+      name: 'level',
+      value: level,
+      defaultChecked: level === (levels[0] ?? 'read'),
+    });
+    return make('label', { className: 'choice' }, radio, make('span', {}, title, make('small', {}, meaning)));
+  });
+
+/** Characters that would hide text, or turn it round, are shown by their numbers. @type {(text: string) => string} */
+const legible = (text) =>
+  text
+    .replaceAll('\r\n', '\n')
+    .replace(/(?![\n\t\u200c\u200d])[\p{Cc}\p{Cf}]/gu, (hidden) => `⟨${hidden.codePointAt(0)?.toString(16)}⟩`);
+
+/** @type {(fields: Field[]) => HTMLElement} */
+export const fieldList = (fields) =>
+  make(
+    'dl',
+    { className: 'fields' },
+    ...fields.map(([name, value]) => make('div', {}, make('dt', {}, legible(name)), make('dd', {}, legible(value)))),
+  );
+
 /** @type {(select: HTMLSelectElement) => void} */
 export function offerSpans(select) {
   select.append(
@@ -127,7 +163,9 @@ export function offerSpans(select) {
 /** @type {(form: HTMLFormElement) => UiRequests['grant']} */
 export function chosen(form) {
   const data = new FormData(form);
-  const [span, permissions] = /** @type {[Span, Permission[]]} */ ([data.get('span'), data.getAll('permission')]);
+  const level = data.get('level');
+  const ticked = [...new Set([...(level ? ['read', level] : []), ...data.getAll('permission')])];
+  const [span, permissions] = /** @type {[Span, Permission[]]} */ ([data.get('span'), ticked]);
   return { site: String(data.get('site')), span, permissions };
 }
 

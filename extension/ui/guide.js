@@ -1,4 +1,4 @@
-import { ask, byId, chosen, drawStatus, keepDrawn, offerSpans, on } from './common.js';
+import { ask, byId, chosen, drawStatus, keepDrawn, levelChoices, offerSpans, on } from './common.js';
 
 const steps = [...document.querySelectorAll('section')];
 let current = -1;
@@ -6,7 +6,8 @@ let current = -1;
 const goTo = (/** @type {number} */ step) => ask('setGuideStep', { step });
 
 offerSpans(byId('grant').span);
-on(byId('grant'), 'submit', () => ask('grant', { ...chosen(byId('grant')), permissions: ['read', 'act'] }));
+byId('levels').append(...levelChoices());
+on(byId('grant'), 'submit', () => ask('grant', chosen(byId('grant'))));
 on(byId('back'), 'click', () => goTo(current - 1));
 on(byId('next'), 'click', () => (current === steps.length - 1 ? goTo(0).then(() => close()) : goTo(current + 1)));
 

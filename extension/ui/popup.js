@@ -6,6 +6,7 @@ import {
   drawFeed,
   drawStatus,
   keepDrawn,
+  levelChoices,
   make,
   offerSpans,
   on,
@@ -17,16 +18,18 @@ import { handoverCard } from './handover-card.js';
 
 const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
 const drawStop = stopButton(byId('stop'));
-let site = '';
+const over = { url: tab?.url, tabId: tab?.id };
+let [site, takenBack] = ['', ''];
 
 /** @type {(view: View) => string} */
 function access({ here, settings, policy }) {
   if (!here) return 'Agents can only be given web pages.';
   if (here.rule) return `Off limits: ${here.rule}.`;
   if (!here.permissions.length) return 'Agents cannot see this site.';
+  if (here.takenBack) return 'You took this tab back.';
   const may =
     settings.stopped || !settings.enabled || policy.problem ? 'Once agents run again, they may' : 'Agents may';
-  return `${may}: ${here.permissions.map((permission) => PERMISSIONS[permission][0].toLowerCase()).join(', ')}.`;
+  return `${may}${here.isOnlyTab ? ', in this tab only' : ''}: ${here.permissions.map((permission) => PERMISSIONS[permission][0].toLowerCase()).join(', ')}.`;
 }
 
 /** @type {(question: Question) => HTMLElement} */
@@ -38,6 +41,24 @@ const questionCard = ({ agent, site }) =>
     button('See the request', 'primary', () => ask('goToPrompt', {}).then(close)),
   );
 
+/** @type {(count: number) => HTMLElement} */
+const approvalsCard = (count) =>
+  make(
+    'section',
+    {},
+    make('p', {}, count > 1 ? `${count} changes wait for your approval.` : 'A change waits for your approval.'),
+    button('See what would be sent', 'primary', () => ask('goToApprovals', {}).then(close)),
+  );
+
+/** @type {(sites: string[]) => HTMLElement} */
+const privateCard = (sites) =>
+  make(
+    'section',
+    {},
+    make('p', {}, 'Agents have read ', make('b', {}, sites.join(', ')), ', so they ask before typing elsewhere.'),
+    button('Stop asking', '', () => ask('forgetRead', {})),
+  );
+
 /** @type {(used: View['inUse'][number]) => HTMLElement} */
 function tabItem({ tab, agent, title, site }) {
   const goTo = button(title || site, 'plain tab', () => ask('goToTab', { tab }).then(close));
@@ -46,7 +67,14 @@ function tabItem({ tab, agent, title, site }) {
 }
 
 offerSpans(byId('allow').span);
-on(byId('allow'), 'submit', () => ask('grant', { ...chosen(byId('allow')), site, permissions: ['read', 'act'] }));
+byId('allow').span.append(make('option', { value: 'tab' }, 'Just this tab'));
+on(byId('allow'), 'submit', async () => {
+  const choice = { ...chosen(byId('allow')), site };
+  await (String(choice.span) === 'tab' ? ask('shareTab', { ...choice, ...over }) : ask('grant', choice));
+});
+on(byId('private'), 'change', () => ask('setPrivate', { site, isOn: byId('private').checked }));
+on(byId('hand-over'), 'click', () => ask('handOver', { tab: takenBack }));
+on(byId('receipts'), 'click', () => chrome.tabs.create({ url: 'receipts.html' }));
 on(byId('revoke'), 'click', () => ask('revoke', { site }));
 on(byId('settings'), 'click', () => chrome.runtime.openOptionsPage());
 on(byId('workbench'), 'click', () => ask('openWorkbench', {}));
@@ -54,30 +82,32 @@ on(byId('guide'), 'click', () => ask('openGuide', {}));
 
 await keepDrawn(
   (view) => {
-    const { here, settings, policy, question, handovers, inUse } = view;
-    site = here?.site ?? '';
+    const { here, settings, policy, question, handovers, inUse, waiting, privateRead } = view;
+    [site, takenBack] = [here?.site ?? '', here?.takenBack ?? ''];
     drawStop(view);
     drawStatus(byId('status'), view);
     drawFeed(byId('feed'), view);
-    redrawIfChanged(byId('waiting'), [question, handovers], () => [
+    redrawIfChanged(byId('waiting'), [question, handovers, waiting, privateRead], () => [
+      ...(waiting ? [approvalsCard(waiting)] : []),
       ...(question ? [questionCard(question)] : []),
       ...handovers.map(handoverCard),
+      ...(privateRead.length ? [privateCard(privateRead)] : []),
     ]);
+    redrawIfChanged(byId('levels'), here?.levels, () => levelChoices(here?.levels));
     redrawIfChanged(byId('tabs'), inUse, () => inUse.map(tabItem));
     byId('using').hidden = !inUse.length;
     byId('site').textContent = site || 'This page';
     byId('access').textContent = access(view);
-    byId('allow').hidden =
-      !here ||
-      !!here.rule ||
-      here.permissions.includes('act') ||
-      settings.stopped ||
-      !settings.enabled ||
-      !!policy.problem;
+    const isOpen = !!here && !here.rule && !settings.stopped && settings.enabled && !policy.problem;
+    const hasLevel = !!here?.permissions.some((permission) => permission === 'act' || permission === 'propose');
+    byId('allow').hidden = !isOpen || hasLevel;
+    byId('hand-over').hidden = !takenBack;
+    byId('marking').hidden = !here || !!here.rule;
+    byId('private').checked = settings.private.includes(site);
     byId('workbench').hidden = !view.hasWorkbench;
     byId('revoke').hidden = !here?.permissions.length;
     // Shown only once drawn, or a button could move under a quick click.
     byId('status').parentElement.hidden = false;
   },
-  () => ({ url: tab?.url }),
+  () => over,
 );

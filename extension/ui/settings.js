@@ -3,7 +3,9 @@ import {
   byId,
   chosen,
   drawStatus,
+  isLevel,
   keepDrawn,
+  levelChoices,
   make,
   offerSpans,
   on,
@@ -56,10 +58,36 @@ function denialItem(site, isManaged) {
   return make('li', { className: 'row' }, make('b', { className: 'grow' }, site), end);
 }
 
-offerSpans(byId('grant').span);
-for (const permission of /** @type {Permission[]} */ (Object.keys(PERMISSIONS))) {
-  byId('permissions').append(permissionChoice(permission, permission === 'read' || permission === 'act', true));
+/** @type {(allowance: Allowance) => HTMLElement} */
+function allowanceItem(allowance) {
+  const { site, method, address, operation } = allowance;
+  const what = `${method} ${address} ${operation}`.trim();
+  const title = make('div', { className: 'grow' }, make('b', {}, site), make('small', {}, what));
+  return make(
+    'li',
+    { className: 'row' },
+    title,
+    removeButton(what, () => ask('removeAllowance', { allowance })),
+  );
 }
+
+/** @type {(site: string) => HTMLElement} */
+const privateItem = (site) =>
+  make(
+    'li',
+    { className: 'row' },
+    make('b', { className: 'grow' }, site),
+    removeButton(site, () => ask('setPrivate', { site, isOn: false })),
+  );
+
+offerSpans(byId('grant').span);
+const extras = /** @type {Permission[]} */ (Object.keys(PERMISSIONS)).filter((permission) => !isLevel(permission));
+byId('permissions').append(...levelChoices(), ...extras.map((permission) => permissionChoice(permission, false, true)));
+on(byId('private'), 'submit', async () => {
+  await ask('setPrivate', { site: byId('private').site.value, isOn: true });
+  byId('private').reset();
+});
+on(byId('forget'), 'click', () => ask('forgetRead', {}));
 for (const request of /** @type {const} */ (['grant', 'deny'])) {
   on(byId(request), 'submit', async () => {
     await ask(request, chosen(byId(request)));
@@ -77,7 +105,7 @@ on(byId('naming'), 'submit', async () => {
 });
 
 await keepDrawn((view) => {
-  const { settings, grants, policy, host } = view;
+  const { settings, grants, policy, host, privateRead } = view;
   drawStop(view);
   drawStatus(byId('status'), view);
   byId('grants').replaceChildren(
@@ -89,6 +117,11 @@ await keepDrawn((view) => {
     ...policy.denied.map((site) => denialItem(site, true)),
     ...settings.denied.map((site) => denialItem(site, false)),
   );
+  byId('always').hidden = !settings.allowances.length;
+  byId('allowances').replaceChildren(...settings.allowances.map(allowanceItem));
+  byId('privates').replaceChildren(...settings.private.map(privateItem));
+  byId('were-read').hidden = !privateRead.length;
+  byId('read').textContent = `Agents have read ${privateRead.join(', ')}.`;
   for (const name of SWITCHES) byId(name).checked = settings[name];
   const canDebug = view.hasDebugger && !policy.forbidden.includes('debugger');
   Object.assign(byId('debugger'), { disabled: !canDebug, checked: canDebug && settings.debugger });
@@ -98,9 +131,12 @@ await keepDrawn((view) => {
   byId('default-workbench').parentElement.hidden = !view.hasWorkbench;
   // Only the default, so that a redraw leaves a name that is typed and not yet saved.
   byId('name').defaultValue = settings.name ?? '';
-  byId('policy').textContent = policy.forbidden.length
-    ? `Your administrator forbids: ${policy.forbidden.join(', ')}.`
-    : '';
+  byId('policy').textContent = [
+    policy.forbidden.length ? `Your administrator forbids: ${policy.forbidden.join(', ')}.` : '',
+    policy.capped.length ? `Your administrator has agents ask before changes on ${policy.capped.join(', ')}.` : '',
+  ]
+    .join(' ')
+    .trim();
   byId('profile').textContent =
     `Agents choose it with --browser ${settings.name ? `“${settings.name}” or ` : ''}${settings.profile}`;
 });

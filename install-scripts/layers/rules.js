@@ -6,12 +6,12 @@ import { rustImports } from './rust.js';
 const LAYERS = [
   ['', 'setup/', 'server/', 'ops/', 'link/', 'action/', 'page/', 'support.rs'].map((name) => `host/src/${name}`),
   [
-    ...['', 'operations/', 'workbench/', 'browser/', 'access/', 'base/'].map((name) => `background/${name}`),
+    ...['', 'operations/', 'guard/', 'workbench/', 'browser/', 'access/', 'base/'].map((name) => `background/${name}`),
     ...['page/', 'page/input/', 'page/trace/', 'page/read/', 'shared/'],
   ].map((name) => `extension/${name}`),
 ];
 /** Each folder that may be imported from outside only through one file. */
-const INTERFACES = { 'extension/background/workbench/': 'index.js' };
+const INTERFACES = { 'extension/background/workbench/': 'index.js', 'extension/background/guard/': 'index.js' };
 /** Where each interface may be used. `*` is `chrome` itself, passed on or indexed by a variable. */
 const RESTRICTED = {
   'extension/background/browser/': /^(scripting|debugger|declarativeNetRequest|captureVisibleTab|captureTab|\*)$/,

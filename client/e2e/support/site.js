@@ -25,6 +25,7 @@ export async function startSite() {
       method: request.method,
       host: request.headers.host,
       path: pathname,
+      url: request.url,
       body,
       headers: request.headers,
     });
@@ -32,7 +33,10 @@ export async function startSite() {
     if (typeof route === 'function') route = await route(request, body, response);
     if (route === undefined) return;
     if (typeof route === 'string') route = { html: route };
-    const content = route.html === undefined ? route.body : PROBE + expand(route.html, pathname);
+    const content =
+      route.html === undefined
+        ? route.body
+        : (route.hasProbe === false ? '<!doctype html><meta charset=utf-8>' : PROBE) + expand(route.html, pathname);
     const headers = Object.entries(route.headers ?? {}).map(([name, value]) => [name, expand(value, pathname)]);
     response
       .writeHead(route.status ?? 200, {
@@ -46,7 +50,13 @@ export async function startSite() {
   probes.on('connection', (socket, request) =>
     sockets.set(
       request.url,
-      socket.on('error', () => {}),
+      socket
+        .on('error', () => {})
+        .on('message', (body) => {
+          if (!request.url.endsWith('/socket')) return;
+          requests.push({ method: 'MESSAGE', host: request.headers.host, path: request.url, body });
+          socket.send(`got ${body}`);
+        }),
     ),
   );
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
@@ -71,6 +81,8 @@ export async function startSite() {
         url: `http://127.0.0.1:${port}${folder}`,
         at: (host, name = '') => `http://${host}:${port}${folder}${name}`,
         received: (name) => requests.filter(({ path }) => path === folder + name),
+        /** Every request for this folder. A WebSocket at `socket` logs its messages here too, and answers each. */
+        requests: () => requests.filter(({ path }) => path.startsWith(folder)),
         async eval(code, name = '') {
           const socket = await until(() => sockets.get(folder + name)?.readyState === 1 && sockets.get(folder + name));
           const id = ++questions;

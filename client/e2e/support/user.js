@@ -183,10 +183,11 @@ export async function startUserBrowser({
 
 export const openSettings = (user) => user.visit(`${EXTENSION}/ui/settings.html`, { newWindow: true });
 
-/** Allows or denies a site in the settings, as a person types it. */
+/** Lets agents act freely on a site, or denies it, in the settings, as a person types it. */
 export async function enterSite(settings, form, typed, ...alsoTick) {
   await settings.type(`#${form} [name=site]`, typed);
-  for (const label of alsoTick) await settings.click(label, `#${form}`);
+  for (const label of [...(form === 'grant' ? ['Act freely'] : []), ...alsoTick])
+    await settings.click(label, `#${form}`);
   await settings.click(form === 'grant' ? 'Allow' : 'Deny', `#${form}`);
   await until(() =>
     settings.eval(

@@ -1,9 +1,9 @@
 // Generated from host/src/link by install-scripts/generate.sh.
 
-export const LINK_VERSION = 4;
+export const LINK_VERSION = 5;
 
 /** @type {Link.Permission[]} */
-export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script'];
+export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script', 'propose'];
 
 /** What each call needs. One that is not listed is refused. @type {Record<Link.CallName, CallRule>} */
 export const CALLS = {
@@ -27,11 +27,11 @@ export const CALLS = {
   navigate: { needs: [{ on: 'url', permission: 'act' }, { on: 'openedPage', permission: 'act' }], sendsInput: true, disturbs: true },
   traverse: { needs: [{ on: 'page', permission: 'act' }], sendsInput: true, disturbs: true },
   close: { needs: [{ on: 'openedPage', permission: 'act' }], sendsInput: true, disturbs: true },
-  beginAction: { needs: [{ on: 'page', permission: 'act' }], disturbs: true },
+  beginAction: { needs: [{ on: 'page', permission: 'read' }], disturbs: true },
   findReceiver: { needs: [{ on: 'page', permission: 'act' }] },
-  prepare: { needs: [{ on: 'document', permission: 'act' }], disturbs: true },
+  prepare: { needs: [{ on: 'document', permission: 'read' }], disturbs: true },
   stageFile: { needs: [{ on: 'document', permission: 'upload' }] },
-  sendInput: { needs: [{ on: 'page', permission: 'act' }, { on: 'document', permission: 'act' }], sendsInput: true },
+  sendInput: { needs: [{ on: 'page', permission: 'read' }, { on: 'document', permission: 'read' }], sendsInput: true },
   readLog: { needs: [{ on: 'tab' }] },
   look: { needs: [{ on: 'page', permission: 'read' }] },
   endAction: { needs: [{ on: 'tab' }] },
@@ -46,7 +46,7 @@ export const GESTURES = {
   toggle: ['act'],
   hover: ['act'],
   drag: ['act'],
-  scroll: ['act'],
+  scroll: ['read'],
   fill: ['act'],
   type: ['act'],
   paste: ['act'],
@@ -68,9 +68,9 @@ export const SHAPES = {
   open: { fields: { tab: 'structural' } },
   beginAction: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
   prepare: { fields: { before: { fields: { kind: 'structural' } }, plain: 'structural' } },
-  sendInput: { fields: { result: { fields: { files: 'structural' } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, resource: 'structural', prompt: 'structural' } } } } } } } },
-  readLog: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, resource: 'structural', prompt: 'structural' } } } } } },
-  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } }, slide: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, resource: 'structural', prompt: 'structural' } } } } } } } },
+  sendInput: { fields: { result: { fields: { files: 'structural' } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
+  readLog: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } },
+  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } }, slide: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
   console: { fields: { entries: { fields: { level: 'structural' } } } },
   network: { fields: { entries: { fields: { kind: 'structural' } } } },
   eval: { fields: { value: 'untyped' } },

@@ -28,39 +28,66 @@ export function requireRunning() {
   if (refusal) throw refusal;
 }
 
+/** The administrator's entry that caps a site at `propose`. @type {(origin: URL) => string | undefined} */
+export const capOn = (origin) => policy().capped.find((site) => denialCovers(site, origin));
+
 /**
  * The rule that forbids a permission whatever is granted. `entry` is the part that would give the site away.
  * @type {(origin: URL, permission: string) => { rule: string, entry?: string } | undefined}
  */
 export function prohibition(origin, permission) {
-  if (policy().forbidden.includes(permission))
-    return { rule: `the administrator's policy forbids the permission ${permission}` };
+  const forbidden = policy().forbidden.find((one) => one === permission || (one === 'act' && permission === 'propose'));
+  if (forbidden) return { rule: `the administrator's policy forbids the permission ${forbidden}` };
+  if (permission === 'script' && capOn(origin))
+    return {
+      rule: "the administrator's policy has each change approved, and so forbids scripts, on",
+      entry: capOn(origin),
+    };
   const byPolicy = policy().denied.find((site) => denialCovers(site, origin));
   if (byPolicy) return { rule: "the administrator's policy denies", entry: byPolicy };
   const byUser = settings().denied.find((site) => denialCovers(site, origin));
   return byUser ? { rule: "the user's deny list has", entry: byUser } : undefined;
 }
 
-/** Whether it would be allowed if agents were running. @type {(origin: URL, permission: Permission) => boolean} */
-export const isCovered = (origin, permission) =>
+/** @type {(origin: URL, permission: Permission, tab?: Tab) => boolean} */
+const isGiven = (origin, permission, tab) =>
   !prohibition(origin, permission) &&
-  grants().some((grant) => grant.permissions.includes(permission) && grantCovers(grant.site, origin));
+  grants().some(
+    (grant) =>
+      grant.permissions.includes(permission) &&
+      grantCovers(grant.site, origin) &&
+      [undefined, tab?.id].includes(grant.tab),
+  );
 
-/** @type {(address: string | undefined, permission: Permission) => boolean} */
-export function allows(address, permission) {
+/**
+ * Whether it would be allowed if agents were running. `propose` allows what `act` does, and guard/ holds its writes.
+ * @type {(origin: URL, permission: Permission, tab?: Tab) => boolean}
+ */
+export const isCovered = (origin, permission, tab) =>
+  isGiven(origin, permission, tab) || (permission === 'act' && isGiven(origin, 'propose', tab));
+
+/** What becomes of writes where agents may give input. @type {(address: string | undefined, tab?: Tab) => 'act' | 'propose' | undefined} */
+export function levelOf(address, tab) {
   const origin = webOrigin(address);
-  return !!origin && !halt() && isCovered(origin, permission);
+  if (!origin || !isCovered(origin, 'act', tab)) return undefined;
+  return isGiven(origin, 'act', tab) && !capOn(origin) ? 'act' : 'propose';
+}
+
+/** Without a tab, one that is shared does not count. @type {(address: string | undefined, permission: Permission, tab?: Tab) => boolean} */
+export function allows(address, permission, tab) {
+  const origin = webOrigin(address);
+  return !!origin && !halt() && isCovered(origin, permission, tab);
 }
 
 /**
  * Throws unless the permission is granted. The site is named only if the agent may read it or knows it already.
- * @type {(address: string | undefined, permission: Permission, options?: { isKnown?: boolean }) => void}
+ * @type {(address: string | undefined, permission: Permission, options?: { isKnown?: boolean, tab?: Tab }) => void}
  */
-export function requirePermission(address, permission, { isKnown = false } = {}) {
+export function requirePermission(address, permission, { isKnown = false, tab } = {}) {
   requireRunning();
-  if (allows(address, permission)) return;
+  if (allows(address, permission, tab)) return;
   const origin = webOrigin(address);
-  const site = origin && (isKnown || allows(address, 'read')) ? siteOf(origin) : undefined;
+  const site = origin && (isKnown || allows(address, 'read', tab)) ? siteOf(origin) : undefined;
   const { rule, entry } = (origin && prohibition(origin, permission)) ?? {};
   /** @type {(message: string, ...next: Link.Phrase[]) => Refusal} */
   const refusal = (message, ...next) => Object.assign(new Refusal('not_granted', message, next), { site });
@@ -82,6 +109,7 @@ export const isGranted = (site, permission) =>
   !prohibition(typicalOrigin(site), permission) &&
   grants().some(
     (grant) =>
+      !grant.tab &&
       grant.permissions.includes(permission) &&
       originsOf(site, grant.site).every((origin) => !grantCovers(site, origin) || grantCovers(grant.site, origin)),
   );

@@ -3,7 +3,7 @@ import { launch } from '../base/launch.js';
 import { Refusal } from '../base/refusal.js';
 import { session } from '../base/session.js';
 import { PERMISSIONS } from './calls.js';
-import { denialCovers, grantCovers, originsOf, revocationCovers } from './sites.js';
+import { denialCovers, grantCovers, originsOf, revocationCovers, webOrigin } from './sites.js';
 import { accessEvents, announceChange, settings, update } from './store.js';
 
 const HOUR = 3_600_000;
@@ -23,9 +23,11 @@ const keeping = (grant, kept = PERMISSIONS) => ({
 });
 
 export const grants = () =>
-  [...storedGrants(), ...launch.grants.map((grant) => keeping(grant, session.launchKept[grant.site]))].filter(
-    ({ permissions }) => permissions.length,
-  );
+  [
+    ...storedGrants(),
+    ...launch.grants.map((grant) => keeping(grant, session.launchKept[grant.site])),
+    ...Object.values(session.tabs).flatMap(({ shared }) => shared ?? []),
+  ].filter(({ permissions }) => permissions.length);
 
 // A grant that runs out ends work just as a revoked one does.
 accessEvents.addEventListener('change', () => {
@@ -52,10 +54,26 @@ export async function grant(site, permissions, span) {
   });
 }
 
+/** Widens access, as `grant` does, but to one tab. @type {(tab: Tab, site: string, permissions: Permission[]) => void} */
+export function share(tab, site, permissions) {
+  tab.shared = { site, permissions, span: 'tab', tab: tab.id };
+  announceChange();
+}
+
+/** A shared tab is shared no more once it has left its site. @type {(tab: Tab, address: string) => void} */
+export function endShareIfLeft(tab, address) {
+  const origin = webOrigin(address);
+  if (!tab.shared || (origin && grantCovers(tab.shared.site, origin))) return;
+  tab.shared = undefined;
+  announceChange();
+}
+
 /** Keeps of one grant only the permissions listed. @type {(site: string, span: string, kept: Permission[]) => Promise<void>} */
 export function narrow(site, span, kept) {
   if (span === 'launch')
     session.launchKept[site] = kept.filter((one) => session.launchKept[site]?.includes(one) ?? true);
+  for (const tab of Object.values(session.tabs))
+    if (span === 'tab' && tab.shared?.site === site) tab.shared = keeping(tab.shared, kept);
   const narrowed = storedGrants().map((old) => (old.site === site && old.span === span ? keeping(old, kept) : old));
   return update({ grants: narrowed.filter(({ permissions }) => permissions.length) });
 }

@@ -5,11 +5,15 @@ import { webOrigin } from './sites.js';
 export class Job {
   #abort = new AbortController();
   signal = this.#abort.signal;
-  /** @type {Map<string, [string, Permission]>} */
+  /** @type {Map<string, [string, Permission, Tab | undefined]>} */
   #relied = new Map();
   #needsRunning = false;
   /** @type {PromiseWithResolvers<void>} Resolved once the call is answered. */
   ended = Promise.withResolvers();
+  /** @type {Tab | undefined} The tab that the call is about, which may be shared. */
+  tab;
+  /** @type {Permission} What its input needs. Scrolling is a part of looking. */
+  inputNeeds = 'act';
 
   /** @param {Link.CallMessage} call */
   constructor({ agent, timeoutMs }) {
@@ -28,20 +32,27 @@ export class Job {
   }
 
   /** For something that the result may leave out. @param {string | undefined} address @param {Permission} permission */
-  allows(address, permission) {
-    if (!allows(address, permission)) return false;
+  allows(address, permission, tab = this.tab) {
+    if (!allows(address, permission, tab)) return false;
     const origin = webOrigin(address)?.origin ?? '';
-    this.#relied.set(`${permission} ${origin}`, [origin, permission]);
+    this.#relied.set(`${permission} ${origin} ${tab?.id}`, [origin, permission, tab]);
     return true;
   }
 
   /** For something that the call cannot do without. @type {typeof requirePermission} */
   require(address, permission, options) {
-    if (!this.allows(address, permission)) requirePermission(address, permission, options);
+    if (!this.allows(address, permission)) requirePermission(address, permission, { ...options, tab: this.tab });
   }
 
   recheck() {
     if (this.#needsRunning) requireRunning();
-    for (const [origin, permission] of this.#relied.values()) requirePermission(origin, permission, { isKnown: true });
+    for (const [origin, permission, tab] of this.#relied.values())
+      requirePermission(origin, permission, { isKnown: true, tab });
+  }
+
+  /** The origins that its result may tell of. */
+  get readOrigins() {
+    const reads = [...this.#relied.values()].filter(([, permission]) => /^(read|inspect|script)$/.test(permission));
+    return [...new Set(reads.map(([origin]) => origin))];
   }
 }

@@ -5,7 +5,7 @@ import { unless } from '../base/time.js';
 import { announceView } from '../base/view-events.js';
 import { PERMISSIONS } from './calls.js';
 import { noteChoice } from './choice-log.js';
-import { isGranted, prohibition, requirePermission } from './gate.js';
+import { capOn, isGranted, prohibition, requirePermission } from './gate.js';
 import { grant } from './grants.js';
 import { denialCovers, originsOf, requireSite, typicalOrigin } from './sites.js';
 
@@ -56,22 +56,47 @@ function show(question) {
   if (ungrantedAt.length >= UNGRANTED_PER_MINUTE)
     throw new Refusal('busy', limit, 'talk to the user before asking again');
   const id = crypto.randomUUID();
-  const tabId = openQuestion(`/ui/consent.html#${id}`, 660);
+  const tabId = openQuestion(`/ui/consent.html#${id}`, 700);
   return { question: { id, ...question }, answer: Promise.withResolvers(), tabId, waiting: 0 };
+}
+
+/** @type {(permission: Permission) => boolean} */
+const isLevel = (permission) => permission === 'propose' || permission === 'act';
+
+/** Which of `propose` and `act` the user can choose for a site. @type {(origin: URL) => Permission[]} */
+export const levelsFor = (origin) =>
+  /** @type {const} */ (['propose', 'act']).filter(
+    (level) => !prohibition(origin, level) && !(level === 'act' && capOn(origin) && !prohibition(origin, 'propose')),
+  );
+
+/** What an agent has of the permissions that it asked for. Either level stands in for the other. @type {(site: string, asked: Permission[]) => Permission[]} */
+function obtained(site, asked) {
+  const level = isGranted(site, 'act')
+    ? capOn(typicalOrigin(site))
+      ? 'propose'
+      : 'act'
+    : isGranted(site, 'propose') && 'propose';
+  return PERMISSIONS.filter((one) =>
+    isLevel(one) ? one === level && asked.some(isLevel) : asked.includes(one) && isGranted(site, one),
+  );
 }
 
 /** @type {Operations['request']} */
 export async function request({ site: typed, permissions: asked, reason }, { agent, signal }) {
   const site = requireSite(typed);
-  const permissions = PERMISSIONS.filter((permission) => asked.includes(permission));
+  const levels = asked.some(isLevel) ? levelsFor(typicalOrigin(site)) : [];
+  const level = asked.some(isLevel) && ((asked.includes('act') ? levels.at(-1) : levels[0]) ?? 'act');
+  const permissions = PERMISSIONS.filter((one) => (isLevel(one) ? one === level : asked.includes(one)));
   const forbidden = permissions.find((permission) => prohibition(typicalOrigin(site), permission));
   if (forbidden) requirePermission(typicalOrigin(site).href, forbidden, { isKnown: true });
-  if (permissions.every((permission) => isGranted(site, permission))) return { permissions };
+  const had = obtained(site, permissions);
+  if (permissions.every((one) => had.includes(one) || (one === 'propose' && had.includes('act'))))
+    return { permissions: had };
   requireNotDeclined(site);
   if (prompt && `${prompt.question.site} ${prompt.question.permissions}` !== `${site} ${permissions}`) {
     throw new Refusal('busy', 'the user has another request to answer first', 'ask again in a moment');
   }
-  prompt ??= show({ agent, site, permissions, reason });
+  prompt ??= show({ agent, site, permissions, levels, reason });
   const shown = prompt;
   shown.waiting++;
   announceView();
@@ -79,8 +104,8 @@ export async function request({ site: typed, permissions: asked, reason }, { age
     const answering = shown.tabId.then(() => shown.answer.promise);
     const granted = await unless(answering, signal);
     if (!granted.length) throw refusedByUser(site);
-    const withheld = permissions.filter((permission) => !granted.includes(permission));
-    if (!withheld.length) return { permissions };
+    const withheld = permissions.filter((one) => !granted.includes(one) && !(isLevel(one) && granted.some(isLevel)));
+    if (!withheld.length) return { permissions: granted };
     const message = `the user granted ${granted} on ${site}, but not ${withheld}`;
     throw new Refusal('not_granted', message, 'work with what was granted');
   } finally {
@@ -98,12 +123,17 @@ export const openPrompt = () => prompt;
 export async function answer({ id, permissions, span }) {
   const shown = prompt;
   if (shown?.question.id !== id) return;
-  const granted = shown.question.permissions.filter((permission) => permissions.includes(permission));
+  const { permissions: asked, levels } = shown.question;
+  const granted = PERMISSIONS.filter(
+    (one) => permissions.includes(one) && (isLevel(one) ? levels : asked).includes(one),
+  );
   if (granted.length) {
     await grant(shown.question.site, granted, span);
     noteChoice('grant', shown.question.site, `${granted} (${span})`);
   }
-  if (granted.length < shown.question.permissions.length) declined.set(shown.question.site, Date.now());
+  const isMet = (/** @type {Permission} */ one) =>
+    granted.includes(one) || (one === 'propose' && granted.includes('act'));
+  if (!asked.every(isMet)) declined.set(shown.question.site, Date.now());
   end(shown, granted);
 }
 

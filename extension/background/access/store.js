@@ -9,6 +9,9 @@ let stored = {
   name: null,
   grants: [],
   denied: [],
+  private: [],
+  allowances: [],
+  receipts: true,
   stopped: false,
   enabled: true,
   debugger: true,
@@ -18,28 +21,35 @@ let stored = {
   guideShown: false,
   reloadedFor: null,
 };
-/** @type {Promise<IDBDatabase> | undefined} */
-let database;
 
 /** Fires `change` whenever what agents may do may have changed. */
 export const accessEvents = new EventTarget();
 export const announceChange = () => void accessEvents.dispatchEvent(new Event('change'));
 
-/** @type {(mode: IDBTransactionMode, use: (store: IDBObjectStore) => IDBRequest) => Promise<any>} */
-async function transact(mode, use) {
-  database ??= new Promise((resolve, reject) => {
-    const opening = indexedDB.open('browser-bridge', 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore('state');
-    opening.onsuccess = () => resolve(opening.result);
-    opening.onerror = () => reject(opening.error);
-  });
-  const transaction = (await database).transaction('state', mode, { durability: 'strict' });
-  const request = use(transaction.objectStore('state'));
-  return new Promise((resolve, reject) => {
-    transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => reject(transaction.error);
-  });
+/**
+ * A database with one store. Returns what runs a transaction on it.
+ * @type {(name: string, durability: IDBTransactionDurability, shape?: IDBObjectStoreParameters) => (mode: IDBTransactionMode, use: (store: IDBObjectStore) => IDBRequest) => Promise<any>}
+ */
+export function database(name, durability, shape) {
+  /** @type {Promise<IDBDatabase> | undefined} */
+  let opened;
+  return async (mode, use) => {
+    opened ??= new Promise((resolve, reject) => {
+      const opening = indexedDB.open(name, 1);
+      opening.onupgradeneeded = () => opening.result.createObjectStore('state', shape);
+      opening.onsuccess = () => resolve(opening.result);
+      opening.onerror = () => reject(opening.error);
+    });
+    const transaction = (await opened).transaction('state', mode, { durability });
+    const request = use(transaction.objectStore('state'));
+    return new Promise((resolve, reject) => {
+      transaction.oncomplete = () => resolve(request.result);
+      transaction.onabort = () => reject(transaction.error);
+    });
+  };
 }
+
+const transact = database('browser-bridge', 'strict');
 
 /** @type {() => Readonly<Stored>} */
 export const settings = () => stored;

@@ -1,9 +1,13 @@
 // What the extension's pages may change, on the user's click. Nothing else widens access.
 import { Refusal } from '../base/refusal.js';
+import { removeAllowance } from './allowances.js';
+import { answerProposals } from './approvals.js';
 import { noteChoice } from './choice-log.js';
 import { prohibition } from './gate.js';
 import { deny, grant, narrow, revoke } from './grants.js';
+import { forgetRead } from './private-sites.js';
 import { answer } from './prompts.js';
+import { clearReceipts, readReceipts } from './receipts.js';
 import { requireSite, typicalOrigin } from './sites.js';
 import { settings, update } from './store.js';
 
@@ -28,20 +32,47 @@ async function changeSite(command, typed, change, detail) {
   noteChoice(command, site, detail);
 }
 
+/** @type {(site: string, permissions: Permission[]) => void} */
+export function requireGrantable(site, permissions) {
+  if (!permissions.length) throw new Refusal('bad_value', 'Choose at least one permission.');
+  const [forbidden] = permissions.flatMap((permission) => prohibition(typicalOrigin(site), permission) ?? []);
+  if (forbidden) throw new Refusal('not_granted', `Not possible: ${forbidden.rule} ${forbidden.entry ?? ''}`.trim());
+}
+
 /** Each request, with the pages that offer it. @satisfies {Partial<UiHandlers>} */
 export const userChoices = {
   grant: {
     from: ['popup', 'settings', 'guide'],
     run({ site: typed, permissions, span }) {
       const site = requireSite(typed);
-      if (!permissions.length) throw new Refusal('bad_value', 'Choose at least one permission.');
-      const [forbidden] = permissions.flatMap((permission) => prohibition(typicalOrigin(site), permission) ?? []);
-      if (forbidden)
-        throw new Refusal('not_granted', `Not possible: ${forbidden.rule} ${forbidden.entry ?? ''}`.trim());
+      requireGrantable(site, permissions);
       return changeSite('grant', site, () => grant(site, permissions, span), `${permissions} (${span})`);
     },
   },
   answer: { from: ['consent'], run: answer },
+  answerProposals: { from: ['approve'], run: answerProposals },
+  removeAllowance: {
+    from: ['settings'],
+    run: ({ allowance }) =>
+      changeSite('configure', allowance.site, () => removeAllowance(allowance), 'always allowed no more'),
+  },
+  setPrivate: {
+    from: ['popup', 'settings'],
+    run({ site: typed, isOn }) {
+      const site = requireSite(typed);
+      const sites = [...settings().private.filter((other) => other !== site), ...(isOn ? [site] : [])];
+      return changeSite('configure', site, () => update({ private: sites }), `private ${isOn ? 'on' : 'off'}`);
+    },
+  },
+  forgetRead: {
+    from: ['popup', 'settings'],
+    run() {
+      noteChoice('configure', undefined, 'reading of private sites cleared');
+      forgetRead();
+    },
+  },
+  readReceipts: { from: ['receipts'], run: readReceipts },
+  clearReceipts: { from: ['receipts'], run: clearReceipts },
   narrow: {
     from: ['settings'],
     run: ({ site, span, permissions }) =>
@@ -62,9 +93,9 @@ export const userChoices = {
   stop: { from: ['popup', 'settings', 'workbench'], run: stopByUser },
   resume: { from: ['popup', 'settings'], run: () => update({ stopped: false }).then(() => noteChoice('resume')) },
   setSwitch: {
-    from: ['settings'],
+    from: ['settings', 'receipts'],
     run({ name, isOn }) {
-      if (!['enabled', 'debugger', 'wake', 'wakeCovered'].includes(name))
+      if (!['enabled', 'debugger', 'wake', 'wakeCovered', 'receipts'].includes(name))
         throw new Refusal('bad_value', 'There is no such setting.');
       noteChoice('configure', undefined, `${name} ${isOn === true ? 'on' : 'off'}`);
       return update({ [name]: isOn === true });

@@ -15,6 +15,8 @@ export const session = {
   workbench: null,
   launchKept: {},
   choices: [],
+  read: [],
+  marks: [],
 };
 
 export async function loadSession() {

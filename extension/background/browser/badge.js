@@ -1,4 +1,5 @@
 // Shows in every window's toolbar that agents are at work, wait for the user, or are stopped.
+import { waitingProposals } from '../access/approvals.js';
 import { halt } from '../access/gate.js';
 import { openPrompt } from '../access/prompts.js';
 import { announceView } from '../base/view-events.js';
@@ -32,7 +33,7 @@ export function noteInUse(tab, agent) {
 }
 
 export function drawBadge() {
-  const isAsking = openPrompt() || openHandovers().length;
+  const isAsking = openPrompt() || openHandovers().length || waitingProposals().length;
   const { text, color, says } = LOOKS[halt() ? 'stopped' : isAsking ? 'asking' : inUse.size ? 'working' : 'idle'];
   chrome.action.setBadgeText({ text });
   chrome.action.setBadgeBackgroundColor({ color });

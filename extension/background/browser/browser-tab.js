@@ -6,7 +6,7 @@ import { captureFront } from './capture.js';
 import { detach } from './debugger.js';
 import { callRoot } from './frames.js';
 import { callPage } from './scripting.js';
-import { requirePage, tabFor } from './tabs.js';
+import { knownTab, requirePage, tabFor } from './tabs.js';
 import { createTab, isSign, showInAgentWindow } from './windows.js';
 
 /** @type {(tab: Tab, way: Link.Way) => Refusal} */
@@ -49,6 +49,7 @@ export const browserTab = {
       .filter((state) => !isSign(state))
       .map(({ id = -1, title, url, active, windowId }) => ({
         tab: () => tabFor(id),
+        known: knownTab(id),
         title,
         url,
         active: active && windowId === focused?.id,
@@ -57,7 +58,7 @@ export const browserTab = {
   describe: (_tab, state) => state,
   requireLoadable() {},
   requireSupport() {},
-  prepareOpen: async (signal) => async (url) => tabFor(await createTab(url, signal)),
+  prepareOpen: async (signal) => async (url) => tabFor(await createTab(url ?? 'about:blank', signal)),
   navigate: (tab, url) => chrome.tabs.update(tab.tabId, { url }),
   prepareTraversal,
   async close({ tabId }) {

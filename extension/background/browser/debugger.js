@@ -171,7 +171,7 @@ export function dropDebugger(tab) {
 export async function reviewDebugger() {
   for (const [tab, permissions] of [...attached.values()].flatMap(({ reliedOn }) => [...reliedOn])) {
     const { url, pendingUrl } = (await describe(tab).catch(() => null)) ?? {};
-    if (![...permissions].every((permission) => allows(url || pendingUrl, permission))) dropDebugger(tab);
+    if (![...permissions].every((permission) => allows(url || pendingUrl, permission, tab))) dropDebugger(tab);
   }
 }
 
@@ -186,7 +186,7 @@ export function detachAll() {
 export const onDialog = (tab, hear) =>
   onEvent((tabId, method, { url, type: kind, message, defaultPrompt }) => {
     if (tabId !== tab.tabId || method !== 'Page.javascriptDialogOpening') return;
-    if (!allows(url, 'act') || !kindOf(tab).isDialogOf(tab, url)) return;
+    if (!allows(url, 'act', tab) || !kindOf(tab).isDialogOf(tab, url)) return;
     hear(url, { kind, text: String(message).slice(0, 500) }, (accept) => {
       command(tab, 'Page.handleJavaScriptDialog', { accept, promptText: defaultPrompt }).catch(() => {});
     });

@@ -9,8 +9,8 @@ export const MOST_FRAMES = 100;
 
 /** @typedef {{ frameId: number, url: string, documentId?: string }} Child */
 
-/** @type {(url: string) => boolean} */
-const mayBeReadable = (url) => allows(url, 'read') || /^(about:|$)/.test(url);
+/** @type {(url: string, tab: Tab) => boolean} */
+const mayBeReadable = (url, tab) => allows(url, 'read', tab) || /^(about:|$)/.test(url);
 
 /** Runs in a child frame. @type {(prefix: string) => void} */
 function listenForNonce(prefix) {
@@ -40,7 +40,7 @@ async function exchangeNonces(doc, elements, candidates, job) {
   );
   await callPage(doc, 'postNonces', { nonces: [...nonces].map(([nonce, { id }]) => [id, nonce]) }, job);
   let waiting = ready.flat();
-  const isAwaited = () => elements.some(({ frameId, src }) => !frameId && mayBeReadable(src));
+  const isAwaited = () => elements.some(({ frameId, src }) => !frameId && mayBeReadable(src, doc.tab));
   for (let round = 0; round < 4 && waiting.length && (round === 0 || isAwaited()); round++) {
     await sleep(round * 10);
     const heard = await Promise.all(waiting.map((child) => inFrame(child, heardNonce)));
@@ -53,7 +53,8 @@ async function exchangeNonces(doc, elements, candidates, job) {
 }
 
 /** @type {(doc: Doc, elements: FrameElement[]) => Promise<Map<number, Child>>} */
-async function childFrames({ tab: { tabId, root }, frameId: parentId }, elements) {
+async function childFrames({ tab, frameId: parentId }, elements) {
+  const { tabId, root } = tab;
   const all = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
   /** @type {Child[]} */
   const children = all.filter(
@@ -67,7 +68,7 @@ async function childFrames({ tab: { tabId, root }, frameId: parentId }, elements
       injectImmediately: true,
     });
     for (const { frameId, documentId, result } of await within(probing, 500, []))
-      if (allows(result, 'read') && !all.some((frame) => frame.frameId === frameId))
+      if (allows(result, 'read', tab) && !all.some((frame) => frame.frameId === frameId))
         children.push({ frameId, documentId, url: 'about:blank' });
   }
   return new Map(children.map((child) => [child.frameId, child]));
@@ -87,7 +88,7 @@ export async function matchFrames(doc, elements, job) {
   const unmatched = () => [...children.values()].filter(({ frameId }) => ![...frameIds.values()].includes(frameId));
   const unknown = elements.filter(({ id }) => !frameIds.has(id)).slice(0, MOST_FRAMES);
   const candidates = unmatched()
-    .filter(({ url }) => mayBeReadable(url))
+    .filter(({ url }) => mayBeReadable(url, doc.tab))
     .slice(0, MOST_FRAMES * 2);
   // Hidden frames have no element to match, and would otherwise be asked again at every reading.
   const attempt = `${unknown.map(({ id }) => id)} ${candidates.map(({ frameId }) => frameId)} ${commitCount(doc.tab)}`;
@@ -99,10 +100,12 @@ export async function matchFrames(doc, elements, job) {
   }
   // A frame that was redirected is known only as the one ungranted address that no element asked for.
   const origins = elements.map(({ src }) => webOrigin(src)?.origin);
-  const redirected = unmatched().filter(({ url }) => !mayBeReadable(url) && !origins.includes(webOrigin(url)?.origin));
+  const redirected = unmatched().filter(
+    ({ url }) => !mayBeReadable(url, doc.tab) && !origins.includes(webOrigin(url)?.origin),
+  );
   return elements.map(({ id, src }) => {
     const frameId = frameIds.get(id);
-    const guess = mayBeReadable(src) && redirected.length === 1 ? redirected[0] : undefined;
+    const guess = mayBeReadable(src, doc.tab) && redirected.length === 1 ? redirected[0] : undefined;
     return { id, src, frameId, url: (frameId ? children.get(frameId) : guess)?.url };
   });
 }

@@ -41,6 +41,9 @@ export function onPersonsInput(subscriber) {
 /** @type {(tabId: number) => boolean} */
 export const isPersonAtWork = (tabId) => sinceInput(tabId, 'person') < PAUSE_MS;
 
+/** @type {(tabId: number) => boolean} */
+export const hasAgentsInput = (tabId) => sinceInput(tabId, 'agent') < 1000;
+
 /** Whether what happens in a tab could be their doing at all. @type {(state: TabState) => Promise<boolean>} */
 export const isPersonAround = async (state) => sinceInput(state.id ?? -1, 'person') < AROUND_MS || isPersonInTab(state);
 

@@ -26,7 +26,7 @@ import { PAGE_SCRIPTS } from './page-scripts.js';
 import { mayBeKeptOut, requireSiteAccess } from './site-access.js';
 import { describe, wasLed } from './tabs.js';
 
-/** What each of page/calls.d.ts needs on its document. @type {Record<keyof PageCalls, Permission>} */
+/** What each of page/calls.d.ts needs on its document. `input` is what the job's gestures need. @type {Record<keyof PageCalls, Permission | 'input'>} */
 const NEEDS = {
   read: 'read',
   query: 'read',
@@ -42,10 +42,10 @@ const NEEDS = {
   measure: 'read',
   label: 'read',
   survey: 'read',
-  prepare: 'act',
-  reachThrough: 'act',
-  watch: 'act',
-  sendInput: 'act',
+  prepare: 'input',
+  reachThrough: 'input',
+  watch: 'input',
+  sendInput: 'input',
   beforeKey: 'act',
   leaveField: 'act',
   askToLeave: 'act',
@@ -99,7 +99,9 @@ export async function execute(frame, script, signal) {
  */
 async function exchange(frame, call, job) {
   const { tab } = frame;
-  const admit = () => job.require(call.origin, NEEDS[call.name], { isKnown: !!call.doc || wasLed(tab, call.origin) });
+  const listed = NEEDS[call.name];
+  const need = listed === 'input' ? job.inputNeeds : listed;
+  const admit = () => job.require(call.origin, need, { isKnown: !!call.doc || wasLed(tab, call.origin) });
   admit();
   const blocked = docsOf(tab).find((doc) => doc.dialog && [frame.frameId, tab.root].includes(doc.frameId));
   if (blocked?.dialog && job.allows(blocked.origin, 'read')) throw blockedBy(blocked.dialog);
@@ -110,7 +112,7 @@ async function exchange(frame, call, job) {
   if (typeof answer === 'string' || (call.doc && answer.doc !== call.doc)) return null;
   admit();
   const doc = Object.assign(addDoc(answer.doc, call.origin, frame), { isTracked: answer.isTracked });
-  doc.reliedOn.add(NEEDS[call.name]);
+  doc.reliedOn.add(need);
   rememberSecrets(tab, answer);
   if (answer.refusal)
     throw new Refusal(answer.refusal.code, answer.refusal.message, [], { ...answer.refusal.facts, aboutTarget: true });
@@ -165,7 +167,7 @@ function loadScripts(frame, job) {
 
 /** Puts the tracker into the page's own world, where agents may act. Its parts wait there for the kit. @type {(doc: Doc) => Promise<unknown>} */
 export async function track(doc) {
-  if (doc.isTracked || !allows(doc.origin, 'act')) return;
+  if (doc.isTracked || !allows(doc.origin, 'act', doc.tab)) return;
   /** @type {(func: (channel: string) => void) => Promise<unknown>} */
   const put = (func) => inject(doc, { world: 'MAIN', func, args: [`bridge${doc.id}`] }).catch(() => {});
   doc.tracking ??= Promise.all([trackRequests, trackMessages, trackEffects, trackPrompts, supplyStandIns].map(put))
@@ -176,7 +178,8 @@ export async function track(doc) {
 
 /** @type {(doc: Doc) => Promise<void>} */
 export async function muteUnloadPrompt(doc) {
-  if (allows(doc.origin, 'act')) await inject(doc, { world: 'MAIN', func: waiveUnload, args: [] }).catch(() => {});
+  if (allows(doc.origin, 'act', doc.tab))
+    await inject(doc, { world: 'MAIN', func: waiveUnload, args: [] }).catch(() => {});
 }
 
 /** Tidying up needs no grant, and returns nothing. @type {(doc: Doc, name: TidyCall) => Promise<void>} */

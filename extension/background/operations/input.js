@@ -7,6 +7,7 @@ import { giveWay, pauseInOtherFrame, requirePause } from '../browser/person.js';
 import { callPage } from '../browser/scripting.js';
 import { kindOf, requirePage } from '../browser/tabs.js';
 import { sendTrusted } from '../browser/trusted-input.js';
+import { guard } from '../guard/index.js';
 import { logOf } from './fact-log.js';
 import { readPage } from './read.js';
 import { noteEdit } from './unsaved.js';
@@ -26,7 +27,7 @@ async function readLog(tab, cursor, job) {
 export const inputOperations = {
   async beginAction(args, job) {
     await beginAction(args, job);
-    const state = await requirePage(args.tab, 'act', job);
+    const state = await requirePage(args.tab, job.inputNeeds, job);
     return readPage({ ...args, state }, job);
   },
 
@@ -46,7 +47,8 @@ export const inputOperations = {
   /** Checks a target, in its own document and through each frame around it. */
   async prepare({ tab, doc, input }, job) {
     await giveWay(tab, job, pauseInOtherFrame(doc, 'text' in input.gesture));
-    const { reached, before, plain, onCanvas } = await callPage(doc, 'prepare', input, job);
+    const { reached, before, plain, onCanvas, aim } = await callPage(doc, 'prepare', input, job);
+    doc.aim = aim;
     let [point, scrolled] = [reached, !!reached?.scrolled];
     for (let inner = doc; point && inner.parent; inner = inner.parent) {
       point = await callPage(inner.parent, 'reachThrough', { id: inner.owner ?? 0, point }, job);
@@ -58,11 +60,21 @@ export const inputOperations = {
   stageFile: ({ doc, piece }, job) => callPage(doc, 'stageFile', piece, job),
 
   async sendInput(args, job) {
-    const [{ tab, doc, input, watch, cursor }, { expires, signal }] = [args, job];
+    const [{ tab, doc, state, input, description, watch, cursor }, { expires, signal }] = [args, job];
     requirePause(tab);
+    const hold = guard.entryHold(doc, input.gesture);
+    if (!hold) await noteEdit(tab, input.gesture);
+    if (description && !hold) guard.noteInput(doc, input.gesture, description, job.agent);
+    else if (description) guard.addStep(tab, { description });
+    // Its wrappers go under the tracker's, for which a held write is then a slow one.
+    if (job.allows(doc.origin, 'act')) await guard.drive(tab, job, [state.url, doc.origin], { isInput: true });
     if (watch) await Watch.arm(args, watch, job);
     requirePause(tab);
-    await noteEdit(tab, input.gesture);
+    if (hold)
+      return async () => {
+        hold();
+        return { result: {}, log: await readLog(tab, cursor, job) };
+      };
     async function send() {
       const startBy = Math.min(expires, Date.now() + START_MS);
       const ready = await callPage(doc, 'sendInput', { input, startBy, expires }, job);
@@ -100,5 +112,5 @@ export const inputOperations = {
     return { reading, sights, log: await readLog(args.tab, args.cursor, job) };
   },
 
-  endAction: async ({ tab, cancelled }) => endAction(tab, { cancelled }),
+  endAction: async ({ tab, ...options }) => endAction(tab, options),
 };

@@ -1,7 +1,11 @@
 // `console`, `network` and `eval`. Each entry is admitted by its own document's origin.
+import { levelOf } from '../access/gate.js';
+import { exposedAt } from '../access/private-sites.js';
+import { addReceipt } from '../access/receipts.js';
 import { Refusal } from '../base/refusal.js';
 import { callRoot } from '../browser/frames.js';
 import { bodiesOf, prepareEvaluation, record } from '../browser/inspector.js';
+import { guard } from '../guard/index.js';
 
 /** The page tells the worker what its secret fields hold, so that the result can be redacted. @type {(tab: Tab, job: Job) => Promise<unknown>} */
 const learnSecrets = (tab, job) => callRoot(tab, 'learnSecrets', {}, job);
@@ -40,9 +44,22 @@ export const inspectOperations = {
     return { began, entries: [{ ...summary(request), headers: request.headers, ...bodies }] };
   },
 
-  async eval({ tab, script }, job) {
+  async eval({ tab, state: { url = '' }, script }, job) {
+    if (levelOf(url, tab) === 'propose' || guard.holdsAll(tab))
+      throw new Refusal(
+        'not_granted',
+        "changes here wait for the user's approval, which a script could get round",
+        'use input, or ask the user for act',
+      );
+    if (exposedAt(url).length)
+      throw new Refusal(
+        'not_granted',
+        'a private site has been read, so no script may run on another',
+        'ask the user to clear that in the Browser Bridge popup',
+      );
     await learnSecrets(tab, job);
     const evaluate = await prepareEvaluation(tab, job);
+    addReceipt({ address: url, agent: job.agent, kind: 'entered', text: 'ran a script', fields: [['', script]] });
     return () => evaluate(script);
   },
 };

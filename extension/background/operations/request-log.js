@@ -1,5 +1,6 @@
 // Turns the browser's events about a tab's requests into facts.
 import { allows } from '../access/gate.js';
+import { addReceipt } from '../access/receipts.js';
 import { webOrigin } from '../access/sites.js';
 import { initiatorOf, wasAborted } from '../base/platform.js';
 import { docsOf } from '../browser/documents.js';
@@ -70,10 +71,13 @@ export class RequestLog {
         ? docsOf(tab).some((doc) => doc.origin === initiator)
         : tabId === tab.tabId &&
           (!kindOf(tab).sharesTab || asker === tab.root || docsOf(tab).some((doc) => doc.frameId === asker));
-    if (!resource || (!isDocument && !(isOurs && allows(initiator, 'read')))) return;
+    if (!resource || (!isDocument && !(isOurs && allows(initiator, 'read', tab)))) return;
     const recurring = !!unprompted.get(tab)?.has(keyOf(details));
     if (!isActing && (recurring || resource !== 'data' || method === 'GET')) return;
     const [id, urls] = [++lastId, [url]];
+    // Where writes are held, the guard has the receipts.
+    if (tab.guard?.holds === false && !recurring && !/^(GET|HEAD|OPTIONS)$/.test(method))
+      addReceipt({ address: initiator, agent: tab.guard.agent, kind: 'sent', text: keyOf(details).split('#')[0] });
     // The load of an ungranted document is not told.
     const mayTell = (/** @type {Job} */ job) =>
       (type.endsWith('_frame') ? urls : [initiator]).every((address) => job.allows(address, 'read'));

@@ -1,4 +1,6 @@
 // The calls that list, show and hand back tabs.
+import { isUnreadPrivate } from '../access/private-sites.js';
+import { webOrigin } from '../access/sites.js';
 import { focusTab } from '../base/focus.js';
 import { saveSession, session } from '../base/session.js';
 import { within } from '../base/time.js';
@@ -9,11 +11,13 @@ import { callRoot } from '../browser/frames.js';
 import { beginHandover, endHandover, handoverOf } from '../browser/handovers.js';
 import { tidy } from '../browser/scripting.js';
 import { describe, kindOf, tabKinds } from '../browser/tabs.js';
+import { guard } from '../guard/index.js';
 import { endAction, letSleep } from './wake.js';
 import { unwatch } from './watch.js';
 
 /** Takes everything of ours out of a tab. @type {(tab: Tab) => void} */
 export function release(tab) {
+  guard.release(tab);
   endAction(tab, { cancelled: true });
   unwatch(tab);
   endHandover(tab);
@@ -40,8 +44,14 @@ export const tabOperations = {
   async tabs({ embedded }, job) {
     const all = await tabKinds[embedded ? 'workbench' : 'browser'].list();
     const tabs = all
-      .filter(({ url }) => job.allows(url, 'read'))
-      .map(({ tab, title = '', url = '', active }) => ({ tab: tab().id, name: tab().name, title, url, active }));
+      .filter(({ url, known }) => job.allows(url, 'read', known))
+      .map(({ tab, title = '', url = '', active }) => ({
+        tab: tab().id,
+        name: tab().name,
+        active,
+        // A listing is not to count as reading a private site, so it tells nothing of one.
+        ...(isUnreadPrivate(url) ? { title: '(private)', url: `${webOrigin(url)?.origin}/` } : { title, url }),
+      }));
     const names = Object.values(session.tabs).flatMap(({ id, name, namedBy }) =>
       name ? [{ tab: id, name, agent: namedBy }] : [],
     );

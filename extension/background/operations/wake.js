@@ -9,6 +9,7 @@ import { handoverOf } from '../browser/handovers.js';
 import { giveWay, workBesidePage } from '../browser/person.js';
 import { describe, kindOf } from '../browser/tabs.js';
 import { isAgentsToArrange, isStillShowing } from '../browser/windows.js';
+import { guard } from '../guard/index.js';
 import { isAnotherWatched, watchOf } from './watch.js';
 
 /** A tab that had to be woken stays so between an agent's calls, since hiding again stalls an app and closes its menus. */
@@ -40,9 +41,11 @@ export async function beginAction({ tab, state, wake }, job) {
   setTimeout(letGo, job.expires - Date.now() + 500);
 }
 
-/** Ends a tab's action. A cancelled one gives up the debugger at once. @type {(tab: Tab, options: { cancelled: boolean }) => void} */
-export function endAction(tab, { cancelled }) {
-  watchOf(tab)?.end();
+/** Ends a tab's action, or parks it. A cancelled one gives up the debugger at once. @type {(tab: Tab, options: { cancelled: boolean, parkedMs?: number | null }) => void} */
+export function endAction(tab, { cancelled, parkedMs }) {
+  if (parkedMs) watchOf(tab)?.park(parkedMs);
+  else watchOf(tab)?.end();
+  guard.touch(tab, { endsAction: true });
   const letGo = heldForAction.get(tab);
   heldForAction.delete(tab);
   letGo?.();

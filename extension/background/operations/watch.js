@@ -15,6 +15,7 @@ import { isPersonAround, onPersonsInput } from '../browser/person.js';
 import { callPage, tidy, track } from '../browser/scripting.js';
 import { describe, kindOf, knownTab, tabFor } from '../browser/tabs.js';
 import { openLinkBehind } from '../browser/windows.js';
+import { guard } from '../guard/index.js';
 import { dropLog, logOf } from './fact-log.js';
 import { NavigationLog } from './navigation-log.js';
 import { disclose, Offshoots } from './offshoots.js';
@@ -63,7 +64,11 @@ export class Watch {
   #surveyedMs = 0;
   /** Aborted by a dialog that is not the action's to answer. */
   #blocked = new AbortController();
+  #expiry;
+  #aftermathMs = 0;
   isActing = true;
+  /** It waits for the user's approval, with no request of an agent's behind it. */
+  isParked = false;
 
   /**
    * `way` is how the action itself loads a page, if it does.
@@ -72,8 +77,8 @@ export class Watch {
   constructor(job, options) {
     this.agent = job.agent;
     this.options = options;
-    const expiry = setTimeout(() => this.end(), job.expires - Date.now() + 500);
-    this.#untilEnd.push(() => clearTimeout(expiry));
+    this.#expiry = setTimeout(() => this.end(), job.expires - Date.now() + 500);
+    this.#untilEnd.push(() => clearTimeout(this.#expiry));
     this.#untilClose.push(subscribe((event) => this.#hear(event)));
   }
 
@@ -110,9 +115,9 @@ export class Watch {
       divertsWindows: isElsewhere && !(await hasPersonPaused()),
       guardsWork: !!tab.edited && !options.acceptDialogs,
     };
-    const armed = docsOf(tab).filter((doc) => job.allows(doc.origin, 'act'));
+    const armed = docsOf(tab).filter((doc) => job.allows(doc.origin, job.inputNeeds));
     const arming = armed.map(async (doc) => {
-      const label = doc.parent ? undefined : `Agent “${job.agent}” is working here`;
+      const label = doc.parent || guard.holdsAll(tab) ? undefined : `Agent “${job.agent}” is working here`;
       await track(doc);
       await callPage(doc, 'watch', { options, ...manners, expires: job.expires, label }, job).catch(() => {});
     });
@@ -121,7 +126,8 @@ export class Watch {
     [watch.#armed, watch.#living, watch.#target, watch.#front] = [armed, new Set(armed), target, front];
     watch.#giveFocusBack = giveFocusBack ?? watch.#giveFocusBack;
     watch.bind(tab);
-    if (watch.#followed) watch.#followed.until = Date.now() + options.spans.aftermath;
+    watch.#aftermathMs = options.spans.aftermath;
+    if (watch.#followed) watch.#followed.until = Date.now() + watch.#aftermathMs;
     if (job.signal.aborted) watch.end();
   }
 
@@ -133,6 +139,21 @@ export class Watch {
     if (!hasSuccessor) for (const doc of this.#armed) tidy(doc, 'unwatch');
     const expiry = setTimeout(() => this.close(), (this.#followed?.until ?? 0) - Date.now());
     this.#untilClose.push(() => clearTimeout(expiry));
+  }
+
+  /** Stays open while the user is asked, so that an approved write is followed as a slow one would be. @param {number} ms */
+  park(ms) {
+    this.isParked = true;
+    clearTimeout(this.#expiry);
+    this.#expiry = setTimeout(() => this.end(), ms);
+    for (const doc of this.#armed) tidy(doc, 'park');
+  }
+
+  /** The user has approved, so the action goes on as if its input had just ended. @param {boolean} isLoad */
+  resume(isLoad) {
+    this.#sentMs = this.#elapsed;
+    if (isLoad) this.#loads = new NavigationLog();
+    if (this.#followed) this.#followed.until = Date.now() + this.#aftermathMs;
   }
 
   close() {
@@ -230,7 +251,8 @@ export class Watch {
   /** A page is being opened for this action. If that fails, the next survey says why. @param {Promise<Tab>} opening @param {string} url */
   awaitPage(opening, url) {
     const askedMs = this.#elapsed;
-    this.#opening = opening.then((tab) => this.#noteSpawn(tab, url, askedMs));
+    const adopted = this.#followed ? guard.adoptOpening(opening, this.#followed.tab, url) : opening;
+    this.#opening = adopted.then((tab) => this.#noteSpawn(tab, url, askedMs));
     this.#opening.catch(() => {});
   }
 
@@ -263,8 +285,10 @@ export class Watch {
       const { facts, links, sight, contents } = answer;
       log.addFrom(doc, facts);
       const askedMs = this.#elapsed;
-      for (const url of isTarget ? links.filter(webOrigin) : [])
-        this.#noteSpawn(tabFor(await openLinkBehind(await describe(tab), url, doc.origin)), url, askedMs);
+      for (const url of isTarget ? links.filter(webOrigin) : []) {
+        const opening = openLinkBehind(await describe(tab), url, doc.origin).then(tabFor);
+        this.#noteSpawn(await guard.adoptOpening(opening, tab, url), url, askedMs);
+      }
       return sight ? [{ ...sight, doc: doc.id, contents: concealContents(tab, contents) }] : [];
     });
     return (await unless(Promise.all(asking), this.#blocked.signal)).flat();
@@ -339,7 +363,8 @@ export const watchOf = (tab) => [watches.get(tab.id)].find((watch) => watch?.isA
 /** @type {(tab: Tab) => Watch | undefined} */
 export const lastWatchOf = (tab) => watches.get(tab.id);
 /** @type {(tab: Tab) => boolean} */
-export const isAnotherWatched = (tab) => [...watches].some(([id, watch]) => id !== tab.id && watch.isActing);
+export const isAnotherWatched = (tab) =>
+  [...watches].some(([id, watch]) => id !== tab.id && watch.isActing && !watch.isParked);
 
 /** Stops following a tab, and forgets its log. @type {(tab: Tab) => void} */
 export function unwatch(tab) {

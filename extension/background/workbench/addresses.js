@@ -1,5 +1,5 @@
-// Addresses as the workbench loads, matches and takes them.
-import { isLoopback, SITE, webOrigin } from '../access/sites.js';
+// Addresses as the workbench loads and takes them.
+import { isLoopback, webOrigin } from '../access/sites.js';
 
 /**
  * True for http(s) URLs, and false for `blob:`, which `webOrigin` accepts.
@@ -7,22 +7,6 @@ import { isLoopback, SITE, webOrigin } from '../access/sites.js';
  */
 export const isWebAddress = (address) =>
   typeof address === 'string' && /^https?:/.test(address) && !!webOrigin(address);
-
-/**
- * A site as a regular expression over addresses, for the browser's request rules. It errs toward fewer addresses for a
- * grant, and toward more for a deny entry.
- * @type {(site: string, isDenial: boolean) => string}
- */
-export function addressPattern(site, isDenial) {
-  const [, scheme, wildcard, name, port] = site.match(SITE) ?? [];
-  const schemes = isDenial || (!scheme && isLoopback(name)) ? 'https?' : (scheme ?? 'https');
-  const named = (isDenial ? name.replace(/\.$/, '') : name).replace(/[.[\]]/g, '\\$&');
-  const anyHost = isDenial ? '[^/]+' : '[^/@:]+\\.[a-z][a-z0-9-]*';
-  const host = name === '*' ? anyHost : `${wildcard ? '([^/@:]+\\.)?' : ''}${named}`;
-  const isImplied = isDenial ? /^(80|443)$/.test(port) : port === { http: '80', https: '443' }[schemes];
-  const ports = port ? `(:${port})${isImplied ? '?' : ''}` : '(:[0-9]+)?';
-  return isDenial ? `^${schemes}://([^/]*@)?${host}\\.?${ports}/` : `^${schemes}://${host}${ports}/`;
-}
 
 /**
  * An address as a person types it. Null unless it is HTTP(S).

@@ -16,6 +16,6 @@ export const workbench = {
   onTabLeft: noteDeparture,
   onConnect: joinWorkbench,
   onGuestMessage: hearGuest,
-  /** For the popup: over the workbench, the site in question is that of the page in front. @param {string | undefined} url */
-  addressShownIn: (url) => (url === WORKBENCH ? pageById(session.workbench?.selected)?.embedded.url : url),
+  /** For the popup: over the workbench, the tab in question is the page in front. @param {string | undefined} url */
+  pageShownIn: (url) => (url === WORKBENCH ? pageById(session.workbench?.selected) : undefined),
 };

@@ -3,11 +3,11 @@ import { settings } from '../access/store.js';
 import { Refusal, tabClosed } from '../base/refusal.js';
 import { saveSession, session } from '../base/session.js';
 import { createQueue, sleep } from '../base/time.js';
+import { rulesApplied } from '../browser/network-rules.js';
 import { isPersonAtWork, noteInput } from '../browser/person.js';
 import { addTab } from '../browser/tabs.js';
 import { isWebAddress } from './addresses.js';
 import { call, openIfClosed } from './port.js';
-import { rulesApplied } from './rules.js';
 
 const MOST_PAGES = 8;
 const oneAtATime = createQueue();

@@ -2,45 +2,36 @@
 import { halt } from '../access/gate.js';
 import { grants } from '../access/grants.js';
 import { policy } from '../access/policy.js';
-import { INTRANET_DOMAINS } from '../access/sites.js';
 import { settings } from '../access/store.js';
 import { session } from '../base/session.js';
-import { createQueue } from '../base/time.js';
-import { fitsInRule, replaceRules } from '../browser/network-rules.js';
-import { addressPattern } from './addresses.js';
+import { fittingSites, onSite, setRules } from '../browser/network-rules.js';
 
-const oneAtATime = createQueue();
+/** Above all of the guard's rules, since one that allows a request cancels every change of headers below it. */
+const PRIORITY = 100;
+
 let isLeaving = false;
 
-/** @type {(tabId: number) => Promise<object[]>} */
+/** @type {(tabId: number) => Promise<Rule[]>} */
 async function rulesFor(tabId) {
   if (halt()) return [];
-  /** @type {(site: string, isDenial: boolean) => { priority: number, action: object, condition: Record<string, any> }} */
+  // Once a value is appended, no lower rule may remove the header. This one neither lifts nor adds a restriction.
+  const [keep, lift] = [{ operation: 'append', value: 'ALLOWALL' }, { operation: 'remove' }];
+  /** @type {(site: string, isDenial: boolean) => Rule} */
   const rule = (site, isDenial) => ({
-    priority: isDenial ? 2 : 1,
-    action: isDenial
-      ? { type: 'allow' }
-      : { type: 'modifyHeaders', responseHeaders: [{ header: 'x-frame-options', operation: 'remove' }] },
-    condition: {
-      tabIds: [tabId],
-      resourceTypes: ['sub_frame'],
-      isUrlFilterCaseSensitive: true,
-      ...(!isDenial && /(^|\/)\*(:|$)/.test(site) ? { excludedRequestDomains: INTRANET_DOMAINS } : {}),
-      regexFilter: addressPattern(site, isDenial),
-    },
+    priority: PRIORITY + Number(isDenial),
+    action: { type: 'modifyHeaders', responseHeaders: [{ header: 'x-frame-options', ...(isDenial ? keep : lift) }] },
+    condition: { tabIds: [tabId], resourceTypes: ['sub_frame'], ...onSite(site, isDenial) },
   });
-  const lifting = [...new Set(grants().map(({ site }) => site))].map((site) => rule(site, false));
   // One name too long for a rule must not cost the others theirs. A deny entry that is too long fails them all.
-  const fits = await Promise.all(lifting.map(({ condition }) => fitsInRule(condition.regexFilter)));
-  const keeping = [...settings().denied, ...policy().denied].map((site) => rule(site, true));
-  return [...lifting.filter((_, at) => fits[at]), ...keeping];
+  const lifting = (await fittingSites(grants().map(({ site }) => site))).map((site) => rule(site, false));
+  return [...lifting, ...[...settings().denied, ...policy().denied].map((site) => rule(site, true))];
 }
 
-/** Replaces whatever rules there are with those that should be. */
+/** Replaces whatever rules there are with those that should be. If the browser refuses them, none are left. */
 export const applyRules = () =>
-  oneAtATime(async () => replaceRules(session.workbench && !isLeaving ? await rulesFor(session.workbench.tabId) : []));
-
-export const rulesApplied = () => oneAtATime(async () => {});
+  setRules('workbench', async () => (session.workbench && !isLeaving ? rulesFor(session.workbench.tabId) : [])).catch(
+    () => setRules('workbench', async () => []),
+  );
 
 /**
  * Removing a rule takes a moment, so it starts as soon as the tab begins to load something else.

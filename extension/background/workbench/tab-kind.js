@@ -22,7 +22,12 @@ export const tabKind = {
   idMark: 'w',
   sharesTab: true,
   list: async () =>
-    embeddedPages().map((tab) => ({ ...tab.embedded, tab: () => tab, active: tab.id === session.workbench?.selected })),
+    embeddedPages().map((tab) => ({
+      ...tab.embedded,
+      tab: () => tab,
+      known: tab,
+      active: tab.id === session.workbench?.selected,
+    })),
 
   /** The workbench's tab, with the page's own address, title and state. */
   describe(tab, state) {
@@ -44,7 +49,7 @@ export const tabKind = {
 
   async prepareOpen(signal) {
     const tab = await addPage(signal);
-    return (url) => Promise.all([follow(tab), load(tab, url)]).then(() => tab);
+    return (url) => Promise.all([follow(tab), url && load(tab, url)]).then(() => tab);
   },
 
   navigate: load,

@@ -6,9 +6,17 @@ Bridge.input = (() => {
   /** @type {{ element: Element, inner?: Element, heldBefore?: string } | undefined} The target of the last input, and any control in it that was aimed at. */
   let last;
 
+  /** @type {WeakSet<Element>} The forms in which agents have entered text. */
+  const enteredForms = new WeakSet();
+
+  /** @type {(element: Element) => Element | undefined} */
+  const formOf = (element) =>
+    [Reflect.get(element, 'form')].find((form) => form instanceof HTMLFormElement) ?? dom.closest(element, 'form');
+
   /** The verb, the node that it really goes to, and a point at which the pointer reaches that. @param {Link.Input} input */
   async function locate(input) {
     const { id, point, words } = input.target;
+    globalThis.bridgeHold?.stepAside(false);
     const whole = id ? dom.living(id) : point ? dom.hit(point.x, point.y) : Bridge.focus.keyTarget();
     if (!whole) throw new dom.Refusal('not_visible', 'is outside the viewport');
     const part = words ? Bridge.words.find(whole, words) : undefined;
@@ -29,8 +37,9 @@ Bridge.input = (() => {
     const { gesture } = input;
     const { verb, node, element, reached } = await locate(input);
     const isWritten = node === element && !!verb.writesTo?.(element);
+    const [isSecret, form] = [/password|card|code/.test(Bridge.purposes.purpose(element) ?? ''), formOf(element)];
     // Noted before the input, since the page may leave without answering that.
-    if (isWritten && 'text' in gesture && /password|card|code/.test(Bridge.purposes.purpose(element) ?? ''))
+    if (isWritten && 'text' in gesture && isSecret)
       Bridge.secrets.rememberEntered(element, gesture.text.replace(/[\n\t]$/, ''));
     return {
       reached,
@@ -38,6 +47,7 @@ Bridge.input = (() => {
       before: isWritten && element.isConnected ? contents.of(element, '', last?.heldBefore) : undefined,
       plain: 'html' in gesture && gesture.html ? Bridge.markup.plainText(gesture.text) : undefined,
       onCanvas: Bridge.visibility.isDrawing(element),
+      aim: { target: dom.idOf(element), form: form ? dom.idOf(form) : undefined, isSecret },
     };
   }
 
@@ -65,6 +75,9 @@ Bridge.input = (() => {
       last = { element, inner: Bridge.aim.innerControl(element, dom.hit(x, y)), heldBefore: contents.heldBy(element) };
       Bridge.watch.current()?.aimAt(element, gesture.kind);
       Bridge.typing.aim('text' in gesture ? element : null);
+      const form =
+        ('text' in gesture || (gesture.kind === 'press' && gesture.stroke.key.length === 1)) && formOf(element);
+      if (form) enteredForms.add(form);
       Bridge.person.keepPlace();
       if (target.id || target.point) Bridge.presence.mark(point);
       const aimed = { input, node, element, point, pacer };
@@ -88,6 +101,8 @@ Bridge.input = (() => {
       !!last &&
       Bridge.aim.reaches(last.element, hit) &&
       [undefined, last.inner].includes(Bridge.aim.innerControl(last.element, hit)),
+    /** @type {(form: Element) => boolean} */
+    hasEntryIn: (form) => enteredForms.has(form),
     cancel() {
       if (running) running.cancelled = true;
     },

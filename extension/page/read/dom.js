@@ -117,6 +117,9 @@ Bridge.dom = (() => {
     return slots.find((slot) => slot.assignedNodes().some(isUnder)) ?? found;
   }
 
+  // The scripts that hold writes add to it too.
+  globalThis.bridgeInjected ??= new WeakSet();
+
   const [high, low] = crypto.getRandomValues(new Uint32Array(2));
   /** Names this document in every call, so that no input can land in its successor. */
   const doc = (high % 2 ** 20) * 2 ** 32 + low;
@@ -228,6 +231,6 @@ Bridge.dom = (() => {
     /** @type {(element: Element | null) => element is HTMLIFrameElement} */
     isFrame: (element) => !!element && ['iframe', 'frame', 'object', 'embed', 'fencedframe'].includes(tag(element)),
     /** @type {WeakSet<Node>} Elements that the extension itself put on the page. */
-    injected: new WeakSet(),
+    injected: globalThis.bridgeInjected,
   };
 })();

@@ -18,6 +18,20 @@ Bridge.Walk = (() => {
   const NEVER_ROWS = new Set('form tbody li tr td th ul ol h1 h2 h3 h4 h5 h6'.split(' '));
   const UNNAMED = new Set(['row', 'cell', 'gridcell', 'columnheader', 'rowheader', 'listitem', 'code']);
 
+  /** Where a form is sent, for its submit buttons, or for its text fields if it has none. @type {(element: Element) => string | undefined} */
+  function actionOf(element) {
+    if (!(element instanceof HTMLButtonElement || element instanceof HTMLInputElement) || !element.form)
+      return undefined;
+    const { form, type } = element;
+    const setting = (/** @type {string} */ name) =>
+      dom.attribute(element, `form${name}`) ?? dom.attribute(form, name) ?? '';
+    const hasButton = () =>
+      Element.prototype.querySelector.call(form, 'button:not([type]), [type=submit], [type=image]');
+    const sends = /^(submit|image)$/.test(type) || (states.isTextField(element) && !hasButton());
+    if (!sends || /^dialog$/i.test(setting('method'))) return undefined;
+    return setting('action') ? URL.parse(setting('action'), document.baseURI)?.href : document.URL;
+  }
+
   /** @type {(element: Element) => string | undefined} */
   const firstClass = (element) => dom.attribute(element, 'class')?.split(' ', 1)[0];
 
@@ -276,6 +290,8 @@ Bridge.Walk = (() => {
       if (role === 'link' && this.options.hrefs && element instanceof HTMLAnchorElement) {
         extra.href = Bridge.secrets.mask(element.href.slice(0, 2000));
       }
+      const action = this.options.hrefs && actionOf(element);
+      if (action) extra.href = Bridge.secrets.mask(action.slice(0, 2000));
       if (tag === 'ol') extra.level = Math.max(/** @type {HTMLOListElement} */ (element).start, 1);
       if (role === 'iframe') this.frames.push(element);
       if (Object.keys(extra).length) row.extra = extra;

@@ -80,5 +80,13 @@ Bridge.person = (() => {
       getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
   }
 
-  return { listen, stop: () => listening?.abort(), announce, disown, pausedIn, keepPlace };
+  return {
+    isAtWork: () => performance.now() - lastInput < 3000,
+    listen,
+    stop: () => listening?.abort(),
+    announce,
+    disown,
+    pausedIn,
+    keepPlace,
+  };
 })();

@@ -208,6 +208,13 @@ Bridge.watch = (() => {
     changes.beginAction();
   }
 
+  /** The action waits for the user's approval. @type {(ms: number) => void} */
+  function park(ms) {
+    if (!current) return;
+    clearTimeout(expiry);
+    expiry = setTimeout(rest, ms);
+  }
+
   function interrupt() {
     if (current) current.isInterrupted = true;
     tracker.ask('interrupt');
@@ -217,5 +224,5 @@ Bridge.watch = (() => {
   log.hooks.survey = () => current?.survey();
   tracker.hooks.onScroll = (element, reveals) => current?.scrolls.noteAsked(element, reveals);
 
-  return { begin, rest, end, interrupt, current: () => current };
+  return { begin, rest, park, end, interrupt, current: () => current };
 })();

@@ -186,7 +186,7 @@ pub struct Wait {
 pub struct Ask {
     /// example.com, *.example.com or localhost:3000
     pub site: String,
-    /// Default: read,act
+    /// Default: read, and propose or act as the user chooses
     #[arg(long = "permission", value_name = "PERM", value_delimiter = ',', ignore_case = true)]
     #[serde(default)]
     pub permissions: Vec<Permission>,

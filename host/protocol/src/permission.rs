@@ -12,6 +12,7 @@ pub enum Permission {
     Upload,
     Inspect,
     Script,
+    Propose,
 }
 
 impl Permission {

@@ -40,6 +40,9 @@ pub struct Reply {
     /// What this agent's earlier actions in the tab have caused since they were answered.
     #[serde(skip_serializing_if = "is_default")]
     pub later: Vec<String>,
+    /// The verdict is `needs_human` because the user is being asked. `wait` with `human` carries the action on.
+    #[serde(skip_serializing_if = "is_default")]
+    pub awaits_approval: bool,
     /// The site's `Retry-After` header.
     #[serde(skip_serializing_if = "is_default")]
     pub retry_after: Option<String>,
@@ -197,7 +200,7 @@ pub struct Browser {
 pub struct Grant {
     pub site: String,
     pub permissions: Vec<Permission>,
-    /// `hour`, `session`, `always`, or `launch` for a grant from `bridge launch --allow`.
+    /// `hour`, `session`, `always`, `tab` for one shared tab, or `launch` for a grant from `bridge launch --allow`.
     pub span: String,
 }
 

@@ -157,7 +157,9 @@ impl Request {
 
     pub fn default_timeout(&self) -> Duration {
         match self {
-            Self::Wait(Wait { human: true, .. }) | Self::Request(_) => limits::HUMAN_TIMEOUT,
+            // It outlasts a prompt for approval, so that it can tell that nobody answered.
+            Self::Wait(Wait { human: true, .. }) => limits::HUMAN_TIMEOUT + Duration::from_secs(5),
+            Self::Request(_) => limits::HUMAN_TIMEOUT,
             _ => limits::TIMEOUT,
         }
     }

@@ -1,11 +1,13 @@
 //! What a tab's log says of one action. Times count from the end of its input, since typing can itself take seconds.
+//! They leave out the time in which it waited for the user.
 
 use std::collections::HashMap;
 
 use super::{
     cause::{Cause, attribute},
     durations,
-    facts::{Dialog, Disclosed, Download, Fact, Happening, Navigation, Prompt, Spawned},
+    facts::{Decision, Dialog, Disclosed, Download, Fact, Happening, HoldKind, Navigation, Prompt, Spawned},
+    holds::{self, Held},
     request::{self, Request},
 };
 
@@ -49,6 +51,10 @@ pub struct Account {
     pub popups: Vec<(Cause, String)>,
     /// The browser's prompts that have had no answer, and since when.
     pub prompts: Vec<(Prompt, u64)>,
+    /// All that has been put before the user since the action began.
+    pub holds: Vec<Held>,
+    /// When the user last let a form or an address of the action's go.
+    pub load_approved_ms: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -80,8 +86,12 @@ impl Account {
         let began = facts.first().map_or(now, |fact| fact.at);
         let sent = facts.iter().filter(is_own).rfind(|fact| matches!(fact.what, Happening::Sent));
         let sent = sent.map_or(began, |fact| fact.at);
-        let since = |at: u64| at.saturating_sub(sent);
-        let mut account = Self { action, now_ms: since(now), ..Self::default() };
+        let holds = holds::gather(facts, action);
+        let since = |at: u64| at.saturating_sub(sent) - holds::paused_ms(&holds, sent, at);
+        let is_load = |held: &&Held| matches!(held.hold.kind, HoldKind::Form | HoldKind::Address);
+        let approved_load = holds.iter().filter(is_load).rfind(|held| held.is_own && held.is(Decision::Approved));
+        let load_approved_ms = approved_load.and_then(|held| held.decision).map(|(_, at)| since(at));
+        let mut account = Self { action, now_ms: since(now), load_approved_ms, ..Self::default() };
         for fact in facts {
             account.news +=
                 usize::from(!matches!(fact.what, Happening::Busy { .. } | Happening::Ran | Happening::Wrote));
@@ -91,7 +101,7 @@ impl Account {
         }
         account.requests = request::gather(facts, action, &since, account.place.url.as_deref());
         account.own_requests = (0..account.requests.len()).filter(|&at| account.is_own_request(at)).collect();
-        account
+        Self { holds, ..account }
     }
 
     /// `shift` turns a time since the action began into one of ours.
@@ -182,6 +192,19 @@ impl Account {
             |failed: &Request| self.action_requests().any(|later| later.has_succeeded() && later.retries(failed));
         self.action_requests()
             .filter(move |request| request.matters() && !(request.has_failed() && is_made_good(request)))
+    }
+
+    pub fn own_holds(&self) -> impl Iterator<Item = &Held> {
+        self.holds.iter().filter(|held| held.is_own)
+    }
+
+    pub fn awaits_user(&self) -> bool {
+        self.own_holds().any(Held::is_pending)
+    }
+
+    /// The input was held back, and may now be sent.
+    pub fn may_enter(&self) -> bool {
+        self.own_holds().any(|held| held.hold.kind == HoldKind::Entry && held.is(Decision::Approved))
     }
 
     pub fn has_written(&self) -> bool {

@@ -5,14 +5,15 @@ use bridge_protocol::{Advice, Prose, prose, text::printable};
 use super::{
     account::Account,
     durations,
-    facts::{Disclosed, Download, Prompt, Spawned},
+    facts::{Decision, Disclosed, Download, HoldKind, Prompt, Spawned},
+    holds::Held,
     request::Request,
 };
 use crate::page::address;
 
 pub const HELD_BACK: &str = "the browser held back a download, as it does all but a page's first until the user allows them; a new tab gets one more";
 
-/// Each thing that has come to an end, failed writes first. An agent is told those that its last reply did not have.
+/// Each thing that has come to an end, unsent and failed writes first. An agent is told those that its last reply did not have.
 pub fn outcomes(account: &Account) -> Vec<Prose> {
     let is_over = |at_ms: &u64, span| account.now_ms >= at_ms.saturating_add(span);
     let writes = |test: fn(&Request) -> bool| {
@@ -24,7 +25,12 @@ pub fn outcomes(account: &Account) -> Vec<Prose> {
         account.lacks_a_download() && account.saves_ms.iter().all(|at_ms| is_over(at_ms, durations::ACTIVITY));
     let popups = account.popups.iter().filter(|(cause, _)| cause.is_traced());
     let prompts = account.prompts.iter().filter(|(_, at_ms)| is_over(at_ms, durations::SELF_ANSWER));
-    writes(Request::has_failed)
+    let unsent = account.own_holds().filter(|held| !held.is(Decision::Approved) || held.hold.kind == HoldKind::Missed);
+    // One that was not sent has failed too, as the page sees it.
+    let is_unsent = account.own_holds().any(Held::is_refused);
+    unsent
+        .map(|held| held.standing(None))
+        .chain(writes(Request::has_failed).filter(|_| !is_unsent))
         .chain(downloads)
         .chain(is_held.then(|| HELD_BACK.into()))
         .chain(account.spawned.iter().map(|tab| format!("new tab {}", tab.tab).into()))

@@ -74,6 +74,13 @@ pub const QUIET_REREAD: u64 = 500;
 /// The end of a request's time, or a fifth if that is less, is kept for a last look.
 pub const LAST_LOOK: u64 = 1500;
 
+// The user's approval.
+
+/// How long an action that waits for it can be carried on. A page releases itself after five minutes.
+pub const PARKED: u64 = 270_000;
+/// How often to look whether they have answered.
+pub const ANSWER_POLL: u64 = 50;
+
 // Before input.
 
 /// How long a cover, such as a fading backdrop, is given to go.

@@ -94,6 +94,15 @@ pub enum Happening {
         dialog: Dialog,
     },
 
+    /// Something waits for the user's approval.
+    Held {
+        hold: Hold,
+    },
+    Decided {
+        id: u32,
+        decision: Decision,
+    },
+
     /// A request as the network saw it. `recurring`: the page has made it before with no prompting.
     Requested {
         id: u32,
@@ -174,6 +183,47 @@ pub enum Happening {
     PromptAnswered {
         prompt: Prompt,
     },
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Hold {
+    pub id: u32,
+    pub kind: HoldKind,
+    pub method: String,
+    /// Where it is bound, without a query. Of an ungranted document's write, nothing is told.
+    pub place: Disclosed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum HoldKind {
+    /// By `fetch` or `XMLHttpRequest`.
+    Request,
+    /// A request that is made to outlive its page.
+    Beacon,
+    Form,
+    /// Over a WebSocket.
+    Message,
+    /// The network rule has failed it already, so an approval is for its repetition.
+    Missed,
+    /// A page that would be loaded with an agent's text in its address.
+    Address,
+    /// Text that an agent is about to enter, after a private site has been read. No input has gone out.
+    Entry,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum Decision {
+    Approved,
+    Declined,
+    /// The user did not answer in time.
+    Expired,
+    /// The page gave it up, or was left.
+    Withdrawn,
+    /// The user was not asked: they have declined its like, or too many.
+    Unasked,
 }
 
 /// An address if it is granted, else at most the site to ask for.

@@ -8,6 +8,7 @@ pub mod durations;
 pub mod facts;
 #[cfg(test)]
 mod fuzz_input;
+pub mod holds;
 pub mod input;
 pub mod keys;
 pub mod readback;

@@ -47,6 +47,16 @@ pub fn answered(at: u64, id: u32, status: u16, more: Value) -> [Value; 2] {
     ]
 }
 
+pub fn held(at: u64, through: &str, id: u32, kind: &str, request: &str) -> Value {
+    let request = method_and_url(request);
+    let hold = json!({ "id": id, "kind": kind, "method": request["method"], "place": { "url": request["url"] } });
+    fact(at, through, json!({ "kind": "held", "hold": hold }))
+}
+
+pub fn decided(at: u64, id: u32, decision: &str) -> Value {
+    fact(at, "unknown", json!({ "kind": "decided", "id": id, "decision": decision }))
+}
+
 /// Of the facts up to `now`.
 pub fn account(facts: &[Value], now: u64) -> Account {
     let start = [json!({ "kind": "sent" }), json!({ "kind": "located", "place": { "url": SHOP } })];

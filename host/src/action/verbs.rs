@@ -20,7 +20,7 @@ use super::{
 /// What a page is to do to a target. extension/page/input/verbs.js has an entry for each.
 #[derive(Debug, Clone, Serialize, JsonSchema, EnumDiscriminants)]
 #[serde(tag = "kind", rename_all = "camelCase")]
-#[strum_discriminants(name(GestureKind), derive(Serialize, VariantArray), serde(rename_all = "camelCase"))]
+#[strum_discriminants(name(GestureKind), derive(Serialize, JsonSchema, VariantArray), serde(rename_all = "camelCase"))]
 pub enum Gesture {
     Click {
         click: Click,
@@ -101,15 +101,15 @@ pub struct Plan {
 }
 
 impl GestureKind {
-    /// What the gate requires on the target's document.
+    /// What the gate requires on the page and on the target's document.
     pub fn permissions(self) -> &'static [Permission] {
         match self {
             Self::Upload => &[Permission::Act, Permission::Upload],
+            Self::Scroll => &[Permission::Read],
             Self::Click
             | Self::Toggle
             | Self::Hover
             | Self::Drag
-            | Self::Scroll
             | Self::Fill
             | Self::Type
             | Self::Paste

@@ -3,7 +3,7 @@
 use super::{
     account::Account,
     durations::*,
-    facts::{Prompt, Resource},
+    facts::{Decision, Prompt, Resource},
     request::Request,
     startup::{self, Shell},
 };
@@ -58,6 +58,8 @@ pub struct Situation<'a> {
 pub fn next(&Situation { account, is_load, looked, has_time }: &Situation) -> Next {
     let now = account.now_ms;
     let until_ms = pending_until_ms(account, is_load);
+    let is_turned_down = account.own_holds().any(|held| held.is_refused() && !held.is(Decision::Withdrawn));
+    let has_time = has_time && !account.awaits_user() && !is_turned_down && !account.may_enter();
     if has_time && now < until_ms {
         // Firefox shows its prompt for a password only by doing nothing.
         let is_refused =
@@ -128,6 +130,7 @@ fn pending_until_ms(account: &Account, is_load: bool) -> u64 {
     [loading(account), reporting(account), activity(account)]
         .into_iter()
         .chain(has_not_begun.then_some(LAG))
+        .chain(account.load_approved_ms.filter(|_| account.navigation.is_none()).map(|at_ms| after(at_ms, LAG)))
         .chain(account.action_requests().map(|request| answering(account, request)))
         .chain(opening.chain(downloading))
         .chain(prompted.map(|(_, at_ms)| after(*at_ms, SELF_ANSWER)))

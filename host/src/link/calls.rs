@@ -11,13 +11,13 @@ use crate::{
         facts::Log,
         input::{Point, WatchOptions},
         keys::Stroke,
-        verbs::Input,
+        verbs::{GestureKind, Input},
     },
     page::{reading::Reading, tree::Key},
 };
 
 /// What the gate checks before a call runs, and again before its result leaves. All but `Nothing` fail while agents
-/// are stopped.
+/// are stopped. `Act` is also met by `propose`. A call with gestures needs their permissions on its page and document too.
 #[derive(Serialize, JsonSchema)]
 #[serde(tag = "on", content = "permission", rename_all = "camelCase")]
 pub enum Need {
@@ -140,19 +140,21 @@ calls! {
     Close { tab: String, accept_dialogs: bool } -> Closed, needs [OpenedPage(Act)], SendsInput, Disturbs;
 
     /// Shows, wakes and reads a tab. The gate sees the chords to come, so that it refuses one before any step is sent.
-    BeginAction { tab: String, wake: bool, chords: Vec<Stroke>, options: ReadOptions } -> Reading, needs [Page(Act)], Disturbs;
+    BeginAction { tab: String, wake: bool, gestures: Vec<GestureKind>, chords: Vec<Stroke>, options: ReadOptions } -> Reading, needs [Page(Read)], Disturbs;
     /// Finds the document that has the focus, or a point of a screenshot.
     FindReceiver { tab: String, at: Option<ShotPoint> } -> Receiver, needs [Page(Act)];
     /// Checks an input's target, and scrolls it into reach.
-    Prepare { tab: String, doc: u64, input: Input } -> Prepared, needs [Document(Act)], Disturbs;
+    Prepare { tab: String, doc: u64, input: Input } -> Prepared, needs [Document(Read)], Disturbs;
     StageFile { tab: String, doc: u64, piece: FilePiece } -> Done, needs [Document(Upload)];
     /// With `watch`, it begins an action in the tab's log. Calls that take a `cursor` return the log after it.
-    SendInput { tab: String, doc: u64, input: Input, watch: Option<WatchOptions>, cursor: u64 } -> Sent, needs [Page(Act), Document(Act)], SendsInput;
+    /// `description` is for the user's prompts and receipts.
+    SendInput { tab: String, doc: u64, input: Input, description: Option<String>, watch: Option<WatchOptions>, cursor: u64 } -> Sent, needs [Page(Read), Document(Read)], SendsInput;
     /// Answers as soon as there is a new fact, or after `wait_ms`.
     ReadLog { tab: String, cursor: u64, wait_ms: u64 } -> Log, needs [Tab];
     /// Reads a tab during an action. The document that got the input also compares its field with the `entered` text.
     Look { tab: String, options: ReadOptions, wake: bool, entered: Option<String>, cursor: u64 } -> Looked, needs [Page(Read)];
-    EndAction { tab: String, cancelled: bool } -> Done, needs [Tab];
+    /// With `parked_ms`, the action stays open for that long, since the user is being asked.
+    EndAction { tab: String, cancelled: bool, parked_ms: Option<u64> } -> Done, needs [Tab];
 
     Console { tab: String } -> ConsoleLog, needs [Page(Inspect)], Traffic;
     /// All requests, or the one whose number is `body`.

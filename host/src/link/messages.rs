@@ -166,6 +166,8 @@ pub enum ChoiceKind {
     Stop,
     Resume,
     Configure,
+    Approve,
+    Decline,
 }
 
 /// What the host says besides calls.

@@ -9,7 +9,7 @@ use std::{
 };
 
 use bridge_protocol::{
-    Advice, Code, Error, Reply, Result, Step, StepReport, Verdict, prose,
+    Advice, Code, Error, Options, Reply, Result, Step, StepReport, Verdict, prose,
     text::{excerpt, printable},
 };
 use tokio::{
@@ -17,7 +17,14 @@ use tokio::{
     time::Instant,
 };
 
-use super::{client::Client, host::Host, listing::choose_tab, memory::Tab, record};
+use super::{
+    client::Client,
+    host::Host,
+    listing::choose_tab,
+    memory::Tab,
+    record,
+    run::{Parked, Paused},
+};
 use crate::{
     action::{durations, facts::Log},
     link::{
@@ -40,6 +47,7 @@ pub struct Job {
     withdrawals: watch::Sender<Option<watch::Receiver<Option<Error>>>>,
     sent: AtomicBool,
     has_read_log: AtomicBool,
+    is_resumed: AtomicBool,
     /// The steps of an `act` so far, and how many it has.
     pub progress: Mutex<(Vec<StepReport>, usize)>,
     pub journal_facts: Mutex<JournalFacts>,
@@ -52,6 +60,8 @@ pub struct JournalFacts {
     pub url: Option<String>,
     /// Each step that got as far as its target, by role and name, with its page and any verdict.
     pub steps: Vec<(Step, String, Option<Verdict>)>,
+    /// The steps that a `wait` took over, with their action's options.
+    pub carried: Option<(Vec<Step>, Options)>,
 }
 
 /// A reading with all that a verdict needs.
@@ -75,6 +85,13 @@ impl Turn<'_> {
     pub fn finish(mut self) {
         self.is_finished = true;
     }
+
+    /// Ends the turn with its action still open, for `wait --human` to carry on.
+    pub fn park(self, action: u32, paused: Paused, budget: Option<usize>) {
+        let (agent, since) = (self.job.agent().into(), std::time::Instant::now());
+        self.tab.memory().parked = Some(Parked { agent, since, action, budget, paused });
+        self.finish();
+    }
 }
 
 impl Drop for Turn<'_> {
@@ -83,7 +100,12 @@ impl Drop for Turn<'_> {
         if cancelled {
             self.tab.memory().spend();
         }
-        self.job.host.link.post(&calls::EndAction { tab: self.tab.id.clone(), cancelled: !self.is_finished });
+        let parked_ms = self.tab.memory().parked.is_some().then_some(durations::PARKED);
+        self.job.host.link.post(&calls::EndAction {
+            tab: self.tab.id.clone(),
+            cancelled: !self.is_finished,
+            parked_ms,
+        });
     }
 }
 
@@ -101,6 +123,7 @@ impl Job {
             withdrawals,
             sent,
             has_read_log: AtomicBool::new(false),
+            is_resumed: AtomicBool::new(false),
             progress,
             journal_facts: Mutex::default(),
         }
@@ -178,7 +201,12 @@ impl Job {
         let outcome = self.exchange(&call).await;
         match (&outcome, self.tab.get()) {
             (Err(fault), _) if fault.facts.no_input_sent => self.sent.store(had_sent, Ordering::SeqCst),
-            (_, Some(tab)) => tab.memory().wrote(self.agent()),
+            (_, Some(tab)) => {
+                let mut memory = tab.memory();
+                memory.wrote(self.agent());
+                // The agent has moved on from any action that was waiting.
+                memory.parked = None;
+            }
             (_, None) => {}
         }
         outcome
@@ -235,6 +263,20 @@ impl Job {
         let turn = Arc::clone(&tab.turn).lock_owned().await;
         tab.memory().check_lease(self.agent(), &tab.id)?;
         Ok(Turn { job: self, tab, is_finished: false, _turn: turn })
+    }
+
+    /// Takes a turn to carry on the action that waits in a tab. Its input has gone out, so an error is `uncertain`.
+    pub async fn resume_turn(&self, tab: Arc<Tab>) -> Result<(Turn<'_>, Option<Parked>)> {
+        let turn = self.take_turn(tab).await?;
+        let parked = turn.tab.memory().parked.take_if(|parked| parked.agent == self.agent());
+        self.sent.store(parked.is_some(), Ordering::SeqCst);
+        self.is_resumed.store(parked.is_some(), Ordering::SeqCst);
+        Ok((turn, parked))
+    }
+
+    /// The agent has asked to wait for the user, so a further prompt is waited for too.
+    pub fn is_resumed(&self) -> bool {
+        self.is_resumed.load(Ordering::SeqCst)
     }
 
     /// Reads a tab as it is now, unpruned.

@@ -30,7 +30,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn entries(&self) -> Vec<Entry> {
-        let JournalFacts { url, steps } = std::mem::take(&mut *lock(&self.job.journal_facts));
+        let JournalFacts { url, steps, carried } = std::mem::take(&mut *lock(&self.job.journal_facts));
         let entered = &mut *lock(&self.job.host.entered);
         let mut base = Entry {
             agent: self.job.agent().into(),
@@ -51,6 +51,7 @@ impl<'a> Recorder<'a> {
             expect_text: options.expect_text.as_deref().map(|text| entered.redact(text)),
             ..options.clone()
         };
+        let mut waited = None;
         let (asked, options) = match self.request {
             Request::Input { step, options, .. } => (std::slice::from_ref(&**step), options),
             Request::Act { steps, options, .. } => (&steps[..], options),
@@ -79,7 +80,10 @@ impl<'a> Recorder<'a> {
                     reason: redact(&wait.reason),
                     ..wait.clone()
                 };
-                return vec![Entry { wait: Some(wait), ..base }];
+                let entry = Entry { wait: Some(wait), ..base.clone() };
+                let Some((rest, options)) = carried.as_ref().filter(|_| !steps.is_empty()) else { return vec![entry] };
+                waited = Some(Entry { verdict: Some(Verdict::Succeeded), error: None, ..entry });
+                (&rest[..], options)
             }
             Request::Close(close) => {
                 return vec![Entry { options: Options { dialog: close.dialog, ..Options::default() }, ..base }];
@@ -125,7 +129,7 @@ impl<'a> Recorder<'a> {
                 ..entry
             }
         };
-        (0..tried).map(entry).collect()
+        waited.into_iter().chain((0..tried).map(entry)).collect()
     }
 }
 

@@ -13,6 +13,7 @@ use crate::action::{
     aftermath,
     durations::SPANS,
     facts::{Fact, Happening, Log},
+    holds::{self, Held},
 };
 
 const MOST_FACTS: usize = 10_000;
@@ -76,10 +77,23 @@ impl Logbook {
     pub fn close(&mut self, account: &Account, agent: &str, description: &str) {
         let told = aftermath::outcomes(account).iter().map(Prose::to_string).collect();
         let (agent, description) = (agent.into(), description.into());
+        // One that waited for the user has had a verdict before.
+        self.past.retain(|past| past.action != account.action);
         self.past.push_back(PastAction { action: account.action, agent, description, ended: Instant::now(), told });
         if self.past.len() > MOST_ACTIONS {
             self.past.pop_front();
         }
+    }
+
+    /// All that has been put before the user in this tab.
+    pub fn holds(&self) -> Vec<Held> {
+        holds::gather(&self.facts, 0)
+    }
+
+    /// Whether a write that an agent's actions have caused is still on its way.
+    pub fn awaits_answers(&self, agent: &str) -> bool {
+        let mut accounts = self.past.iter().filter(|past| past.agent == agent).map(|past| self.account(past.action));
+        accounts.any(|account| account.telling_requests().any(|request| request.is_write() && request.is_unanswered()))
     }
 
     pub fn follows(&self, agent: &str) -> bool {

@@ -92,9 +92,10 @@ pub async fn release(job: &Job, tab: &str) -> Result<Reply> {
 
 pub async fn request(job: &Job, ask: &Ask) -> Result<Reply> {
     let site = site::normalize(&ask.site)?;
-    let mut permissions = if ask.permissions.is_empty() { Permission::USUAL.to_vec() } else { ask.permissions.clone() };
-    // No other permission is of use without these.
-    let implied = [(true, Permission::Read), (permissions.contains(&Permission::Upload), Permission::Act)];
+    let mut permissions = ask.permissions.clone();
+    // No other permission is of use without these. The user may give `act` in place of `propose`.
+    let needs_input = permissions.is_empty() || permissions.contains(&Permission::Upload);
+    let implied = [(true, Permission::Read), (needs_input, Permission::Propose)];
     permissions.extend(implied.into_iter().filter_map(|(applies, permission)| applies.then_some(permission)));
     let reason = shown_reason(ask.reason.as_deref());
     match job.call(calls::Request { site: site.clone(), permissions, reason }).await {

@@ -9,8 +9,9 @@ use std::{
 use bridge_protocol::{Advice, Code, Error, Result, prose, text::excerpt};
 use tokio::sync::watch;
 
-use super::logbook::Logbook;
+use super::{logbook::Logbook, run::Parked};
 use crate::{
+    action::durations,
     link::results::{Numbers, ShotFrame},
     page::{
         Page,
@@ -51,6 +52,7 @@ pub struct Memory {
     pub logbook: Logbook,
     /// The fields that agents have last entered something in.
     pub filled: Vec<Key>,
+    pub parked: Option<Parked>,
 }
 
 impl Memory {
@@ -151,8 +153,14 @@ impl Memory {
         self.lease = Some((agent.into(), Instant::now()));
     }
 
+    /// The action of this agent's that waits for the user.
+    pub fn parked_by(&self, agent: &str) -> Option<u32> {
+        let is_fresh = |parked: &&Parked| parked.since.elapsed() < Duration::from_millis(durations::PARKED);
+        self.parked.as_ref().filter(is_fresh).filter(|parked| parked.agent == agent).map(|parked| parked.action)
+    }
+
     pub fn release(&mut self, agent: &str) {
-        self.lease = None;
+        (self.lease, self.parked) = (None, None);
         self.viewer(agent).last = None;
     }
 }
@@ -221,6 +229,7 @@ impl Tabs {
         memory.spend();
         memory.forget_elements();
         memory.lease = None;
+        memory.parked = None;
         memory.logbook = Logbook::default();
     }
 

@@ -1,5 +1,6 @@
 //! Carrying out requests: each module joins calls to the extension with the pure functions of `page` and `action`.
 
+mod approval;
 pub mod client;
 mod entered;
 mod handover;
@@ -18,6 +19,7 @@ mod observe;
 mod perform;
 mod record;
 mod report;
+mod run;
 mod settle;
 mod shot;
 mod wait;
@@ -93,6 +95,7 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         Request::Observe(observe) => observe::observe(job, observe).await,
         Request::Read(read) => observe::read(job, read).await,
         Request::Shot(shot) => Box::pin(shot::take(job, shot)).await,
+        Request::Wait(wait) if wait.human => Box::pin(approval::wait(job, wait)).await,
         Request::Wait(wait) => Box::pin(wait::wait(job, wait)).await,
         Request::Input { tab, step, options } => Box::pin(perform::input(job, tab, step, options)).await,
         Request::Act { tab, steps, options } => Box::pin(perform::act(job, tab, steps, options)).await,

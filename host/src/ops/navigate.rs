@@ -1,10 +1,13 @@
 //! `open` and `navigate`.
 
+use std::sync::Arc;
+
 use super::{
     job::{Job, Turn},
     logbook::new_action,
     report,
-    settle::Settler,
+    run::{Paused, Underway},
+    settle::settle,
 };
 use crate::{
     action::verdict::SentInput,
@@ -35,7 +38,7 @@ pub async fn open(job: &Job, open: &Open) -> Result<Reply> {
         .await?
         .tab;
     let turn = job.take_turn(job.bind(&tab)).await?;
-    arrive(job, turn, action, "opened".into(), None, &open.options, budget).await
+    arrive(job, turn, load(action, "opened", None, &open.options), budget).await
 }
 
 pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Result<Reply> {
@@ -61,24 +64,24 @@ pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Re
         Destination::History(way) => job.call(calls::Traverse { tab, way, wake, action, accept_dialogs }).await?,
         Destination::Address(url) => job.call(calls::Navigate { tab, url, wake, action, accept_dialogs }).await?,
     };
-    arrive(job, turn, action, description.into(), before.as_deref(), options, budget).await
+    arrive(job, turn, load(action, description, before, options), budget).await
 }
 
-async fn arrive(
-    job: &Job,
-    turn: Turn<'_>,
-    action: u32,
-    description: String,
-    before: Option<&Page>,
-    options: &Options,
-    budget: Option<usize>,
-) -> Result<Reply> {
-    let (tab, sent) = (&*turn.tab, SentInput { description, ..SentInput::default() });
+fn load(action: u32, description: &str, before: Option<Arc<Page>>, options: &Options) -> Underway {
+    let sent = SentInput { description: description.into(), ..SentInput::default() };
+    Underway { action, sent, before, expect_text: options.expect_text.clone() }
+}
+
+pub async fn arrive(job: &Job, turn: Turn<'_>, load: Underway, budget: Option<usize>) -> Result<Reply> {
+    let tab = &*turn.tab;
     job.read_log(tab, 0).await?;
-    let mut settled =
-        Settler { job, tab, action, sent: &sent, before, expect_text: options.expect_text.as_deref() }.settle().await?;
+    let mut settled = settle(job, tab, &load).await?;
     settled.unprompted.clear();
     let reply = report::conclude(job, tab, report::verdict(tab, &settled), None, &settled, budget);
-    turn.finish();
+    if settled.awaits_user() {
+        turn.park(load.action, Paused::Load(Box::new(load)), budget);
+    } else {
+        turn.finish();
+    }
     Ok(reply)
 }

@@ -130,6 +130,7 @@ pub fn verdict(tab: &Tab, settled: &Settled) -> Reply {
     let Settled { judgement, account, .. } = settled;
     Reply {
         retry_after: judgement.retry_after.clone(),
+        awaits_approval: settled.awaits_user(),
         new_tabs: account.spawned.iter().map(|spawned| spawned.tab.clone()).collect(),
         downloads: account.downloads.iter().filter_map(|download| download.finished_path().cloned()).collect(),
         ..Reply::judging(judgement.verdict, Some(tab.id.clone()), &judgement.reasons)

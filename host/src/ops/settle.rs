@@ -2,17 +2,19 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use bridge_protocol::{Action, Code, Result};
+use bridge_protocol::{Action, Code, Result, Verdict};
 
 use super::{
     job::{FOR_VERDICT, Job},
     memory::Tab,
     record,
+    run::Underway,
 };
 use crate::{
     action::{
         account::Account,
         changes::{self, AttributedChange},
+        durations,
         sight::Sight,
         verdict::{Evidence, Judgement, SentInput},
         waiting::{self, Looked, Next, Situation},
@@ -31,13 +33,30 @@ pub struct Settled {
     pub shows_viewport: bool,
 }
 
-pub struct Settler<'a> {
-    pub job: &'a Job,
-    pub tab: &'a Tab,
-    pub action: u32,
-    pub sent: &'a SentInput,
-    pub before: Option<&'a Page>,
-    pub expect_text: Option<&'a str>,
+impl Settled {
+    pub fn awaits_user(&self) -> bool {
+        self.judgement.verdict == Verdict::NeedsHuman && self.account.awaits_user()
+    }
+}
+
+/// The log must have been read since the input went out.
+pub async fn settle(
+    job: &Job,
+    tab: &Tab,
+    Underway { action, sent, before, expect_text }: &Underway,
+) -> Result<Settled> {
+    Settler { job, tab, action: *action, sent, before: before.as_deref(), expect_text: expect_text.as_deref() }
+        .settle()
+        .await
+}
+
+struct Settler<'a> {
+    job: &'a Job,
+    tab: &'a Tab,
+    action: u32,
+    sent: &'a SentInput,
+    before: Option<&'a Page>,
+    expect_text: Option<&'a str>,
 }
 
 /// What a look found. It has no page if the action led to none that can be read.
@@ -53,11 +72,14 @@ impl Settler<'_> {
         self.tab.memory().logbook.account(self.action)
     }
 
-    /// The log must have been read since the input went out.
-    pub async fn settle(&self) -> Result<Settled> {
+    async fn settle(&self) -> Result<Settled> {
         let mut last: Option<(Looked, Settled)> = None;
         let mut account = self.account();
         loop {
+            while account.awaits_user() && self.job.is_resumed() && self.job.has_time() {
+                self.job.read_log(self.tab, durations::QUIET_REREAD).await?;
+                (account, last) = (self.account(), None);
+            }
             let (is_load, looked) = (self.sent.action.is_none(), last.as_ref().map(|(looked, _)| *looked));
             match (
                 waiting::next(&Situation { account: &account, is_load, looked, has_time: self.job.has_time() }),

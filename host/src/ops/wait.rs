@@ -90,7 +90,7 @@ impl UsersPart {
     }
 }
 
-fn finish(job: &Job, tab: &Tab, last: Option<&Page>, page: &Arc<Page>, goal: String) -> Reply {
+pub fn finish(job: &Job, tab: &Tab, last: Option<&Page>, page: &Arc<Page>, goal: String) -> Reply {
     let is_elsewhere = last.is_none_or(|last| (last.doc, &last.url) != (page.doc, &page.url));
     let draft = Draft::new(job, tab, page, Reply::saying(format!("done: {goal}")), is_elsewhere, Some(limits::BUDGET));
     let lines = draft.changes(last, page, &HashSet::new());

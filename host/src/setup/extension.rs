@@ -15,7 +15,7 @@ use super::browsers::Family;
 static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../extension");
 
 pub const FIREFOX_ID: &str = "browser-bridge@browser-bridge.invalid";
-const CHROMIUM_ONLY: [&str; 3] = ["debugger", "declarativeNetRequestWithHostAccess", "offscreen"];
+const CHROMIUM_ONLY: [&str; 2] = ["debugger", "offscreen"];
 
 fn sources() -> Vec<&'static File<'static>> {
     let mut dirs = vec![&SOURCE];

@@ -110,6 +110,7 @@ pub async fn setup(home: &Home, options: &install::Options, patience: Duration) 
     let (connected, mut connection) = await_round_trip(&Dialer::for_user(home, None), patience).await?;
     say!("     Connected: {} {}, profile {}.", connected.browser, connected.version, connected.profile);
     say!("6/6  Choose access. Agents see only the sites that you allow: in the toolbar's popup, or when one asks.");
+    say!("     For each, the browser offers: look only, ask before changes, or act freely.");
     loop {
         let site = ask("Type a site to allow now, or press Enter to finish.");
         if site.is_empty() {

@@ -27,7 +27,13 @@ export function trackMessages(channel) {
 
     /** Those that a message answers, or null if none is open. @type {(receiver: EventTarget, event: Event) => Question[] | null} */
     function answeredBy(receiver, event) {
-      const open = (questions.get(receiver) ?? []).filter(({ until }) => now() < until);
+      const { resumedAt = -Infinity, options } = kit.run();
+      // A message that waited for the user's approval has only just gone.
+      const hasJustGone = (/** @type {Question} */ { trace }) =>
+        isOurs(trace) && now() < resumedAt + options.spans.slowAnswer;
+      const open = (questions.get(receiver) ?? []).filter(
+        (question) => now() < question.until || hasJustGone(question),
+      );
       if (!(event instanceof MessageEvent) || !open.length) return null;
       const heard = open.some(({ words }) => words) ? wordsOf(event.data) : [];
       return open.filter(({ words }) => !words || echoes(words, heard));
@@ -38,6 +44,8 @@ export function trackMessages(channel) {
       for (const question of (event.target && answeredBy(event.target, event)) ?? []) {
         if (question.id) kit.note({ kind: 'answered', id: question.id }, via(question.trace, 'message'));
         question.id = undefined;
+        // What a script's own event changes is observed only after that event is over.
+        if (!event.isTrusted) kit.resume(via(question.trace, 'message'));
       }
     }
 
@@ -64,6 +72,20 @@ export function trackMessages(channel) {
     };
     wrap(WebSocket.prototype, 'send', posting(false));
     wrap(Worker.prototype, 'postMessage', posting(true));
+    // A socket that an action opens is sent its first message once it is open.
+    kit.onDisarm(
+      kit.replace(window, 'WebSocket', {
+        construct(target, args, kind) {
+          const [socket, trace] = [/** @type {WebSocket} */ (Reflect.construct(target, args, kind)), kit.known()];
+          if (!trace || !isOurs(trace)) return socket;
+          kit.sources.set(socket, ({ type }) => (type === 'open' ? via(trace, 'request') : undefined));
+          const end = kit.expect(socket, 0);
+          for (const type of ['open', 'close'])
+            socket.addEventListener(type, () => kit.afterQueuedMessages(end), { once: true });
+          return socket;
+        },
+      }),
+    );
 
     // Schedulers, React's among them, yield by posting to themselves. A port to a worker answers on itself.
     let posts = 0;

@@ -1,5 +1,6 @@
 //! The verdict, as a function of the evidence. The first rule that fits wins.
 
+mod approval;
 mod effect;
 mod evidence;
 mod remarks;
@@ -83,6 +84,13 @@ impl<'a> Evidence<'a> {
         })
     }
 
+    /// The writes that did arrive.
+    fn sent_requests(self) -> impl Iterator<Item = Prose> {
+        let answered =
+            self.account.action_requests().filter(|request| request.is_write() && request.response.is_some());
+        answered.filter_map(Request::outcome).take(3).map(Prose::from)
+    }
+
     /// What a success may still be waiting for.
     fn sequel(self) -> Option<Awaited> {
         match self.after.and_then(Shell::of) {
@@ -99,6 +107,10 @@ impl<'a> Evidence<'a> {
                 "the user stepped in and the tab moved on, so the outcome is not known; check before repeating";
             let reasons = vec![description, reason.into()];
             return Judgement { verdict: Verdict::Uncertain, reasons, retry_after: None, awaited: None };
+        }
+        if let Some((verdict, reason)) = self.unsent() {
+            let reasons = std::iter::once(description).chain(self.sent_requests()).chain([reason]).collect();
+            return Judgement { verdict, reasons, retry_after: None, awaited: None };
         }
         let mut retry_after = None;
         let (verdict, reason, awaited) = if let Some(wall) = self.wall().or_else(|| self.prompt()) {

@@ -78,7 +78,8 @@ impl Evidence<'_> {
         let requests = told.into_iter().filter_map(Request::outcome).map(Prose::from);
         let is_coming = account.telling_requests().any(|request| request.is_open() && request.has_succeeded());
         let coming = (is_coming && !account.has_committed()).then(|| "an answer is still coming in".into());
-        facts.into_iter().map(Prose::from).chain(new_tabs).chain(downloads).chain(requests).chain(coming).collect()
+        let facts = facts.into_iter().map(Prose::from).chain(self.hold_remarks());
+        facts.chain(new_tabs).chain(downloads).chain(requests).chain(coming).collect()
     }
 
     /// What to say when nothing was seen. Another try is advised only if the page gave no sign of hearing this one.

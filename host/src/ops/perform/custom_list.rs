@@ -73,11 +73,11 @@ impl Performer<'_> {
         let give_up = Instant::now() + Duration::from_millis(durations::OPTIONS);
         let is_there =
             |page: &Page| options_of(page, list, known).iter().any(|option| fold(&option.name) == fold(wanted));
-        while !is_there(&self.page) && Instant::now() < give_up && self.job.has_time() {
+        while !is_there(&self.run.page) && Instant::now() < give_up && self.job.has_time() {
             tokio::time::sleep(Duration::from_millis(40)).await;
             self.reread().await?;
         }
-        Ok(Arc::clone(&self.page))
+        Ok(Arc::clone(&self.run.page))
     }
 
     /// A list that the page draws itself is used as a person would: open it, then click the option.
@@ -90,12 +90,16 @@ impl Performer<'_> {
         let Some(target) = &plan.target else { return Err(refusal) };
         let list = self.locator().find(target, plan.within.as_ref(), plan.step.nth).await?;
         let is_open = is_list(&list.node) || list.node.has_state("expanded");
-        if !is_open && list.node.role != "combobox" && !list.node.has_state("collapsed") && !self.opens_list {
+        if !is_open && list.node.role != "combobox" && !list.node.has_state("collapsed") && !self.run.opens_list {
             return Err(refusal);
         }
-        let known: HashSet<_> = self.page.all().map(|node| node.key).filter(|_| !is_open).collect();
-        let before = Arc::clone(&self.page);
+        let known: HashSet<_> = self.run.page.all().map(|node| node.key).filter(|_| !is_open).collect();
+        let before = Arc::clone(&self.run.page);
         let mut settled = if is_open { None } else { Some(self.single(&plan.as_click(), None).await?) };
+        if let Some(held) = settled.take_if(|opened| opened.awaits_user()) {
+            self.run.is_partial = true;
+            return Ok(held);
+        }
         for (at, wanted) in plan.options().into_iter().enumerate() {
             let page = self.await_option(list.node.key, &known, wanted).await?;
             let options = options_of(&page, list.node.key, &known);
@@ -122,13 +126,17 @@ impl Performer<'_> {
                 )
                 .await?;
             chosen.judgement.reasons[0] = plan.describe(Some(&list.mention), None).into();
+            if chosen.awaits_user() {
+                self.run.is_partial = at + 1 < plan.options().len();
+                return Ok(chosen);
+            }
             let is_taken_back = found
                 .iter()
-                .any(|option| is_chosen(option) && self.page.get(option.key).is_some_and(|now| !is_chosen(now)));
+                .any(|option| is_chosen(option) && self.run.page.get(option.key).is_some_and(|now| !is_chosen(now)));
             let offered = options.iter().map(|option| option.key).collect();
             let is_lost = chosen.judgement.verdict == Verdict::Succeeded
                 && !matches!(&*list.node.role, "list" | "navigation")
-                && !found.iter().any(|option| shows_choice(&before, &self.page, list.node.key, option, &offered));
+                && !found.iter().any(|option| shows_choice(&before, &self.run.page, list.node.key, option, &offered));
             if is_taken_back || is_lost {
                 let why = if is_lost {
                     "the list closed, but nothing shows the choice"
@@ -145,7 +153,7 @@ impl Performer<'_> {
             }
         }
         let mut settled = settled.ok_or(refusal)?;
-        if !is_open && self.page.get(list.node.key).is_some_and(|opener| opener.has_state("expanded")) {
+        if !is_open && self.run.page.get(list.node.key).is_some_and(|opener| opener.has_state("expanded")) {
             settled.judgement.reasons.push("its list is still open, until you press Escape".into());
         }
         Ok(settled)

@@ -6,7 +6,7 @@ mod send;
 mod series;
 mod target;
 
-use std::{collections::HashSet, sync::Arc};
+use std::sync::Arc;
 
 use bridge_protocol::{
     Action, Code, Error, Options, Prose, Reply, Result, Step, StepReport, Verdict, limits, prose, target::Target,
@@ -14,8 +14,9 @@ use bridge_protocol::{
 
 use self::performer::Performer;
 use super::{
-    job::{FOR_VERDICT, Job},
+    job::{FOR_VERDICT, Job, Turn},
     report,
+    run::{Paused, Run, Underway},
     settle::Settled,
 };
 use crate::{
@@ -30,7 +31,7 @@ fn plan(job: &Job, step: &Step, options: &Options) -> Result<Plan> {
 }
 
 pub async fn input(job: &Job, tab: &str, step: &Step, options: &Options) -> Result<Reply> {
-    perform(job, tab, &[plan(job, step, options)?], options, false).await
+    perform(job, tab, vec![plan(job, step, options)?], options, false).await
 }
 
 pub async fn act(job: &Job, tab: &str, steps: &[Step], options: &Options) -> Result<Reply> {
@@ -45,14 +46,14 @@ pub async fn act(job: &Job, tab: &str, steps: &[Step], options: &Options) -> Res
         return Err(Error::usage("act needs at least one step, and the state id of the observation that they rest on"));
     }
     let plans = steps.iter().enumerate().map(|(at, step)| plan(job, step, options).map_err(|error| in_step(at, error)));
-    perform(job, tab, &plans.collect::<Result<Vec<_>>>()?, options, true).await
+    perform(job, tab, plans.collect::<Result<_>>()?, options, true).await
 }
 
 fn in_step(at: usize, error: Error) -> Error {
     Error { message: format!("step {}: {}", at + 1, error.message), ..error }
 }
 
-async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_series: bool) -> Result<Reply> {
+async fn perform(job: &Job, tab: &str, plans: Vec<Plan>, options: &Options, is_series: bool) -> Result<Reply> {
     let has_files = plans.iter().any(|plan| !plan.files().is_empty());
     let staged = if has_files { job.client.take_staged() } else { Default::default() };
     let budget = report::budget(false, options.budget)?;
@@ -60,73 +61,87 @@ async fn perform(job: &Job, tab: &str, plans: &[Plan], options: &Options, is_ser
     let tab = &*turn.tab;
     let chord = |plan: &Plan| if let Gesture::Press { stroke } = &plan.gesture { Some(stroke.clone()) } else { None };
     let chords = plans.iter().filter_map(chord).collect();
-    let reading =
-        job.call(calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, chords, options: FOR_VERDICT }).await?;
-    let first = Arc::new(job.take_in_reading(tab, reading).await?.pruned());
+    let gestures = plans.iter().map(|plan| (&plan.gesture).into()).collect();
+    let begin = calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, gestures, chords, options: FOR_VERDICT };
+    let page = Arc::new(job.take_in_reading(tab, job.call(begin).await?).await?.pruned());
     if let Some(state) = &options.state {
         tab.memory().check_state(state)?;
     }
-    let mut performer = Performer {
-        job,
-        tab,
-        options,
-        staged,
-        page: Arc::clone(&first),
-        baseline: None,
-        unprompted: HashSet::new(),
-        opens_list: false,
-        entries: Vec::new(),
-        target: None,
-        actions: Vec::new(),
-    };
+    let performer =
+        Performer { job, tab, run: Run { plans, is_series, options: options.clone(), staged, page, ..Run::default() } };
     if is_series {
-        performer.check_refs(plans)?;
-        lock(&job.progress).1 = plans.len();
+        performer.check_refs()?;
     }
+    let run = performer.run;
+    carry_on(job, turn, run, budget).await
+}
 
+/// Runs the steps that are left, beginning with any that has waited for the user.
+pub async fn carry_on(job: &Job, turn: Turn<'_>, run: Run, budget: Option<usize>) -> Result<Reply> {
+    let (tab, plans, is_series, first) = (&*turn.tab, run.plans.clone(), run.is_series, Arc::clone(&run.page));
+    let reports = |run: &Run| run.done.iter().map(|(report, _)| report.clone()).collect();
+    if is_series {
+        *lock(&job.progress) = (reports(&run), plans.len());
+    }
+    if run.underway.is_some() {
+        let rest = plans[run.done.len() + 1..].iter().map(|plan| plan.step.clone()).collect();
+        lock(&job.journal_facts).carried = Some((rest, run.options.clone()));
+    }
+    let mut performer = Performer { job, tab, run };
     let (mut last, mut refusal) = (None, None);
-    let (mut new_tabs, mut downloads, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-    for (at, plan) in plans.iter().enumerate() {
-        let replay = performer.locator().replayable(plan);
-        lock(&job.journal_facts).steps.push((replay, performer.page.url.clone(), None));
-        let before = Arc::clone(&performer.page);
-        let mut settled =
-            match performer.step(plan, options.expect_text.as_deref().filter(|_| at + 1 == plans.len())).await {
-                Ok(settled) => settled,
-                Err(error) if last.is_none() || !is_refusal(&error) => {
-                    return Err(if is_series { in_step(at, error) } else { error });
-                }
-                Err(error) => {
-                    refusal = Some(error);
-                    break;
-                }
-            };
-        if is_series {
+    for (at, plan) in plans.iter().enumerate().skip(performer.run.done.len()) {
+        let before = Arc::clone(&performer.run.page);
+        let waited = performer.run.underway.take();
+        let is_new = waited.is_none();
+        if is_new {
+            lock(&job.journal_facts).steps.push((performer.locator().replayable(plan), before.url.clone(), None));
+        }
+        let expect_text = performer.run.options.expect_text.clone().filter(|_| at + 1 == plans.len());
+        let mut settled = match performer.step(plan, expect_text.as_deref(), waited).await {
+            Ok(settled) => settled,
+            Err(error) if last.is_none() || !is_refusal(&error) => {
+                return Err(if is_series { in_step(at, error) } else { error });
+            }
+            Err(error) => {
+                refusal = Some(error);
+                break;
+            }
+        };
+        if is_series && !settled.awaits_user() {
             performer.review(at, plan, &before, &mut settled);
         }
         let reply = report::verdict(tab, &settled);
-        lines.push(reply.prose());
-        let Reply { verdict, evidence, new_tabs: tabs, downloads: files, .. } = reply;
-        lock(&job.journal_facts).steps[at].2 = verdict;
-        if is_series {
-            lock(&job.progress).0.push(StepReport { verdict, evidence, error: None });
+        let line = reply.prose();
+        let Reply { verdict, evidence, new_tabs, downloads, .. } = reply;
+        if let Some(step) = lock(&job.journal_facts).steps.last_mut().filter(|_| is_new) {
+            step.2 = verdict;
         }
-        new_tabs.extend(tabs);
-        downloads.extend(files);
+        let run = &mut performer.run;
+        run.done.push((StepReport { verdict, evidence, error: None }, line));
+        if is_series {
+            lock(&job.progress).0 = reports(run);
+        }
+        run.new_tabs.extend(new_tabs);
+        run.downloads.extend(downloads);
         last = Some(settled);
         if verdict != Some(Verdict::Succeeded) {
             break;
         }
     }
-    let mut settled = last.ok_or_else(|| Error::internal("no step was run"))?;
+    let (mut run, mut settled) = (performer.run, last.ok_or_else(|| Error::internal("no step was run"))?);
+    let (new_tabs, downloads) = (std::mem::take(&mut run.new_tabs), std::mem::take(&mut run.downloads));
     let mut reply = Reply { new_tabs, downloads, ..report::verdict(tab, &settled) };
     if is_series {
-        reply = summarize(reply, std::mem::take(&mut lock(&job.progress).0), lines, plans.len(), refusal);
+        reply = summarize(reply, run.done.clone(), plans.len(), refusal);
     }
-    settled.unprompted = performer.unprompted;
-    let reply =
-        report::conclude(job, tab, reply, Some(performer.baseline.as_ref().unwrap_or(&first)), &settled, budget);
-    turn.finish();
+    settled.unprompted.extend(&run.unprompted);
+    let reply = report::conclude(job, tab, reply, Some(run.baseline.as_ref().unwrap_or(&first)), &settled, budget);
+    if settled.awaits_user() {
+        run.done.pop();
+        turn.park(settled.account.action, Paused::Steps(Box::new(run)), budget);
+    } else {
+        turn.finish();
+    }
     Ok(reply)
 }
 
@@ -144,14 +159,9 @@ fn is_refusal(error: &Error) -> bool {
     )
 }
 
-/// The reply of an `act`. `lines` has the verdict's line of each step that was sent.
-fn summarize(
-    reply: Reply,
-    mut steps: Vec<StepReport>,
-    mut lines: Vec<Prose>,
-    total: usize,
-    refusal: Option<Error>,
-) -> Reply {
+/// The reply of an `act`, from the report and the verdict's line of each step that was sent.
+fn summarize(reply: Reply, sent: Vec<(StepReport, Prose)>, total: usize, refusal: Option<Error>) -> Reply {
+    let (mut steps, mut lines): (Vec<_>, Vec<_>) = sent.into_iter().unzip();
     let done = steps.iter().filter(|step| step.verdict == Some(Verdict::Succeeded)).count();
     let verdict = if refusal.is_some() { Verdict::Uncertain } else { reply.verdict.unwrap_or(Verdict::Uncertain) };
     steps.extend(refusal.clone().map(|error| StepReport { verdict: None, evidence: Vec::new(), error: Some(error) }));
@@ -163,8 +173,10 @@ fn summarize(
 }
 
 impl Performer<'_> {
-    fn check_refs(&self, plans: &[Plan]) -> Result<()> {
-        for (at, arg) in plans.iter().enumerate().flat_map(|(at, plan)| plan.targets().map(move |arg| (at, arg))) {
+    fn check_refs(&self) -> Result<()> {
+        for (at, arg) in
+            self.run.plans.iter().enumerate().flat_map(|(at, plan)| plan.targets().map(move |arg| (at, arg)))
+        {
             let Target::Ref(number) = arg.target else { continue };
             if self.locator().by_ref(number).map_err(|error| in_step(at, error))?.missing.is_some() {
                 return Err(in_step(at, resolve::stale(number, "is gone or hidden")));
@@ -173,7 +185,23 @@ impl Performer<'_> {
         Ok(())
     }
 
-    async fn step(&mut self, plan: &Plan, expect_text: Option<&str>) -> Result<Settled> {
+    /// `waited` is the step's input, if that has gone out already.
+    async fn step(&mut self, plan: &Plan, expect_text: Option<&str>, waited: Option<Underway>) -> Result<Settled> {
+        let mut settled = match waited {
+            Some(underway) => self.settle(underway).await?,
+            None => self.begin(plan, expect_text).await?,
+        };
+        if settled.account.may_enter() {
+            settled = self.begin(plan, expect_text).await?;
+        }
+        if self.run.is_partial && settled.judgement.verdict == Verdict::Succeeded {
+            settled.judgement.verdict = Verdict::Uncertain;
+            settled.judgement.reasons.push("an option is still to be chosen, so select that".into());
+        }
+        Ok(settled)
+    }
+
+    async fn begin(&mut self, plan: &Plan, expect_text: Option<&str>) -> Result<Settled> {
         match self.single(plan, expect_text).await {
             Err(error) if error.code == Code::WrongTarget && plan.step.action() == Action::Select => {
                 self.select_by_clicking(plan, expect_text, error).await

@@ -8,6 +8,8 @@ use super::{performer::Performer, target::CheckedInput};
 use crate::{
     action::{
         account::Account,
+        facts::HoldKind,
+        holds::Held,
         input::{Spot, Unchanged, WatchOptions},
         verbs::{Gesture, Input, Plan},
         verdict::{InputResult, Judgement},
@@ -20,13 +22,14 @@ use crate::{
     ops::{
         locate::Located,
         logbook::new_action,
-        settle::{Settled, Settler},
+        run::Underway,
+        settle::{Settled, settle},
     },
 };
 
 impl Performer<'_> {
     async fn stage_files(&self, plan: &Plan, doc: u64) -> Result<()> {
-        let files = plan.files().iter().filter_map(|name| self.staged.get(name)).enumerate();
+        let files = plan.files().iter().filter_map(|name| self.run.staged.get(name)).enumerate();
         let pieces: Vec<_> =
             files.flat_map(|(index, file)| file.pieces.iter().map(move |data| (index, data))).collect();
         for (count, (index, data)) in pieces.into_iter().enumerate() {
@@ -40,10 +43,12 @@ impl Performer<'_> {
         &self,
         doc: u64,
         input: &Input,
-        watch: Option<WatchOptions>,
+        watched: Option<(WatchOptions, &str)>,
     ) -> std::result::Result<InputResult, Fault> {
         let (tab, cursor) = (self.tab.id.clone(), self.tab.memory().logbook.cursor);
-        match self.job.call(calls::SendInput { tab, doc, input: input.for_sending(), watch, cursor }).await {
+        let (watch, description) = watched.map(|(watch, description)| (watch, description.into())).unzip();
+        match self.job.call(calls::SendInput { tab, doc, input: input.for_sending(), description, watch, cursor }).await
+        {
             Ok(Sent { result, log }) => {
                 self.job.take_in_log(self.tab, log);
                 Ok(result)
@@ -62,7 +67,7 @@ impl Performer<'_> {
         let (action, sent) = loop {
             let CheckedInput { located, mut input, mut sent, is_already_so } = self.check_target(plan).await?;
             let doc = located.anchor.key().doc;
-            self.target = sent.target;
+            self.run.target = sent.target;
             if is_already_so && expect_text.is_none() {
                 if matches!(input.gesture, Gesture::Fill { .. }) {
                     // A key pressed next must still go to this field.
@@ -80,31 +85,41 @@ impl Performer<'_> {
             // A target that never holds still is taken as last read.
             if rounds < 2 && !sent.trusted {
                 let row = located.node.row.as_ref().filter(|row| row.key.doc == doc).map(|row| row.key.id);
-                let since = self.page.clocks.get(&doc).copied().unwrap_or(0);
+                let since = self.run.page.clocks.get(&doc).copied().unwrap_or(0);
                 input.unchanged = Some(Unchanged { nodes: input.target.id.into_iter().chain(row).collect(), since });
             }
             let action = new_action();
-            match self.send(doc, &input, Some(input.watch_options(action, self.options.accepts_dialogs()))).await {
+            let watch = input.watch_options(action, self.run.options.accepts_dialogs());
+            match self.send(doc, &input, Some((watch, &sent.description))).await {
                 Err(fault) if fault.facts.target_changed && fault.facts.no_input_sent => self.reread().await?,
                 Err(fault) => return Err(self.locator().explain(fault, &located.mention)),
                 Ok(result) => {
                     sent.result = result;
-                    self.repeat(plan.times, &located, Input { unchanged: None, ..input }).await?;
+                    let is_entry = |held: &Held| held.hold.kind == HoldKind::Entry;
+                    if plan.times > 1 && !self.tab.memory().logbook.account(action).own_holds().any(is_entry) {
+                        self.repeat(plan.times, &located, Input { unchanged: None, ..input }).await?;
+                    }
                     break (action, sent);
                 }
             }
             rounds += 1;
         };
-        let before = Arc::clone(&self.page);
-        self.baseline.get_or_insert_with(|| Arc::clone(&before));
-        let settled = Settler { job: self.job, tab: self.tab, sent: &sent, before: Some(&before), action, expect_text }
-            .settle()
-            .await?;
-        if let Some(field) = sent.target.filter(|_| sent.expected.text().is_some()) {
+        let before = Arc::clone(&self.run.page);
+        self.run.baseline.get_or_insert_with(|| Arc::clone(&before));
+        self.settle(Underway { action, sent, before: Some(before), expect_text: expect_text.map(str::to_owned) }).await
+    }
+
+    pub(super) async fn settle(&mut self, underway: Underway) -> Result<Settled> {
+        let settled = settle(self.job, self.tab, &underway).await?;
+        if let Some(field) = underway.sent.target.filter(|_| underway.sent.expected.text().is_some()) {
             self.tab.memory().note_filled(field);
         }
-        self.unprompted.extend(&settled.unprompted);
-        self.page = settled.after.clone().unwrap_or(before);
+        // One that waits for the user is settled again, from the same page.
+        if !settled.awaits_user() {
+            self.run.unprompted.extend(&settled.unprompted);
+            self.run.page = settled.after.clone().unwrap_or_else(|| Arc::clone(&self.run.page));
+        }
+        self.run.underway = settled.awaits_user().then_some(underway);
         Ok(settled)
     }
 
@@ -132,7 +147,7 @@ impl Performer<'_> {
         Settled {
             judgement,
             account: Account::default(),
-            after: Some(Arc::clone(&self.page)),
+            after: Some(Arc::clone(&self.run.page)),
             unprompted: HashSet::new(),
             shows_viewport: false,
         }

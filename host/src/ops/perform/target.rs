@@ -42,7 +42,7 @@ impl Performer<'_> {
             (Some(target), within) => locator.find(target, within.as_ref(), plan.step.nth).await?,
             (None, Some(pane)) if is_scroll => locator.find(pane, None, plan.step.nth).await?,
             (None, _) if is_scroll => Located {
-                anchor: Anchor::Node(tree::Key { doc: self.page.doc, id: 0 }),
+                anchor: Anchor::Node(tree::Key { doc: self.run.page.doc, id: 0 }),
                 node: tree::Node::default(),
                 mention: "the page".into(),
                 words: None,
@@ -78,7 +78,7 @@ impl Performer<'_> {
             let mut input = plan.input(located.spot(), destination.as_ref().map(Located::spot));
             let prepare = calls::Prepare { tab: self.tab.id.clone(), doc: key.doc, input: input.clone() };
             let prepared = self.job.call(prepare).await;
-            self.opens_list = prepared.as_ref().is_err_and(|fault| fault.facts.opens_list);
+            self.run.opens_list = prepared.as_ref().is_err_and(|fault| fault.facts.opens_list);
             if let Some(error) = unseen.filter(|_| !prepared.as_ref().is_ok_and(|prepared| prepared.scrolled)) {
                 return Err(error);
             }

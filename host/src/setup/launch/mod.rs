@@ -52,7 +52,11 @@ fn grant(allowed: &str) -> Result<Value> {
     let (site, listed) =
         allowed.rsplit_once('=').filter(|(site, _)| !site.contains('?')).unwrap_or((allowed, "read,act"));
     let unknown = |name: &str| {
-        Error::new(Code::Usage, format!("{name:?} is not a permission"), "use read, act, upload, inspect or script")
+        Error::new(
+            Code::Usage,
+            format!("{name:?} is not a permission"),
+            "use read, propose, act, upload, inspect or script",
+        )
     };
     let permissions = listed.split(',').map(|name| Permission::from_str(name.trim(), true).map_err(|_| unknown(name)));
     let site = site::normalize(site).map_err(|error| Error { code: Code::Usage, ..error })?;

@@ -1,0 +1,226 @@
+// A tab's guard from an agent's first touch until nothing of the agent's can be left in its page.
+//
+// `driven`: an agent is using it. `released`: it has gone, but its page may still have something to send, so that is
+// refused until the person gives input or the page is left. `returned`: only what the page failed to send is held.
+import { withdraw } from '../access/approvals.js';
+import { allows, levelOf } from '../access/gate.js';
+import { webOrigin } from '../access/sites.js';
+import { saveSession, session } from '../base/session.js';
+import { within } from '../base/time.js';
+import { FRAME_PATIENCE_MS } from '../browser/frames.js';
+import { MOST_UNSENT } from './proposals.js';
+import { equip, tellModes } from './relays.js';
+import { applyRules, endPasses, hasAskingSites, LINGER_MS } from './rules.js';
+import { guardedTabs, holdsAll, hooks, openings, tabless } from './state.js';
+import { forgetSteps } from './steps.js';
+
+/** A tab that agents leave alone for this long is released, as its page is. */
+const IDLE_MS = 5 * 60_000;
+/** A closing page's last words can come this long after its tab has gone. */
+const CLOSING_MS = 5000;
+/** How long after an action a worker may still be handling its input. */
+const SETTLING_MS = 2000;
+
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let nextReview;
+
+/** Brings the rules and the pages into line with the guards. It rejects if the browser refuses the rules. */
+function publish() {
+  const moments = guardedTabs().flatMap(({ guard: { usedAt, busyUntil } }) => [
+    busyUntil,
+    usedAt + LINGER_MS,
+    usedAt + IDLE_MS,
+  ]);
+  const next = Math.min(...moments.filter((moment) => moment >= Date.now()));
+  clearTimeout(nextReview);
+  if (next < Infinity) nextReview = setTimeout(review, next - Date.now() + 1);
+  saveSession();
+  hooks.listen();
+  tellModes();
+  return applyRules();
+}
+
+export function review() {
+  for (const tab of guardedTabs())
+    if (tab.guard.phase === 'driven' && Date.now() - tab.guard.usedAt >= IDLE_MS) letGo(tab);
+  publish().catch(() => {});
+}
+
+/** @type {(agent: string) => Guard} */
+const newGuard = (agent) => ({
+  agent,
+  phase: 'driven',
+  holds: false,
+  hosts: [],
+  hasInput: false,
+  usedAt: Date.now(),
+  busyUntil: 0,
+  unsent: [],
+});
+
+/** From now on the guard holds all writes, if the site at this address asks first. @type {(guard: Guard, address: string | undefined, tab?: Tab) => void} */
+function holdFor(guard, address, tab) {
+  if (levelOf(address, tab) !== 'propose') return;
+  guard.holds = true;
+  guard.hosts = [...new Set([...guard.hosts, webOrigin(address)?.hostname ?? ''])];
+}
+
+/**
+ * Comes before an agent loads a page in a tab or gives it input. `addresses` are the page's, and where it is going or
+ * the input's document. It rejects if the rules cannot be put in place.
+ * @type {(tab: Tab, job: Job, addresses: (string | undefined)[], options?: { isInput?: boolean }) => Promise<void>}
+ */
+export async function drive(tab, { agent, expires, signal }, addresses, { isInput = false } = {}) {
+  signal.throwIfAborted();
+  tab.guard ??= newGuard(agent);
+  const { guard } = tab;
+  Object.assign(guard, {
+    agent,
+    phase: 'driven',
+    usedAt: Date.now(),
+    busyUntil: expires,
+    page: webOrigin(addresses[0])?.origin,
+  });
+  guard.hasInput ||= isInput;
+  guard.isLeaving &&= !isInput;
+  for (const address of addresses) holdFor(guard, address, tab);
+  // These would move the tab, or let text in, when the agent has long gone on.
+  withdraw((proposal) => proposal.tab === tab.id && (proposal.kind === 'address' || proposal.kind === 'entry'));
+  const needsScripts = holdsAll(guard) || (isInput && (session.marks.length > 0 || !!tab.edited || hasAskingSites()));
+  await Promise.all([
+    publish(),
+    needsScripts && within(equip(/** @type {GuardedTab} */ (tab)), FRAME_PATIENCE_MS, null),
+  ]);
+}
+
+/**
+ * Puts the rules in place for a tab that is about to be opened. Returns what opens it under them.
+ * @type {(job: Job, url: string | undefined) => Promise<(open: () => Promise<Tab>) => Promise<Tab>>}
+ */
+export async function prepareOpening({ agent, ended, signal }, url) {
+  signal.throwIfAborted();
+  const guard = { ...newGuard(agent), page: webOrigin(url)?.origin };
+  holdFor(guard, url);
+  tabless.add(guard);
+  let isOpening = false;
+  // The call may be given up before it opens anything.
+  ended.promise.then(() => !isOpening && tabless.delete(guard) && review());
+  await publish();
+  return (open) => {
+    isOpening = true;
+    const opening = open()
+      .then((tab) => Object.assign(tab, { guard }))
+      .finally(() => {
+        tabless.delete(guard);
+        openings.delete(opening);
+        review();
+      });
+    openings.add(opening);
+    return opening;
+  };
+}
+
+/** A tab that a guarded one has opened is guarded as that is. @type {(tab: Tab, opener: Tab, url: string) => void} */
+export function adopt(tab, { guard: its }, url) {
+  if (!its || its.phase === 'returned' || tab.guard) return;
+  const { agent, phase, holds, hosts, page } = its;
+  tab.guard = { ...newGuard(agent), phase, holds, hosts, page, hasInput: phase === 'released' };
+  holdFor(tab.guard, url, tab);
+  review();
+  if (holdsAll(tab.guard)) equip(/** @type {GuardedTab} */ (tab)).catch(() => {});
+}
+
+/** An agent's call is about a tab. @type {(tab: Tab, options?: { endsAction?: boolean }) => void} */
+export function touch({ guard }, { endsAction = false } = {}) {
+  if (guard?.phase !== 'driven') return;
+  guard.usedAt = Date.now();
+  if (!endsAction) return;
+  guard.busyUntil = Math.min(guard.busyUntil, Date.now() + SETTLING_MS);
+  review();
+}
+
+/** @type {(tab: Tab) => void} */
+function handBack(tab) {
+  if (!tab.guard || (holdsAll(tab.guard) && tab.guard.unsent.length >= MOST_UNSENT)) return;
+  tab.guard = tab.guard.unsent.length
+    ? Object.assign(tab.guard, { phase: /** @type {const} */ ('returned') })
+    : undefined;
+}
+
+/** @type {(tab: GuardedTab) => void} */
+function letGo(tab) {
+  const { guard } = tab;
+  Object.assign(guard, { phase: 'released', usedAt: Date.now(), busyUntil: 0 });
+  withdraw((proposal) => proposal.tab === tab.id);
+  endPasses((pass) => pass.tab === tab);
+  forgetSteps(tab);
+  if (!guard.holds || !guard.hasInput) handBack(tab);
+}
+
+/** Nothing that waits is sent. @type {(tab: Tab) => void} */
+export function release(tab) {
+  if (tab.guard?.phase !== 'driven') return;
+  letGo(/** @type {GuardedTab} */ (tab));
+  review();
+}
+
+/** The person has given input in a tab. @type {(tab: Tab) => void} */
+export function notePerson(tab) {
+  if (tab.guard?.phase !== 'released') return;
+  handBack(tab);
+  review();
+}
+
+/** @type {(tab: Tab) => void} */
+export function noteClosed(tab) {
+  if (!tab.guard) return;
+  const last = { ...tab.guard, tabId: tab.tabId };
+  withdraw((proposal) => proposal.tab === tab.id);
+  tab.guard = undefined;
+  if (holdsAll(last) || last.unsent.length) tabless.add(last);
+  setTimeout(() => tabless.delete(last) && review(), CLOSING_MS);
+  review();
+}
+
+/** A tab has begun to load another page, or with no address has given that up. @type {(tab: Tab, url?: string) => void} */
+export function noteDeparture(tab, url) {
+  const { guard } = tab;
+  if (!guard) return;
+  const before = JSON.stringify(guard);
+  guard.isLeaving = guard.holds && !!url;
+  if (guard.phase === 'driven' && !guard.holds) holdFor(guard, url, tab);
+  if (JSON.stringify(guard) !== before) review();
+}
+
+/** A tab has a new page, so the old one has nothing more to send. @type {(tab: GuardedTab, url: string, isPersons: boolean) => void} */
+export function noteArrival(tab, url, isPersons) {
+  const { guard } = tab;
+  const origin = webOrigin(url);
+  if (!origin && !isPersons) return;
+  const level = levelOf(url, tab);
+  Object.assign(guard, {
+    page: origin?.origin,
+    strangeHost: allows(url, 'read', tab) ? undefined : origin?.hostname,
+    hasInput: false,
+    isLeaving: false,
+    holds: level ? false : guard.holds,
+    hosts: level === 'act' ? [] : guard.hosts,
+    unsent: guard.unsent.filter(({ isWorkers }) => isWorkers),
+  });
+  holdFor(guard, url, tab);
+  if (guard.phase === 'driven' && isPersons && !level) letGo(tab);
+  else if (guard.phase !== 'driven') handBack(tab);
+  review();
+}
+
+/** After any change of grants or policy. */
+export function followAccess() {
+  for (const tab of guardedTabs().filter(({ guard }) => guard.phase === 'driven')) {
+    const [{ guard }, held] = [tab, tab.guard.holds];
+    if (levelOf(guard.page, tab) === 'act' && guard.hosts.every((host) => host === webOrigin(guard.page)?.hostname))
+      guard.holds = false;
+    holdFor(guard, guard.page, tab);
+    if (guard.holds && !held) equip(tab).catch(() => {});
+  }
+  review();
+}

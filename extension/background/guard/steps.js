@@ -1,0 +1,87 @@
+// What an agent has done in a tab's page, for the prompt to show beside what the page then wants to send.
+import { keepMarks, marksOfText } from '../access/marks.js';
+import { addReceipt } from '../access/receipts.js';
+import { maskerFor } from '../access/redact.js';
+
+const MOST_STEPS = 30;
+
+/** @typedef {{ description: string, text?: string, field?: string, form?: string, isSent?: boolean }} Step */
+/** @type {WeakMap<Tab, { count: number, steps: Step[] }>} */
+const histories = new WeakMap();
+
+/** @type {(tab: Tab) => { count: number, steps: Step[] }} */
+function historyOf(tab) {
+  const history = histories.get(tab) ?? { count: 0, steps: [] };
+  histories.set(tab, history);
+  return history;
+}
+
+/** @type {(description: string) => string} */
+const withoutRefs = (description) => description.replace(/ @e\d+/g, '');
+
+/** The agent's own words in an input, if it has any. @type {(gesture: Link.Gesture) => string | undefined} */
+export function textOf(gesture) {
+  if (gesture.kind === 'upload') return gesture.files.map(({ name }) => name).join(', ');
+  if (gesture.kind !== 'press') return 'text' in gesture ? gesture.text : undefined;
+  const { key, modifiers } = gesture.stroke;
+  return [...key].length === 1 && key !== ' ' && !modifiers?.ctrlKey && !modifiers?.metaKey ? key : undefined;
+}
+
+/** @type {(tab: Tab, step: Step) => void} */
+export function addStep(tab, step) {
+  const history = historyOf(tab);
+  const isKept = (/** @type {Step} */ old) => !old.isSent && !!old.field && old.field !== step.field;
+  history.steps = [...history.steps.filter(isKept), step].slice(-MOST_STEPS);
+  history.count++;
+}
+
+/** @type {(doc: Doc, gesture: Link.Gesture, description: string, agent: string) => void} */
+export function noteInput(doc, gesture, description, agent) {
+  const { tab, aim } = doc;
+  const text = textOf(gesture);
+  const isEntry = text !== undefined || gesture.kind === 'select' || gesture.kind === 'toggle';
+  const field = isEntry ? `${doc.id} ${aim?.target}` : undefined;
+  // Keys add to what is there, so a text cannot be got past the marks in pieces.
+  const before =
+    gesture.kind === 'fill' ? '' : (historyOf(tab).steps.find((step) => field && step.field === field)?.text ?? '');
+  const whole = text === undefined ? undefined : before.slice(-1000) + text;
+  const shown = (/** @type {string} */ entered) => (aim?.isSecret ? '[secret]' : entered);
+  const told = aim?.isSecret && gesture.kind === 'press' ? 'pressed a key' : description;
+  if (whole && gesture.kind !== 'upload') keepMarks([...marksOfText(whole), ...marksOfText(text ?? '')]);
+  addStep(tab, {
+    description: told,
+    text: aim?.isSecret ? whole && shown(whole) : whole,
+    field,
+    form: aim?.form ? `${doc.id} ${aim.form}` : undefined,
+  });
+  if (isEntry)
+    addReceipt({
+      address: doc.origin,
+      agent,
+      kind: 'entered',
+      text: withoutRefs(told),
+      fields: text ? [['', shown(text)]] : [],
+    });
+}
+
+/** Rises with each action. @type {(tab: Tab) => number} */
+export const stepCount = (tab) => historyOf(tab).count;
+
+/** The latest step, and what was entered in its form before. @type {(tab: Tab) => Field[]} */
+export function shownSteps(tab) {
+  const [{ steps }, masker] = [historyOf(tab), maskerFor(tab.id)];
+  const { form } = steps.at(-1) ?? {};
+  return steps
+    .filter((step) => !form || !step.form || step.form === form)
+    .map(({ description, text = '' }) => [masker.mask(withoutRefs(description)), masker.mask(text.toWellFormed())]);
+}
+
+/** They stay for the rest of this action's prompts. @type {(tab: Tab) => void} */
+export function noteStepsSent(tab) {
+  for (const step of historyOf(tab).steps) step.isSent = true;
+}
+
+/** @type {(tab: Tab) => void} */
+export function forgetSteps(tab) {
+  historyOf(tab).steps = [];
+}

@@ -1,0 +1,127 @@
+// Holds a form that is being sent, and later sends a copy of it as it was then.
+Hold.forms = (() => {
+  const XHTML = 'http://www.w3.org/1999/xhtml';
+  const { getAttribute } = Element.prototype;
+  /** @typedef {{ settings: Record<string, string>, data: FormData, hasEntry: boolean }} Submission */
+
+  /** @type {(form: HTMLFormElement, submitter: HTMLElement | null) => Submission['settings']} */
+  function settingsOf(form, submitter) {
+    const setting = (/** @type {string} */ name) =>
+      submitter?.getAttribute(`form${name}`) ?? getAttribute.call(form, name) ?? '';
+    return {
+      action: setting('action') ? (URL.parse(setting('action'), document.baseURI)?.href ?? '') : document.URL,
+      method: /^(post|dialog)$/i.test(setting('method')) ? setting('method').toUpperCase() : 'GET',
+      target: setting('target') || document.querySelector('base[target]')?.getAttribute('target') || '_self',
+      ...Object.fromEntries(['enctype', 'accept-charset', 'rel'].map((name) => [name, setting(name)])),
+    };
+  }
+
+  /** @type {(submission: Submission) => Write} */
+  function describe({ settings: { action, method }, data, hasEntry }) {
+    /** @type {(value: FormDataEntryValue) => string} */
+    const shown = (value) =>
+      typeof value === 'string' ? value : value.name && `file ${value.name}, ${value.size} bytes`;
+    /** @type {Field[]} */
+    const entries = [];
+    data.forEach((value, name) => void entries.push([name, shown(value)]));
+    return { kind: 'form', method, url: method === 'GET' ? action.split('?')[0] : action, entries, hasEntry };
+  }
+
+  /** The page's listeners do not hear of the copy, and so cannot change it. @type {(submission: Submission, wasAsked: boolean) => void} */
+  function send({ settings, data }, wasAsked) {
+    const [host, form] = ['div', 'form'].map(
+      (tag) => /** @type {HTMLElement} */ (document.createElementNS(XHTML, tag)),
+    );
+    const { target } = settings;
+    const isFrame =
+      /^_(self|parent|top)$/i.test(target) ||
+      target === window.name ||
+      !!document.querySelector(`[name="${CSS.escape(target)}"]:is(iframe, frame)`);
+    // By now the browser would take a new tab for a popup, and send nothing.
+    const isInPlace = wasAsked && !isFrame && !navigator.userActivation.isActive;
+    for (const [name, value] of Object.entries({ ...settings, ...(isInPlace && { target: '_self' }) }))
+      if (value) form.setAttribute(name, value);
+    const fields = document.createDocumentFragment();
+    data.forEach((value, name) => {
+      const field = Object.assign(/** @type {HTMLInputElement} */ (document.createElementNS(XHTML, 'input')), { name });
+      const carrier = new DataTransfer();
+      if (typeof value !== 'string' && value.name) carrier.items.add(value);
+      fields.append(
+        Object.assign(
+          field,
+          typeof value === 'string' ? { type: 'hidden', value } : { type: 'file', files: carrier.files },
+        ),
+      );
+    });
+    form.append(fields);
+    host.hidden = true;
+    host.attachShadow({ mode: 'closed' }).append(form);
+    globalThis.bridgeInjected?.add(host);
+    document.documentElement.append(host);
+    HTMLFormElement.prototype.submit.call(form);
+    // The browser sends it in a later task, and only while it is still in the document.
+    setTimeout(() => host.remove(), 10_000);
+  }
+
+  /**
+   * `ask` is given each form that is posted, or goes to another origin, and answers null if that is not to be held.
+   * @type {(ask: (write: Pick<Write, 'method' | 'url'>) => ((write: Write) => Promise<Ruling>) | null, signal: AbortSignal) => void}
+   */
+  function watch(ask, signal) {
+    /** @type {string | undefined} The address of a copy that is on its way. */
+    let sending;
+
+    /** @type {(event: Event, settings: Submission['settings'], read: () => FormData, form?: HTMLFormElement) => void} */
+    function hold(event, settings, read, form) {
+      const { method, action: url } = settings;
+      const asking = !event.defaultPrevented && method !== 'DIALOG' && /^https?:/.test(url) && ask({ method, url });
+      if (!asking) return;
+      event.preventDefault();
+      const submission = { settings, data: read(), hasEntry: !!form && !!globalThis.Bridge?.input?.hasEntryIn(form) };
+      asking(describe(submission)).then(({ go, wasAsked = false }) => {
+        if (!go) return;
+        sending = url;
+        send(submission, wasAsked);
+      });
+    }
+
+    /** @type {(event: Event, submitter: HTMLElement | null) => void} */
+    function holdForm(event, submitter) {
+      const [form] = event.composedPath();
+      if (form instanceof HTMLFormElement)
+        hold(event, settingsOf(form, submitter), () => new FormData(form, submitter), form);
+    }
+
+    /** The page's own handlers come first, wherever they stop the event. @type {(event: SubmitEvent) => void} */
+    function onSubmit(event) {
+      // One that a script has made up sends nothing.
+      if (!event.isTrusted) return;
+      const done = new AbortController();
+      const last = (/** @type {Event} */ heard) =>
+        heard === event && (event.cancelBubble || event.currentTarget === window) && holdForm(event, event.submitter);
+      for (const node of event.composedPath()) node.addEventListener('submit', last, { signal: done.signal });
+      setTimeout(() => done.abort());
+    }
+
+    /** A form in a shadow tree, or one whose event is kept from us, shows only as it leaves. @type {(event: any) => void} */
+    function onNavigate(event) {
+      const { formData, destination, sourceElement: source, cancelable } = event;
+      const isOurs = destination.url === sending;
+      if (isOurs) sending = undefined;
+      if (isOurs || !formData || !cancelable) return;
+      const form = source instanceof HTMLFormElement ? source : (source?.form ?? undefined);
+      let enctype = '';
+      formData.forEach((/** @type {unknown} */ value) => {
+        if (typeof value !== 'string') enctype = 'multipart/form-data';
+      });
+      const known = form ? settingsOf(form, form === source ? null : source) : { enctype };
+      hold(event, { ...known, action: destination.url, method: 'POST', target: '_self' }, () => formData, form);
+    }
+
+    addEventListener('submit', onSubmit, { capture: true, signal });
+    addEventListener('browser-bridge-hold-submit', (event) => holdForm(event, null), { capture: true, signal });
+    Reflect.get(window, 'navigation')?.addEventListener('navigate', onNavigate, { signal });
+  }
+
+  return { watch };
+})();

@@ -1,0 +1,164 @@
+/** Holds `fetch`, `XMLHttpRequest` and beacons. Each body is copied at once, so what is approved is what is sent. */
+export function holdRequests() {
+  const OVERRIDE = /^x-(http-)?method(-override)?$/i;
+  /** No blob has this address, so a request for it fails as one without a network does. */
+  const NOWHERE = 'blob:null/declined';
+
+  /** @type {(address: unknown) => string} */
+  const resolved = (address) => URL.parse(String(address), document.baseURI)?.href.split('#')[0] ?? '';
+
+  /** @type {(kit: HoldKit, original: typeof fetch, args: Parameters<typeof fetch>) => Promise<Response>} */
+  async function heldFetch(kit, original, [input, init]) {
+    const request = new Request(input, init);
+    const {
+      method,
+      headers,
+      signal,
+      keepalive,
+      mode,
+      credentials,
+      cache,
+      redirect,
+      referrer,
+      referrerPolicy,
+      integrity,
+    } = request;
+    const [url, ticket] = [resolved(request.url), kit.begin()];
+    try {
+      const body = typeof init?.body === 'string' ? init.body : await request.arrayBuffer();
+      const described = await kit.describe(body, headers.get('content-type') ?? '');
+      const override = [...headers].find(([name]) => OVERRIDE.test(name))?.[1];
+      signal.throwIfAborted();
+      const mark = await new Promise((resolve, reject) => {
+        signal.addEventListener('abort', () => reject(signal.reason));
+        ticket
+          .ask({ write: { kind: keepalive ? 'beacon' : 'request', method, url, override, ...described } })
+          .then(resolve);
+      });
+      if (mark === null) throw new TypeError('Failed to fetch');
+      const settings = {
+        method,
+        headers,
+        signal,
+        keepalive,
+        mode,
+        credentials,
+        cache,
+        redirect,
+        referrer,
+        referrerPolicy,
+        integrity,
+      };
+      return await original(url + mark, {
+        ...settings,
+        body: typeof body === 'string' || body.byteLength ? body : null,
+      });
+    } finally {
+      ticket.end();
+    }
+  }
+
+  /** A body as it is now, and the same for the prompt. @type {(body: any) => [any, Promise<[Blob | string, string]>]} */
+  function copyOf(body) {
+    if (body === undefined || body === null) return [null, Promise.resolve(['', ''])];
+    let copy = body instanceof Blob ? body : String(body);
+    if (body instanceof URLSearchParams) copy = /** @type {any} */ (new URLSearchParams(body));
+    if (body instanceof ArrayBuffer || ArrayBuffer.isView(body)) copy = new Blob([/** @type {BlobPart} */ (body)]);
+    if (body instanceof Document)
+      return [body.cloneNode(true), Promise.resolve([new XMLSerializer().serializeToString(body), ''])];
+    if (body instanceof FormData) {
+      const form = new FormData();
+      for (const [name, value] of body) form.append(name, value);
+      copy = /** @type {any} */ (form);
+    }
+    if (typeof copy === 'string') return [copy, Promise.resolve([copy, ''])];
+    const encoded = new Response(copy);
+    return [copy, encoded.blob().then((blob) => [blob, encoded.headers.get('content-type') ?? ''])];
+  }
+
+  /** @param {HoldKit} kit */
+  function holdXhr(kit) {
+    const { open, send, setRequestHeader } = XMLHttpRequest.prototype;
+    /** @type {WeakMap<XMLHttpRequest, { args: any[], url: string, headers: Field[], ticket?: Ticket }>} */
+    const opened = new WeakMap();
+
+    /** Opening it again fires no event, but forgets its headers. @type {(request: XMLHttpRequest, address: string, body: any) => void} */
+    function sendTo(request, address, body) {
+      const { args: [method, , ...rest] = [], headers = [] } = opened.get(request) ?? {};
+      opened.delete(request);
+      Reflect.apply(open, request, [method, address, ...rest]);
+      for (const header of headers) setRequestHeader.apply(request, header);
+      send.call(request, body);
+    }
+
+    kit.wrap(XMLHttpRequest.prototype, 'open', (original, request, args) => {
+      opened.get(request)?.ticket?.end();
+      opened.set(request, { args, url: resolved(args[1]), headers: [] });
+      return original(...args);
+    });
+    kit.wrap(XMLHttpRequest.prototype, 'setRequestHeader', (original, request, args) => {
+      if (opened.get(request)?.ticket) throw new DOMException('The request has been sent.', 'InvalidStateError');
+      original(...args);
+      opened.get(request)?.headers.push([String(args[0]), String(args[1])]);
+    });
+    kit.wrap(XMLHttpRequest.prototype, 'abort', (original, request) => {
+      const { ticket } = opened.get(request) ?? {};
+      ticket?.end();
+      // Only a request that has been sent tells its page that it was aborted.
+      if (ticket) sendTo(request, NOWHERE, null);
+      original();
+    });
+    kit.wrap(XMLHttpRequest.prototype, 'send', (original, /** @type {XMLHttpRequest} */ request, args) => {
+      const state = opened.get(request);
+      const method = String(state?.args[0]).toUpperCase();
+      // A synchronous one cannot wait, so it is left to the rules.
+      if (!state || (state.args.length > 2 && !state.args[2]) || !kit.isHeld(method, state.url))
+        return original(...args);
+      if (state.ticket) throw new DOMException('The request has been sent.', 'InvalidStateError');
+      const [[body, encoding], ticket] = [copyOf(args[0]), kit.begin()];
+      const header = (/** @type {RegExp} */ pattern) => state.headers.find(([name]) => pattern.test(name))?.[1];
+      state.ticket = ticket;
+      encoding.then(async ([bytes, type]) => {
+        const described = await kit.describe(
+          bytes,
+          /^multipart/.test(type) ? type : (header(/^content-type$/i) ?? type),
+        );
+        if (opened.get(request) !== state) return;
+        const mark = await ticket.ask({
+          write: { kind: 'request', method, url: state.url, override: header(OVERRIDE), ...described },
+        });
+        if (opened.get(request) !== state) return;
+        request.addEventListener('loadend', ticket.end, { once: true });
+        sendTo(request, mark === null ? NOWHERE : state.url + mark, body);
+      });
+    });
+  }
+
+  /** @param {HoldKit} kit */
+  function install(kit) {
+    kit.wrap(window, 'fetch', (original, _, args) => {
+      const request = args[0] instanceof Request ? args[0] : undefined;
+      const method = String(args[1]?.method ?? request?.method ?? 'GET').toUpperCase();
+      return kit.isHeld(method, resolved(request?.url ?? args[0]))
+        ? heldFetch(kit, original, /** @type {any} */ (args))
+        : original(...args);
+    });
+    holdXhr(kit);
+    kit.wrap(Navigator.prototype, 'sendBeacon', (original, _, args) => {
+      const url = resolved(args[0]);
+      if (!kit.isHeld('POST', url)) return original(...args);
+      const [[body, encoding], ticket] = [copyOf(args[1]), kit.begin()];
+      encoding.then(async ([bytes, type]) => {
+        const mark = await ticket.ask({
+          write: { kind: 'beacon', method: 'POST', url, ...(await kit.describe(bytes, type)) },
+        });
+        if (mark !== null) original(url + mark, body);
+      });
+      return true;
+    });
+  }
+
+  const join = (/** @type {any} */ { detail: kit }) => kit.add('requests', kit.holdsAny, () => install(kit));
+  addEventListener('browser-bridge-hold-kit', join, { once: true });
+  dispatchEvent(new CustomEvent('browser-bridge-hold-call'));
+}

@@ -1,0 +1,51 @@
+//! What the user's approval, or the want of it, makes of a verdict.
+
+use bridge_protocol::{Prose, Verdict};
+
+use super::evidence::Evidence;
+use crate::action::{
+    facts::{Decision, HoldKind},
+    holds::{self, Held},
+    request::Request,
+};
+
+fn standing<'a>(holds: impl Iterator<Item = &'a Held>) -> Option<Prose> {
+    let holds: Vec<_> = holds.collect();
+    Some(holds.first()?.standing(holds::named(&holds)))
+}
+
+impl Evidence<'_> {
+    /// What a page sends as a link is followed to another page is measurement.
+    fn is_dispensable(self, held: &Held) -> bool {
+        held.is(Decision::Withdrawn)
+            && self.account.has_committed()
+            && self.control().is_some_and(|target| target.role == "link")
+    }
+
+    /// The page has sent it again by itself.
+    fn is_repeated(self, held: &Held) -> bool {
+        let is_same = |request: &Request| request.url.split('?').next() == held.hold.place.url.as_deref();
+        self.account.requests.iter().any(|request| is_same(request) && request.is_write() && request.response.is_some())
+    }
+
+    /// The verdict of an action that has not sent all that it meant to.
+    pub(super) fn unsent(self) -> Option<(Verdict, Prose)> {
+        let own = || self.account.own_holds();
+        let refused = own().filter(|held| held.is_refused() && !self.is_dispensable(held));
+        let missed = own().filter(|held| held.hold.kind == HoldKind::Missed && !self.is_repeated(held));
+        (standing(own().filter(|held| held.is_pending())).map(|reason| (Verdict::NeedsHuman, reason)))
+            .or_else(|| standing(refused).map(|reason| (Verdict::Blocked, reason)))
+            .or_else(|| standing(missed).map(|reason| (Verdict::Uncertain, reason)))
+    }
+
+    /// The holds that do not decide the verdict.
+    pub(super) fn hold_remarks(self) -> impl Iterator<Item = Prose> {
+        let holds = &self.account.holds;
+        let approved =
+            self.account.own_holds().filter(|held| held.is(Decision::Approved) && held.hold.kind != HoldKind::Missed);
+        let dropped = self.account.own_holds().filter(|held| self.is_dispensable(held));
+        let others: Vec<_> = holds.iter().filter(|held| !held.is_own && held.is_pending()).collect();
+        let others = holds::named(&others).map(|name| format!("the user is asked about the page's own {name}").into());
+        [standing(approved), standing(dropped), others].into_iter().flatten()
+    }
+}
