@@ -58,6 +58,35 @@ test('a request is answered in its prompt', async () => {
   assert.equal((await user.bridge('doctor')).code, 0);
 });
 
+test('a write waits for its prompt, and one that no wrapper holds is blocked', async () => {
+  const page = site.add(
+    {
+      hasProbe: false,
+      html: `<button onclick="fetch('save', { method: 'POST' }).then(() => this.after('Saved'))">Save</button>
+      <button onclick="new Worker('worker.js')">Work</button>`,
+    },
+    {
+      save: { body: '' },
+      'worker.js': { body: "fetch('save', { method: 'PUT' })", headers: { 'content-type': 'text/javascript' } },
+    },
+  );
+  const { tab } = (await user.client('open', page.url, '--json')).json;
+  assertVerdict(await user.client('click', tab, '"Save"'), 'needs_human');
+  await (await user.find(/approve\.html/)).shows(/clicked button "Save"/);
+  assert.deepEqual(page.received('save'), []);
+  await (await user.find(/approve\.html/)).click('Allow once');
+  assertVerdict(await user.client('wait', tab, '--human'), 'succeeded', /Saved/);
+  await user.client('click', tab, '"Work"');
+  await until(async () =>
+    (await user.find(/approve\.html/)).eval('/PUT[^]*blocked/.test(document.body?.innerText)').catch(() => false),
+  );
+  await user.client('close', tab);
+  assert.deepEqual(
+    page.received('save').map(({ method }) => method),
+    ['POST'],
+  );
+});
+
 test("an administrator's policy is obeyed", async () => {
   assertRefused(await user.client('request', 'www.bank.test'), 'not_granted', /policy denies \*\.bank\.test/);
   assertRefused(await user.client('request', 'a.test', '--permission', 'upload'), 'not_granted', /policy forbids/);

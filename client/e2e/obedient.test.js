@@ -47,8 +47,8 @@ for (const [name, { held, isLate, awaits, back, ...route }] of Object.entries(WR
     await asked();
     assert.deepEqual(writesOf(page), []);
 
-    const [proposal] = await world.answer('once');
-    assert.equal(proposal.kind === 'missed', !held);
+    const [proposal, ...more] = await world.answer('once');
+    assert.deepEqual([proposal.kind === 'missed', more], [!held, []]);
     if (held) assert.match(JSON.stringify(proposal.fields), new RegExp(CANARY));
     const waited = await page.do('wait', '--human');
     if (!isLate)

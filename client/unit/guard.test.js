@@ -133,6 +133,7 @@ test('a prompt answers only for what it showed, expires, and is not put up witho
     approvals.propose({ id, group, site: 'shop.test' }, (decision) => Object.assign(decisions, { [id]: decision }));
   const answer = (ids, answer, page = 'approve') => ask(page, 'answerProposals', { ids, answer });
   for (const [id, group] of [[1], [2], [3, 'b']]) propose(id, group);
+  mock.timers.tick(1000);
   await answer([1], 'once', 'popup');
   await answer([3], 'once');
   assert.deepEqual(decisions, {});
@@ -142,6 +143,8 @@ test('a prompt answers only for what it showed, expires, and is not put up witho
 
   for (const id of [4, 5, 6, 7]) {
     propose(id);
+    mock.timers.tick(1000);
+    await new Promise(setImmediate);
     approvals.withdraw(() => true);
     await new Promise(setImmediate);
   }

@@ -63,7 +63,22 @@ export const WRITES = {
     html: `<form>${FIELD}<button formmethod=post formaction=write>Go</button></form>`,
   },
   'form that stops its event': { held: true, html: form('onsubmit="event.stopPropagation()"') },
-  'form into a frame': { held: true, html: form('target=sink', '<iframe name=sink></iframe>') },
+  'form into a frame': {
+    held: true,
+    html: form('target=sink', '<iframe name=sink src=inner></iframe>'),
+    inner: page('Empty'),
+  },
+  'form into a frame that is removed at its next load': {
+    held: true,
+    html: onClick(
+      `const frame = Object.assign(document.createElement('iframe'), { name: 'sink', srcdoc: '' });
+      frame.onload = () => { if (frame.contentDocument.body.innerText) done(); frame.remove() };
+      document.body.append(frame);
+      document.forms[0].submit()`,
+      `<form method=post action=write target=sink>${FIELD}</form>`,
+    ),
+  },
+  'form that is sent by a script and by its button': { held: true, html: form('onclick="this.submit()"') },
   'form for a new tab': { held: true, html: form('target=_blank') },
   'form.submit()': {
     held: true,

@@ -5,6 +5,8 @@ import { addAllowance, isSame } from './allowances.js';
 import { noteChoice } from './choice-log.js';
 
 const PATIENCE_MS = 120_000;
+/** A page that is being left gives up its last writes at once, and no window is to flash for those. */
+const GATHER_MS = 150;
 const MOST_WAITING = 100;
 /** A prompt takes no more writes than this, or a page that keeps adding some could keep its buttons from working. */
 const MOST_SHOWN = 10;
@@ -19,7 +21,7 @@ let prompt = null;
 /** @type {Record<'declined' | 'fruitless', number[]>} */
 const recent = { declined: [], fruitless: [] };
 /** @type {ReturnType<typeof setTimeout> | undefined} */
-let retry;
+let opening;
 
 /** @type {(kind: keyof typeof recent) => boolean} */
 function isFlooded(kind) {
@@ -33,11 +35,15 @@ export function showApprovals() {
   return prompt.tabId;
 }
 
-function review() {
-  clearTimeout(retry);
-  announceView();
-  if (waiting.length && !prompt && isFlooded('fruitless')) retry = setTimeout(review, 5000);
+function openIfDue() {
+  opening = undefined;
+  if (waiting.length && !prompt && isFlooded('fruitless')) opening = setTimeout(openIfDue, 1000);
   else if (waiting.length) showApprovals().catch(() => {});
+}
+
+function review() {
+  announceView();
+  if (waiting.length && !prompt) opening ??= setTimeout(openIfDue, GATHER_MS);
   if (waiting.length || !prompt) return;
   if (!prompt.hasApproved) recent.fruitless.push(Date.now());
   prompt.tabId.then((id) => chrome.tabs.remove(id)).catch(() => {});

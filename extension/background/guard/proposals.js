@@ -105,7 +105,7 @@ export function askUser(tab, asking, { send, drop }) {
           : 'dropped';
     addReceipt({ address: origin?.href, agent, kind, text, fields: proposal.fields, isRoutine: kind === 'dropped' });
     noteUnsent?.(decision);
-    if (isSent && !isPages && write.kind !== 'entry') noteStepsSent(tab);
+    if (isSent && !isPages && write.kind !== 'entry') noteStepsSent(tab, fields);
     if (decision === 'approved' && !isPages) hooks.resume(tab, write.kind === 'address');
     // If it could not be sent after all, nobody is to be told that it was.
     const outcome =

@@ -76,9 +76,10 @@ export function shownSteps(tab) {
     .map(({ description, text = '' }) => [masker.mask(withoutRefs(description)), masker.mask(text.toWellFormed())]);
 }
 
-/** They stay for the rest of this action's prompts. @type {(tab: Tab) => void} */
-export function noteStepsSent(tab) {
-  for (const step of historyOf(tab).steps) step.isSent = true;
+/** What has gone with these fields is shown for the rest of this action only. @type {(tab: Tab, fields: Field[]) => void} */
+export function noteStepsSent(tab, fields) {
+  const values = fields.map(([, value]) => value.replaceAll('\r\n', '\n'));
+  for (const step of historyOf(tab).steps) step.isSent ||= values.some((value) => value.includes(step.text ?? ''));
 }
 
 /** @type {(tab: Tab) => void} */

@@ -3,6 +3,8 @@ Hold.forms = (() => {
   const XHTML = 'http://www.w3.org/1999/xhtml';
   const { getAttribute } = Element.prototype;
   /** @typedef {{ settings: Record<string, string>, data: FormData, hasEntry: boolean }} Submission */
+  /** @type {string | undefined} The address of a copy that is on its way. */
+  let sending;
 
   /** @type {(form: HTMLFormElement, submitter: HTMLElement | null) => Submission['settings']} */
   function settingsOf(form, submitter) {
@@ -27,16 +29,31 @@ Hold.forms = (() => {
     return { kind: 'form', method, url: method === 'GET' ? action.split('?')[0] : action, entries, hasEntry };
   }
 
+  /** @type {(target: string) => Element | null} */
+  const frameNamed = (target) => document.querySelector(`[name="${CSS.escape(target)}"]:is(iframe, frame)`);
+
+  /**
+   * A form would call off what its frame is loading, and a page takes that frame's next load for the answer.
+   * Returns what ends the wait, with the load of an error page if the form is not sent after all.
+   * @type {(target: string) => (isDropped: boolean) => void}
+   */
+  function quietFrame(target) {
+    const frame = frameNamed(target);
+    const swallow = (/** @type {Event} */ event) => event.target === frame && event.stopImmediatePropagation();
+    document.addEventListener('load', swallow, true);
+    return (isDropped) => {
+      document.removeEventListener('load', swallow, true);
+      if (isDropped) frame?.dispatchEvent(new Event('load'));
+    };
+  }
+
   /** The page's listeners do not hear of the copy, and so cannot change it. @type {(submission: Submission, wasAsked: boolean) => void} */
   function send({ settings, data }, wasAsked) {
     const [host, form] = ['div', 'form'].map(
       (tag) => /** @type {HTMLElement} */ (document.createElementNS(XHTML, tag)),
     );
     const { target } = settings;
-    const isFrame =
-      /^_(self|parent|top)$/i.test(target) ||
-      target === window.name ||
-      !!document.querySelector(`[name="${CSS.escape(target)}"]:is(iframe, frame)`);
+    const isFrame = /^_(self|parent|top)$/i.test(target) || target === window.name || !!frameNamed(target);
     // By now the browser would take a new tab for a popup, and send nothing.
     const isInPlace = wasAsked && !isFrame && !navigator.userActivation.isActive;
     for (const [name, value] of Object.entries({ ...settings, ...(isInPlace && { target: '_self' }) }))
@@ -54,6 +71,7 @@ Hold.forms = (() => {
       );
     });
     form.append(fields);
+    sending = settings.action;
     host.hidden = true;
     host.attachShadow({ mode: 'closed' }).append(form);
     globalThis.bridgeInjected?.add(host);
@@ -64,24 +82,29 @@ Hold.forms = (() => {
   }
 
   /**
-   * `ask` is given each form that is posted, or goes to another origin, and answers null if that is not to be held.
-   * @type {(ask: (write: Pick<Write, 'method' | 'url'>) => ((write: Write) => Promise<Ruling>) | null, signal: AbortSignal) => void}
+   * `ask` puts a form before the worker, and returns what withdraws it.
+   * @type {(relay: { isHeld(method: string, url: string): boolean, ask(write: Write, settle: (ruling: Ruling) => void): () => void }, signal: AbortSignal) => void}
    */
-  function watch(ask, signal) {
-    /** @type {string | undefined} The address of a copy that is on its way. */
-    let sending;
+  function watch({ isHeld, ask }, signal) {
+    /** @type {Map<string, () => void>} Of two forms for one frame, a browser sends only the later. */
+    const waiting = new Map();
 
     /** @type {(event: Event, settings: Submission['settings'], read: () => FormData, form?: HTMLFormElement) => void} */
     function hold(event, settings, read, form) {
-      const { method, action: url } = settings;
-      const asking = !event.defaultPrevented && method !== 'DIALOG' && /^https?:/.test(url) && ask({ method, url });
-      if (!asking) return;
+      const { method, action, target } = settings;
+      if (event.defaultPrevented || method === 'DIALOG' || !/^https?:/.test(action) || !isHeld(method, action)) return;
       event.preventDefault();
+      waiting.get(target)?.();
       const submission = { settings, data: read(), hasEntry: !!form && !!globalThis.Bridge?.input?.hasEntryIn(form) };
-      asking(describe(submission)).then(({ go, wasAsked = false }) => {
-        if (!go) return;
-        sending = url;
-        send(submission, wasAsked);
+      const endQuiet = quietFrame(target);
+      const withdraw = ask(describe(submission), ({ go, wasAsked = false }) => {
+        waiting.delete(target);
+        endQuiet(!go);
+        if (go) send(submission, wasAsked);
+      });
+      waiting.set(target, () => {
+        withdraw();
+        endQuiet(false);
       });
     }
 
@@ -106,10 +129,11 @@ Hold.forms = (() => {
     /** A form in a shadow tree, or one whose event is kept from us, shows only as it leaves. @type {(event: any) => void} */
     function onNavigate(event) {
       const { formData, destination, sourceElement: source, cancelable } = event;
-      const isOurs = destination.url === sending;
-      if (isOurs) sending = undefined;
-      if (isOurs || !formData || !cancelable) return;
-      const form = source instanceof HTMLFormElement ? source : (source?.form ?? undefined);
+      const isCopy = destination.url === sending;
+      if (isCopy) sending = undefined;
+      // What loads in a frame may be the copy that the page around it has sent.
+      if (isCopy || !formData || !cancelable || top !== window) return;
+      const form = source instanceof HTMLFormElement ? source : source?.form;
       let enctype = '';
       formData.forEach((/** @type {unknown} */ value) => {
         if (typeof value !== 'string') enctype = 'multipart/form-data';

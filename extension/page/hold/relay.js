@@ -96,6 +96,12 @@
       isPersons: !!globalThis.Bridge?.person?.isAtWork() || (!mode?.all && navigator.userActivation.isActive),
     });
 
+  /** @type {(id: number) => void} */
+  function finish(id) {
+    close(id);
+    post({ done: id });
+  }
+
   /** @type {(event: Event) => void} */
   function hearPage(event) {
     // The extension has been reloaded. The page's world notices that nobody answers.
@@ -103,8 +109,7 @@
     event.preventDefault();
     const { begin: begun, done, id, write, socket } = JSON.parse(/** @type {CustomEvent} */ (event).detail);
     if (begun > 0) begin(begun);
-    if (done > 0) close(done);
-    if (done > 0) post({ done });
+    if (done > 0) finish(done);
     if (id > 0 && !open.has(id)) down({ id, go: false });
     else if (id > 0 && write) postWrite(id, write);
     else if (id > 0) post({ id, socket: String(socket) });
@@ -118,15 +123,21 @@
     if (mode) down({ mode });
   }
 
-  forms.watch(({ method, url }) => {
-    const isHeld = method === 'POST' && (!mode || mode.all || mode.unsent.includes(`POST ${url.split(/[?#]/)[0]}`));
-    if (!isHeld && new URL(url).origin === location.origin) return null;
-    return (write) =>
-      new Promise((settle) => {
-        begin(--lastForm, settle);
-        postWrite(lastForm, write);
-      });
-  }, signal);
+  forms.watch(
+    {
+      // The worker decides about each form for another origin, since it may carry an agent's text.
+      isHeld: (method, url) =>
+        new URL(url).origin !== location.origin ||
+        (method === 'POST' && (!mode || mode.all || mode.unsent.includes(`POST ${url.split(/[?#]/)[0]}`))),
+      ask(write, settle) {
+        const id = --lastForm;
+        begin(id, settle);
+        postWrite(id, write);
+        return () => finish(id);
+      },
+    },
+    signal,
+  );
 
   /** @type {(type: string, listener: (event: any) => unknown) => void} */
   const on = (type, listener) => addEventListener(type, listener, { capture: true, signal });
