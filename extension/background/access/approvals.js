@@ -43,7 +43,7 @@ function openIfDue() {
 
 function review() {
   announceView();
-  if (waiting.length && !prompt) opening ??= setTimeout(openIfDue, GATHER_MS);
+  if (waiting.length && !prompt && !opening) opening = setTimeout(openIfDue, GATHER_MS);
   if (waiting.length || !prompt) return;
   if (!prompt.hasApproved) recent.fruitless.push(Date.now());
   prompt.tabId.then((id) => chrome.tabs.remove(id)).catch(() => {});
