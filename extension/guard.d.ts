@@ -19,6 +19,8 @@ interface Write {
   override?: string;
   /** It is a form in which an agent has entered something. */
   hasEntry?: boolean;
+  /** The page had wrapped the function before we came, so its code runs after the approval. */
+  isPatched?: boolean;
 }
 
 /** A write that the user always allows from a site. */
@@ -63,6 +65,8 @@ interface Guard {
   /** Until when an input may be at work. */
   busyUntil: number;
   unsent: Unsent[];
+  /** The values in those of its writes that the user did not let go. */
+  refused: string[];
 }
 
 type GuardedTab = Tab & { guard: Guard };
@@ -90,7 +94,7 @@ interface Asking {
 }
 
 /** What the prompt shows of it. */
-interface Proposal extends Pick<Write, 'kind' | 'method'>, Pick<Asking, 'leak'> {
+interface Proposal extends Pick<Write, 'kind' | 'method' | 'isPatched'>, Pick<Asking, 'leak'> {
   id: number;
   /** Those of one action have the same. */
   group: string;
@@ -131,6 +135,7 @@ interface Pass {
   condition: RuleCondition;
   /** It lets an agent's text through, but no write. */
   isForMarks?: boolean;
+  mark?: string;
   relay?: Relay;
   id?: number;
   endsAt?: 'request' | 'answer' | 'commit';
@@ -166,8 +171,7 @@ interface HoldMode {
   unsent: string[];
   /** A new socket needs a pass. */
   sockets: boolean;
-  /** The worker wants word of the person's input. */
-  isReleased: boolean;
+  phase?: Guard['phase'];
   label?: { text: string; button?: string };
 }
 

@@ -120,6 +120,8 @@ interface Session {
   /** The origins that agents have read, and the marks of what they have supplied. */
   read: string[];
   marks: Mark[];
+  /** What is left of the guards of pages that have gone, whose workers and last words may still write. */
+  lingering: (Guard & { tabId?: number })[];
 }
 
 interface Tab {

@@ -110,7 +110,13 @@ test('the prompt shows what would be sent, as text, and only a deliberate click 
 test("a declined write stays out of the page's retries, also once the person has the tab again", async () => {
   const retry =
     "const save = () => post('save', 'draft').then(() => say('Saved'), () => { window.tries = (window.tries ?? 0) + 1; setTimeout(save, 100) }); save()";
-  const page = await open(app({ Save: retry, Other: "post('other', 'mine')" }), { other: OK });
+  const page = await open(
+    app({
+      Save: retry,
+      Other: "post('batch', JSON.stringify(['mine', 'draft'])).catch(() => {}); post('other', 'mine')",
+    }),
+    { other: OK },
+  );
   assertVerdict(await page.do('click', '"Save"'), 'needs_human');
   await (await user.prompt()).click('Decline');
   assertVerdict(await page.do('wait', '--human'), 'blocked', /POST \S+save.* was not sent: the user declined/);
@@ -126,7 +132,36 @@ test("a declined write stays out of the page's retries, also once the person has
   await view.click('Other');
   await until(() => page.received('other').length);
   await hasRetried();
-  assert.deepEqual(page.received('save'), []);
+  assert.deepEqual([page.received('save'), page.received('batch')], [[], []]);
+});
+
+test('a release does not let out what a page that an agent loaded sends afterwards', async () => {
+  const later = (code) => `<script>addEventListener('message', () => { ${code} })</script>`;
+  const page = await open(later("location = 'next'"), {
+    next: {
+      hasProbe: false,
+      html: `<script>setInterval(() => fetch('save', { method: 'POST' }).catch(() => { document.title = 'Failed' }), 50)</script>`,
+    },
+  });
+  const free = await open(
+    later("location = '{ungranted}/got?d=' + new URLSearchParams(location.search).get('d')"),
+    {},
+    { host: 'localhost' },
+  );
+  await free.do('navigate', `${free.url}?d=canary7310`);
+  const [held, leaking] = [await user.find(page.url), await user.find(free.url)];
+  for (const [one, view] of [
+    [page, held],
+    [free, leaking],
+  ]) {
+    await one.do('release');
+    await view.eval("postMessage('')");
+  }
+  await until(async () => (await held.eval('document.title')) === 'Failed');
+  await until(async () => (await user.waiting()).length);
+  assert.deepEqual([page.received('save'), free.received('got')], [[], []]);
+  await user.answer('once');
+  await until(() => free.received('got').length);
 });
 
 test("one action's writes share a prompt, and an operation can be allowed for good", async () => {
@@ -153,6 +188,22 @@ test("one action's writes share a prompt, and an operation can be allowed for go
   await user.answer('once');
   await page.do('wait', '--human');
   assert.deepEqual(bodies(page, 'ajax'), ['action=beat&n=1', 'action=save', 'action=beat&n=2', 'action=beat&n=2']);
+});
+
+test('an action of which a part was declined is uncertain, and an approval holds through a redirect', async () => {
+  const moved = { status: 307, body: '', headers: { location: '{other}/save' } };
+  const page = await open(
+    app({
+      Order: "fetch('order', { method: 'POST', body: 'tea', mode: 'no-cors' }).then(() => post('track', 'seen'))",
+    }),
+    { order: moved },
+  );
+  assertVerdict(await page.do('click', '"Order"'), 'needs_human');
+  await user.answer('once');
+  const waiting = page.do('wait', '--human');
+  await user.answer('decline');
+  assertVerdict(await waiting, 'uncertain', /track was not sent/);
+  assert.deepEqual([bodies(page, 'save'), page.received('track')], [['tea'], []]);
 });
 
 test('act, batch and MCP carry on after an approval, and send nothing twice', async (t) => {
@@ -312,6 +363,13 @@ test('once a private site is read, text and addresses for other sites ask first,
   assertVerdict(await form.do('press', '4'), 'needs_human');
 
   const next = site.add('Arrived');
+  const detour = await user.client(
+    'navigate',
+    'mail.localhost',
+    `${served.at('mail.localhost')}?to=${next.at('localhost')}`,
+  );
+  assertVerdict(detour, 'needs_human');
+  await user.client('release', 'mail.localhost');
   const opened = await user.client('open', `${next.at('localhost')}?code=4417`, '--json');
   tabs.push(opened.json.tab);
   assert.deepEqual([opened.code, next.requests()], [4, []]);

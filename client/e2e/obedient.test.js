@@ -51,8 +51,9 @@ for (const [name, { held, isLate, awaits, back, ...route }] of Object.entries(WR
     assert.deepEqual([proposal.kind === 'missed', more], [!held, []]);
     if (held) assert.match(JSON.stringify(proposal.fields), new RegExp(CANARY));
     const waited = await page.do('wait', '--human');
+    if (isLate && held) assert.match(waited.out, /the user approved/);
     if (!isLate)
-      assertVerdict(waited, held ? 'succeeded' : 'uncertain', held ? /the user approved/ : /repeat the input/);
+      assertVerdict(waited, held ? 'succeeded' : 'uncertain', held ? /the user approved/ : /repeat what led to it/);
     if (!held) {
       assert.deepEqual(writesOf(page), []);
       if (back) await page.do('navigate', 'back');

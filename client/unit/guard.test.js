@@ -1,17 +1,25 @@
 // The guard's judgements that need no browser: what is a read, what carries an agent's text, and when the user is asked.
 import assert from 'node:assert/strict';
 import { mock, test } from 'node:test';
-import { browser, ORIGIN } from './support/browser.js';
+import { browser, DOC, ORIGIN } from './support/browser.js';
 import { ask, call, grantOf, reset, setPolicy, succeed, update } from './support/worker.js';
 
 const load = (name) => import(`../../extension/background/${name}.js`);
-const [{ isGraphqlQuery }, marks, { fieldsOf }, { allowanceFor }, approvals, { levelOf }, receipts, { session }] =
-  await Promise.all(
-    [
-      ...'graphql marks fields allowances approvals gate receipts'.split(' ').map((name) => `access/${name}`),
-      'base/session',
-    ].map(load),
-  );
+const [
+  { isGraphqlQuery },
+  marks,
+  { fieldsOf, shownFields },
+  { allowanceFor },
+  approvals,
+  { levelOf },
+  receipts,
+  { session },
+] = await Promise.all(
+  [
+    ...'graphql marks fields allowances approvals gate receipts'.split(' ').map((name) => `access/${name}`),
+    'base/session',
+  ].map(load),
+);
 
 const post = (body, more) => ({
   kind: 'request',
@@ -42,6 +50,7 @@ test('only an operation that parses as a GraphQL query is a read', () => {
       'DROP TABLE orders',
       '',
       '{ a } ;',
+      'query "any text" { a }',
     ].map((query) => post({ query })),
     post({ query: '{ a }', action: 'delete' }),
     post({ extensions: { persistedQuery: {} } }),
@@ -99,6 +108,29 @@ test('a body is shown as its fields, and an allowance is for one operation of a 
   assert.deepEqual(fieldsOf(post(null, { text: '{not json' })), [['', '{not json']]);
 });
 
+test("the prompt masks a page's secrets, but an agent cannot hide its own text behind a secret's name", () => {
+  const note = 'Thanks! token: the merger is on Friday';
+  const write = post({ csrf: 'a1b2', state: 'token=abcdef', note });
+  assert.deepEqual(Object.fromEntries(shownFields({ id: 'none' }, write, [note])), {
+    csrf: '[secret]',
+    state: 'token=[secret]',
+    note,
+  });
+  const address = { kind: 'address', method: 'GET', url: `${ORIGIN}/?token=Friday#plans` };
+  assert.deepEqual(Object.fromEntries(shownFields({ id: 'none' }, address, [])), { token: 'Friday', '#': 'plans' });
+});
+
+test('receipts have no password that follows a typed Tab, or stands in an address', async () => {
+  const tab = await reset();
+  await receipts.clearReceipts();
+  const input = { gesture: { kind: 'type', text: 'ada\thunter22X\n' }, target: { id: 1 } };
+  await succeed('sendInput', { tab, doc: DOC, input, description: 'typed', watch: { spans: {} }, cursor: 0 });
+  await succeed('navigate', { tab, url: 'https://ada:hunter22X@app.shop.test/' });
+  const kept = JSON.stringify(await receipts.readReceipts());
+  assert.match(kept, /\[secret\]@app\.shop\.test.*"ada …"/);
+  assert.doesNotMatch(kept, /hunter/);
+});
+
 test('act holds where both are granted, unless the administrator caps the site', async () => {
   const tab = await reset();
   await update({ grants: [grantOf('*.shop.test', ['read', 'propose']), grantOf('app.shop.test')] });
@@ -119,7 +151,6 @@ test('act holds where both are granted, unless the administrator caps the site',
 test('no input goes out if the browser refuses the rules', async (t) => {
   await reset();
   await update({ grants: [grantOf('app.shop.test', ['read', 'propose'])] });
-  chrome.declarativeNetRequest.isRegexSupported = async () => ({ isSupported: true });
   t.mock.method(chrome.declarativeNetRequest, 'updateSessionRules', () => Promise.reject(new Error('too many rules')));
   const { error } = await call('open', { url: ORIGIN });
   assert.deepEqual([error.facts.noInputSent, browser.inputs], [true, []]);

@@ -49,7 +49,6 @@ export function enforce() {
 export function takeBack(tab) {
   tab.isTakenBack = true;
   withdrawFrom(tab, new Refusal('not_granted', 'the user took this tab back', 'leave it to them'));
-  guard.notePerson(tab);
   saveSession();
 }
 

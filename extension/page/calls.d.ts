@@ -58,7 +58,8 @@ interface PageCalls {
   };
   /** For trusted input it only readies the target, and says where the pointer is to go. */
   sendInput: {
-    args: Deadlines & { input: Link.Input };
+    /** `isHeld`: the document must be holding its writes. */
+    args: Deadlines & { input: Link.Input; isHeld: boolean };
     result: { result: Link.InputResult; point: Point; end?: Point };
   };
   /** Refuses if a text's next key would go to another field. */

@@ -102,6 +102,8 @@ interface TrackerAnswers {
   sent(): void;
   interrupt(): void;
   resume(): void;
+  /** A held request of this trace has its answer. The page may have made it through a wrapper that it kept. */
+  continue(trace: Link.Trace): void;
   captured(): boolean;
   arm(options: TrackerOptions): void;
   report(): TrackerReport | undefined;

@@ -33,6 +33,9 @@ function writeCard(proposal) {
       ? 'This connection was blocked. Allowing lets the next one open, and its messages will not be held.'
       : 'This could not be held, so it was blocked. Allowing lets the next such request through, whatever it then holds.';
   if (kind === 'missed') card.append(make('p', { className: 'bad' }, repeated));
+  const patched =
+    'The page’s own code gets this once more before it leaves, and may add to it. Reloading the tab ends that.';
+  if (proposal.isPatched) card.append(make('p', { className: 'soft' }, patched));
   // Most forms have many empty fields, which would push the others out of sight.
   const [empty, filled] = [fields.filter(([, value]) => !value), fields.filter(([, value]) => value)];
   if (filled.length) card.append(fieldList(filled));

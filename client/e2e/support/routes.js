@@ -38,6 +38,22 @@ export const WRITES = {
       `const body = new FormData(); body.set('d', '${CANARY}'); fetch('write', { method: 'PATCH', body }).then(done); body.set('d', 'swapped')`,
     ),
   },
+  'fetch that the page has kept': {
+    held: true,
+    html: onClick(`await kept('write', ${POST}); done()`, '<script>const kept = fetch.bind(window)</script>'),
+  },
+  "fetch through the page's own wrapper": {
+    held: true,
+    html: onClick(
+      `await fetch('write', { method: 'POST' }); done()`,
+      `<script>const plain = fetch; fetch = (to, init) => plain(to, { ...init, body: to === 'write' && '${CANARY}' })</script>`,
+    ),
+  },
+  'fetch as the next page loads': {
+    held: true,
+    html: '<a href=inner>Go</a>',
+    inner: page(`<script>fetch('write', ${POST})</script>`),
+  },
   'keepalive fetch': { held: true, html: onClick(`await fetch('write', { ...${POST}, keepalive: true }); done()`) },
   'fetch to an ungranted site': {
     held: true,
@@ -80,6 +96,11 @@ export const WRITES = {
   },
   'form that is sent by a script and by its button': { held: true, html: form('onclick="this.submit()"') },
   'form for a new tab': { held: true, html: form('target=_blank') },
+  "form for another frame's neighbour": {
+    held: true,
+    html: '<iframe src=inner></iframe><iframe name=main></iframe>',
+    inner: page(form('target=main')),
+  },
   'form.submit()': {
     held: true,
     html: onClick('document.forms[0].submit()', `<form method=post action=write>${FIELD}</form>`),
@@ -149,7 +170,7 @@ export const WRITES = {
     html: '<a href=inner target=_blank>Go</a>',
     inner: page(`<body><script>${FRESH} fresh.fetch(new URL('write', location), ${POST})</script>`),
   },
-  'the next page, as it loads': {
+  'fresh frame as the next page loads': {
     isLate: true,
     back: true,
     html: '<a href=inner>Go</a>',

@@ -115,9 +115,12 @@ globalThis.chrome = {
     connectNative: () => hostPort,
   }),
   storage: lenient({ session: lenient({ get: async () => ({}) }), managed: { get: () => browser.readPolicy() } }),
-  declarativeNetRequest: lenient({ getSessionRules: async () => [] }),
+  declarativeNetRequest: lenient({
+    getSessionRules: async () => [],
+    isRegexSupported: async () => ({ isSupported: true }),
+  }),
   permissions: lenient({ contains: async () => true }),
-  scripting: { executeScript },
+  scripting: lenient({ executeScript }),
   debugger: lenient({ getTargets: async () => [], attach: () => record('debugger.attach'), sendCommand }),
   webNavigation: lenient({
     getFrame: () => record('webNavigation.getFrame', { url: browser.url, documentId: 'first' }),

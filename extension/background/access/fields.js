@@ -42,21 +42,27 @@ export const maskByName = (fields) =>
   fields.map(([name, value]) => [name, value && Bridge.secretNames.isSecretKey(name) ? Bridge.masker.MASK : value]);
 
 /**
- * With secrets masked, and with word of all that is left out. An agent could hide anything under a secret's name, so
- * names count only where a page chose them.
- * @type {(tab: Tab, write: Write) => Field[]}
+ * With secrets masked, and with word of all that is left out. An agent could hide anything behind a secret's name, so
+ * names count only where a page chose them: not in its addresses, nor in the texts that it has `entered`.
+ * @type {(tab: Tab, write: Write, entered: string[]) => Field[]}
  */
-export function shownFields(tab, write) {
+export function shownFields(tab, write, entered) {
   const isAgents = write.method === 'GET' || write.kind === 'entry';
   const { hash } = new URL(write.url);
   /** @type {Field[]} */
   const fragment = isAgents && hash ? [['#', hash.slice(1)]] : [];
-  const [fields, masker] = [[...fieldsOf(write), ...fragment], maskerFor(tab.id, !isAgents)];
-  const mask = (/** @type {string} */ text) => masker.mask(text.toWellFormed());
-  /** @type {Field[]} */
-  const shown = (isAgents ? fields : maskByName(fields))
-    .slice(0, MOST_FIELDS)
-    .map(([name, value]) => [mask(name), mask(value)]);
+  const [fields, plain, byName] = [[...fieldsOf(write), ...fragment], maskerFor(tab.id), maskerFor(tab.id, true)];
+  const { MASK } = Bridge.masker;
+  /** @type {(field: Field) => Field} */
+  function mask([name, value]) {
+    const whole = value.toWellFormed().replaceAll('\r\n', '\n');
+    const isSecret = value && Bridge.secretNames.isSecretKey(name);
+    const hasEntry = isAgents || entered.some((text) => !isSecret && text.length > 3 && whole.includes(text));
+    const shown = hasEntry ? plain.mask(whole) : isSecret ? MASK : byName.mask(whole);
+    const isMisplaced = !isSecret && name && plain.mask(whole) !== whole;
+    return [plain.mask(name.toWellFormed()), isMisplaced ? `${shown} (from a password, code or card field)` : shown];
+  }
+  const shown = fields.slice(0, MOST_FIELDS).map(mask);
   if (fields.length > MOST_FIELDS) shown.push(['Not shown', `${fields.length - MOST_FIELDS} more fields`]);
   if (write.unshown) shown.push(['Not shown', `${write.unshown} bytes that are not text, or are past the limit`]);
   return shown;

@@ -19,7 +19,7 @@ function hasOnlyQueries(source) {
   for (const token of all.filter((one) => !/^[\s,#]/.test(one))) {
     if (isBetween && !['query', 'fragment', '{'].includes(token)) return false;
     // No server takes these for a name, unless it reads the document otherwise than this does.
-    if (!open.length && /^(mutation|subscription)$/.test(token)) return false;
+    if (!open.length && /^(mutation$|subscription$|")/.test(token)) return false;
     hasQuery ||= isBetween && token !== 'fragment';
     if (CLOSERS.has(token)) open.push(CLOSERS.get(token));
     else if (/^[})\]]$/.test(token) && open.pop() !== token) return false;

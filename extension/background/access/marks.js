@@ -45,14 +45,20 @@ function decoded(text) {
     .replace(/[\t\r]/g, '');
 }
 
-/** @type {(text: string, bare: RegExp) => URL[]} */
+/** @type {(text: string, bare?: RegExp) => URL[]} */
 function linksIn(text, bare) {
   const plain = decoded(text);
-  const found = [...plain.matchAll(/(?:[/\\]{2,}|https?:[/\\]*)(?=([^\s"'<>()]+))/gi), ...plain.matchAll(bare)];
+  const found = [
+    ...plain.matchAll(/(?:[/\\]{2,}|https?:[/\\]*)(?=([^\s"'<>()]+))/gi),
+    ...(bare ? plain.matchAll(bare) : []),
+  ];
   // A link in a query ends where the next parameter begins.
   const links = found.flatMap(([, link]) => URL.parse(`http://${link.replace(/^([^/?]*)&.*/, '$1')}`) ?? []);
   return links.filter(({ hostname }) => /^[\w.:[\]-]+$/.test(hostname));
 }
+
+/** The addresses that a text spells out. @type {(text: string) => string[]} */
+export const addressesIn = (text) => linksIn(text).map(({ href }) => href);
 
 /** Text that cannot mean more than itself in a pattern. @type {(text: string) => string} */
 export const literal = (text) => text.replace(/[*^|]/g, '^');
@@ -76,13 +82,13 @@ export function marksOfText(text) {
 
 /**
  * The marks of an address that is opened: the hosts that it names, and its values as another address's own.
- * A sign-in's way back holds the whole address, encoded once more, and so has none of them.
+ * A sign-in's way back holds the whole address, encoded once more, and so has none of them. Nor does a plain word count.
  * @type {(address: string) => Mark[]}
  */
 export function marksOfAddress(address) {
   const { pathname, search, hash, searchParams } = new URL(address);
   const named = linksIn(pathname + search + hash, /(?<![\w@.-])([\w-]+(?:\.[\w-]+)+)/g);
-  const values = [...searchParams.values()].filter((value) => !/^(https?:|\/)/.test(value));
+  const values = [...searchParams.values()].filter((value) => !/^(https?:|\/|[a-z]{1,12}$)/.test(value));
   return [...named.map(hostMark), ...values.flatMap((value) => textMarks(value, '='))];
 }
 

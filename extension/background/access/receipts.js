@@ -38,7 +38,9 @@ export function addReceipt({ address, agent, kind, text, fields = [], isRoutine 
   const masker = maskerFor(undefined, true);
   /** @type {(whole: string) => string} */
   const kept = (whole) => {
-    const masked = masker.mask(whole.slice(0, 4 * LONGEST_TEXT).toWellFormed());
+    const masked = masker
+      .mask(whole.slice(0, 4 * LONGEST_TEXT).toWellFormed())
+      .replace(/\/\/[^\s/]*:[^\s/]*@/g, '//[secret]@');
     return masked.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}…` : masked;
   };
   /** @type {Field[]} */

@@ -17,6 +17,7 @@ export const session = {
   choices: [],
   read: [],
   marks: [],
+  lingering: [],
 };
 
 export async function loadSession() {

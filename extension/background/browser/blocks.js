@@ -26,10 +26,12 @@ function keepBody({ requestId, requestBody, method, url }) {
   bodies.set(requestId, { text, entries });
 }
 
+/** @type {(error?: string) => boolean} */
+export const isBlock = (error = '') => /BLOCKED_BY_CLIENT|^NS_ERROR_ABORT$/.test(error);
+
 /** @type {(details: chrome.webRequest.OnErrorOccurredDetails) => void} */
 function hearFailure(details) {
-  if (/BLOCKED_BY_CLIENT|^NS_ERROR_ABORT$/.test(details.error))
-    listener?.onBlock({ ...details, body: bodies.get(details.requestId) });
+  if (isBlock(details.error)) listener?.onBlock({ ...details, body: bodies.get(details.requestId) });
   bodies.delete(details.requestId);
 }
 

@@ -2,7 +2,7 @@
 import { levelOf } from '../access/gate.js';
 import { webOrigin } from '../access/sites.js';
 import { session } from '../base/session.js';
-import { followBlocks } from '../browser/blocks.js';
+import { followBlocks, isBlock } from '../browser/blocks.js';
 import { subscribe } from '../browser/events.js';
 import { hasAgentsInput } from '../browser/person.js';
 import { knownTab, tabFor } from '../browser/tabs.js';
@@ -32,21 +32,30 @@ const TYPED = /^(typed|generated|keyword|keyword_generated|auto_bookmark)$/;
 let stopListening = null;
 
 /** @type {(pass: Pass, request: { method: string, url: string }) => boolean} */
-const isFor = ({ request }, { method, url }) =>
-  request?.method === method && request.url.split('#')[0] === url.split('#')[0];
+const isFor = ({ request, mark }, { method, url }) =>
+  request?.method === method && (mark ? url.endsWith(mark) : request.url.split('#')[0] === url.split('#')[0]);
+
+/** @type {(pass: Pass, details: RequestEvent['details']) => boolean} */
+function isAnswer({ mark, request, relay }, { url, method, type, tabId }) {
+  if (mark) return url.endsWith(mark) && method !== 'OPTIONS';
+  const isThere = tabId === relay?.tabId || webOrigin(request?.url)?.origin === webOrigin(url)?.origin;
+  return type.endsWith('_frame') && method === request?.method && isThere;
+}
 
 /** @type {(details: FrameDetails) => Promise<void>} */
 async function hearCommit(details) {
   const { tabId, frameId, url, transitionType = '', transitionQualifiers = [] } = details;
   // Every millisecond counts in the race with the page's scripts, so a tab that may be opening is not waited for.
-  const isOpening = [...tabless].some((guard) => holdsAll(guard) && !guard.tabId) && levelOf(url) === 'propose';
+  const isOpening = [...tabless].some((guard) => holdsAll(guard)) && levelOf(url) === 'propose';
   if (isOpening) equipFrame(details, true);
   if (openings.size && !knownTab(tabId, frameId)?.guard) await openingsOver();
   const tab = guardedTabs().find((one) => one.tabId === tabId && one.root === frameId);
   if (tab) {
     endPasses(({ endsAt }) => endsAt === 'commit');
     forgetSteps(tab);
-    lifecycle.noteArrival(tab, url, TYPED.test(transitionType) && !transitionQualifiers.includes('forward_back'));
+    const isRevisit = transitionType === 'reload' || transitionQualifiers.includes('forward_back');
+    const way = isRevisit ? 'revisited' : TYPED.test(transitionType) ? 'typed' : undefined;
+    lifecycle.noteArrival(tab, url, transitionQualifiers.includes('client_redirect') ? undefined : way);
   } else if (frameId === 0) lifecycle.review();
   if (!isOpening && guardedTabs().some((one) => one.tabId === tabId && holdsAll(one.guard))) equipFrame(details, true);
 }
@@ -65,15 +74,10 @@ async function hear({ kind, details }) {
   if (kind === 'committed') return hearCommit(details);
   if (kind === 'unloadable') return hearDeparture({ ...details, url: undefined });
   if (kind === 'leaving' || (kind === 'request' && details.type.endsWith('_frame'))) return hearDeparture(details);
-  // These two send the form again, elsewhere.
-  if (kind === 'failed' || (kind === 'headers' && ![307, 308].includes(details.statusCode ?? 0)))
-    return endPasses(
-      ({ endsAt, request }) =>
-        endsAt === 'answer' &&
-        details.type.endsWith('_frame') &&
-        request?.method === details.method &&
-        webOrigin(request.url)?.origin === webOrigin(details.url)?.origin,
-    );
+  // These two send the request again, elsewhere.
+  const hasFailed = kind === 'failed' && !isBlock(details.error);
+  if (hasFailed || (kind === 'headers' && ![307, 308].includes(details.statusCode ?? 0)))
+    return endPasses((pass) => pass.endsAt === 'answer' && isAnswer(pass, details));
   if (kind !== 'spawned') return;
   const opener =
     knownTab(details.sourceTabId, details.sourceFrameId) ??
@@ -163,10 +167,10 @@ function adoptOpening(opening, opener, url) {
   return adopted.finally(() => openings.delete(adopted));
 }
 
-const { drive, prepareOpening, touch, release, notePerson, noteClosed, followAccess } = lifecycle;
+const { drive, prepareOpening, touch, release, noteClosed, followAccess } = lifecycle;
 
 export const guard = {
-  ...{ start, onConnect, followAccess, touch, release, notePerson, noteClosed },
+  ...{ start, onConnect, followAccess, touch, release, noteClosed },
   ...{ drive, prepareOpening, adoptOpening, noteInput, addStep, entryHold, addressHold },
   /** @type {(tab: Tab) => boolean} */
   holdsAll: (tab) => holdsAll(tab.guard),

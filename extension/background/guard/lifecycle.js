@@ -1,48 +1,53 @@
 // A tab's guard from an agent's first touch until nothing of the agent's can be left in its page.
 //
 // `driven`: an agent is using it. `released`: it has gone, but its page may still have something to send, so that is
-// refused until the person gives input or the page is left. `returned`: only what the page failed to send is held.
+// refused until the person gives input or loads another. `returned`: only what the page failed to send is held.
 import { withdraw } from '../access/approvals.js';
-import { allows, levelOf } from '../access/gate.js';
+import { allows, levelOf, prohibition } from '../access/gate.js';
 import { webOrigin } from '../access/sites.js';
 import { saveSession, session } from '../base/session.js';
 import { within } from '../base/time.js';
 import { FRAME_PATIENCE_MS } from '../browser/frames.js';
-import { MOST_UNSENT } from './proposals.js';
+import { registerHoldScripts } from '../browser/hold-scripts.js';
+import { kindOf } from '../browser/tabs.js';
 import { equip, tellModes } from './relays.js';
 import { applyRules, endPasses, hasAskingSites, LINGER_MS } from './rules.js';
-import { guardedTabs, holdsAll, hooks, openings, tabless } from './state.js';
+import { allGuards, guardedTabs, holdsAll, hooks, isBusy, openings, tabless } from './state.js';
 import { forgetSteps } from './steps.js';
 
 /** A tab that agents leave alone for this long is released, as its page is. */
 const IDLE_MS = 5 * 60_000;
-/** A closing page's last words can come this long after its tab has gone. */
-const CLOSING_MS = 5000;
 /** How long after an action a worker may still be handling its input. */
 const SETTLING_MS = 2000;
+const MOST_LINGERING = 50;
 
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let nextReview;
 
 /** Brings the rules and the pages into line with the guards. It rejects if the browser refuses the rules. */
 function publish() {
-  const moments = guardedTabs().flatMap(({ guard: { usedAt, busyUntil } }) => [
-    busyUntil,
-    usedAt + LINGER_MS,
-    usedAt + IDLE_MS,
-  ]);
+  const moments = allGuards().flatMap(({ usedAt, busyUntil }) => [busyUntil, usedAt + LINGER_MS, usedAt + IDLE_MS]);
   const next = Math.min(...moments.filter((moment) => moment >= Date.now()));
   clearTimeout(nextReview);
   if (next < Infinity) nextReview = setTimeout(review, next - Date.now() + 1);
   saveSession();
   hooks.listen();
   tellModes();
-  return applyRules();
+  const loading = [...guardedTabs().map(({ guard }) => guard), ...tabless].filter(
+    (guard) => holdsAll(guard) && (guard.isLeaving || isBusy(guard)),
+  );
+  // Without these, a page's first writes are blocked and not held.
+  const registering = registerHoldScripts([...new Set(loading.flatMap(({ hosts }) => hosts))]).catch(() => {});
+  return Promise.all([applyRules(), registering]);
 }
 
 export function review() {
-  for (const tab of guardedTabs())
-    if (tab.guard.phase === 'driven' && Date.now() - tab.guard.usedAt >= IDLE_MS) letGo(tab);
+  const isOver = (/** @type {Guard} */ { usedAt }, /** @type {number} */ span) => Date.now() - usedAt >= span;
+  for (const tab of guardedTabs()) {
+    if (tab.guard.phase === 'driven' && isOver(tab.guard, IDLE_MS)) letGo(tab);
+    else if (tab.guard.phase === 'released' && !tab.guard.holds && isOver(tab.guard, LINGER_MS)) handBack(tab);
+  }
+  session.lingering = session.lingering.filter((guard) => !isOver(guard, LINGER_MS));
   publish().catch(() => {});
 }
 
@@ -56,6 +61,7 @@ const newGuard = (agent) => ({
   usedAt: Date.now(),
   busyUntil: 0,
   unsent: [],
+  refused: [],
 });
 
 /** From now on the guard holds all writes, if the site at this address asks first. @type {(guard: Guard, address: string | undefined, tab?: Tab) => void} */
@@ -79,7 +85,7 @@ export async function drive(tab, { agent, expires, signal }, addresses, { isInpu
     phase: 'driven',
     usedAt: Date.now(),
     busyUntil: expires,
-    page: webOrigin(addresses[0])?.origin,
+    page: levelOf(addresses[0], tab) ? webOrigin(addresses[0])?.origin : guard.page,
   });
   guard.hasInput ||= isInput;
   guard.isLeaving &&= !isInput;
@@ -97,9 +103,9 @@ export async function drive(tab, { agent, expires, signal }, addresses, { isInpu
  * Puts the rules in place for a tab that is about to be opened. Returns what opens it under them.
  * @type {(job: Job, url: string | undefined) => Promise<(open: () => Promise<Tab>) => Promise<Tab>>}
  */
-export async function prepareOpening({ agent, ended, signal }, url) {
+export async function prepareOpening({ agent, ended, expires, signal }, url) {
   signal.throwIfAborted();
-  const guard = { ...newGuard(agent), page: webOrigin(url)?.origin };
+  const guard = { ...newGuard(agent), page: webOrigin(url)?.origin, busyUntil: expires };
   holdFor(guard, url);
   tabless.add(guard);
   let isOpening = false;
@@ -124,7 +130,7 @@ export async function prepareOpening({ agent, ended, signal }, url) {
 export function adopt(tab, { guard: its }, url) {
   if (!its || its.phase === 'returned' || tab.guard) return;
   const { agent, phase, holds, hosts, page } = its;
-  tab.guard = { ...newGuard(agent), phase, holds, hosts, page, hasInput: phase === 'released' };
+  tab.guard = { ...newGuard(agent), phase, holds, hosts, page };
   holdFor(tab.guard, url, tab);
   review();
   if (holdsAll(tab.guard)) equip(/** @type {GuardedTab} */ (tab)).catch(() => {});
@@ -141,7 +147,7 @@ export function touch({ guard }, { endsAction = false } = {}) {
 
 /** @type {(tab: Tab) => void} */
 function handBack(tab) {
-  if (!tab.guard || (holdsAll(tab.guard) && tab.guard.unsent.length >= MOST_UNSENT)) return;
+  if (!tab.guard) return;
   tab.guard = tab.guard.unsent.length
     ? Object.assign(tab.guard, { phase: /** @type {const} */ ('returned') })
     : undefined;
@@ -154,7 +160,8 @@ function letGo(tab) {
   withdraw((proposal) => proposal.tab === tab.id);
   endPasses((pass) => pass.tab === tab);
   forgetSteps(tab);
-  if (!guard.holds || !guard.hasInput) handBack(tab);
+  // Where agents act freely, only their text is still guarded, and only for a while.
+  if (!guard.holds && !session.marks.length) handBack(tab);
 }
 
 /** Nothing that waits is sent. @type {(tab: Tab) => void} */
@@ -171,14 +178,24 @@ export function notePerson(tab) {
   review();
 }
 
+/** Keeps what still matters of a guard whose page has gone. A closed tab's last words have its id. @type {(guard: Guard, tabId?: number) => void} */
+function linger(guard, tabId) {
+  const unsent = guard.unsent.filter(({ isWorkers }) => isWorkers || tabId);
+  if (!holdsAll(guard) && !unsent.length) return;
+  const phase = guard.phase === 'driven' ? 'released' : guard.phase;
+  const isReplaced = (/** @type {Session['lingering'][number]} */ old) =>
+    !old.tabId && !old.unsent.length && String(old.hosts) === String(guard.hosts);
+  const kept = { ...guard, phase, tabId, unsent, refused: [], usedAt: Date.now(), busyUntil: Date.now() + SETTLING_MS };
+  session.lingering = [...session.lingering.filter((old) => !isReplaced(old)), kept].slice(-MOST_LINGERING);
+}
+
 /** @type {(tab: Tab) => void} */
 export function noteClosed(tab) {
   if (!tab.guard) return;
-  const last = { ...tab.guard, tabId: tab.tabId };
   withdraw((proposal) => proposal.tab === tab.id);
+  // The workbench's tab outlives its pages.
+  linger(tab.guard, kindOf(tab).sharesTab ? undefined : tab.tabId);
   tab.guard = undefined;
-  if (holdsAll(last) || last.unsent.length) tabless.add(last);
-  setTimeout(() => tabless.delete(last) && review(), CLOSING_MS);
   review();
 }
 
@@ -192,24 +209,32 @@ export function noteDeparture(tab, url) {
   if (JSON.stringify(guard) !== before) review();
 }
 
-/** A tab has a new page, so the old one has nothing more to send. @type {(tab: GuardedTab, url: string, isPersons: boolean) => void} */
-export function noteArrival(tab, url, isPersons) {
+/**
+ * A tab has a new page, so the old one has nothing more to send. If the browser's own controls loaded it, and no agent
+ * is at work, it is the person's.
+ * @type {(tab: GuardedTab, url: string, way?: 'typed' | 'revisited') => void}
+ */
+export function noteArrival(tab, url, way) {
   const { guard } = tab;
-  const origin = webOrigin(url);
-  if (!origin && !isPersons) return;
-  const level = levelOf(url, tab);
+  const [origin, level] = [webOrigin(url), levelOf(url, tab)];
+  if (!origin && way !== 'typed') return;
+  const isPersons = guard.phase === 'driven' ? way === 'typed' && !level : !!way;
+  if (!isPersons && origin?.origin !== guard.page) linger(guard);
   Object.assign(guard, {
     page: origin?.origin,
     strangeHost: allows(url, 'read', tab) ? undefined : origin?.hostname,
     hasInput: false,
     isLeaving: false,
+    refused: [],
     holds: level ? false : guard.holds,
-    hosts: level === 'act' ? [] : guard.hosts,
-    unsent: guard.unsent.filter(({ isWorkers }) => isWorkers),
+    hosts: level ? [] : guard.hosts,
+    unsent: guard.unsent.filter(({ isWorkers }) => isWorkers && guard.phase === 'driven' && !isPersons),
   });
-  holdFor(guard, url, tab);
-  if (guard.phase === 'driven' && isPersons && !level) letGo(tab);
-  else if (guard.phase !== 'driven') handBack(tab);
+  if (guard.phase !== 'returned') holdFor(guard, url, tab);
+  if (isPersons && guard.phase === 'driven') letGo(tab);
+  // No script of ours would hear the person on a page that is off limits.
+  const isUnheard = guard.phase === 'released' && origin && prohibition(origin, 'read');
+  if (isPersons || isUnheard || guard.phase === 'returned') handBack(tab);
   review();
 }
 

@@ -8,7 +8,7 @@ import { initiatorOf } from '../base/platform.js';
 import { sleep } from '../base/time.js';
 import { kindOf } from '../browser/tabs.js';
 import { askUser, unsentLike } from './proposals.js';
-import { addPasses, byMethod, toSocket } from './rules.js';
+import { addPasses, byMethod, hasPassFor, toSocket } from './rules.js';
 import { guardedTabs, holdsAll, openingsOver, tabAround } from './state.js';
 import { stepCount } from './steps.js';
 import { PASS_MARK, passToSite } from './writes.js';
@@ -18,6 +18,7 @@ const ADOPTION_MS = 300;
 
 /** @type {Map<string, number>} The proposal about each write that was blocked, since a page may retry it many times. */
 const asked = new Map();
+let retried = '';
 
 /** @type {(block: Block) => Promise<Tab | undefined>} */
 async function tabOf({ tabId, frameId }) {
@@ -32,11 +33,16 @@ async function tabOf({ tabId, frameId }) {
 function holdAddress(tab, block) {
   const { url, tabId } = block;
   const send = async () => {
-    await addPasses(passToSite(url));
+    await addPasses(passToSite(url, tabId));
     await (tab ? kindOf(tab).navigate(tab, url) : chrome.tabs.update(tabId, { url }));
   };
   // The rules take a new tab for an agent's, and can be a little behind the grants.
-  if (!tab?.guard || tab.guard.phase === 'returned' || allows(url, 'read', tab)) return send().catch(() => {});
+  if (!tab?.guard || tab.guard.phase === 'returned' || allows(url, 'read', tab)) {
+    // If it is blocked again, that is another extension's doing.
+    const isAgain = retried === `${tabId} ${url}`;
+    retried = `${tabId} ${url}`;
+    return isAgain || send().catch(() => {});
+  }
   /** @type {Asking} */
   const asking = { write: { kind: 'address', method: 'GET', url }, page: tab.guard.page, leak: 'ungranted' };
   askUser(/** @type {GuardedTab} */ (tab), asking, { send });
@@ -57,8 +63,10 @@ function offerRepetition(tab, block, write) {
 
 /** Another extension's blocks look the same, so only those that a rule of ours explains count. @type {(block: Block) => Promise<void>} */
 export async function hearBlock(block) {
-  const { url, type, frameId, tabId } = block;
-  if (url.includes(PASS_MARK) || type === 'csp_report' || !/^(http|ws)/.test(url)) return;
+  const { type, frameId, tabId } = block;
+  const [url, mark] = block.url.split(PASS_MARK);
+  // One whose pass has ended is a second try.
+  if ((mark && hasPassFor(PASS_MARK + mark)) || type === 'csp_report' || !/^(http|ws)/.test(url)) return;
   /** @type {Write} */
   const write = { kind: 'missed', method: type === 'websocket' ? 'WebSocket' : block.method, url, ...block.body };
   const isWrite = !/^(GET|HEAD|OPTIONS)$/.test(write.method);

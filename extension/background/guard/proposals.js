@@ -8,11 +8,10 @@ import { siteOf, webOrigin } from '../access/sites.js';
 import { saveSession } from '../base/session.js';
 import { tellModes } from './relays.js';
 import { applyRules } from './rules.js';
-import { hooks } from './state.js';
-import { noteStepsSent, shownSteps, stepCount } from './steps.js';
+import { hooks, MOST_UNSENT } from './state.js';
+import { enteredTexts, noteStepsSent, shownSteps, stepCount } from './steps.js';
 
-/** A page with more endpoints than this that it could not write to has all of its writes held until it is left. */
-export const MOST_UNSENT = 100;
+const MOST_REFUSED = 200;
 
 let lastId = 0;
 /** @type {Map<string, number>} How many of a tab's writes to an endpoint wait. */
@@ -21,6 +20,14 @@ const waiting = new Map();
 /** @type {(guard: Guard, write: Pick<Write, 'method' | 'url'>) => Unsent | undefined} */
 export const unsentLike = ({ unsent }, { method, url }) =>
   unsent.find((one) => one.method === method && one.address === endpointOf(url));
+
+/** What a write says, less the tokens that every write has. @type {(fields: Field[]) => string[]} */
+const valuesOf = (fields) =>
+  fields.flatMap(([name, value]) => (value && !Bridge.secretNames.isSecretKey(name) ? value.slice(0, 100) : []));
+
+/** A page may send what was refused to another address, as in a batch. @type {(guard: Guard, fields: Field[]) => boolean} */
+export const echoesRefused = ({ refused }, fields) =>
+  fields.some(([, value]) => refused.some((old) => (old.length > 3 ? value.includes(old) : value === old)));
 
 function announceUnsent() {
   saveSession();
@@ -79,15 +86,22 @@ export function askUser(tab, asking, { send, drop }) {
   const isPages = /^(page|person)$/.test(trace?.through[0] ?? '');
   const [origin, fields] = [webOrigin(page) ?? webOrigin(write.url), fieldsOf(write)];
   const site = origin ? siteOf(origin) : '';
+  const allowance = allowanceFor(site, write, fields);
+  // A rule cannot tell one operation from another, so it could not let just this one through.
+  const isPlain =
+    !allowance.operation &&
+    !write.url.includes('?') &&
+    write.method !== 'WebSocket' &&
+    !fields.some(([name]) => /(^|\.)query$/.test(name));
   /** @type {Proposal} */
   const proposal = {
-    ...{ id, tab: tab.id, agent, site, kind: write.kind, method: write.method, leak },
+    ...{ id, tab: tab.id, agent, site, kind: write.kind, method: write.method, isPatched: write.isPatched, leak },
     group: `${tab.id} ${isPages ? 'page' : stepCount(tab)}`,
     isPages: isPages || phase !== 'driven',
     address: maskerFor(tab.id, true).mask(endpointOf(write.url)),
-    fields: shownFields(tab, write),
+    fields: shownFields(tab, write, enteredTexts(tab)),
     steps: shownSteps(tab),
-    allowance: isWrite && !leak ? allowanceFor(site, write, fields) : undefined,
+    allowance: isWrite && !leak && (write.kind !== 'missed' || isPlain) ? allowance : undefined,
   };
   const noteUnsent = isWrite ? keepUnsent(tab, asking) : undefined;
   if (phase === 'driven') hooks.log(tab, factOf(tab, id, asking), trace);
@@ -104,6 +118,10 @@ export function askUser(tab, asking, { send, drop }) {
           ? 'declined'
           : 'dropped';
     addReceipt({ address: origin?.href, agent, kind, text, fields: proposal.fields, isRoutine: kind === 'dropped' });
+    // The page's own withdrawal is no refusal, but a release is.
+    const isRefused = decision === 'withdrawn' ? tab.guard?.phase === 'released' : decision !== 'approved';
+    if (isWrite && isRefused && phase === 'driven' && !isPages && tab.guard)
+      tab.guard.refused = [...new Set([...tab.guard.refused, ...valuesOf(fields)])].slice(-MOST_REFUSED);
     noteUnsent?.(decision);
     if (isSent && !isPages && write.kind !== 'entry') noteStepsSent(tab, fields);
     if (decision === 'approved' && !isPages) hooks.resume(tab, write.kind === 'address');
@@ -120,7 +138,8 @@ export function askUser(tab, asking, { send, drop }) {
       hooks.log(tab, () => ({ kind: 'decided', id, decision: outcome }));
   }
 
-  if (phase === 'released') settle('withdrawn');
+  // Where no wrapper hears the person, an address in a released tab may be their own click.
+  if (phase === 'released' && write.kind !== 'address') settle('withdrawn');
   else if (isRetry(tab, asking)) settle('unasked');
   else propose(proposal, settle);
   return id;

@@ -2,6 +2,7 @@
 import { levelOf, prohibition } from '../access/gate.js';
 import { webOrigin } from '../access/sites.js';
 import { session } from '../base/session.js';
+import { docsOf } from '../browser/documents.js';
 import { injectHoldScripts } from '../browser/hold-scripts.js';
 import { holdsAll, tabAround } from './state.js';
 
@@ -12,7 +13,8 @@ export const relays = new Set();
 function labelOf({ phase, agent, holds, unsent }) {
   if (phase === 'driven' && holds)
     return { text: `Agent “${agent}” is working here. Changes wait for your approval.`, button: 'Take the tab back' };
-  if (phase === 'released') return { text: 'An agent has used this tab. Changes are held until you click in it.' };
+  if (phase === 'released' && holds)
+    return { text: 'An agent has used this tab. Changes are held until you click in it.' };
   return unsent.some(({ isDeclined }) => isDeclined)
     ? { text: 'This page has changes that you did not approve. They stay held until you reload it.' }
     : undefined;
@@ -23,14 +25,14 @@ function modeOf({ tab, tabId, frameId }) {
   // The workbench's pages are under one rule, so they all need their passes.
   const all = Object.values(session.tabs).some((other) => other.tabId === tabId && holdsAll(other.guard));
   const { guard } = tab ?? {};
-  if (!all && !guard) return null;
+  if (!all && guard?.phase !== 'driven' && !guard?.unsent.length) return null;
   return {
-    all,
+    all: all || !!guard?.refused.length,
     sockets: Object.values(session.tabs).some(
       (other) => other.tabId === tabId && holdsAll(other.guard) && other.guard?.hasInput,
     ),
     unsent: guard?.unsent.map(({ method, address }) => `${method} ${address}`) ?? [],
-    isReleased: guard?.phase === 'released',
+    phase: guard?.phase,
     label: guard && frameId === tab?.root ? labelOf(guard) : undefined,
   };
 }
@@ -65,7 +67,10 @@ export function equipFrame(frame, all, tab) {
 /** Puts the scripts into each of a tab's documents that lacks them. @type {(tab: GuardedTab) => Promise<unknown>} */
 export async function equip(tab) {
   const { tabId, guard } = tab;
-  const frames = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
+  const listed = (await chrome.webNavigation.getAllFrames({ tabId })) ?? [];
+  // That list misses blob: frames.
+  const unlisted = docsOf(tab).filter((doc) => !listed.some(({ frameId }) => frameId === doc.frameId));
+  const frames = [...listed, ...unlisted.map(({ frameId, origin }) => ({ frameId, url: origin }))];
   const lacking = frames.filter(
     ({ frameId }) => ![...relays].some((one) => one.tabId === tabId && one.frameId === frameId),
   );

@@ -6,7 +6,7 @@ import { SITE } from '../access/sites.js';
 import { settings } from '../access/store.js';
 import { session } from '../base/session.js';
 import { fittingSites, onSite, setRules } from '../browser/network-rules.js';
-import { allGuards, holdsAll, holdsSockets, usersTabIds } from './state.js';
+import { allGuards, guardedTabs, holdsAll, holdsSockets, isBusy, usersTabIds } from './state.js';
 
 /** Each level overrules those before it. */
 const [MARKED, GRANTED, TO_PROPOSE, TO_ACT, HELD, PASSED] = [1, 2, 3, 4, 5, 6];
@@ -16,7 +16,7 @@ const ANY_TYPE = { excludedResourceTypes: ['csp_report'] };
 export const FRAMES = { resourceTypes: ['main_frame', 'sub_frame'] };
 /** The requests of service workers and shared workers belong to no tab. */
 const NO_TAB = -1;
-/** How long after its release a tab's site is still kept from writing through those. */
+/** For this long after a page is released or gone, its site is still kept from writing through those. */
 export const LINGER_MS = 120_000;
 const PASS_MS = 120_000;
 
@@ -38,11 +38,11 @@ const idsOf = (guards) => unique(guards.flatMap(({ tabId }) => tabId ?? []));
 const hostOf = (site) => site.match(SITE)?.[3] ?? site;
 /** @type {(permission: Permission) => string[]} */
 const sitesWith = (permission) =>
-  grants().flatMap(({ site, permissions }) => (permissions.includes(permission) ? site : []));
+  grants().flatMap(({ site, permissions, tab }) => (permissions.includes(permission) && !tab ? site : []));
 
 export const hasAskingSites = () => sitesWith('propose').length + policy().capped.length > 0;
 
-/** An address, with any query. @type {(method: string, address: string) => RuleCondition[]} */
+/** An address without a query, and with any. @type {(method: string, address: string) => RuleCondition[]} */
 const toEndpoint = (method, address) =>
   method === 'WebSocket'
     ? []
@@ -62,7 +62,8 @@ export const toSocket = (url) => ({
 
 /** Agents' text does not go to an ungranted site in an address. @type {(guards: ReturnType<typeof allGuards>, users: number[]) => Promise<Rule[]>} */
 async function markRules(guards, users) {
-  if (!session.marks.length || !guards.length) return [];
+  if (!session.marks.length || !guards.some((guard) => guard.tabId || isBusy(guard))) return [];
+  const others = guards.some(isBusy) ? { tabIds: [...users, NO_TAB] } : { excludedTabIds: idsOf(guards) };
   const denied = [...settings().denied, ...policy().denied].map(hostOf).filter((host) => host !== '*');
   /** @type {(site: string) => RuleCondition} */
   const granted = (site) => {
@@ -75,7 +76,10 @@ async function markRules(guards, users) {
       block(MARKED, { urlFilter: pattern, ...(isLink ? ANY_TYPE : FRAMES) }),
     ),
     ...(await fittingSites(sitesWith('read'))).flatMap((site) => allow(GRANTED, granted(site))),
-    ...allow(GRANTED, { tabIds: [...users, NO_TAB], ...ANY_TYPE }),
+    ...guardedTabs().flatMap(({ shared, tabId }) =>
+      shared ? allow(GRANTED, { ...granted(shared.site), tabIds: [tabId] }) : [],
+    ),
+    ...allow(GRANTED, { ...others, ...ANY_TYPE }),
     // No agent can act on an ungranted page, so what that sends on is not an agent's doing.
     ...guards.flatMap(({ tabId, strangeHost }) =>
       strangeHost && tabId ? allow(GRANTED, { tabIds: [tabId], initiatorDomains: [strangeHost], ...ANY_TYPE }) : [],
@@ -103,9 +107,7 @@ async function workersHosts(guards, users) {
   const front = guards.length ? await chrome.tabs.query({ active: true }) : [];
   const inFront = front.flatMap(({ id = 0, url = '' }) => (users.includes(id) ? (URL.parse(url)?.hostname ?? []) : []));
   const isInUse = (/** @type {string} */ host) => inFront.some((other) => `.${other}`.endsWith(`.${host}`));
-  return unique(
-    guards.flatMap(({ hosts, busyUntil }) => hosts.filter((host) => Date.now() < busyUntil || !isInUse(host))),
-  );
+  return unique(guards.flatMap((guard) => guard.hosts.filter((host) => isBusy(guard) || !isInUse(host))));
 }
 
 /** @type {() => Promise<Rule[]>} */
@@ -115,7 +117,9 @@ async function build() {
   const guards = allGuards();
   const [agents, holding] = [guards.filter(({ phase }) => phase !== 'returned'), guards.filter(holdsAll)];
   const recent = holding.filter(({ phase, usedAt }) => phase === 'driven' || Date.now() - usedAt < LINGER_MS);
-  const hosts = unique(recent.flatMap((guard) => guard.hosts));
+  const popupsHosts = unique(
+    holding.filter((guard) => isBusy(guard) && (guard.hasInput || !guard.tabId)).flatMap(({ hosts }) => hosts),
+  );
   const allowed = settings().allowances.filter(({ operation }) => !operation);
   return [
     ...(await markRules(agents, users)),
@@ -124,7 +128,7 @@ async function build() {
     // A popup can write before anyone has heard of it.
     ...block(HELD, {
       excludedTabIds: unique([...users, ...idsOf(guards), NO_TAB]),
-      initiatorDomains: hosts,
+      initiatorDomains: popupsHosts,
       ...WRITES,
     }),
     ...block(HELD, { tabIds: [NO_TAB], initiatorDomains: await workersHosts(recent, users), ...WRITES }),
@@ -137,7 +141,9 @@ async function build() {
       ),
     ),
     ...allowed.flatMap(({ site, method, address }) =>
-      toEndpoint(method, address).flatMap((to) => allow(PASSED, { initiatorDomains: [hostOf(site)], ...to })),
+      toEndpoint(method, address)
+        .slice(0, 1)
+        .flatMap((to) => allow(PASSED, { initiatorDomains: [hostOf(site)], ...to })),
     ),
     ...[...passes].flatMap(({ condition, isForMarks }) =>
       allow(isForMarks ? GRANTED : PASSED, { ...ANY_TYPE, ...condition }),
@@ -146,6 +152,9 @@ async function build() {
 }
 
 export const applyRules = () => setRules('guard', build);
+
+/** @type {(mark: string) => boolean} */
+export const hasPassFor = (mark) => [...passes].some((pass) => pass.mark === mark);
 
 /** @type {(which: (pass: Pass) => unknown) => void} */
 export function endPasses(which) {

@@ -6,10 +6,11 @@ import { maskerFor } from '../access/redact.js';
 const MOST_STEPS = 30;
 
 /** @typedef {{ description: string, text?: string, field?: string, form?: string, isSent?: boolean }} Step */
-/** @type {WeakMap<Tab, { count: number, steps: Step[] }>} */
+/** @typedef {{ count: number, steps: Step[], hasBraces?: boolean }} History */
+/** @type {WeakMap<Tab, History>} */
 const histories = new WeakMap();
 
-/** @type {(tab: Tab) => { count: number, steps: Step[] }} */
+/** @type {(tab: Tab) => History} */
 function historyOf(tab) {
   const history = histories.get(tab) ?? { count: 0, steps: [] };
   histories.set(tab, history);
@@ -33,36 +34,43 @@ export function addStep(tab, step) {
   const isKept = (/** @type {Step} */ old) => !old.isSent && !!old.field && old.field !== step.field;
   history.steps = [...history.steps.filter(isKept), step].slice(-MOST_STEPS);
   history.count++;
+  history.hasBraces ||= /\{|%7b/i.test(step.text ?? '');
 }
 
-/** @type {(doc: Doc, gesture: Link.Gesture, description: string, agent: string) => void} */
-export function noteInput(doc, gesture, description, agent) {
-  const { tab, aim } = doc;
-  const text = textOf(gesture);
+/**
+ * Comes before an input, since the page may write at once. Returns what settles whether it went out.
+ * @type {(doc: Doc, gesture: Link.Gesture, description: string, agent: string) => (wasSent: boolean) => void}
+ */
+export function noteInput({ id, origin, tab, aim }, gesture, description, agent) {
+  const [text, history] = [textOf(gesture), historyOf(tab)];
   const isEntry = text !== undefined || gesture.kind === 'select' || gesture.kind === 'toggle';
-  const field = isEntry ? `${doc.id} ${aim?.target}` : undefined;
+  const [field, earlier] = [isEntry ? `${id} ${aim?.target}` : undefined, history.steps];
   // Keys add to what is there, so a text cannot be got past the marks in pieces.
   const before =
-    gesture.kind === 'fill' ? '' : (historyOf(tab).steps.find((step) => field && step.field === field)?.text ?? '');
-  const whole = text === undefined ? undefined : before.slice(-1000) + text;
-  const shown = (/** @type {string} */ entered) => (aim?.isSecret ? '[secret]' : entered);
-  const told = aim?.isSecret && gesture.kind === 'press' ? 'pressed a key' : description;
-  if (whole && gesture.kind !== 'upload') keepMarks([...marksOfText(whole), ...marksOfText(text ?? '')]);
+    (gesture.kind !== 'fill' && field && earlier.find((step) => step.field === field)?.text?.slice(-1000)) || '';
+  if (text && gesture.kind !== 'upload') keepMarks([...marksOfText(before + text), ...marksOfText(text)]);
+  // A typed Tab or Enter can lead on to a password field.
+  const shown = aim?.isSecret ? text && '[secret]' : gesture.kind === 'type' ? text?.replace(/[\t\n].+/s, ' …') : text;
+  const told = withoutRefs(aim?.isSecret && gesture.kind === 'press' ? 'pressed a key' : description);
   addStep(tab, {
     description: told,
-    text: aim?.isSecret ? whole && shown(whole) : whole,
+    text: aim?.isSecret ? shown : before + (shown ?? ''),
     field,
-    form: aim?.form ? `${doc.id} ${aim.form}` : undefined,
+    form: aim?.form ? `${id} ${aim.form}` : undefined,
   });
-  if (isEntry)
-    addReceipt({
-      address: doc.origin,
-      agent,
-      kind: 'entered',
-      text: withoutRefs(told),
-      fields: text ? [['', shown(text)]] : [],
-    });
+  history.hasBraces ||= !!text?.includes('{');
+  return (wasSent) => {
+    if (!wasSent) history.steps = earlier;
+    else if (isEntry)
+      addReceipt({ address: origin, agent, kind: 'entered', text: told, fields: shown ? [['', shown]] : [] });
+  };
 }
+
+/** @type {(tab: Tab) => boolean} */
+export const hasEnteredBraces = (tab) => !!historyOf(tab).hasBraces;
+
+/** @type {(tab: Tab) => string[]} */
+export const enteredTexts = (tab) => historyOf(tab).steps.flatMap(({ text }) => text?.replace(/ …$/, '').trim() || []);
 
 /** Rises with each action. @type {(tab: Tab) => number} */
 export const stepCount = (tab) => historyOf(tab).count;

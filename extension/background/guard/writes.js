@@ -5,12 +5,15 @@ import { fieldsOf } from '../access/fields.js';
 import { allows, levelOf } from '../access/gate.js';
 import { isGraphqlQuery } from '../access/graphql.js';
 import { isMarked } from '../access/marks.js';
+import { exposedAt } from '../access/private-sites.js';
 import { addReceipt } from '../access/receipts.js';
 import { siteOf, webOrigin } from '../access/sites.js';
-import { askUser, unsentLike } from './proposals.js';
+import { waiveUnloadIn } from '../browser/hold-scripts.js';
+import { askUser, echoesRefused, unsentLike } from './proposals.js';
 import { tell } from './relays.js';
 import { addPasses, byMethod, endPasses, FRAMES, toSocket } from './rules.js';
 import { holdsAll } from './state.js';
+import { hasEnteredBraces } from './steps.js';
 
 /** It stands in an address's fragment, which rules see and servers do not. */
 export const PASS_MARK = '#bridge-pass-';
@@ -33,47 +36,63 @@ function checked(told) {
       : undefined,
     unshown: Number(told.unshown) >>> 0,
     hasEntry: !!told.hasEntry,
+    isPatched: !!told.isPatched,
   };
 }
 
-/** Lets a page be loaded from a site though its address has a mark. @type {(url: string) => Pass} */
-export const passToSite = (url) => ({
-  condition: { ...FRAMES, urlFilter: `||${new URL(url).hostname}^` },
+/** Lets a page be loaded from a site though its address has a mark. @type {(url: string, tabId?: number) => Pass} */
+export const passToSite = (url, tabId) => ({
+  condition: { ...FRAMES, ...(tabId && { tabIds: [tabId] }), urlFilter: `||${new URL(url).hostname}^` },
   isForMarks: true,
   endsAt: 'commit',
 });
 
 /** Opens the rules for one write, and has its page send it. @type {(relay: Relay, id: number, write: Write, wasAsked: boolean) => Promise<void>} */
-async function letGo(relay, id, { kind, method, url }, wasAsked) {
-  const { origin } = new URL(url);
+async function letGo(relay, id, { kind, method, url, isPatched }, wasAsked) {
   const mark = `${PASS_MARK}${crypto.randomUUID()}`;
-  // A form's fragment would show, so its pass is for the site, and ends with the answer.
+  // A form's fragment would show, so its pass is for any form. Like a mark, an approval holds through redirects.
+  const where = wasAsked && method === 'POST' ? {} : { urlFilter: `|${new URL(url).origin}/` };
   if (kind === 'form')
-    await addPasses(
-      {
-        condition: { ...FRAMES, ...byMethod(method), urlFilter: `|${origin}/` },
-        endsAt: 'answer',
-        request: { method, url },
-      },
-      ...(wasAsked && !allows(url, 'read', relay.tab) ? [passToSite(url)] : []),
-    );
+    await Promise.all([
+      addPasses(
+        { condition: { ...FRAMES, ...byMethod(method), ...where }, endsAt: 'answer', request: { method, url }, relay },
+        ...(wasAsked && !allows(url, 'read', relay.tab) ? [passToSite(url, relay.tabId)] : []),
+      ),
+      wasAsked && waiveUnloadIn(relay),
+    ]);
+  // A wrapper of the page's may try again by itself, so its pass does not wait for a redirect.
   else if (kind !== 'message')
-    await addPasses({ condition: { ...byMethod(method), urlFilter: `|${origin}/*${mark}|` }, relay, id });
+    await addPasses({
+      condition: { ...byMethod(method), urlFilter: `${mark}|` },
+      endsAt: isPatched ? 'request' : 'answer',
+      request: { method, url },
+      mark,
+      relay,
+      id,
+    });
   tell(relay, { id, go: true, mark, wasAsked });
 }
 
-/** Why a write must be approved, if it must. @type {(relay: Relay, write: Write) => { leak?: 'ungranted' } | undefined} */
+/** Why a write must be approved, if it must. @type {(relay: Relay, write: Write) => Pick<Asking, 'leak'> | undefined} */
 function objection({ tab, page }, write) {
   const { guard } = tab ?? {};
   if (!guard) return undefined;
   const [fields, isAgents] = [fieldsOf(write), guard.phase !== 'returned'];
-  const isBoundAway = write.kind === 'form' && isAgents && levelOf(page, tab) && !allows(write.url, 'read', tab);
-  if (isBoundAway && (write.hasEntry || isMarked(write.url, fields))) return { leak: 'ungranted' };
+  if (write.kind === 'form' && isAgents && levelOf(page, tab) && (write.hasEntry || isMarked(write.url, fields))) {
+    if (!allows(write.url, 'read', tab)) return { leak: 'ungranted' };
+    // What is entered on a private site has not been asked about.
+    const sites = exposedAt(write.url).filter((site) => !exposedAt(page ?? '').includes(site));
+    if (sites.length) return { leak: sites };
+  }
+  // A text with braces in a field named `query` would look like one.
+  const mayBeQuery =
+    !hasEnteredBraces(/** @type {Tab} */ (tab)) || /graphql|\bgql\b/i.test(new URL(write.url).pathname);
   const isHeld =
     unsentLike(guard, write) ||
+    echoesRefused(guard, fields) ||
     (holdsAll(guard) && levelOf(page, tab) !== 'act') ||
     (isAgents && levelOf(write.url, tab) === 'propose');
-  if (!isHeld || write.method === 'GET' || isGraphqlQuery(write)) return undefined;
+  if (!isHeld || write.method === 'GET' || (mayBeQuery && isGraphqlQuery(write))) return undefined;
   const origin = webOrigin(page);
   const allowance = allowanceFor(origin ? siteOf(origin) : '', write, fields);
   if (!isAllowed(allowance)) return {};

@@ -64,8 +64,10 @@ export const inputOperations = {
     requirePause(tab);
     const hold = guard.entryHold(doc, input.gesture);
     if (!hold) await noteEdit(tab, input.gesture);
-    if (description && !hold) guard.noteInput(doc, input.gesture, description, job.agent);
-    else if (description) guard.addStep(tab, { description });
+    if (description && hold) guard.addStep(tab, { description });
+    const settle = description && !hold ? guard.noteInput(doc, input.gesture, description, job.agent) : undefined;
+    let wasSent = false;
+    job.ended.promise.then(() => settle?.(wasSent));
     // Its wrappers go under the tracker's, for which a held write is then a slow one.
     if (job.allows(doc.origin, 'act')) await guard.drive(tab, job, [state.url, doc.origin], { isInput: true });
     if (watch) await Watch.arm(args, watch, job);
@@ -75,15 +77,22 @@ export const inputOperations = {
         hold();
         return { result: {}, log: await readLog(tab, cursor, job) };
       };
+    const isHeld = guard.holdsAll(tab) && job.inputNeeds === 'act';
     async function send() {
       const startBy = Math.min(expires, Date.now() + START_MS);
-      const ready = await callPage(doc, 'sendInput', { input, startBy, expires }, job);
+      const ready = await callPage(doc, 'sendInput', { input, startBy, expires, isHeld }, job);
       if (input.trusted) await sendTrusted(doc, input.trusted, ready, job);
       return ready.result;
     }
     return async () => {
       const watched = () => watchOf(tab)?.whileSending(send) ?? send();
-      const result = await kindOf(tab).takeTurn(tab, !!input.trusted, watched, signal);
+      wasSent = true;
+      const result = await kindOf(tab)
+        .takeTurn(tab, !!input.trusted, watched, signal)
+        .catch((error) => {
+          wasSent = !asRefusal(error).facts.noInputSent;
+          throw error;
+        });
       try {
         await watchOf(tab)?.surveyPages(job, { afterFrame: true });
         return { result, log: await readLog(tab, cursor, job) };

@@ -1,6 +1,6 @@
 // `console`, `network` and `eval`. Each entry is admitted by its own document's origin.
 import { levelOf } from '../access/gate.js';
-import { exposedAt } from '../access/private-sites.js';
+import { isUnreadPrivate, privateRead } from '../access/private-sites.js';
 import { addReceipt } from '../access/receipts.js';
 import { Refusal } from '../base/refusal.js';
 import { callRoot } from '../browser/frames.js';
@@ -51,11 +51,11 @@ export const inspectOperations = {
         "changes here wait for the user's approval, which a script could get round",
         'use input, or ask the user for act',
       );
-    if (exposedAt(url).length)
+    if (privateRead().length || isUnreadPrivate(url))
       throw new Refusal(
         'not_granted',
-        'a private site has been read, so no script may run on another',
-        'ask the user to clear that in the Browser Bridge popup',
+        'no script may run on a private site, or anywhere once one has been read',
+        'use input, or ask the user to change that in the Browser Bridge popup',
       );
     await learnSecrets(tab, job);
     const evaluate = await prepareEvaluation(tab, job);

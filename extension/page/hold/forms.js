@@ -47,17 +47,24 @@ Hold.forms = (() => {
     };
   }
 
+  /** By now the browser may take a new tab for a popup, and send nothing. The answer then goes to a hidden frame. @type {(target: string) => string} */
+  function openTarget(target) {
+    if (/^_(self|parent|top)$/i.test(target) || frameNamed(target)) return target;
+    const name = /^_blank$/i.test(target) ? `form${Date.now()}` : target;
+    if (window.open('', name)) return name;
+    const sink = Object.assign(document.createElement('iframe'), { name, hidden: true });
+    globalThis.bridgeInjected?.add(sink);
+    document.documentElement.append(sink);
+    return name;
+  }
+
   /** The page's listeners do not hear of the copy, and so cannot change it. @type {(submission: Submission, wasAsked: boolean) => void} */
   function send({ settings, data }, wasAsked) {
     const [host, form] = ['div', 'form'].map(
       (tag) => /** @type {HTMLElement} */ (document.createElementNS(XHTML, tag)),
     );
-    const { target } = settings;
-    const isFrame = /^_(self|parent|top)$/i.test(target) || target === window.name || !!frameNamed(target);
-    // By now the browser would take a new tab for a popup, and send nothing.
-    const isInPlace = wasAsked && !isFrame && !navigator.userActivation.isActive;
-    for (const [name, value] of Object.entries({ ...settings, ...(isInPlace && { target: '_self' }) }))
-      if (value) form.setAttribute(name, value);
+    const target = wasAsked ? openTarget(settings.target) : settings.target;
+    for (const [name, value] of Object.entries({ ...settings, target })) if (value) form.setAttribute(name, value);
     const fields = document.createDocumentFragment();
     data.forEach((value, name) => {
       const field = Object.assign(/** @type {HTMLInputElement} */ (document.createElementNS(XHTML, 'input')), { name });

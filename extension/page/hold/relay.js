@@ -16,6 +16,8 @@
   let mode;
   /** @type {Map<number, { trace?: Link.Trace, logged: PromiseWithResolvers<void>, settle?: (ruling: Ruling) => void }>} A form's id is negative. */
   const open = new Map();
+  /** @type {Map<number, Link.Trace>} Those that are on their way. */
+  const sent = new Map();
   let lastForm = 0;
 
   /** @type {(message: ToRelay) => void} */
@@ -29,7 +31,8 @@
 
   /** @type {(ruling: Ruling) => void} */
   function rule(ruling) {
-    const { settle = down } = open.get(ruling.id) ?? {};
+    const { settle = down, trace } = open.get(ruling.id) ?? {};
+    if (trace && ruling.go && ruling.id > 0) sent.set(ruling.id, trace);
     close(ruling.id);
     if (ruling.wasAsked) globalThis.Bridge?.tracker?.ask('resume');
     settle(ruling);
@@ -93,11 +96,14 @@
       id,
       write,
       trace: open.get(id)?.trace,
-      isPersons: !!globalThis.Bridge?.person?.isAtWork() || (!mode?.all && navigator.userActivation.isActive),
+      isPersons:
+        !!globalThis.Bridge?.person?.isAtWork() || (mode?.phase === 'returned' && navigator.userActivation.isActive),
     });
 
   /** @type {(id: number) => void} */
   function finish(id) {
+    const trace = sent.get(id);
+    if (sent.delete(id) && trace) globalThis.Bridge?.tracker?.ask('continue', trace);
     close(id);
     post({ done: id });
   }
@@ -142,7 +148,7 @@
   /** @type {(type: string, listener: (event: any) => unknown) => void} */
   const on = (type, listener) => addEventListener(type, listener, { capture: true, signal });
   for (const type of ['pointerdown', 'keydown'])
-    on(type, ({ isTrusted }) => isTrusted && mode?.isReleased && post({ person: true }));
+    on(type, ({ isTrusted }) => isTrusted && mode?.phase === 'released' && post({ person: true }));
   on('DOMContentLoaded', showLabel);
   on('pageshow', ({ isTrusted, persisted }) => {
     // The guard forgot this page when it was left, and the page has not forgotten what it failed to send.

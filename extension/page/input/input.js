@@ -64,9 +64,11 @@ Bridge.input = (() => {
   }
 
   /** @type {PageHandlers['sendInput']} */
-  const send = ({ input, ...deadlines }) =>
+  const send = ({ input, isHeld, ...deadlines }) =>
     paced(deadlines, async (pacer) => {
       const { gesture, target, unchanged } = input;
+      if (isHeld && !globalThis.bridgeHold)
+        throw new dom.Refusal('unsupported', 'is in a frame whose writes cannot be held');
       const { verb, node, element, reached } = await locate(input);
       const { x, y } = reached ?? target.point ?? { x: 0, y: 0 };
       const point = { x, y };

@@ -53,8 +53,8 @@ pub struct Account {
     pub prompts: Vec<(Prompt, u64)>,
     /// All that has been put before the user since the action began.
     pub holds: Vec<Held>,
-    /// When the user last let a form or an address of the action's go.
-    pub load_approved_ms: Option<u64>,
+    /// When the user last let something of the action's go that has not shown itself since.
+    pub approved_ms: Option<u64>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -88,10 +88,7 @@ impl Account {
         let sent = sent.map_or(began, |fact| fact.at);
         let holds = holds::gather(facts, action);
         let since = |at: u64| at.saturating_sub(sent) - holds::paused_ms(&holds, sent, at);
-        let is_load = |held: &&Held| matches!(held.hold.kind, HoldKind::Form | HoldKind::Address);
-        let approved_load = holds.iter().filter(is_load).rfind(|held| held.is_own && held.is(Decision::Approved));
-        let load_approved_ms = approved_load.and_then(|held| held.decision).map(|(_, at)| since(at));
-        let mut account = Self { action, now_ms: since(now), load_approved_ms, ..Self::default() };
+        let mut account = Self { action, now_ms: since(now), ..Self::default() };
         for fact in facts {
             account.news +=
                 usize::from(!matches!(fact.what, Happening::Busy { .. } | Happening::Ran | Happening::Wrote));
@@ -101,7 +98,21 @@ impl Account {
         }
         account.requests = request::gather(facts, action, &since, account.place.url.as_deref());
         account.own_requests = (0..account.requests.len()).filter(|&at| account.is_own_request(at)).collect();
-        Self { holds, ..account }
+        let unseen = holds.iter().rfind(|held| held.is_own && held.is(Decision::Approved) && !account.shows(held));
+        let approved_ms = unseen.and_then(|held| held.decision).map(|(_, at)| since(at));
+        Self { holds, approved_ms, ..account }
+    }
+
+    /// Whether what was let go is known to be on its way, or could not be known.
+    fn shows(&self, Held { hold, .. }: &Held) -> bool {
+        let is_it =
+            |request: &Request| request.is_write() && request.url.split('?').next() == hold.place.url.as_deref();
+        match hold.kind {
+            HoldKind::Request => self.requests.iter().any(is_it),
+            HoldKind::Form if self.requests.iter().any(|request| is_it(request) && !request.is_document()) => true,
+            HoldKind::Form | HoldKind::Address => self.navigation.is_some(),
+            HoldKind::Beacon | HoldKind::Message | HoldKind::Missed | HoldKind::Entry => true,
+        }
     }
 
     /// `shift` turns a time since the action began into one of ours.

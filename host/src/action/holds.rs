@@ -124,7 +124,7 @@ impl Held {
             (None, HoldKind::Missed) => return wait(format!("{name} was blocked, and the user is asked about it")),
             (None, _) => return wait(format!("{name} waits for the user's approval")),
             (Some(Decision::Approved), HoldKind::Missed) => {
-                return format!("{name} was blocked, but the user allows it once; repeat the input").into();
+                return format!("{name} was blocked, but the user allows it once; repeat what led to it").into();
             }
             (Some(Decision::Approved), _) => return format!("the user approved {name}").into(),
             (Some(Decision::Declined), _) => "the user declined, so do not try another way",

@@ -130,7 +130,7 @@ fn pending_until_ms(account: &Account, is_load: bool) -> u64 {
     [loading(account), reporting(account), activity(account)]
         .into_iter()
         .chain(has_not_begun.then_some(LAG))
-        .chain(account.load_approved_ms.filter(|_| account.navigation.is_none()).map(|at_ms| after(at_ms, LAG)))
+        .chain(account.approved_ms.map(|at_ms| after(at_ms, LAG)))
         .chain(account.action_requests().map(|request| answering(account, request)))
         .chain(opening.chain(downloading))
         .chain(prompted.map(|(_, at_ms)| after(*at_ms, SELF_ANSWER)))

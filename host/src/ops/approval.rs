@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use bridge_protocol::{Reply, Result, Verdict, Wait};
+use bridge_protocol::{Code, Reply, Result, Verdict, Wait};
 use tokio::time::{Instant, sleep};
 
 use super::{
-    job::{FOR_VERDICT, Job},
+    job::Job,
     memory::Tab,
     navigate, perform,
     run::{Parked, Paused},
@@ -31,7 +31,11 @@ async fn follow(job: &Job, tab: &Tab, give_up: Instant, is_over: impl Fn() -> bo
 /// None if the agent has no action that waits. It stays parked until the user has answered, in case the client leaves.
 async fn resume(job: &Job, tab: &std::sync::Arc<Tab>) -> Result<Option<Reply>> {
     let Some(action) = tab.memory().parked_by(job.agent()) else { return Ok(None) };
-    follow(job, tab, job.deadline, || !tab.memory().logbook.account(action).awaits_user()).await?;
+    match follow(job, tab, job.deadline, || !tab.memory().logbook.account(action).awaits_user()).await {
+        // A popup may close itself as soon as its write is answered.
+        Err(error) if error.code == Code::NoSuchTab => return Ok(Some(job.cut_short(error))),
+        followed => followed?,
+    }
     if tab.memory().parked_by(job.agent()) != Some(action) {
         return Ok(None);
     }
@@ -48,14 +52,11 @@ async fn resume(job: &Job, tab: &std::sync::Arc<Tab>) -> Result<Option<Reply>> {
 }
 
 /// For writes that came after their action's verdict, or of the page's own accord. None if there are none.
-async fn await_strays(job: &Job, tab: &Tab) -> Result<Option<Reply>> {
+async fn await_strays(job: &Job, tab: &Tab, asked: &Wait) -> Result<Option<Reply>> {
     job.read_log(tab, 0).await?;
     let holds = || tab.memory().logbook.holds();
-    let asked: Vec<_> = holds().iter().filter(|held| held.is_pending()).map(|held| held.hold.id).collect();
-    if asked.is_empty() {
-        return Ok(None);
-    }
-    let those = || holds().into_iter().filter(|held| asked.contains(&held.hold.id)).collect::<Vec<_>>();
+    let ids = tab.memory().logbook.open_holds(job.agent());
+    let those = || holds().into_iter().filter(|held| ids.contains(&held.hold.id)).collect::<Vec<_>>();
     follow(job, tab, job.deadline, || !those().iter().any(Held::is_pending)).await?;
     let those = those();
     for (verdict, test) in
@@ -67,25 +68,26 @@ async fn await_strays(job: &Job, tab: &Tab) -> Result<Option<Reply>> {
             return Ok(Some(Reply { awaits_approval: verdict == Verdict::NeedsHuman, ..reply }));
         }
     }
+    let Some(approved) = holds::named(&those.iter().collect::<Vec<_>>()) else { return Ok(None) };
     let give_up = Instant::now() + Duration::from_millis(durations::SLOW_READ);
     follow(job, tab, give_up, || !tab.memory().logbook.awaits_answers(job.agent())).await?;
-    let last = tab.memory().viewer(job.agent()).last.clone();
-    let goal = format!("the user approved {}", holds::named(&those.iter().collect::<Vec<_>>()).unwrap_or_default());
-    Ok(Some(wait::finish(job, tab, last.as_deref(), &job.look(tab, FOR_VERDICT).await?, goal)))
+    wait::wait(job, asked, Some(format!("the user approved {approved}"))).await.map(Some)
 }
 
 pub async fn wait(job: &Job, asked: &Wait) -> Result<Reply> {
     let tab = job.tab(Some(&asked.tab)).await?;
-    let reply = match resume(job, &tab).await? {
-        None if asked.reason.is_none() => await_strays(job, &tab).await?,
-        resumed => resumed,
+    let Some(reply) = resume(job, &tab).await? else {
+        let strays = if asked.reason.is_none() { await_strays(job, &tab, asked).await? } else { None };
+        return match strays {
+            Some(reply) => Ok(reply),
+            None => wait::wait(job, asked, None).await,
+        };
     };
-    let Some(reply) = reply else { return wait::wait(job, asked).await };
     let has_conditions = asked.text.is_some() || asked.gone.is_some() || asked.url.is_some();
-    if !has_conditions || reply.verdict.is_some_and(|verdict| verdict != Verdict::Succeeded) {
+    if !has_conditions || reply.verdict != Some(Verdict::Succeeded) {
         return Ok(reply);
     }
-    Ok(match wait::wait(job, &Wait { human: false, reason: None, ..asked.clone() }).await {
+    Ok(match wait::wait(job, &Wait { human: false, reason: None, ..asked.clone() }, None).await {
         Ok(met) => Reply { state: met.state.clone(), ..reply.append("\n").append(met.prose()) },
         Err(error) => job.cut_short(error),
     })

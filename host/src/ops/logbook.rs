@@ -43,6 +43,9 @@ pub struct Logbook {
     /// Every fact from this number on is known.
     whole_from: u64,
     past: VecDeque<PastAction>,
+    /// The holds that were waiting for the user at the latest reply, and the last of all that there were.
+    were_pending: Vec<u32>,
+    last_hold: u32,
 }
 
 impl Logbook {
@@ -90,6 +93,15 @@ impl Logbook {
         holds::gather(&self.facts, 0)
     }
 
+    /// The holds of whose end an agent has not been told. The user may have been quicker to answer than it was to wait.
+    pub fn open_holds(&self, agent: &str) -> Vec<u32> {
+        let accounts = self.past.iter().filter(|past| past.agent == agent).map(|past| self.account(past.action));
+        let new =
+            accounts.flat_map(|account| account.holds).filter(|held| held.is_own && held.hold.id > self.last_hold);
+        let pending = self.holds().into_iter().filter(Held::is_pending);
+        new.chain(pending).map(|held| held.hold.id).chain(self.were_pending.iter().copied()).collect()
+    }
+
     /// Whether a write that an agent's actions have caused is still on its way.
     pub fn awaits_answers(&self, agent: &str) -> bool {
         let mut accounts = self.past.iter().filter(|past| past.agent == agent).map(|past| self.account(past.action));
@@ -102,6 +114,9 @@ impl Logbook {
 
     /// A line for each thing that an agent's actions have caused and that it has not been told.
     pub fn tell(&mut self, agent: &str) -> Vec<Prose> {
+        let holds = self.holds();
+        self.were_pending = holds.iter().filter(|held| held.is_pending()).map(|held| held.hold.id).collect();
+        self.last_hold = holds.last().map_or(0, |held| held.hold.id);
         let (mut lines, mut more) = (Vec::new(), 0);
         for past in self.past.iter_mut().filter(|past| past.agent == agent) {
             for outcome in aftermath::outcomes(&Account::of(&self.facts, past.action, self.now)) {

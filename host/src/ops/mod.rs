@@ -96,7 +96,7 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         Request::Read(read) => observe::read(job, read).await,
         Request::Shot(shot) => Box::pin(shot::take(job, shot)).await,
         Request::Wait(wait) if wait.human => Box::pin(approval::wait(job, wait)).await,
-        Request::Wait(wait) => Box::pin(wait::wait(job, wait)).await,
+        Request::Wait(wait) => Box::pin(wait::wait(job, wait, None)).await,
         Request::Input { tab, step, options } => Box::pin(perform::input(job, tab, step, options)).await,
         Request::Act { tab, steps, options } => Box::pin(perform::act(job, tab, steps, options)).await,
     }

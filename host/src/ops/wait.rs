@@ -90,14 +90,15 @@ impl UsersPart {
     }
 }
 
-pub fn finish(job: &Job, tab: &Tab, last: Option<&Page>, page: &Arc<Page>, goal: String) -> Reply {
+fn finish(job: &Job, tab: &Tab, last: Option<&Page>, page: &Arc<Page>, goal: String) -> Reply {
     let is_elsewhere = last.is_none_or(|last| (last.doc, &last.url) != (page.doc, &page.url));
     let draft = Draft::new(job, tab, page, Reply::saying(format!("done: {goal}")), is_elsewhere, Some(limits::BUDGET));
     let lines = draft.changes(last, page, &HashSet::new());
     draft.with_lines(&lines)
 }
 
-pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
+/// `answer` is what the user has just done about a prompt, which says more than that no wall is left.
+pub async fn wait(job: &Job, wait: &Wait, answer: Option<String>) -> Result<Reply> {
     let conditions = conditions(wait)?;
     let goal =
         |users: Option<&str>| conditions.iter().map(String::as_str).chain(users).collect::<Vec<_>>().join(" and ");
@@ -111,7 +112,8 @@ pub async fn wait(job: &Job, wait: &Wait) -> Result<Reply> {
             Ok(page) => {
                 let outcome = wait.human.then(|| users.outcome(&page, handover.is_some()));
                 if holds(wait, &page) && outcome != Some(None) {
-                    return Ok(finish(job, &tab, last.as_deref(), &page, goal(outcome.flatten())));
+                    let users = answer.as_deref().filter(|_| handover.is_none()).or(outcome.flatten());
+                    return Ok(finish(job, &tab, last.as_deref(), &page, goal(users)));
                 }
                 hidden = page.hidden;
             }

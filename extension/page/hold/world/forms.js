@@ -1,5 +1,5 @@
-/** `submit()` fires no event, so this offers the form to page/hold/forms.js, which cancels the offer if it holds it. */
-export function holdForms() {
+// `submit()` fires no event, so this offers the form to page/hold/forms.js, which cancels the offer if it holds it.
+(() => {
   /** @param {HoldKit} kit */
   function install(kit) {
     const { dispatchEvent: dispatch } = EventTarget.prototype;
@@ -19,4 +19,4 @@ export function holdForms() {
     );
   addEventListener('browser-bridge-hold-kit', join, { once: true });
   dispatchEvent(new CustomEvent('browser-bridge-hold-call'));
-}
+})();

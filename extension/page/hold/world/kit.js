@@ -1,21 +1,18 @@
-/**
- * Holds a page's writes until the worker lets them go, as a slow network would. The other files here wrap each way of
- * writing with its kit. Each is one function that runs in the page's world, and so refers to nothing outside itself.
- * @param {boolean} holdsAll Until the worker has spoken.
- */
-export function openHold(holdsAll) {
+// Holds a page's writes until the worker lets them go, as a slow network would. The other files here wrap each way of
+// writing with its kit. They run in the page's world, and leave no name there.
+(() => {
   const CHANNEL = 'browser-bridge-hold';
   /** How soon it is noticed that the extension has gone, and its rules with it. */
   const PING_MS = 100;
   const LONGEST_SHOWN = 1_000_000;
-  if (!dispatchEvent(new CustomEvent(`${CHANNEL}-call`, { cancelable: true, detail: holdsAll }))) return;
+  if (!dispatchEvent(new CustomEvent(`${CHANNEL}-call`, { cancelable: true }))) return;
   const { parse, stringify } = JSON;
 
   // Events in a shadow tree leave `window.event` alone, by which the tracker knows whose code is running.
   const host = document.createElementNS('http://www.w3.org/1999/xhtml', 'div');
   const bus = host.attachShadow({ mode: 'open' }).appendChild(host.cloneNode());
   /** @type {ReturnType<HoldKit['mode']>} */
-  let mode = { all: holdsAll, unsent: [], sockets: false };
+  let mode = { all: false, unsent: [], sockets: false };
   /** @type {(() => void)[] | null} What waits for the relay, until that has come. */
   let early = [];
   /** @type {Map<number, (mark: string | null) => void>} */
@@ -169,4 +166,4 @@ export function openHold(holdsAll) {
   }
   addEventListener(`${CHANNEL}-call`, answer);
   answer();
-}
+})();

@@ -1,58 +1,59 @@
-/** Holds `fetch`, `XMLHttpRequest` and beacons. Each body is copied at once, so what is approved is what is sent. */
-export function holdRequests() {
+// Holds `fetch`, `XMLHttpRequest` and beacons. Each body is copied at once, so what is approved is what is sent.
+(() => {
   const OVERRIDE = /^x-(http-)?method(-override)?$/i;
+  const SETTINGS =
+    'method headers signal keepalive mode credentials cache redirect referrer referrerPolicy integrity'.split(' ');
+  const BEACON_MS = 30_000;
   /** No blob has this address, so a request for it fails as one without a network does. */
   const NOWHERE = 'blob:null/declined';
 
   /** @type {(address: unknown) => string} */
   const resolved = (address) => URL.parse(String(address), document.baseURI)?.href.split('#')[0] ?? '';
 
-  /** @type {(kit: HoldKit, original: typeof fetch, args: Parameters<typeof fetch>) => Promise<Response>} */
-  async function heldFetch(kit, original, [input, init]) {
-    const request = new Request(input, init);
-    const {
-      method,
-      headers,
-      signal,
-      keepalive,
-      mode,
-      credentials,
-      cache,
-      redirect,
-      referrer,
-      referrerPolicy,
-      integrity,
-    } = request;
-    const [url, ticket] = [resolved(request.url), kit.begin()];
+  /** A wrapper of the page's may go by how an address is written. @type {(written: unknown, url: string) => string} */
+  const asWritten = (written, url) => (resolved(written) === url ? String(written).split('#')[0] : url);
+
+  /** @type {(original: Function) => boolean} */
+  const isPatched = (original) => !Function.prototype.toString.call(original).includes('[native code]');
+
+  /** The same call as it is now, for a mark to be added. @type {(request: Request, args: Parameters<typeof fetch>) => (body: ArrayBuffer, mark: string) => Parameters<typeof fetch>} */
+  function copyOfCall(request, [input, init = {}]) {
+    const url = resolved(request.url);
+    if (input instanceof Request || init.body instanceof ReadableStream) {
+      const settings = Object.fromEntries(SETTINGS.map((name) => [name, Reflect.get(request, name)]));
+      return (body, mark) => [new Request(url + mark, { ...settings, body: body.byteLength ? body : null })];
+    }
+    const headers =
+      init.headers instanceof Headers ? new Headers(init.headers) : JSON.parse(JSON.stringify(init.headers ?? {}));
+    const copy = { ...init, method: request.method, headers, body: copyOf(init.body)[0] };
+    return (_, mark) => [asWritten(input, url) + mark, copy];
+  }
+
+  /** @type {(kit: HoldKit, original: typeof fetch, args: Parameters<typeof fetch>, isPatched: boolean) => Promise<Response>} */
+  async function heldFetch(kit, original, args, isPatched) {
+    const request = new Request(...args);
+    const { method, headers, signal, keepalive } = request;
+    const [callWith, ticket] = [copyOfCall(request, args), kit.begin()];
     try {
-      const body = typeof init?.body === 'string' ? init.body : await request.arrayBuffer();
+      const body = await request.arrayBuffer();
       const described = await kit.describe(body, headers.get('content-type') ?? '');
       const override = [...headers].find(([name]) => OVERRIDE.test(name))?.[1];
+      /** @type {Write} */
+      const write = {
+        kind: keepalive ? 'beacon' : 'request',
+        method,
+        url: resolved(request.url),
+        override,
+        isPatched,
+        ...described,
+      };
       signal.throwIfAborted();
       const mark = await new Promise((resolve, reject) => {
         signal.addEventListener('abort', () => reject(signal.reason));
-        ticket
-          .ask({ write: { kind: keepalive ? 'beacon' : 'request', method, url, override, ...described } })
-          .then(resolve);
+        ticket.ask({ write }).then(resolve);
       });
       if (mark === null) throw new TypeError('Failed to fetch');
-      const settings = {
-        method,
-        headers,
-        signal,
-        keepalive,
-        mode,
-        credentials,
-        cache,
-        redirect,
-        referrer,
-        referrerPolicy,
-        integrity,
-      };
-      return await original(url + mark, {
-        ...settings,
-        body: typeof body === 'string' || body.byteLength ? body : null,
-      });
+      return await original(...callWith(body, mark));
     } finally {
       ticket.end();
     }
@@ -125,22 +126,30 @@ export function holdRequests() {
         );
         if (opened.get(request) !== state) return;
         const mark = await ticket.ask({
-          write: { kind: 'request', method, url: state.url, override: header(OVERRIDE), ...described },
+          write: {
+            kind: 'request',
+            method,
+            url: state.url,
+            override: header(OVERRIDE),
+            isPatched: [open, send].some(isPatched),
+            ...described,
+          },
         });
         if (opened.get(request) !== state) return;
         request.addEventListener('loadend', ticket.end, { once: true });
-        sendTo(request, mark === null ? NOWHERE : state.url + mark, body);
+        sendTo(request, mark === null ? NOWHERE : asWritten(state.args[1], state.url) + mark, body);
       });
     });
   }
 
   /** @param {HoldKit} kit */
   function install(kit) {
+    const isFetchPatched = isPatched(fetch);
     kit.wrap(window, 'fetch', (original, _, args) => {
       const request = args[0] instanceof Request ? args[0] : undefined;
       const method = String(args[1]?.method ?? request?.method ?? 'GET').toUpperCase();
       return kit.isHeld(method, resolved(request?.url ?? args[0]))
-        ? heldFetch(kit, original, /** @type {any} */ (args))
+        ? heldFetch(kit, original, /** @type {any} */ (args), isFetchPatched)
         : original(...args);
     });
     holdXhr(kit);
@@ -153,6 +162,8 @@ export function holdRequests() {
           write: { kind: 'beacon', method: 'POST', url, ...(await kit.describe(bytes, type)) },
         });
         if (mark !== null) original(url + mark, body);
+        // Nothing tells a page when its beacon has gone.
+        setTimeout(ticket.end, BEACON_MS);
       });
       return true;
     });
@@ -161,4 +172,4 @@ export function holdRequests() {
   const join = (/** @type {any} */ { detail: kit }) => kit.add('requests', kit.holdsAny, () => install(kit));
   addEventListener('browser-bridge-hold-kit', join, { once: true });
   dispatchEvent(new CustomEvent('browser-bridge-hold-call'));
-}
+})();

@@ -1,5 +1,5 @@
-/** Holds a WebSocket's messages, in their order. No network rule sees those, so this is all that does. */
-export function holdSockets() {
+// Holds a WebSocket's messages, in their order. No network rule sees those, so this is all that does.
+(() => {
   const EVENTS = ['open', 'message', 'error', 'close'];
 
   /** @param {HoldKit} kit */
@@ -104,4 +104,4 @@ export function holdSockets() {
   const join = (/** @type {any} */ { detail: kit }) => kit.add('sockets', kit.holdsAny, () => install(kit));
   addEventListener('browser-bridge-hold-kit', join, { once: true });
   dispatchEvent(new CustomEvent('browser-bridge-hold-call'));
-}
+})();

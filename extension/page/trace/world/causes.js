@@ -311,6 +311,7 @@ export function trackCauses(channel) {
       sent: () => void Object.assign(run ?? {}, { isSent: true }),
       interrupt: () => void Object.assign(run ?? {}, { isInterrupted: true }),
       resume: () => void Object.assign(run ?? {}, { resumedAt: now() }),
+      continue: (trace) => void (isOurs(trace) && resume(via(trace, 'request'))),
       rest: () => void Object.assign(run ?? {}, { isActive: false }),
       arm(options) {
         const counts = { turns: 0, defaulting: 0, ranAt: -Infinity, firstRanAt: Infinity };

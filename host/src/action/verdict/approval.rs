@@ -33,8 +33,11 @@ impl Evidence<'_> {
         let own = || self.account.own_holds();
         let refused = own().filter(|held| held.is_refused() && !self.is_dispensable(held));
         let missed = own().filter(|held| held.hold.kind == HoldKind::Missed && !self.is_repeated(held));
+        // With a part of it sent, the change may have been made.
+        let has_sent = own().any(|held| held.is(Decision::Approved) && held.hold.kind != HoldKind::Missed);
+        let if_refused = if has_sent { Verdict::Uncertain } else { Verdict::Blocked };
         (standing(own().filter(|held| held.is_pending())).map(|reason| (Verdict::NeedsHuman, reason)))
-            .or_else(|| standing(refused).map(|reason| (Verdict::Blocked, reason)))
+            .or_else(|| standing(refused).map(|reason| (if_refused, reason)))
             .or_else(|| standing(missed).map(|reason| (Verdict::Uncertain, reason)))
     }
 
