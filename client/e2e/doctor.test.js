@@ -146,6 +146,7 @@ async function startManaged(t, policy) {
 test("an administrator's policy beats the user's grants", async (t) => {
   const user = await startManaged(t, {
     deniedSites: ['*.Bank.test', '*://*.payroll.test/*'],
+    proposeOnlySites: ['127.0.0.1'],
     forbiddenPermissions: ['script', 'debugger'],
   });
   const settings = await openSettings(user);
@@ -163,6 +164,14 @@ test("an administrator's policy beats the user's grants", async (t) => {
     /policy forbids the permission script/,
   );
   await until(async () => !(await user.client('browsers')).out.includes('trusted'));
+
+  await enterSite(settings, 'grant', '127.0.0.1');
+  const site = await startSite();
+  t.after(site.stop);
+  const served = site.add('<form method=post action=pay><button>Pay</button></form>');
+  await user.client('open', served.url);
+  assert.match((await user.client('click', served.url, '"Pay"')).out, /^needs_human.*waits for the user's approval/);
+  assert.deepEqual(served.received('pay'), []);
 });
 
 test('a policy that is not understood closes every site, and the popup and the doctor say why', async (t) => {
