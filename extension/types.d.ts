@@ -33,6 +33,8 @@ interface Stored {
   grants: Grant[];
   denied: string[];
   private: string[];
+  /** The origins among those that agents have read, and the browser's windows at the time. */
+  privateRead: { origins: string[]; windows: number[] };
   allowances: Allowance[];
   /** Whether receipts are kept. */
   receipts: boolean;

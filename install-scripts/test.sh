@@ -44,9 +44,9 @@ end_to_end client/e2e/*.test.js
 if [ "${1:-}" != --full ]; then
   # Two runners with equal shares: one would sort the longest file last, and leave a core idle.
   export BRIDGE_TEST_BROWSER=firefox-esr
-  end_to_end --test-concurrency=1 client/e2e/{harmless,verdict}.test.js &
+  end_to_end --test-concurrency=1 client/e2e/verdict.test.js &
   verdicts=$!
-  end_to_end --test-concurrency=1 client/e2e/{act,person,readback}.test.js
+  end_to_end --test-concurrency=1 client/e2e/{act,person}.test.js
   wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.

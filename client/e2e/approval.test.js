@@ -413,9 +413,20 @@ test('the popup shares one tab while it stays on its site, and looking includes 
   await Promise.all([shared.close(), other.close()]);
 });
 
-test('the receipts of all that outlast a restart, and can be exported, switched off and cleared', async () => {
+test('the reading of a private site outlasts a reload of the extension, but not the browser', async () => {
+  await user.set('setPrivate', { site: 'mail.localhost', isOn: true });
+  await user.client('open', site.add('Inbox').at('mail.localhost'));
+  const [{ pid }] = user.hosts();
+  await (await user.find(EXTENSION, 'service_worker')).eval('chrome.runtime.reload()').catch(() => {});
+  await until(() => user.hosts().some((host) => host.pid !== pid));
+  const elsewhere = site.add('Elsewhere').at('localhost');
+  assertVerdict(await user.client('open', elsewhere), 'needs_human');
   await user.stop();
   user = await startApprover({}, { tools: user, profile: user.folder });
+  assertVerdict(await user.client('open', elsewhere), 'succeeded');
+});
+
+test('the receipts of all that have outlasted the restart, and can be exported, switched off and cleared', async () => {
   const view = await user.visit(`${EXTENSION}/ui/receipts.html`, { newWindow: true });
   await view.shows(
     /Approved by you POST \S+order[\s\S]*12 Harbour Road <b>[\s\S]*Entered filled textbox "Password"[\s\S]*Read the page/,

@@ -17,7 +17,8 @@ const world = sharedWorld(async () => {
     '<body style="background:blue"><input id=f autofocus><script>addEventListener("visibilitychange", () => log.push("visibility"))</script>',
   );
   const tab = await user.visit(front.url);
-  await (await user.popup(tab)).click('Allow');
+  const popup = await user.popup(tab);
+  for (const label of ['Act freely', 'Allow']) await popup.click(label);
   await until(async () => (await user.client('observe', front.url)).code === 0);
   await user.cdp('Target.activateTarget', { targetId: tab.targetId });
   await tab.detach();

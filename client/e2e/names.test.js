@@ -16,7 +16,8 @@ const world = sharedWorld(startUserBrowser);
 test('they are the same, and in the same order', async () => {
   const served = world.site.add(fs.readFileSync(new URL('fixtures/names.html', import.meta.url), 'utf8'));
   const tab = await world.visit(served.url);
-  await (await world.popup(tab)).click('Allow');
+  const popup = await world.popup(tab);
+  for (const label of ['Act freely', 'Allow']) await popup.click(label);
   const ours = await until(async () => (await world.client('observe', '127.0.0.1', '--all', '--json')).json.nodes);
 
   const { nodes } = await tab.send('Accessibility.getFullAXTree');

@@ -135,7 +135,7 @@ test('the popup is true after a restart, while stopped and beside another browse
   await popup.shows(/Agents cannot see this site/);
   await popup.click('Resume');
   await popup.shows(/user resume[\s\S]*user revoke[\s\S]*user stop/);
-  await popup.click('Allow');
+  for (const label of ['Act freely', 'Allow']) await popup.click(label);
   await popup.shows(/Activity\s+user grant/);
   const { history } = (await user.client('history', '--agent', 'user', '--json')).json;
   const here = `127.0.0.1:${site.port}`;

@@ -2,6 +2,7 @@
 import { declineAllIfClosed } from './access/approvals.js';
 import { endShareIfLeft } from './access/grants.js';
 import { loadPolicy } from './access/policy.js';
+import { restoreRead } from './access/private-sites.js';
 import { declineIfClosed } from './access/prompts.js';
 import { notePageLeft } from './access/redact.js';
 import { accessEvents, loadSettings, settings, update } from './access/store.js';
@@ -113,6 +114,8 @@ chrome.runtime.onConnect.addListener((port) => {
   const tabId = port.sender?.tab?.id ?? -1;
   port.onMessage.addListener((message) => (message.facts ? hearPage(port, message) : noteInput(tabId, 'person')));
 });
+
+chrome.runtime.onInstalled.addListener(({ reason }) => reason === 'update' && ready.then(restoreRead));
 
 // These wake the worker, which connects as it starts.
 for (const event of [chrome.runtime.onStartup, chrome.runtime.onInstalled, chrome.alarms.onAlarm])

@@ -2,7 +2,7 @@
 import { saveSession, session } from '../base/session.js';
 import { announceView } from '../base/view-events.js';
 import { denialCovers, webOrigin } from './sites.js';
-import { settings } from './store.js';
+import { settings, update } from './store.js';
 
 const MOST_READ = 2000;
 
@@ -21,6 +21,21 @@ export function noteRead(origins) {
   );
   saveSession();
   announceView();
+  if (fresh.some(isPrivate)) keepRead();
+}
+
+const windowIds = async () => (await chrome.windows.getAll()).flatMap(({ id }) => id ?? []);
+
+/** A reload of the extension empties its session, but leaves agents with what they have read. */
+export async function keepRead() {
+  const windows = await windowIds();
+  await update({ privateRead: { origins: session.read.filter(isPrivate), windows } });
+}
+
+/** After what may be the extension's reload. Its windows tell that it is the same run of the browser. */
+export async function restoreRead() {
+  const { origins, windows } = settings().privateRead;
+  if (origins.length && (await windowIds()).some((id) => windows.includes(id))) noteRead(origins);
 }
 
 export const privateRead = () =>
@@ -36,5 +51,5 @@ export const exposedAt = (address) => privateRead().filter((site) => !covers(sit
 export function forgetRead() {
   session.read = [];
   saveSession();
-  announceView();
+  return keepRead();
 }

@@ -10,6 +10,7 @@ let stored = {
   grants: [],
   denied: [],
   private: [],
+  privateRead: { origins: [], windows: [] },
   allowances: [],
   receipts: true,
   stopped: false,

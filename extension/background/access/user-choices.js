@@ -5,7 +5,7 @@ import { answerProposals } from './approvals.js';
 import { noteChoice } from './choice-log.js';
 import { prohibition } from './gate.js';
 import { deny, grant, narrow, revoke } from './grants.js';
-import { forgetRead } from './private-sites.js';
+import { forgetRead, keepRead } from './private-sites.js';
 import { answer } from './prompts.js';
 import { clearReceipts, readReceipts } from './receipts.js';
 import { requireSite, typicalOrigin } from './sites.js';
@@ -61,14 +61,19 @@ export const userChoices = {
     run({ site: typed, isOn }) {
       const site = requireSite(typed);
       const sites = [...settings().private.filter((other) => other !== site), ...(isOn ? [site] : [])];
-      return changeSite('configure', site, () => update({ private: sites }), `private ${isOn ? 'on' : 'off'}`);
+      return changeSite(
+        'configure',
+        site,
+        () => update({ private: sites }).then(keepRead),
+        `private ${isOn ? 'on' : 'off'}`,
+      );
     },
   },
   forgetRead: {
     from: ['popup', 'settings'],
     run() {
       noteChoice('configure', undefined, 'reading of private sites cleared');
-      forgetRead();
+      return forgetRead();
     },
   },
   readReceipts: { from: ['receipts'], run: readReceipts },
