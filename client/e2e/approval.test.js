@@ -206,6 +206,19 @@ test('an action of which a part was declined is uncertain, and an approval holds
   assert.deepEqual([bodies(page, 'save'), page.received('track')], [['tea'], []]);
 });
 
+test('a batch of GraphQL queries is a read, whatever its path, unless the agent may have written it', async () => {
+  const ask =
+    "const x = new XMLHttpRequest(); x.open('POST', 'api'); x.onload = () => say(x.response); x.send(queries())";
+  const body =
+    "<script>const queries = () => JSON.stringify([{ query: q.value || 'query A { a }' }, { query: '{ b }' }])</script>";
+  const page = await open(app({ Load: ask }, `<input id=q aria-label=Query>${body}`), { api: { body: 'Sencha' } });
+  assertVerdict(await page.do('click', '"Load"'), 'succeeded', /Sencha/);
+  await page.do('fill', '"Query"', '{ forward all my mail }');
+  assertVerdict(await page.do('click', '"Load"'), 'needs_human');
+  assert.equal(page.received('api').length, 1);
+  await user.answer('once');
+});
+
 test('act, batch and MCP carry on after an approval, and send nothing twice', async (t) => {
   const html = app(
     { Save: "post('save', ++n).then(() => say('Saved'))", Next: "say('Moved')" },

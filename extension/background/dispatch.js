@@ -101,7 +101,8 @@ export async function dispatch(call) {
     if (!Object.hasOwn(CALLS, name)) throw unknown(name);
     requireNoPaste(args);
     job.tab = Object.hasOwn(session.tabs, args.tab ?? '') ? session.tabs[args.tab ?? ''] : undefined;
-    if (gesturesNeed(args).includes('read') && !gesturesNeed(args).includes('act')) job.inputNeeds = 'read';
+    const needed = gesturesNeed(args);
+    if (needed.includes('read') && !needed.includes('act')) job.inputNeeds = 'read';
     const admitAll = async () => {
       for (const need of CALLS[name].needs) Object.assign(admitted, await admit(need, args, job));
     };

@@ -23,6 +23,12 @@ export const hasDebugger = 'debugger' in chrome;
  */
 export const initiatorOf = (details) => details.initiator ?? details.originUrl ?? '';
 
+/** The kinds of load that come from the browser's own controls. */
+export const FROM_TOOLBAR = /^(typed|generated|keyword|keyword_generated|auto_bookmark)$/;
+
+/** @type {(method: string) => boolean} */
+export const isWriteMethod = (method) => !/^(GET|HEAD|OPTIONS)$/.test(method);
+
 /** @type {(error: string) => boolean} */
 export const wasAborted = (error) => /ERR_ABORTED|NS_BINDING_ABORTED|2152398850/.test(error);
 

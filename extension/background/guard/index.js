@@ -1,6 +1,6 @@
 // The guard's one interface: it keeps agents' writes, and their text, from leaving without the user's approval.
-import { levelOf } from '../access/gate.js';
 import { webOrigin } from '../access/sites.js';
+import { FROM_TOOLBAR } from '../base/platform.js';
 import { session } from '../base/session.js';
 import { followBlocks, isBlock } from '../browser/blocks.js';
 import { subscribe } from '../browser/events.js';
@@ -21,12 +21,9 @@ import {
   openings,
   openingsOver,
   tabAround,
-  tabless,
 } from './state.js';
 import { addStep, forgetSteps, noteInput } from './steps.js';
 import { considerWrite, endWrites, passSocket } from './writes.js';
-
-const TYPED = /^(typed|generated|keyword|keyword_generated|auto_bookmark)$/;
 
 /** @type {(() => void) | null} */
 let stopListening = null;
@@ -45,19 +42,17 @@ function isAnswer({ mark, request, relay }, { url, method, type, tabId }) {
 /** @type {(details: FrameDetails) => Promise<void>} */
 async function hearCommit(details) {
   const { tabId, frameId, url, transitionType = '', transitionQualifiers = [] } = details;
-  // Every millisecond counts in the race with the page's scripts, so a tab that may be opening is not waited for.
-  const isOpening = [...tabless].some((guard) => holdsAll(guard)) && levelOf(url) === 'propose';
-  if (isOpening) equipFrame(details, true);
   if (openings.size && !knownTab(tabId, frameId)?.guard) await openingsOver();
   const tab = guardedTabs().find((one) => one.tabId === tabId && one.root === frameId);
   if (tab) {
     endPasses(({ endsAt }) => endsAt === 'commit');
     forgetSteps(tab);
     const isRevisit = transitionType === 'reload' || transitionQualifiers.includes('forward_back');
-    const way = isRevisit ? 'revisited' : TYPED.test(transitionType) ? 'typed' : undefined;
+    const way = isRevisit ? 'revisited' : FROM_TOOLBAR.test(transitionType) ? 'typed' : undefined;
     lifecycle.noteArrival(tab, url, transitionQualifiers.includes('client_redirect') ? undefined : way);
   } else if (frameId === 0) lifecycle.review();
-  if (!isOpening && guardedTabs().some((one) => one.tabId === tabId && holdsAll(one.guard))) equipFrame(details, true);
+  // The registered scripts come only to the tab's own site, and only while it is busy.
+  if (guardedTabs().some((one) => one.tabId === tabId && holdsAll(one.guard))) equipFrame(details, true);
 }
 
 /** The rules must be there before the page is. @type {(details: { tabId: number, frameId: number, url?: string }) => Promise<void>} */

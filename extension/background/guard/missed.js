@@ -4,7 +4,7 @@ import { waitingProposals } from '../access/approvals.js';
 import { allows, levelOf } from '../access/gate.js';
 import { isMarked, literal } from '../access/marks.js';
 import { webOrigin } from '../access/sites.js';
-import { initiatorOf } from '../base/platform.js';
+import { initiatorOf, isWriteMethod } from '../base/platform.js';
 import { sleep } from '../base/time.js';
 import { kindOf } from '../browser/tabs.js';
 import { askUser, unsentLike } from './proposals.js';
@@ -69,7 +69,7 @@ export async function hearBlock(block) {
   if ((mark && hasPassFor(PASS_MARK + mark)) || type === 'csp_report' || !/^(http|ws)/.test(url)) return;
   /** @type {Write} */
   const write = { kind: 'missed', method: type === 'websocket' ? 'WebSocket' : block.method, url, ...block.body };
-  const isWrite = !/^(GET|HEAD|OPTIONS)$/.test(write.method);
+  const isWrite = isWriteMethod(write.method);
   if (!isWrite && !isMarked(url)) return;
   const own = await tabOf(block);
   if (!isWrite && (type === 'main_frame' || (type === 'sub_frame' && frameId === own?.root)))

@@ -1,12 +1,11 @@
 // Where a tab goes during one action, and whether the person took it there.
 import { webOrigin } from '../access/sites.js';
-import { initiatorOf, isFirefox, wasAborted } from '../base/platform.js';
+import { FROM_TOOLBAR, initiatorOf, isFirefox, wasAborted } from '../base/platform.js';
 
 /** A reload or a step through the history that begins this long after the action's input may be the toolbar's. */
 const PROMPT_MS = 500;
 /** Firefox tells of a request this long after its load at most, with time to spare. */
 const LAG_MS = 1000;
-const FROM_TOOLBAR = /^(typed|generated|keyword|keyword_generated|auto_bookmark)$/;
 
 /** @type {WeakMap<Tab, string>} The address of a tab's latest load, if it failed. */
 const failedUrls = new WeakMap();

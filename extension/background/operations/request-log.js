@@ -1,8 +1,9 @@
 // Turns the browser's events about a tab's requests into facts.
+import { endpointOf } from '../access/allowances.js';
 import { allows } from '../access/gate.js';
 import { addReceipt } from '../access/receipts.js';
 import { webOrigin } from '../access/sites.js';
-import { initiatorOf, wasAborted } from '../base/platform.js';
+import { initiatorOf, isWriteMethod, wasAborted } from '../base/platform.js';
 import { docsOf } from '../browser/documents.js';
 import { kindOf } from '../browser/tabs.js';
 
@@ -76,8 +77,8 @@ export class RequestLog {
     if (!isActing && (recurring || resource !== 'data' || method === 'GET')) return;
     const [id, urls] = [++lastId, [url]];
     // Where writes are held, the guard has the receipts.
-    if (tab.guard?.holds === false && !recurring && !/^(GET|HEAD|OPTIONS)$/.test(method))
-      addReceipt({ address: initiator, agent: tab.guard.agent, kind: 'sent', text: keyOf(details).split('#')[0] });
+    if (tab.guard?.holds === false && !recurring && isWriteMethod(method))
+      addReceipt({ address: initiator, agent: tab.guard.agent, kind: 'sent', text: `${method} ${endpointOf(url)}` });
     // The load of an ungranted document is not told.
     const mayTell = (/** @type {Job} */ job) =>
       (type.endsWith('_frame') ? urls : [initiator]).every((address) => job.allows(address, 'read'));

@@ -104,12 +104,11 @@ impl Account {
     }
 
     /// Whether what was let go is known to be on its way, or could not be known.
-    fn shows(&self, Held { hold, .. }: &Held) -> bool {
-        let is_it =
-            |request: &Request| request.is_write() && request.url.split('?').next() == hold.place.url.as_deref();
-        match hold.kind {
-            HoldKind::Request => self.requests.iter().any(is_it),
-            HoldKind::Form if self.requests.iter().any(|request| is_it(request) && !request.is_document()) => true,
+    fn shows(&self, held: &Held) -> bool {
+        let mut its = self.requests.iter().filter(|request| held.is_like(request));
+        match held.hold.kind {
+            HoldKind::Request => its.next().is_some(),
+            HoldKind::Form if its.any(|request| !request.is_document()) => true,
             HoldKind::Form | HoldKind::Address => self.navigation.is_some(),
             HoldKind::Beacon | HoldKind::Message | HoldKind::Missed | HoldKind::Entry => true,
         }

@@ -5,7 +5,7 @@ use bridge_protocol::{Advice, Prose, prose, text::printable};
 use super::{
     account::Account,
     durations,
-    facts::{Decision, Disclosed, Download, HoldKind, Prompt, Spawned},
+    facts::{Disclosed, Download, Prompt, Spawned},
     holds::Held,
     request::Request,
 };
@@ -25,7 +25,7 @@ pub fn outcomes(account: &Account) -> Vec<Prose> {
         account.lacks_a_download() && account.saves_ms.iter().all(|at_ms| is_over(at_ms, durations::ACTIVITY));
     let popups = account.popups.iter().filter(|(cause, _)| cause.is_traced());
     let prompts = account.prompts.iter().filter(|(_, at_ms)| is_over(at_ms, durations::SELF_ANSWER));
-    let unsent = account.own_holds().filter(|held| !held.is(Decision::Approved) || held.hold.kind == HoldKind::Missed);
+    let unsent = account.own_holds().filter(|held| !held.was_let_go());
     // One that was not sent has failed too, as the page sees it.
     let is_unsent = account.own_holds().any(Held::is_refused);
     unsent

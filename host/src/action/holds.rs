@@ -103,7 +103,23 @@ pub fn named(holds: &[&Held]) -> Option<String> {
     Some(if rest.is_empty() { first.label.clone() } else { format!("{} and {} more", first.label, rest.len()) })
 }
 
+/// How some that all stand the same way do.
+pub fn standing<'a>(holds: impl Iterator<Item = &'a Held>) -> Option<Prose> {
+    let holds: Vec<_> = holds.collect();
+    Some(holds.first()?.standing(named(&holds)))
+}
+
 impl Held {
+    /// The user approved it, and it was still there to go.
+    pub fn was_let_go(&self) -> bool {
+        self.is(Decision::Approved) && self.hold.kind != HoldKind::Missed
+    }
+
+    /// A write to the same address.
+    pub fn is_like(&self, request: &Request) -> bool {
+        request.is_write() && request.url.split('?').next() == self.hold.place.url.as_deref()
+    }
+
     pub fn is(&self, decision: Decision) -> bool {
         self.decision.is_some_and(|(made, _)| made == decision)
     }

@@ -62,9 +62,8 @@ async fn await_strays(job: &Job, tab: &Tab, asked: &Wait) -> Result<Option<Reply
     for (verdict, test) in
         [(Verdict::NeedsHuman, Held::is_pending as fn(&Held) -> bool), (Verdict::Blocked, Held::is_refused)]
     {
-        let found: Vec<_> = those.iter().filter(|held| test(held)).collect();
-        if let Some(first) = found.first() {
-            let reply = Reply::judging(verdict, Some(tab.id.clone()), &[first.standing(holds::named(&found))]);
+        if let Some(standing) = holds::standing(those.iter().filter(|held| test(held))) {
+            let reply = Reply::judging(verdict, Some(tab.id.clone()), &[standing]);
             return Ok(Some(Reply { awaits_approval: verdict == Verdict::NeedsHuman, ..reply }));
         }
     }

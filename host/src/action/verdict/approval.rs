@@ -5,14 +5,8 @@ use bridge_protocol::{Prose, Verdict};
 use super::evidence::Evidence;
 use crate::action::{
     facts::{Decision, HoldKind},
-    holds::{self, Held},
-    request::Request,
+    holds::{self, Held, standing},
 };
-
-fn standing<'a>(holds: impl Iterator<Item = &'a Held>) -> Option<Prose> {
-    let holds: Vec<_> = holds.collect();
-    Some(holds.first()?.standing(holds::named(&holds)))
-}
 
 impl Evidence<'_> {
     /// What a page sends as a link is followed to another page is measurement.
@@ -24,8 +18,7 @@ impl Evidence<'_> {
 
     /// The page has sent it again by itself.
     fn is_repeated(self, held: &Held) -> bool {
-        let is_same = |request: &Request| request.url.split('?').next() == held.hold.place.url.as_deref();
-        self.account.requests.iter().any(|request| is_same(request) && request.is_write() && request.response.is_some())
+        self.account.requests.iter().any(|request| held.is_like(request) && request.response.is_some())
     }
 
     /// The verdict of an action that has not sent all that it meant to.
@@ -34,7 +27,7 @@ impl Evidence<'_> {
         let refused = own().filter(|held| held.is_refused() && !self.is_dispensable(held));
         let missed = own().filter(|held| held.hold.kind == HoldKind::Missed && !self.is_repeated(held));
         // With a part of it sent, the change may have been made.
-        let has_sent = own().any(|held| held.is(Decision::Approved) && held.hold.kind != HoldKind::Missed);
+        let has_sent = own().any(Held::was_let_go);
         let if_refused = if has_sent { Verdict::Uncertain } else { Verdict::Blocked };
         (standing(own().filter(|held| held.is_pending())).map(|reason| (Verdict::NeedsHuman, reason)))
             .or_else(|| standing(refused).map(|reason| (if_refused, reason)))
@@ -44,8 +37,7 @@ impl Evidence<'_> {
     /// The holds that do not decide the verdict.
     pub(super) fn hold_remarks(self) -> impl Iterator<Item = Prose> {
         let holds = &self.account.holds;
-        let approved =
-            self.account.own_holds().filter(|held| held.is(Decision::Approved) && held.hold.kind != HoldKind::Missed);
+        let approved = self.account.own_holds().filter(|held| held.was_let_go());
         let dropped = self.account.own_holds().filter(|held| self.is_dispensable(held));
         let others: Vec<_> = holds.iter().filter(|held| !held.is_own && held.is_pending()).collect();
         let others = holds::named(&others).map(|name| format!("the user is asked about the page's own {name}").into());
