@@ -219,4 +219,12 @@ interface Aim {
   target: number;
   form?: number;
   isSecret: boolean;
+  password?: SavedPassword;
+}
+
+/** A password that the browser has filled in, and that an input would use. */
+interface SavedPassword {
+  field: number;
+  /** The page cannot read it yet. */
+  isLocked: boolean;
 }

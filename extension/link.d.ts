@@ -35,7 +35,7 @@ declare namespace Link {
     eval: { args: Eval; result: Evaluated; needs: 'page'; sendsInput: true };
   }
   type CallName = keyof Calls;
-  type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script' | 'propose';
+  type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script' | 'propose' | 'reveal';
   type Setting = 'enabled' | 'debugger' | 'wake';
   type HandoverAnswer = 'done' | 'cancelled';
   /**
@@ -341,7 +341,7 @@ declare namespace Link {
         prompt: Prompt;
       };
   type DialogKind = 'alert' | 'confirm' | 'prompt' | 'beforeunload';
-  type HoldKind = 'form' | 'request' | 'beacon' | 'message' | 'missed' | 'address' | 'entry';
+  type HoldKind = 'form' | 'request' | 'beacon' | 'message' | 'missed' | 'address' | 'entry' | 'signIn';
   type Decision = ('approved' | 'declined') | 'expired' | 'withdrawn' | 'unasked';
   type Resource = ('frame' | 'script' | 'other') | 'document' | 'data';
   /**
@@ -705,6 +705,10 @@ declare namespace Link {
      */
     cut?: string | null;
     /**
+     * How many passages were left out because no person could see them.
+     */
+    unseen?: number;
+    /**
      * Its count of changes.
      */
     clock: number;
@@ -761,6 +765,10 @@ declare namespace Link {
     href?: string | null;
     clues?: string | null;
     note?: string | null;
+    /**
+     * A control's visible words, where its name lacks them.
+     */
+    shows?: string | null;
     /**
      * Preformatted text.
      */
@@ -921,6 +929,10 @@ declare namespace Link {
      */
     trusted?: DeviceInput[] | null;
     unchanged?: Unchanged | null;
+    /**
+     * If there are any, the text is a secret, and only a document of one of these sites may get it.
+     */
+    secretFor: string[];
   }
   interface Click {
     right: boolean;
@@ -960,6 +972,10 @@ declare namespace Link {
      */
     plain?: string | null;
     onCanvas: boolean;
+    /**
+     * The target holds more than `before` tells: invisible characters, or what the browser has filled in.
+     */
+    holdsMore: boolean;
   }
   interface Choice {
     label: string;

@@ -1,12 +1,13 @@
-// Passwords, card numbers and one-time codes stay out of every reply, however a page names, draws or repeats them.
+// Secrets stay out of every reply, however a page names, draws or repeats them.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import { connectMcp } from './support/mcp.js';
 import { shoot } from './support/picture.js';
 import { filesUnder } from './support/programs.js';
-import { assertRefused, assertVerdict, launch, NEEDS_DEBUGGER, sharedWorld } from './support/world.js';
+import { assertRefused, assertVerdict, launch, NEEDS_DEBUGGER, refOf, sharedWorld } from './support/world.js';
 
-const world = sharedWorld(() => launch({ allow: ['127.0.0.1=read,act,inspect'] }));
+const world = sharedWorld(() => launch({ allow: ['127.0.0.1=read,act,inspect', 'localhost'] }));
 
 test('secrets are masked in every view, also once shown', async () => {
   const page =
@@ -148,4 +149,79 @@ test('a remembered password is masked in what a later page reads back, and can s
   // The mask is not what the field holds.
   assert.doesNotMatch(assertVerdict(await page.do('fill', '"Again"', '[secret]'), 'succeeded').out, /already so/);
   assert.equal(await page.eval('again.value', 'next'), '[secret]');
+});
+
+test('a token in an address is in no reply and not in the journal, and its link still works', async () => {
+  const token = 'a1B2c3'.repeat(4);
+  const page = await world.open(`<a href="reset/${token}?token=${token}&step=2">Reset</a>`, {
+    [`reset/${token}`]: '<h1>Choose a password</h1><button onclick="this.remove()">Done</button>',
+  });
+  const replies = [await page.do('observe', '--href'), await page.do('read')];
+  for (const { out } of replies) assert.match(out, /reset\/\[secret\]\?token=\[secret\]&step=2/);
+  replies.push(
+    assertVerdict(
+      await page.do('click', refOf(replies[0].out, 'Reset')),
+      'succeeded',
+      /reset\/REDACTED\?token=REDACTED/,
+    ),
+    assertVerdict(await page.do('click', '"Done"'), 'succeeded'),
+    assertVerdict(await page.do('navigate', `${page.url}reset/${token}`), 'succeeded'),
+    await world.client('tabs', '--json'),
+    await world.client('history', '--json'),
+  );
+  assert.equal(page.received(`reset/${token}`)[0].url.split('?')[1], `token=${token}&step=2`);
+  assert.match(replies.at(-1).out, /reset\/⟦text \d+⟧/);
+  const stored = filesUnder(world.home).map((file) => fs.readFileSync(file, 'utf8'));
+  assert.ok(![...replies.map(({ all }) => all), ...stored].join().includes(token));
+});
+
+test('a key that an action brings up is masked, and so is the body that brought it', NEEDS_DEBUGGER, async () => {
+  const key = 'k9J8h7'.repeat(4);
+  const page = await world.open(
+    `<button onclick="fetch('key', { method: 'POST', body: JSON.stringify({ password: 'ab,tail', qty: 7 }) })
+      .then((reply) => reply.json()).then(({ made }) => out.innerHTML = '<dt>API key<dd>' + made.private_key)">Create</button><dl id=out></dl>`,
+    { key: { body: JSON.stringify({ made: { private_key: key, name: 'CI' } }) } },
+  );
+  await page.do('network');
+  assertVerdict(await page.do('click', '"Create"'), 'succeeded', /\+ "\[secret\] \(needs reveal\)"/);
+  const number = (await page.do('network', '--find', 'key')).out.match(/^\d+/m)[0];
+  const [{ sent, received }] = (await page.do('network', '--body', number, '--json')).json.requests;
+  assert.deepEqual([sent, received].map(JSON.parse), [
+    { password: '[secret]', qty: 7 },
+    { made: { private_key: '[secret]', name: 'CI' } },
+  ]);
+});
+
+test('over MCP, a secret is entered by name, on its site only', async (t) => {
+  const password = ['Corr3ct', 'h0rse "x"'].join('&');
+  const form = '<input type=password aria-label=Password id=p oninput="out.textContent = value"><p id=out></p>';
+  const page = await world.open(
+    `${form}<input aria-label=Name id=n><textarea aria-label=Comment id=c></textarea><iframe src={other}/form></iframe>`,
+    { form: form.replace('Password', 'Framed') },
+  );
+  const env = { ...world.env, SHOP: password, BRIDGE_AGENT: 'default' };
+  const call = await connectMcp(t, { env }, '--secret', 'SHOP=127.0.0.1');
+  const fill = async (ref, secret = 'SHOP') =>
+    (await call('act', { tab: page.tab, steps: [{ action: 'fill', ref, secret }] })).text;
+  const replies = [];
+  for (const [ref, pattern] of [
+    ['"Framed"', /not_granted: that secret is for 127.0.0.1, and the field is on localhost/],
+    ['"Comment"', /wrong_target: .* takes no secret/],
+    ['"Password"', /^succeeded: [\s\S]*= \[secret\]/],
+    ['"Name"', /^succeeded: [\s\S]*= \[secret\]/],
+  ]) {
+    replies.push(await fill(ref));
+    assert.match(replies.at(-1), pattern);
+  }
+  assert.match(await fill('"Password"', 'PATH'), /not_found: .*\nnext: use one of: SHOP for 127.0.0.1/);
+  assert.deepEqual(await page.eval('[p.value, n.value, c.value]'), [password, password, '']);
+  assert.equal(await page.eval('p.value', 'form'), '');
+  const { secret } = (await call.tools()).find(({ name }) => name === 'act').inputSchema.properties.steps.items
+    .properties;
+  assert.deepEqual(secret.enum, ['SHOP']);
+  const stored = filesUnder(world.home).map((file) => fs.readFileSync(file, 'utf8'));
+  assert.doesNotMatch([...replies, await page.observe(), ...stored].join(), /Corr3ct|h0rse/);
+
+  for (const option of ['SHOP', 'SHOP=*', 'UNSET=shop.example', `SHOP=${password}`])
+    assert.doesNotMatch(assertRefused(await world.client('mcp', '--secret', option, { env }), 'usage').all, /Corr3ct/);
 });

@@ -69,7 +69,11 @@ pub enum Command {
         file: Option<PathBuf>,
     },
     /// Serve the Model Context Protocol on standard input and output
-    Mcp,
+    Mcp {
+        /// Let the model enter this environment variable by name, on this site only, without seeing it (repeatable)
+        #[arg(long = "secret", value_name = "NAME=SITE")]
+        secrets: Vec<String>,
+    },
     /// Print a short manual for agents
     Guide,
     /// Print shell completions

@@ -8,6 +8,7 @@ mod history;
 mod mcp;
 mod output;
 mod script;
+mod secrets;
 mod session;
 mod task;
 mod usage;
@@ -52,7 +53,7 @@ async fn run(Cli { global, command }: Cli) -> Result<u8> {
             ));
         }
         Command::Batch { file } => return batch::run(&mut Session::new(&global)?, &global, file.as_deref()).await,
-        Command::Mcp => return mcp::serve(global).await.map(|()| 0),
+        Command::Mcp { secrets } => return mcp::serve(global, &secrets).await.map(|()| 0),
         Command::Completions(completions) => return completions.write(Cli::command()).map(|()| 0),
         Command::History { filter, batch } => {
             history::run(

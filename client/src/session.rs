@@ -104,8 +104,8 @@ impl Session {
         let (endpoint, mut connection) = self.connect(request.tab(), patience).await?;
         // Waiting for a host that restarts counts against the deadline. Whole tenths keep the figure in errors round.
         let patience = patience.saturating_sub(Duration::from_millis(began.elapsed().as_millis() as u64 / 100 * 100));
-        for piece in pieces {
-            connection.call(&piece, patience).await?;
+        for piece in task.preamble.iter().chain(&pieces) {
+            connection.call(piece, patience).await?;
         }
         let had_written = HAS_WRITTEN.fetch_or(request.writes(), Ordering::SeqCst);
         let mut outcome = connection.call(&request, patience).await;

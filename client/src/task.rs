@@ -11,6 +11,8 @@ use crate::{args::Operation, files::read_stdin, verbs::Judging};
 #[derive(Debug)]
 pub struct Task {
     pub request: Request,
+    /// What the connection must be told first.
+    pub preamble: Vec<Request>,
     /// A screenshot to take after the request.
     pub then_shoot: Option<Shot>,
     pub image_file: Option<PathBuf>,
@@ -19,7 +21,7 @@ pub struct Task {
 
 impl From<Request> for Task {
     fn from(request: Request) -> Self {
-        Self { request, then_shoot: None, image_file: None, expect_verdict: None }
+        Self { request, preamble: Vec::new(), then_shoot: None, image_file: None, expect_verdict: None }
     }
 }
 

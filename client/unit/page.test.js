@@ -15,11 +15,12 @@ function load() {
   const world = vm.createContext({
     HTMLInputElement,
     URLSearchParams,
-    getComputedStyle: () => ({ getPropertyValue: () => 'none' }),
+    getComputedStyle: () => ({}),
   });
   const run = (name) =>
     vm.runInContext(fs.readFileSync(new URL(`../../extension/${name}.js`, import.meta.url), 'utf8'), world);
-  ['shared/namespace', 'shared/secret-names', 'shared/masker'].forEach(run);
+  for (const name of ['namespace', 'secret-rules', 'secret-names', 'tokens', 'masker']) run(`shared/${name}`);
+  world.Bridge.obscured = { isDotted: () => false, isField: ({ type }) => type === 'password' };
   world.Bridge.dom = { attribute: (element, name) => element[name] ?? null, idOf: ({ id }) => id };
   ['page/read/purposes', 'page/read/secrets', 'page/read/outline', 'page/input/contents'].forEach(run);
   return world.Bridge;

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { redact } from '../../extension/background/access/redact.js';
+import { maskerFor, redact } from '../../extension/background/access/redact.js';
 import { browser, DOC } from './support/browser.js';
 import { call, reset, succeed } from './support/worker.js';
 
@@ -29,20 +29,61 @@ test('a short secret or a plain word is masked only where it stands as one', () 
 });
 
 test('card numbers are known by their checksum', () => {
-  for (const gap of ['', ' ', '-', '%20']) assert.equal(mask(`No ${CARD.match(/.{4}/g).join(gap)}.`), 'No [secret].');
+  for (const gap of ['', ' ', '-', '%20', '.', '\u00a0', ' – '])
+    assert.equal(mask(`No ${CARD.match(/.{4}/g).join(gap)}.`), 'No [secret].');
   for (const other of [`${CARD.slice(0, -1)}3`, `0.${CARD}`, `9${CARD.slice(1)}`]) assert.equal(mask(other), other);
 });
 
-test('in traffic, a value is also masked by its key', () => {
-  const sent = '?user=ann&access_token=abc&X-Api-Key=abc&photo_kenya=2 {"newPassword": "abc", "compass": "north"}';
-  assert.equal(mask(sent), sent);
-  assert.equal(mask(sent, [], { isTraffic: true }), sent.replaceAll('abc', '[secret]'));
+test('in traffic, a value is masked by its key, at any depth and to its end', () => {
+  // § stands for the secret, with whatever a form lets it hold.
+  for (const [body, secret = 'ab,c}d e'] of [
+    ['{"password":"§","qty":7}', 'ab,\\"c\\"}&d'],
+    ['{"auth":{"user":"ann","private_key":"§"},"id":12345678901234567890}'],
+    ['[{"a":[{"x-api-key":"§","newPin":"§","hasPassword":true}]}]'],
+    ['{"secrets":{"a":"§","b":["§"]},"recoveryCodes":["§","§"]}'],
+    ['{"fields":[{"name":"password","value":"§"},{"name":"tea","value":"green"}]}'],
+    ['{"variables":"{\\"token\\":\\"§\\",\\"n\\":1}"}'],
+    ['{"next":"https://a.test/?token=§&page=2"}', 'abc'],
+    ['{"qty":7,"password":"§", "cut off'],
+    ['data: {"token":"§"}\n\ndata: {"n":1}'],
+    ['user=ann&user%5Bpassword%5D=§&X-Api-Key=§&photo_kenya=2', 'ab,c%26d+e'],
+    ['?user=ann&access_token=§&compass=north', 'ab,c'],
+    ['--b\r\nContent-Disposition: form-data; name="pw"\r\n\r\n§\r\n--b\r\nx; name="qty"\r\n\r\n7\r\n--b--', 'a\r\n"b'],
+    ['<r><w:Password Type="text">§</w:Password><qty>7</qty><apiKey>§</apiKey></r>', '<![CDATA[a<b,c]]>'],
+    ['<user name="ann" password="§"/><param name="client_secret">§</param><code>x</code>'],
+    ['<input type="hidden" value="§" name="csrf"><meta name="csrf-token" content="§"><p>Hi</p>'],
+    ['{password: §, qty: 7}', 'ab,c d'],
+  ]) {
+    const masked = maskerFor('none', { isTraffic: true }).mask(body.replaceAll('§', secret));
+    assert.equal(masked, body.replaceAll('§', '[secret]'));
+  }
+  const inForm = `data=${encodeURIComponent('{"pin":1234,"n":1}')}`;
+  assert.equal(
+    decodeURIComponent(maskerFor('none', { isTraffic: true }).mask(inForm)),
+    'data={"pin":"[secret]","n":1}',
+  );
+  assert.equal(mask('{"compass": "north", "session": "3"}'), '{"compass": "north", "session": "3"}');
 });
 
-test('the extension and the host know secrets by the same names', () => {
-  const host = fs.readFileSync(new URL('../../host/src/page/secret-names.json', import.meta.url), 'utf8');
-  const joined = (_, part) => (Array.isArray(part) ? part.join(' ') : part);
-  assert.deepEqual(Bridge.secretNames.KEYS, JSON.parse(host, joined));
+test('tokens are taken out of addresses as the host takes them out', () => {
+  const cases = JSON.parse(fs.readFileSync(new URL('../../host/src/page/secret-addresses.json', import.meta.url)));
+  for (const address of cases.map((rest) => `https://a.test${rest}`)) {
+    const filled = address.replace('ISSUED', ['ghp', '{}'].join('_')).replaceAll('{}', 'a1B2c3'.repeat(6));
+    assert.equal(mask(filled), address.replace(/ISSUED|\{\}/g, '[secret]'));
+  }
+});
+
+test('reveal shows tokens, and never a password or a card', () => {
+  const token = ['ghp', 'a1B2c3'.repeat(6)].join('_');
+  const text = `${token} ${CARD} Password: ${PASSWORD.slice(0, 9)} db://ann:pa55@host ?pw=x`;
+  const others = '[secret] Password: [secret] db://ann:[secret]@host ?pw=[secret]';
+  assert.equal(mask(text, [], { reveals: true }), `${token} ${others}`);
+  assert.equal(mask(text, [], { hint: ' (ask)' }), `[secret] ${others} (ask)`);
+});
+
+test('invisible characters do not get a secret past the masker', () => {
+  assert.equal(mask([...CARD].join('\u200b')), '[secret]');
+  assert.equal(mask('👩\u200d💻'), '👩\u200d💻');
 });
 
 test('every string is redacted unless its field is declared structural', () => {

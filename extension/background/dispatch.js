@@ -1,6 +1,6 @@
 // The gate that every call from the host passes: admit, give way to the person, run, check again, redact.
 import { CALLS, GESTURES, SHAPES } from './access/calls.js';
-import { requireNoPaste } from './access/gate.js';
+import { requireNoPaste, requireSecretsSite } from './access/gate.js';
 import { Job } from './access/job.js';
 import { noteRead } from './access/private-sites.js';
 import { addReceipt } from './access/receipts.js';
@@ -55,6 +55,7 @@ async function admit(need, args, job) {
     const doc = docById(tab, args.doc ?? 0);
     for (const permission of [...gesturesNeed(args), need.permission])
       job.require(doc.origin, permission, { isKnown: true });
+    requireSecretsSite(args.input?.secretFor, doc.origin);
     return { tab, doc };
   }
   const state = await describe(tab);
@@ -134,7 +135,9 @@ export async function dispatch(call) {
     const result = await unless(run(), job.signal);
     job.recheck();
     noteReading(name, job, admitted.state);
-    return { result: redact(result ?? {}, SHAPES[name], maskerFor(args.tab, CALLS[name].isTraffic)) };
+    const { isTraffic } = CALLS[name];
+    const masker = maskerFor(args.tab, { isTraffic, reveals: !isTraffic && job.reveals });
+    return { result: redact(result ?? {}, SHAPES[name], masker) };
   } catch (thrown) {
     const error = asRefusal(thrown);
     noteReading(name, job);

@@ -3,7 +3,7 @@
 
 interface PageCalls {
   read: {
-    args: Link.ReadOptions;
+    args: Link.ReadOptions & { setting?: FrameSetting };
     result: Omit<Link.DocReport, 'doc' | 'owner'> & { frames: FrameElement[]; hidden: boolean };
   };
   query: { args: { selector: string }; result: Link.Matches };
@@ -38,7 +38,14 @@ interface PageCalls {
 
   prepare: {
     args: Link.Input;
-    result: { reached?: Reached; before?: PageContents; plain?: string; onCanvas: boolean; aim: Aim };
+    result: {
+      reached?: Reached;
+      before?: PageContents;
+      plain?: string;
+      onCanvas: boolean;
+      holdsMore: boolean;
+      aim: Aim;
+    };
   };
   /** Carries a point of a child frame out into this document. */
   reachThrough: { args: { id: number; point: Point }; result: Reached };
@@ -58,10 +65,12 @@ interface PageCalls {
   };
   /** For trusted input it only readies the target, and says where the pointer is to go. */
   sendInput: {
-    /** `isHeld`: the document must be holding its writes. */
-    args: Deadlines & { input: Link.Input; isHeld: boolean };
+    /** `isHeld`: the document must be holding its writes. `password` is the field whose saved one may be used. */
+    args: Deadlines & { input: Link.Input; isHeld: boolean; password?: number };
     result: { result: Link.InputResult; point: Point; end?: Point };
   };
+  /** Whether a saved password is still kept from the page, once that has had time to react. */
+  autofillState: { args: None; result: { isLocked: boolean } };
   /** Refuses if a text's next key would go to another field. */
   beforeKey: { args: { key: string }; result: unknown };
   leaveField: { args: Deadlines; result: unknown };
@@ -97,6 +106,8 @@ interface PageCall {
   origin: string;
   /** Only this document may run it, so that no input lands in its successor. */
   doc?: number;
+  /** Its origin has the permission `reveal`. */
+  reveals?: boolean;
 }
 
 interface PageAnswer {
@@ -106,6 +117,8 @@ interface PageAnswer {
   secrets: string[];
   /** Those of them that an agent entered. */
   entered: string[];
+  /** Keys and tokens that only their labels give away. */
+  tokens: string[];
   /** JSON, less any `rows`, which are JSON already. */
   result?: string;
   rows?: string;
@@ -132,6 +145,13 @@ interface FrameElement {
   frameId?: number;
   src: string;
   url?: string;
+  setting?: FrameSetting;
+}
+
+/** What a document cannot tell of its frame: whether a person sees that at all, and what it is drawn over. */
+interface FrameSetting {
+  isSeen: boolean;
+  coats?: Coat[];
 }
 
 interface Layout {

@@ -106,9 +106,10 @@ Bridge.call = (() => {
         loading: document.readyState === 'loading',
         hidden: document.hidden,
         cut: walked.cut,
+        unseen: walked.unseen,
         clock: changes.checkpoint(walked.roots),
         ...query.captchas(options.captcha),
-        frames: walked.frames.map(frames.describe),
+        frames: walked.frames.map(([frame, setting]) => ({ ...frames.describe(frame), setting })),
       };
     },
     query: ({ selector }) => ({ matches: query.matches(selector) }),
@@ -170,6 +171,7 @@ Bridge.call = (() => {
       if (args.label) presence.label(args.label);
     },
     sendInput: input.send,
+    autofillState: () => dom.nextFrame().then(() => ({ isLocked: Bridge.autofill.isLocked() })),
     beforeKey: ({ key }) => Bridge.typing.beforeKey(key),
     leaveField: input.leaveField,
     async survey({ known, looks, afterFrame, entered }) {
@@ -186,11 +188,12 @@ Bridge.call = (() => {
   };
 
   /** @type {(call: PageCall) => Promise<Pick<PageAnswer, 'result' | 'rows' | 'refusal'>>} */
-  async function run({ name, args, doc = dom.doc }) {
+  async function run({ name, args, doc = dom.doc, reveals = false }) {
     if (doc !== dom.doc) return {};
     try {
       if (name in tidying) return Reflect.get(tidying, name)() ?? {};
       engage();
+      Bridge.secrets.setReveals(reveals);
       const { rows, ...result } = (await Reflect.get(handlers, name)(JSON.parse(args))) ?? {};
       return { rows, result: Bridge.Outline.json(result) };
     } catch (error) {
@@ -207,5 +210,6 @@ Bridge.call = (() => {
     isTracked: tracker.isInstalled(),
     secrets: Bridge.secrets.known(),
     entered: Bridge.secrets.entered(),
+    tokens: Bridge.secrets.tokens(),
   });
 })();

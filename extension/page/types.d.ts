@@ -19,13 +19,51 @@ type Style = Pick<
   | 'pointerEvents'
   | 'position'
   | 'scale'
+  | 'textShadow'
   | 'transform'
   | 'transitionDuration'
   | 'transitionProperty'
   | 'visibility'
   | 'webkitTextFillColor'
+  | 'webkitTextStrokeWidth'
 >;
 type Reading = InstanceType<typeof Bridge.Reading>;
+
+type SheetFacts = InstanceType<typeof Bridge.sheets.Facts>;
+/** A root's drawn elements, those that may hide what is behind them, and the frame that all are in. */
+type Scene = { elements: Element[]; painters: Element[]; setting?: FrameSetting };
+type Survey = InstanceType<typeof Bridge.Survey>;
+type Layers = InstanceType<typeof Bridge.Layers>;
+type Layer = ReturnType<Layers['of']>;
+
+/** `absent` is not drawn at all, `away` is too small or out of reach, and `faint` lacks contrast or is covered. */
+type Sight = 'seen' | 'absent' | 'away' | 'faint';
+
+/** Where an element's content can be seen or scrolled to, in its flow and out of it, and what scrolls it. */
+interface Clip {
+  flow: Bounds;
+  positioned: Bounds;
+  /** Null for the page. */
+  pane: Layer | 'fixed' | null;
+}
+
+/** What an element paints behind its content, and then does to both. */
+interface Coat {
+  colour: string;
+  /** Any one of these may lie over that colour. */
+  images?: string[];
+  /** The background fills the letters instead. */
+  isLettering?: boolean;
+  filter?: string;
+  opacity?: number;
+  blend?: string;
+}
+
+/** Something behind a text, with the layer that holds them both. */
+interface Backdrop {
+  coat: Coat;
+  common?: Layer;
+}
 
 type Pacer = InstanceType<typeof Bridge.Pacer>;
 type Modifiers = Partial<Link.Modifiers>;

@@ -1,17 +1,19 @@
 // The extension's one masker. Page scripts apply it to what they read, and the dispatcher to every result.
 Bridge.masker = (() => {
-  const { LEAD_IN, isSecretKey } = Bridge.secretNames;
-  const MASK = '[secret]';
+  const { LEAD_IN } = Bridge.secretNames;
+  const { MASK } = Bridge.tokens;
   /** A shorter secret could be any number, so it is known only by what stands around it. */
   const DISTINCT = 6;
   /** How much of a secret is known again in pieces. */
   const LONGEST_CUT = 200;
-  const CARD = /(?<!\d\.?)(?:\d{14,19}|\d{4}([ +-]|%20)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{4,5}))(?!\d)/g;
+  const GAP = String.raw`(?: ?[\s+./_·•‐-—−-] ?|%20)`;
+  const CARD = new RegExp(
+    String.raw`(?<!\d\.?)(?:\d{14,19}|\d{4}(${GAP})(?:\d{4}\1\d{4}\1\d{4}(?:\1\d{3}(?![\d/]))?|\d{6}\1\d{4,5}))(?!\d)`,
+    'g',
+  );
   /** How every card number begins. Looking for this is ten times as fast. */
-  const CARD_START = /\d{4}([ +-]|%20)?\d{4}/;
-  /** A key and what separates it from its value: in a query, in JSON, in a log or in a multipart body. */
-  const KEY = /(?<![\w%[\]-])([\w%[\]-]+)"?(?:\s{0,3}[=:]\s{0,3}"?|\r\n\r\n)/g;
-  const VALUE = /[^"&\r\n,}]*/y;
+  const CARD_START = new RegExp(String.raw`\d{4}${GAP}?\d{4}`);
+  const INVISIBLE = /[\p{Default_Ignorable_Code_Point}\ufff9-\ufffb]/gu;
 
   /** By its issuer's prefix, its length and the Luhn checksum. @type {(text: string) => boolean} */
   function isCardNumber(text) {
@@ -22,22 +24,11 @@ Bridge.masker = (() => {
     return luhn.reduce((sum, term) => sum + (term > 9 ? term - 9 : term), 0) % 10 === 0;
   }
 
-  /** @type {(text: string) => string} */
-  const maskCards = (text) =>
-    text.length < 14 || !CARD_START.test(text)
-      ? text
-      : text.replace(CARD, (number) => (isCardNumber(number) ? MASK : number));
+  /** Three more digits may be the end of the number, or its security code. @type {(number: string) => string} */
+  const maskCard = (number) => (isCardNumber(number) || isCardNumber(number.replace(/\D\d{3}$/, '')) ? MASK : number);
 
   /** @type {(text: string) => string} */
-  function maskByKey(text) {
-    let [clean, from] = ['', 0];
-    for (const { 0: lead, 1: key, index } of text.matchAll(KEY)) {
-      if (index < from || !isSecretKey(key)) continue;
-      VALUE.lastIndex = index + lead.length;
-      if (VALUE.exec(text)?.[0]) [clean, from] = [clean + text.slice(from, index) + lead + MASK, VALUE.lastIndex];
-    }
-    return clean + text.slice(from);
-  }
+  const maskCards = (text) => (text.length < 14 || !CARD_START.test(text) ? text : text.replace(CARD, maskCard));
 
   /** @type {(text: string) => boolean} */
   const isWord = (text) => /^\p{Ll}+$/u.test(text);
@@ -97,28 +88,42 @@ Bridge.masker = (() => {
     return (clean + text.slice(from)).toWellFormed();
   }
 
+  /** @type {(text: string) => string} */
+  const withoutInvisible = (text) => text.replace(INVISIBLE, '');
+
   /**
-   * Masks card numbers, these secrets, and pieces of the `entered` ones; in traffic also values by their keys.
-   * @param {string[]} secrets @param {{ isTraffic?: boolean, entered?: string[] }} [options]
+   * Masks card numbers, these passwords, and pieces of the `entered` ones. Unless it `reveals` them it masks tokens
+   * too, these among them, and a text that had one ends with the `hint`.
+   * @param {string[]} secrets
+   * @param {{ isTraffic?: boolean, entered?: string[], tokens?: string[], reveals?: boolean, hint?: string }} [options]
    */
-  function create(secrets, { isTraffic = false, entered = [] } = {}) {
+  function create(secrets, { isTraffic = false, entered = [], tokens = [], reveals = false, hint = '' } = {}) {
     const [forms, enteredForms] = [allForms(secrets), allForms(entered.map((text) => text.slice(0, LONGEST_CUT)))];
-    const finder = pieceFinder(enteredForms);
+    const [finder, tokenForms] = [pieceFinder(enteredForms), reveals ? [] : allForms(tokens)];
+
+    /** @type {(text: string) => string} */
+    function maskAsWritten(text) {
+      const whole = maskCards(forms.reduce((rest, form) => maskForm(rest, form, isTraffic), text));
+      const revealed = Bridge.tokens.maskPasswords(finder ? maskPieces(whole, enteredForms, finder) : whole);
+      if (reveals) return revealed;
+      const clean = Bridge.tokens.mask(tokenForms.reduce((rest, form) => maskForm(rest, form, isTraffic), revealed));
+      return clean === revealed || !hint || clean.includes(hint) ? clean : clean.replace(/(?<=\S)(?=\s*$)/, hint);
+    }
+
     return {
-      /** @type {(text: string) => string} */
+      /** The host drops invisible characters, which would make whole a secret that they had broken up. @param {string} text */
       mask(text) {
-        const whole = maskCards(forms.reduce((rest, form) => maskForm(rest, form, isTraffic), text));
-        const clean = finder ? maskPieces(whole, enteredForms, finder) : whole;
-        return isTraffic ? maskByKey(clean) : clean;
+        const [clean, bare] = [maskAsWritten(text), withoutInvisible(text)];
+        if (bare === text) return clean;
+        const cleanBare = maskAsWritten(bare);
+        return cleanBare === withoutInvisible(clean) ? clean : cleanBare;
       },
-      /** False if no string in a JSON text has anything to mask, which spares parsing it. @param {string} json */
+      /** False if a JSON text, which its page has masked, repeats no secret from elsewhere. That spares parsing it. @param {string} json */
       mayMaskIn: (json) =>
-        isTraffic ||
         (!!finder && json.search(finder) >= 0) ||
-        forms.some((form) => json.includes(JSON.stringify(form).slice(1, -1))) ||
-        maskCards(json) !== json,
+        [...forms, ...tokenForms].some((form) => json.includes(JSON.stringify(form).slice(1, -1))),
     };
   }
 
-  return { MASK, DISTINCT, isDistinct, isCardNumber, create };
+  return { MASK, DISTINCT, isDistinct, isCardNumber, withoutInvisible, create };
 })();

@@ -1,22 +1,25 @@
 // The extension's one list of the names under which secrets stand.
 Bridge.secretNames = (() => {
-  /** Keys of parameters, JSON and headers, by certainty. host/src/page/secret-names.json has the same. */
-  const KEYS = {
-    certain: {
-      parts: 'password passwd passphrase secret token api_key security_code verification_code',
-      words: 'pass pw pwd pin otp cvv cvc jwt',
-    },
-    likely: {
-      parts: 'authorization cookie csrf xsrf signature credential session_id',
-      words: 'code csc auth sig session sid',
-    },
-    possible: { parts: '', words: 'key ticket' },
-  };
+  /** Keys of parameters, JSON and headers, by certainty. */
+  const KEYS = Bridge.secretRules.keys;
   /** `_` stands for any separator, or none. @type {(...lists: string[]) => string} */
   const anyOf = (...lists) => `(${lists.join(' ').trim().split(/ +/).join('|').replaceAll('_', '[^a-z\\d]?')})`;
   const WORDS = anyOf(KEYS.certain.words, KEYS.likely.words);
-  const PART = new RegExp(anyOf(KEYS.certain.parts, KEYS.likely.parts), 'i');
-  const WORD = new RegExp(`(^|[^a-z\\d]|%5b)${WORDS}($|[^a-z\\d])`, 'i');
+
+  /** A test for the keys of these certainties. @type {(...levels: { parts: string, words: string }[]) => (key: string) => boolean} */
+  function keyTest(...levels) {
+    const part = new RegExp(anyOf(...levels.map(({ parts }) => parts)), 'i');
+    const word = new RegExp(`(^|[^a-z\\d]|%5b)${anyOf(...levels.map(({ words }) => words))}($|[^a-z\\d])`, 'i');
+    return (key) => part.test(key) || word.test(key);
+  }
+  const isLikelyKey = keyTest(KEYS.certain, KEYS.likely);
+  const isCertainKey = keyTest(KEYS.certain);
+
+  /** What a password, and what a key or token, is called in running text. */
+  const PASSWORD =
+    'pass[ _-]?(?:word|phrase|code)|passwd|passwort|kennwort|wachtwoord|contraseña|mot de passe|senha|пароль|密[码碼]|パスワード';
+  const TOKEN =
+    '(?:api|access|secret|private|signing|encryption|licen[cs]e|product|auth|account|master|recovery|setup|stream|app|application|subscription|admin|service|service[ _-]role)[ _-]?(?:key|schlüssel)|secret|token|connection[ _-]?string|cl[éea](?:ve)? (?:d.|de )?api|jeton|密钥|令牌|トークン|apiキー|токен';
 
   // Labels of fields, in lower case, with what each stands for.
   const CODE_LABEL =
@@ -40,8 +43,27 @@ Bridge.secretNames = (() => {
     ],
   ];
 
+  /** @type {(text: string) => string} */
+  const wordsOf = (text) =>
+    text
+      .replace(/([a-z])([A-Z\d])/g, '$1 $2')
+      .replace(/[_\-.:*[\]\s]+/g, ' ')
+      .trim()
+      .toLowerCase();
+
+  const CODES =
+    '(?:recovery|backup|scratch|emergency) (?:codes|keys|tokens)|wiederherstellungscodes|codes de (?:récupération|secours)|códigos de recupera|恢复码';
+  const TOKEN_LABEL = new RegExp(
+    `(?<![a-z])(?:${TOKEN}|${CODES}|(?:seed|recovery) phrase|mnemonic)s?(?: value| \\d| \\(.*\\))?$`,
+  );
+
   return {
-    KEYS,
+    PASSWORD,
+    TOKEN,
+    CODES,
+    wordsOf,
+    /** "API key" is one, and "API key name" is not. @type {(label: string) => boolean} */
+    isTokenLabel: (label) => TOKEN_LABEL.test(wordsOf(label)),
     LABELS,
     CODE_LABEL,
     /** Header names run their words together, so any listed name counts wherever it stands. */
@@ -49,6 +71,8 @@ Bridge.secretNames = (() => {
     /** What stands just before a short secret, as in "PIN: ". */
     LEAD_IN: new RegExp(`${WORDS}2?\\D{0,12}$`, 'i'),
     /** @type {(key: string) => boolean} */
-    isSecretKey: (key) => PART.test(key) || WORD.test(key),
+    isSecretKey: (key) => isLikelyKey(key) || isCertainKey(wordsOf(key)),
+    isCertainKey,
+    isPossibleKey: keyTest(...Object.values(KEYS)),
   };
 })();

@@ -14,12 +14,14 @@ function why({ leak, isPages, kind }) {
     return `Agents have read ${leak.join(', ')}, which you marked private. Check that this has nothing from there.`;
   if (leak)
     return `This would take ${kind === 'form' ? 'what the agent entered' : 'the agent’s text'} to a site that you have not allowed.`;
+  if (kind === 'signIn') return 'Your browser has filled in a password here. The site gets it, and the agent does not.';
   return isPages ? 'The page is sending this by itself, as far as can be told.' : '';
 }
 
 /** @type {(proposal: Proposal) => string} */
 function heading({ kind, method, address }) {
   if (kind === 'entry') return `Enter this text on ${new URL(address).host}`;
+  if (kind === 'signIn') return `Sign in to ${new URL(address).host} with your saved password`;
   if (kind === 'address') return `Open ${address}`;
   return kind === 'message' ? `Message to ${address}` : `${method} ${address}`;
 }
@@ -46,7 +48,9 @@ function writeCard(proposal) {
   const note = make(
     'small',
     { className: 'grow' },
-    `For searches and heartbeats: every ${scope} from ${allowance.site}.`,
+    kind === 'signIn'
+      ? `Any agent may then sign in to ${allowance.site}.`
+      : `For searches and heartbeats: every ${scope} from ${allowance.site}.`,
   );
   card.append(make('div', { className: 'row' }, note, always));
   return card;
@@ -66,11 +70,17 @@ await keepDrawn(({ proposals, waiting }) => {
   shown = proposals;
   if (!shown.length) return;
   const [first] = shown;
+  byId('title').textContent = first.kind === 'signIn' ? 'Use your saved password?' : 'Send this?';
   byId('agent').textContent = first.agent;
   byId('site').textContent = first.site;
+  const isHeldBack = first.kind === 'signIn' || first.kind === 'entry';
   const telling = shown.find(({ leak }) => leak) ?? first;
   Object.assign(byId('why'), { textContent: why(telling), className: telling.leak ? 'bad' : 'soft' });
-  byId('steps').replaceChildren(...(first.steps.length ? [make('h2', {}, 'What it did'), fieldList(first.steps)] : []));
+  byId('steps').replaceChildren(
+    ...(first.steps.length
+      ? [make('h2', {}, isHeldBack ? 'Its steps, the last of which waits' : 'What it did'), fieldList(first.steps)]
+      : []),
+  );
   byId('writes').replaceChildren(...shown.map(writeCard));
   byId('allow').textContent = shown.length > 1 ? `Allow all ${shown.length} once` : 'Allow once';
   byId('title').focus();

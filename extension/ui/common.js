@@ -2,12 +2,13 @@
 
 /** @type {Record<Permission, [string, string]>} */
 export const PERMISSIONS = {
-  read: ['Read', 'See pages and take screenshots. Passwords and card numbers stay hidden.'],
+  read: ['Read', 'See pages and take screenshots. Passwords, keys and card numbers stay hidden.'],
   propose: ['Act after asking', 'Click, type and open pages as you. Each change waits for your approval.'],
   act: ['Act freely', 'Click, type, open pages and make changes as you, without asking.'],
   upload: ['Upload', 'Send files from this computer to the site.'],
   inspect: ['Inspect', 'See console messages and network traffic, but not cookies.'],
-  script: ['Run scripts', 'Run any code in the page. This defeats the hiding of passwords and card numbers.'],
+  reveal: ['See keys', 'See API keys, tokens and recovery codes in pages. Passwords and card numbers stay hidden.'],
+  script: ['Run scripts', 'Run any code in the page. This defeats the hiding of passwords, keys and card numbers.'],
 };
 
 /** @type {Record<Grant['span'], string>} */
@@ -119,7 +120,7 @@ export function permissionChoice(permission, checked, explained) {
 
 /** @type {Partial<Record<Permission, string>>} */
 const LEVELS = { read: 'Look only', propose: 'Ask before changes', act: 'Act freely' };
-const LOOKING = 'See and scroll pages. Passwords and card numbers stay hidden.';
+const LOOKING = 'See and scroll pages. Passwords, keys and card numbers stay hidden.';
 
 /** @type {(permission: Permission) => boolean} */
 export const isLevel = (permission) => permission in LEVELS;

@@ -61,7 +61,7 @@ function denialItem(site, isManaged) {
 /** @type {(allowance: Allowance) => HTMLElement} */
 function allowanceItem(allowance) {
   const { site, method, address, operation } = allowance;
-  const what = `${method} ${address} ${operation}`.trim();
+  const what = `${method || 'Sign in to'} ${address} ${operation}`.trim();
   const title = make('div', { className: 'grow' }, make('b', {}, site), make('small', {}, what));
   return make(
     'li',

@@ -4,9 +4,12 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { bin } from './programs.js';
 
 /** The MCP server on a home, until the test ends. Returns what calls a tool. */
-export async function connectMcp(t, { env }) {
+export async function connectMcp(t, { env }, ...flags) {
   const client = new Client({ name: 'Test Agent', version: '1' });
-  await client.connect(new StdioClientTransport({ command: path.join(bin, 'bridge-client'), args: ['mcp'], env }));
+  await client.connect(
+    new StdioClientTransport({ command: path.join(bin, 'bridge-client'), args: ['mcp', ...flags], env }),
+  );
   t.after(() => client.close());
-  return async (name, args) => (await client.callTool({ name, arguments: args })).content[0];
+  const call = async (name, args) => (await client.callTool({ name, arguments: args })).content[0];
+  return Object.assign(call, { tools: async () => (await client.listTools()).tools });
 }

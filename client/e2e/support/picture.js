@@ -25,7 +25,20 @@ export function decode(bytes) {
     }
     return box;
   }
-  return { width, height, find };
+  return { width, height, data, find };
+}
+
+/** Counts the pixels of a box that pass a test, which gets their offset in `data`, and measures their extent. */
+export function inkIn(picture, box, isInk) {
+  let [count, left, top, right, bottom] = [0, Infinity, Infinity, -Infinity, -Infinity];
+  assert.ok(box.right <= picture.width && box.bottom <= picture.height, 'the box is not all in the picture');
+  for (let y = Math.round(box.top); y < Math.round(box.bottom); y++)
+    for (let x = Math.round(box.left); x < Math.round(box.right); x++) {
+      if (!isInk((y * picture.width + x) * 4)) continue;
+      count++;
+      [left, top, right, bottom] = [Math.min(left, x), Math.min(top, y), Math.max(right, x + 1), y + 1];
+    }
+  return { count, width: count && right - left, height: count && bottom - top };
 }
 
 export async function shoot(page, ...flags) {

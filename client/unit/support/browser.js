@@ -80,7 +80,7 @@ async function executeScript({ args: [call] = [], target }) {
   const result = JSON.stringify(pageResult(call.name) ?? {});
   browser.lastTarget = target;
   return record(`page.${call.name}`, [
-    { result: { doc: DOC, isTracked: true, secrets: browser.secrets, entered: [], result } },
+    { result: { doc: DOC, isTracked: true, secrets: browser.secrets, entered: [], tokens: [], result } },
   ]);
 }
 

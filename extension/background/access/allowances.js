@@ -1,4 +1,5 @@
 // The writes that the user always allows on a site, such as its searches and heartbeats.
+import { siteOf } from './sites.js';
 import { settings, update } from './store.js';
 
 /** Many apps send everything to one path, and name the operation in one of these. */
@@ -16,6 +17,14 @@ export function allowanceFor(site, { kind, method, url }, fields) {
   const operation = fields.filter(names).map(([name, value]) => `${name}=${value}`);
   return { site, method, address: endpointOf(url), operation: [...new Set(operation)].join(' ') };
 }
+
+/** No write has this operation. @type {(origin: string) => Allowance} */
+export const signInAllowance = (origin) => ({
+  site: siteOf(new URL(origin)),
+  method: '',
+  address: origin,
+  operation: 'with the saved password',
+});
 
 /** @type {(one: Allowance, other?: Allowance) => boolean} */
 export const isSame = (one, other) =>

@@ -1,9 +1,9 @@
 // Generated from host/src/link by install-scripts/generate.sh.
 
-export const LINK_VERSION = 5;
+export const LINK_VERSION = 6;
 
 /** @type {Link.Permission[]} */
-export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script', 'propose'];
+export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script', 'propose', 'reveal'];
 
 /** What each call needs. One that is not listed is refused. @type {Record<Link.CallName, CallRule>} */
 export const CALLS = {

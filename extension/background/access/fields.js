@@ -1,7 +1,5 @@
 // A write as a person can read it: a list of names and values.
-import '../../shared/namespace.js';
-import '../../shared/secret-names.js';
-import '../../shared/masker.js';
+import './masking.js';
 import { maskerFor } from './redact.js';
 
 const MOST_FIELDS = 300;
@@ -51,7 +49,11 @@ export function shownFields(tab, write, entered) {
   const { hash } = new URL(write.url);
   /** @type {Field[]} */
   const fragment = isAgents && hash ? [['#', hash.slice(1)]] : [];
-  const [fields, plain, byName] = [[...fieldsOf(write), ...fragment], maskerFor(tab.id), maskerFor(tab.id, true)];
+  const [fields, plain, byName] = [
+    [...fieldsOf(write), ...fragment],
+    maskerFor(tab.id, { reveals: true }),
+    maskerFor(tab.id, { isTraffic: true, reveals: true }),
+  ];
   const { MASK } = Bridge.masker;
   /** @type {(field: Field) => Field} */
   function mask([name, value]) {

@@ -116,6 +116,14 @@ export const isGranted = (site, permission) =>
 
 export const allowsDebugger = () => settings().debugger && !policy().forbidden.includes('debugger');
 
+/** Refuses a document that is of none of a secret's sites. @type {(sites: string[] | undefined, address: string) => void} */
+export function requireSecretsSite(sites, address) {
+  const origin = new URL(address);
+  if (!sites?.length || sites.some((site) => grantCovers(site, origin))) return;
+  const message = `that secret is for ${sites.join(', ')}, and the field is on ${siteOf(origin)}`;
+  throw new Refusal('not_granted', message, 'tell the user; only they can offer it for another site');
+}
+
 /** Refuses a key that would paste the user's clipboard, wherever in a call's arguments it stands. @type {(part: any) => void} */
 export function requireNoPaste(part) {
   if (!part || typeof part !== 'object') return;

@@ -50,6 +50,12 @@ export class Job {
       requirePermission(origin, permission, { isKnown: true, tab });
   }
 
+  /** Whether tokens may be shown of all that it has read. */
+  get reveals() {
+    const origins = this.readOrigins;
+    return origins.length > 0 && origins.every((origin) => allows(origin, 'reveal', this.tab));
+  }
+
   /** The origins that its result may tell of. */
   get readOrigins() {
     const reads = [...this.#relied.values()].filter(([, permission]) => /^(read|inspect|script)$/.test(permission));

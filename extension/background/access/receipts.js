@@ -35,12 +35,10 @@ export function addReceipt({ address, agent, kind, text, fields = [], isRoutine 
   if (isRoutine && Date.now() - (noted.get(key) ?? 0) < ROUTINE_MS) return;
   if (noted.size > 500) noted.clear();
   if (isRoutine) noted.set(key, Date.now());
-  const masker = maskerFor(undefined, true);
+  const masker = maskerFor(undefined, { isTraffic: true });
   /** @type {(whole: string) => string} */
   const kept = (whole) => {
-    const masked = masker
-      .mask(whole.slice(0, 4 * LONGEST_TEXT).toWellFormed())
-      .replace(/\/\/[^\s/]*:[^\s/]*@/g, '//[secret]@');
+    const masked = masker.mask(whole.slice(0, 4 * LONGEST_TEXT).toWellFormed());
     return masked.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}…` : masked;
   };
   /** @type {Field[]} */

@@ -1,17 +1,23 @@
 // Redacts what goes to the host. A page masks its own secrets, but they also turn up in its requests, its frames and
 // the page after it. So the worker keeps them, in memory only.
-import '../../shared/namespace.js';
-import '../../shared/secret-names.js';
-import '../../shared/masker.js';
+import './masking.js';
+import { allows } from './gate.js';
+import { maskByKey } from './keyed-values.js';
 
 const MOST_KEPT = 64;
+const MOST_TOKENS = 200;
 
 /** @typedef {ReturnType<typeof Bridge.masker.create>} Masker */
 /** @type {Map<string, { text: string, isEntered: boolean, isPageLeft: boolean }[]>} Each tab's secrets, the newest first. */
 const secretsByTab = new Map();
+/** @type {Map<string, Map<string, string>>} Each tab's tokens that only their labels gave away, with their origins. */
+const tokensByTab = new Map();
 
-/** @type {(tab: Tab, told: Pick<PageAnswer, 'secrets' | 'entered'>) => void} */
-export function rememberSecrets({ id }, { secrets, entered }) {
+/** @type {(doc: Doc, told: Pick<PageAnswer, 'secrets' | 'entered' | 'tokens'>) => void} */
+export function rememberSecrets({ tab: { id }, origin }, { secrets, entered, tokens }) {
+  const all = new Map(tokensByTab.get(id));
+  for (const token of tokens) all.set(token, origin);
+  tokensByTab.set(id, new Map([...all].slice(-MOST_TOKENS)));
   const known = secretsByTab.get(id) ?? [];
   const isEntered = (/** @type {string} */ text) =>
     entered.includes(text) || known.some((old) => old.isEntered && old.text === text);
@@ -26,17 +32,29 @@ export function notePageLeft({ id }) {
 }
 
 /** @type {(tab: Tab) => void} */
-export const forgetSecrets = ({ id }) => void secretsByTab.delete(id);
+export function forgetSecrets({ id }) {
+  secretsByTab.delete(id);
+  tokensByTab.delete(id);
+}
 
-/** With one tab's secrets, or for a call that names no tab with those of all. @type {(tab?: string, isTraffic?: boolean) => Masker} */
-export function maskerFor(tab, isTraffic) {
+/**
+ * With one tab's secrets, or for a call that names no tab with those of all. In traffic it also masks values by their
+ * keys. One that `reveals` shows tokens.
+ * @type {(tab?: string, options?: { isTraffic?: boolean, reveals?: boolean }) => Masker}
+ */
+export function maskerFor(tab, { isTraffic, reveals } = {}) {
   const known = tab ? (secretsByTab.get(tab) ?? []) : [...secretsByTab.values()].flat();
   // On a later page, a short number or a plain word is more likely to be the name of something else.
   const texts = known.flatMap(({ text, isPageLeft }) =>
     isTraffic || !isPageLeft || Bridge.masker.isDistinct(text) ? text : [],
   );
   const entered = known.flatMap(({ text, isEntered }) => (isEntered ? text : []));
-  return Bridge.masker.create(texts, { isTraffic, entered });
+  const tokens = (tab ? [tokensByTab.get(tab) ?? []] : [...tokensByTab.values()])
+    .flatMap((all) => [...all])
+    .flatMap(([token, origin]) => (isTraffic || !allows(origin, 'reveal') ? token : []));
+  const masker = Bridge.masker.create(texts, { isTraffic, entered, tokens, reveals });
+  // Keys come first, since a mask in place of a number would keep JSON from being parsed.
+  return isTraffic ? { ...masker, mask: (text) => masker.mask(maskByKey(text)) } : masker;
 }
 
 /** Masks every string that the shape does not call structural. @type {(part: any, shape: Shape | undefined, masker: Masker) => any} */

@@ -103,9 +103,9 @@ export async function matchFrames(doc, elements, job) {
   const redirected = unmatched().filter(
     ({ url }) => !mayBeReadable(url, doc.tab) && !origins.includes(webOrigin(url)?.origin),
   );
-  return elements.map(({ id, src }) => {
+  return elements.map(({ id, src, setting }) => {
     const frameId = frameIds.get(id);
     const guess = mayBeReadable(src, doc.tab) && redirected.length === 1 ? redirected[0] : undefined;
-    return { id, src, frameId, url: (frameId ? children.get(frameId) : guess)?.url };
+    return { id, src, setting, frameId, url: (frameId ? children.get(frameId) : guess)?.url };
   });
 }

@@ -74,7 +74,7 @@ export async function readAll(tab, state, options, job) {
       const key = { doc: doc.id, id: element.id };
       try {
         if (documents.length + refused.length > MOST_FRAMES) throw new Refusal('too_large', 'too many frames');
-        await descend(...(await callChild(doc, element, 'read', options, job)), key);
+        await descend(...(await callChild(doc, element, 'read', { ...options, setting: element.setting }, job)), key);
       } catch (error) {
         const { code, site } = asRefusal(error);
         refused.push({ owner: key, code, site });

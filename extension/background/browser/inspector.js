@@ -1,6 +1,5 @@
 // Console messages, requests and scripts, through the debugger. Each is judged by its own document's origin.
-import '../../shared/namespace.js';
-import '../../shared/secret-names.js';
+import '../access/masking.js';
 import { allows } from '../access/gate.js';
 import { command, holdDebugger, onEvent } from './debugger.js';
 

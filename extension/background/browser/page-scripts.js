@@ -1,11 +1,11 @@
 // The scripts that are injected into a granted document, in order. Each may use only those before it.
 const FOLDERS = {
-  shared: 'namespace secret-names masker',
+  shared: 'namespace secret-rules secret-names tokens masker',
   'page/read':
-    'dom sheets purposes secrets roles mutations reading read-cache names drawn-editor states outline visibility scrollers place walk rows frames query screenshot',
+    'dom sheets drawn-editor visibility layers clipping contrast obscured covers legibility purposes secrets labelled-secrets outline survey roles mutations reading read-cache names states scrollers place walk rows frames query screenshot',
   'page/trace': 'log tracker changes looks scrolls slides watch person',
   'page/input':
-    'presence pacer scroll hover words aim focus pointer drag markup editing typing keys fill choices upload contents verbs input leaving links',
+    'presence pacer scroll hover words autofill aim focus pointer drag markup editing typing keys fill choices upload contents verbs input leaving links',
   page: 'entry',
 };
 

@@ -46,6 +46,7 @@ const NEEDS = {
   reachThrough: 'input',
   watch: 'input',
   sendInput: 'input',
+  autofillState: 'act',
   beforeKey: 'act',
   leaveField: 'act',
   askToLeave: 'act',
@@ -95,7 +96,7 @@ export async function execute(frame, script, signal) {
 
 /**
  * Makes one call. The gate is asked before it goes out, and again before anything of its answer is kept.
- * @type {(frame: Frame, call: Required<Omit<PageCall, 'doc'>> & { name: keyof PageCalls, doc?: number }, job: Job) => Promise<[Doc, any] | null>} Null if the scripts are not there.
+ * @type {(frame: Frame, call: Required<Omit<PageCall, 'doc' | 'reveals'>> & { name: keyof PageCalls, doc?: number }, job: Job) => Promise<[Doc, any] | null>} Null if the scripts are not there.
  */
 async function exchange(frame, call, job) {
   const { tab } = frame;
@@ -105,15 +106,16 @@ async function exchange(frame, call, job) {
   admit();
   const blocked = docsOf(tab).find((doc) => doc.dialog && [frame.frameId, tab.root].includes(doc.frameId));
   if (blocked?.dialog && job.allows(blocked.origin, 'read')) throw blockedBy(blocked.dialog);
+  const reveals = job.allows(call.origin, 'reveal');
   /** @type {PageAnswer | string | undefined} */
-  const answer = (await execute(frame, { func: enter, args: [call] }, job.signal))?.result;
+  const answer = (await execute(frame, { func: enter, args: [{ ...call, reveals }] }, job.signal))?.result;
   if (!answer) throw pageLeft();
   if (typeof answer === 'string' && answer !== call.origin) throw pageLeftBefore();
   if (typeof answer === 'string' || (call.doc && answer.doc !== call.doc)) return null;
   admit();
   const doc = Object.assign(addDoc(answer.doc, call.origin, frame), { isTracked: answer.isTracked });
   doc.reliedOn.add(need);
-  rememberSecrets(tab, answer);
+  rememberSecrets(doc, answer);
   if (answer.refusal)
     throw new Refusal(answer.refusal.code, answer.refusal.message, [], { ...answer.refusal.facts, aboutTarget: true });
   return [doc, { ...JSON.parse(answer.result ?? '{}'), ...(answer.rows && { rows: answer.rows }) }];

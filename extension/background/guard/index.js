@@ -11,6 +11,7 @@ import { hearBlock } from './missed.js';
 import { addressHold, entryHold } from './private.js';
 import { equipFrame, relays, tellModes } from './relays.js';
 import { endPasses, hasAskingSites } from './rules.js';
+import { signInHold } from './sign-in.js';
 import {
   allGuards,
   forgetTabs,
@@ -166,7 +167,7 @@ const { drive, prepareOpening, touch, release, noteClosed, followAccess } = life
 
 export const guard = {
   ...{ start, onConnect, followAccess, touch, release, noteClosed },
-  ...{ drive, prepareOpening, adoptOpening, noteInput, addStep, entryHold, addressHold },
+  ...{ drive, prepareOpening, adoptOpening, noteInput, addStep, entryHold, addressHold, signInHold },
   /** @type {(tab: Tab) => boolean} */
   holdsAll: (tab) => holdsAll(tab.guard),
 };

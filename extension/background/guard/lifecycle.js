@@ -91,7 +91,7 @@ export async function drive(tab, { agent, expires, signal }, addresses, { isInpu
   guard.isLeaving &&= !isInput;
   for (const address of addresses) holdFor(guard, address, tab);
   // These would move the tab, or let text in, when the agent has long gone on.
-  withdraw((proposal) => proposal.tab === tab.id && (proposal.kind === 'address' || proposal.kind === 'entry'));
+  withdraw((proposal) => proposal.tab === tab.id && /^(address|entry|signIn)$/.test(proposal.kind));
   const needsScripts = holdsAll(guard) || (isInput && (session.marks.length > 0 || !!tab.edited || hasAskingSites()));
   await Promise.all([
     publish(),

@@ -1,5 +1,5 @@
 // Puts one thing before the user, and writes what comes of it to the tab's log and the receipts.
-import { allowanceFor, endpointOf } from '../access/allowances.js';
+import { allowanceFor, endpointOf, signInAllowance } from '../access/allowances.js';
 import { propose } from '../access/approvals.js';
 import { fieldsOf, shownFields } from '../access/fields.js';
 import { addReceipt } from '../access/receipts.js';
@@ -12,6 +12,8 @@ import { hooks, MOST_UNSENT } from './state.js';
 import { enteredTexts, noteStepsSent, shownSteps, stepCount } from './steps.js';
 
 const MOST_REFUSED = 200;
+/** The holds that keep back an input, and not what a page sends. @type {Partial<Record<Link.HoldKind, string>>} */
+const INPUTS = { entry: 'the text for', signIn: 'the saved password for' };
 
 let lastId = 0;
 /** @type {Map<string, number>} How many of a tab's writes to an endpoint wait. */
@@ -82,11 +84,12 @@ const factOf =
  */
 export function askUser(tab, asking, { send, drop }) {
   const [{ write, page, trace, leak }, { agent, phase }, id] = [asking, tab.guard, ++lastId];
-  const isWrite = !/^(GET|HEAD)$/.test(write.method) && write.kind !== 'entry';
+  const isInput = write.kind in INPUTS;
+  const isWrite = !/^(GET|HEAD)$/.test(write.method) && !isInput;
   const isPages = /^(page|person)$/.test(trace?.through[0] ?? '');
   const [origin, fields] = [webOrigin(page) ?? webOrigin(write.url), fieldsOf(write)];
   const site = origin ? siteOf(origin) : '';
-  const allowance = allowanceFor(site, write, fields);
+  const allowance = write.kind === 'signIn' ? signInAllowance(page ?? '') : allowanceFor(site, write, fields);
   // A rule cannot tell one operation from another, so it could not let just this one through.
   const isPlain =
     !allowance.operation &&
@@ -98,10 +101,11 @@ export function askUser(tab, asking, { send, drop }) {
     ...{ id, tab: tab.id, agent, site, kind: write.kind, method: write.method, isPatched: write.isPatched, leak },
     group: `${tab.id} ${isPages ? 'page' : stepCount(tab)}`,
     isPages: isPages || phase !== 'driven',
-    address: maskerFor(tab.id, true).mask(endpointOf(write.url)),
+    address: maskerFor(tab.id, { isTraffic: true, reveals: true }).mask(endpointOf(write.url)),
     fields: shownFields(tab, write, enteredTexts(tab)),
     steps: shownSteps(tab),
-    allowance: isWrite && !leak && (write.kind !== 'missed' || isPlain) ? allowance : undefined,
+    allowance:
+      (isWrite && !leak && (write.kind !== 'missed' || isPlain)) || write.kind === 'signIn' ? allowance : undefined,
   };
   const noteUnsent = isWrite ? keepUnsent(tab, asking) : undefined;
   if (phase === 'driven') hooks.log(tab, factOf(tab, id, asking), trace);
@@ -109,7 +113,7 @@ export function askUser(tab, asking, { send, drop }) {
   /** @type {(decision: Link.Decision) => Promise<void>} */
   async function settle(decision) {
     const isSent = decision === 'approved' && write.kind !== 'missed';
-    const text = `${write.kind === 'entry' ? 'the text for' : write.method} ${proposal.address}`;
+    const text = `${INPUTS[write.kind] ?? write.method} ${proposal.address}`;
     const kind = isSent
       ? 'approved'
       : decision === 'approved'
@@ -123,7 +127,7 @@ export function askUser(tab, asking, { send, drop }) {
     if (isWrite && isRefused && phase === 'driven' && !isPages && tab.guard)
       tab.guard.refused = [...new Set([...tab.guard.refused, ...valuesOf(fields)])].slice(-MOST_REFUSED);
     noteUnsent?.(decision);
-    if (isSent && !isPages && write.kind !== 'entry') noteStepsSent(tab, fields);
+    if (isSent && !isPages && !isInput) noteStepsSent(tab, fields);
     if (decision === 'approved' && !isPages) hooks.resume(tab, write.kind === 'address');
     // If it could not be sent after all, nobody is to be told that it was.
     const outcome =

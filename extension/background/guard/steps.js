@@ -77,7 +77,7 @@ export const stepCount = (tab) => historyOf(tab).count;
 
 /** The latest step, and what was entered in its form before. @type {(tab: Tab) => Field[]} */
 export function shownSteps(tab) {
-  const [{ steps }, masker] = [historyOf(tab), maskerFor(tab.id)];
+  const [{ steps }, masker] = [historyOf(tab), maskerFor(tab.id, { reveals: true })];
   const { form } = steps.at(-1) ?? {};
   return steps
     .filter((step) => !form || !step.form || step.form === form)

@@ -44,7 +44,7 @@ export class FactLog {
       const tell = (job) => {
         if (!job.allows(doc.origin, 'read')) return undefined;
         // An error may quote what was sent, so it is masked as traffic is.
-        const mask = (/** @type {string} */ text) => maskerFor(doc.tab.id, true).mask(text);
+        const mask = (/** @type {string} */ text) => maskerFor(doc.tab.id, { isTraffic: true }).mask(text);
         if (told?.kind === 'threw')
           return { ...told, message: job.allows(doc.origin, 'inspect') ? mask(told.message ?? '') : undefined };
         return told?.kind === 'fetched' && told.complaint ? { ...told, complaint: mask(told.complaint) } : told;

@@ -2,6 +2,7 @@
 import { concealContents } from '../access/redact.js';
 import { asRefusal, Refusal } from '../base/refusal.js';
 import { unless, within } from '../base/time.js';
+import { unlockPasswords } from '../browser/autofill.js';
 import { callRoot, findReceiver } from '../browser/frames.js';
 import { giveWay, pauseInOtherFrame, requirePause } from '../browser/person.js';
 import { callPage } from '../browser/scripting.js';
@@ -47,14 +48,14 @@ export const inputOperations = {
   /** Checks a target, in its own document and through each frame around it. */
   async prepare({ tab, doc, input }, job) {
     await giveWay(tab, job, pauseInOtherFrame(doc, 'text' in input.gesture));
-    const { reached, before, plain, onCanvas, aim } = await callPage(doc, 'prepare', input, job);
+    const { reached, before, plain, onCanvas, holdsMore, aim } = await callPage(doc, 'prepare', input, job);
     doc.aim = aim;
     let [point, scrolled] = [reached, !!reached?.scrolled];
     for (let inner = doc; point && inner.parent; inner = inner.parent) {
       point = await callPage(inner.parent, 'reachThrough', { id: inner.owner ?? 0, point }, job);
       scrolled ||= point.scrolled;
     }
-    return { scrolled, before: concealContents(tab, before), plain, onCanvas };
+    return { scrolled, before: concealContents(tab, before), plain, onCanvas, holdsMore };
   },
 
   stageFile: ({ doc, piece }, job) => callPage(doc, 'stageFile', piece, job),
@@ -62,7 +63,9 @@ export const inputOperations = {
   async sendInput(args, job) {
     const [{ tab, doc, state, input, description, watch, cursor }, { expires, signal }] = [args, job];
     requirePause(tab);
-    const hold = guard.entryHold(doc, input.gesture);
+    // A real click begins with a move of the pointer, for the same target.
+    const password = input.gesture.kind === 'hover' ? undefined : doc.aim?.password;
+    const hold = guard.entryHold(doc, input.gesture) ?? (password && guard.signInHold(doc, password, job.agent));
     if (!hold) await noteEdit(tab, input.gesture);
     if (description && hold) guard.addStep(tab, { description });
     const settle = description && !hold ? guard.noteInput(doc, input.gesture, description, job.agent) : undefined;
@@ -70,6 +73,7 @@ export const inputOperations = {
     job.ended.promise.then(() => settle?.(wasSent));
     // Its wrappers go under the tracker's, for which a held write is then a slow one.
     if (job.allows(doc.origin, 'act')) await guard.drive(tab, job, [state.url, doc.origin], { isInput: true });
+    if (password?.isLocked && !hold) await unlockPasswords(doc, job);
     if (watch) await Watch.arm(args, watch, job);
     requirePause(tab);
     if (hold)
@@ -80,7 +84,12 @@ export const inputOperations = {
     const isHeld = guard.holdsAll(tab) && job.inputNeeds === 'act';
     async function send() {
       const startBy = Math.min(expires, Date.now() + START_MS);
-      const ready = await callPage(doc, 'sendInput', { input, startBy, expires, isHeld }, job);
+      const ready = await callPage(
+        doc,
+        'sendInput',
+        { input, startBy, expires, isHeld, password: password?.field },
+        job,
+      );
       if (input.trusted) await sendTrusted(doc, input.trusted, ready, job);
       return ready.result;
     }

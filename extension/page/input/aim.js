@@ -191,7 +191,9 @@ Bridge.aim = (() => {
 
   /** @type {(element: Element) => void} */
   function requireEnabled(element) {
-    if (states.isDisabled(controlOf(element))) throw new dom.Refusal('disabled', 'is disabled');
+    const control = controlOf(element);
+    if (states.isDisabled(control) && !Bridge.autofill.isAwaitedBy(control))
+      throw new dom.Refusal('disabled', 'is disabled');
   }
 
   return { at, through, reaches, controlOf, innerControl, requireOwnPoint, requireEnabled };

@@ -37,17 +37,30 @@ Bridge.input = (() => {
     const { gesture } = input;
     const { verb, node, element, reached } = await locate(input);
     const isWritten = node === element && !!verb.writesTo?.(element);
-    const [isSecret, form] = [/password|card|code/.test(Bridge.purposes.purpose(element) ?? ''), formOf(element)];
+    const [isForSecret, form] = [/password|card|code/.test(Bridge.purposes.purpose(element) ?? ''), formOf(element)];
+    const isSecret = isForSecret || input.secretFor.length > 0;
+    // A message or a search would carry it to where it is not known for a secret.
+    if (isSecret && !isForSecret && !(isWritten && dom.matches(element, 'input:not([type=search], [role=searchbox])')))
+      throw new dom.Refusal('wrong_target', 'is no field for signing in, so it takes no secret');
+    const [text, held] = ['text' in gesture ? gesture.text : '', (isWritten && contents.heldBy(element)) || ''];
     // Noted before the input, since the page may leave without answering that.
-    if (isWritten && 'text' in gesture && isSecret)
-      Bridge.secrets.rememberEntered(element, gesture.text.replace(/[\n\t]$/, ''));
+    if (isWritten && text && isSecret) Bridge.secrets.rememberEntered(element, text.replace(/[\n\t]$/, ''));
+    else if (isWritten && text) Bridge.secrets.isToken(element, text);
     return {
       reached,
       // Comparing a secret with text that was not entered would let an agent guess it.
       before: isWritten && element.isConnected ? contents.of(element, '', last?.heldBefore) : undefined,
       plain: 'html' in gesture && gesture.html ? Bridge.markup.plainText(gesture.text) : undefined,
+      holdsMore: held
+        ? held !== text && held !== Bridge.masker.withoutInvisible(held)
+        : dom.matches(element, ':autofill'),
       onCanvas: Bridge.visibility.isDrawing(element),
-      aim: { target: dom.idOf(element), form: form ? dom.idOf(form) : undefined, isSecret },
+      aim: {
+        target: dom.idOf(element),
+        form: form ? dom.idOf(form) : undefined,
+        isSecret,
+        password: Bridge.autofill.usedBy(element, input),
+      },
     };
   }
 
@@ -64,7 +77,7 @@ Bridge.input = (() => {
   }
 
   /** @type {PageHandlers['sendInput']} */
-  const send = ({ input, isHeld, ...deadlines }) =>
+  const send = ({ input, isHeld, password, ...deadlines }) =>
     paced(deadlines, async (pacer) => {
       const { gesture, target, unchanged } = input;
       if (isHeld && !globalThis.bridgeHold)
@@ -72,7 +85,9 @@ Bridge.input = (() => {
       const { verb, node, element, reached } = await locate(input);
       const { x, y } = reached ?? target.point ?? { x: 0, y: 0 };
       const point = { x, y };
-      if (unchanged?.nodes.some((id) => Bridge.changes.changedSince(dom.living(id), unchanged.since)))
+      // The browser may have filled a password in since the target was checked.
+      const isNewlyFilled = ![undefined, password].includes(Bridge.autofill.usedBy(element, input)?.field);
+      if (isNewlyFilled || unchanged?.nodes.some((id) => Bridge.changes.changedSince(dom.living(id), unchanged.since)))
         throw new dom.Refusal('stale_ref', 'has just changed', { targetChanged: true });
       last = { element, inner: Bridge.aim.innerControl(element, dom.hit(x, y)), heldBefore: contents.heldBy(element) };
       Bridge.watch.current()?.aimAt(element, gesture.kind);

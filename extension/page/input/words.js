@@ -29,7 +29,9 @@ Bridge.words = (() => {
       const index = starts.findLastIndex((start) => start <= at);
       return [texts[index], at - starts[index]];
     };
-    const matches = [...whole.matchAll(new RegExp(wanted.join('\\s*'), 'giu'))].slice(0, 50);
+    const matches = [
+      ...whole.matchAll(new RegExp(wanted.join('[\\s\\p{Default_Ignorable_Code_Point}]*'), 'giu')),
+    ].slice(0, 50);
     const found = matches.map(({ index, 0: { length } }) => {
       const [[text, from], [last, to]] = [placeOf(index), placeOf(index + length - 1)];
       const range = document.createRange();

@@ -69,15 +69,15 @@ Bridge.drawnEditor = (() => {
 
   /**
    * An editor's text, with a line for each block.
-   * @type {(editor: Element, isContent?: (parent: Element) => boolean) => string}
+   * @type {(editor: Element, isContent?: (parent: Element) => boolean, dataOf?: (node: Text) => string) => string}
    */
-  function textOf(editor, isContent = () => true) {
+  function textOf(editor, isContent = () => true, dataOf = (/** @type {Text} */ { data }) => data) {
     const walker = document.createTreeWalker(editor, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
     let [text, isAtStart] = ['', true];
     for (let node = walker.nextNode(); node; node = walker.nextNode()) {
       const tag = node instanceof Element ? dom.tag(node) : '';
       if (node instanceof Text && node.data && node.parentElement && isContent(node.parentElement))
-        [text, isAtStart] = [text + node.data, false];
+        [text, isAtStart] = [text + dataOf(node), false];
       else if (tag === 'br' || (BLOCKS.test(tag) && !isAtStart)) [text, isAtStart] = [`${text}\n`, true];
     }
     return text.replace(/\n+$/, '');

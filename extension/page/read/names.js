@@ -3,6 +3,7 @@
 Bridge.names = (() => {
   const { attribute, tag: tagOf } = Bridge.dom;
   const DEEPEST = 200;
+  const LONGEST_WORDS = 80;
   const CAPTIONS = new Map([
     ['fieldset', 'legend'],
     ['table', 'caption'],
@@ -13,16 +14,14 @@ Bridge.names = (() => {
   /** @type {(text: string) => string} */
   const tidy = (text) => text.replace(/\s{2,}|[^\S ]/g, ' ').trim();
 
-  /**
-   * Whether text in this style would be too small or too faint for anyone to see.
-   * @type {(style: Style, element: Element, styleOf?: (element: Element) => Style) => boolean}
-   */
-  function isIllegible(style, element, styleOf = getComputedStyle) {
-    if (Number.parseFloat(style.fontSize) < 2) return true;
-    const fill = element instanceof SVGElement ? '' : style.webkitTextFillColor;
-    if (fill.startsWith('rgb(') || !/^rgba\(.*, 0(\.0[0-4]\d*)?\)$|\/ 0(\.0[0-4]\d*)?\)$/.test(fill)) return false;
-    // Gradient lettering is transparent text over a clipped background.
-    return !Bridge.dom.lineage(element).some((outer) => styleOf(outer).backgroundClip.includes('text'));
+  /** @type {(element: Element, pseudo: '::before' | '::after', reading: Reading, styleOf?: ReadCache['styleOf']) => string} */
+  function generated(element, pseudo, { sheets, survey }, styleOf) {
+    const text = sheets.generatedText(element, pseudo, styleOf);
+    if (!Bridge.Survey.isProse(text)) return text;
+    // Alternative text, after a slash, is drawn nowhere.
+    const isDrawn = !/" \/ "|\) \/ "/.test(getComputedStyle(element, pseudo).content);
+    if (!survey.judge.isGeneratedSeen(element, pseudo, text)) return survey.omit(element, text);
+    return isDrawn ? text : Bridge.Survey.bounded(text);
   }
 
   /**
@@ -45,15 +44,14 @@ Bridge.names = (() => {
     }
     const given = attribute(element, 'aria-label')?.trim() || (tag === 'img' && attribute(element, 'alt'));
     if (given) return ` ${given} `;
-    const legible = evenHidden || (style.visibility === 'visible' && !isIllegible(style, element));
+    const legible = evenHidden || (style.visibility === 'visible' && !Bridge.Legibility.isInkless(style, element));
     let text = '';
     for (const child of Bridge.dom.children(element, tag, reading.enter)) {
       if (child instanceof Element) text += textOf(child, subject, reading, evenHidden, depth + 1);
-      else if (child instanceof Text && legible) text += child.data.slice(0, 2000);
+      else if (child instanceof Text && legible) text += reading.survey.textOf(child).slice(0, 2000);
     }
     if (reading.sheets.mayGenerate(element)) {
-      text =
-        reading.sheets.generatedText(element, '::before') + text + reading.sheets.generatedText(element, '::after');
+      text = generated(element, '::before', reading) + text + generated(element, '::after', reading);
     }
     if (!text.trim()) text = attribute(element, 'title') ?? text;
     return style.display === 'inline' && tag !== 'br' ? text : ` ${text} `;
@@ -79,14 +77,29 @@ Bridge.names = (() => {
     return caption ? textOf(/** @type {Element} */ (caption), element, reading, tag === 'svg') : '';
   }
 
+  /** @type {(element: Element, reading: Reading) => readonly Element[]} */
+  function labelledBy(element, reading) {
+    const listed = reading.referenced(element, 'aria-labelledby');
+    return listed.length ? listed : (element.ariaLabelledByElements ?? []);
+  }
+
   /**
    * The name that the author gave, which beats the element's content.
    * @type {(element: Element, tag: string, attributes: Attributes, reading: Reading) => string}
    */
   function given(element, tag, attributes, reading) {
+    const sources = () => [...labelledBy(element, reading), ...(reading.labels.get(element) ?? [])];
+    const name = written(element, tag, attributes, reading);
+    const isDrawn = tag === 'input' && name === attributes.value;
+    return isDrawn && Bridge.Survey.isProse(name) && !reading.survey.judge.isValueSeen(element, name)
+      ? reading.survey.omit(element, name)
+      : reading.survey.name(element, name, sources);
+  }
+
+  /** @type {(element: Element, tag: string, attributes: Attributes, reading: Reading) => string} */
+  function written(element, tag, attributes, reading) {
     if (attributes['aria-labelledby'] !== undefined) {
-      const listed = reading.referenced(element, 'aria-labelledby');
-      const sources = listed.length ? listed : (element.ariaLabelledByElements ?? []);
+      const sources = labelledBy(element, reading);
       const isHidden = (/** @type {Element} */ source) =>
         !source.checkVisibility({ visibilityProperty: true }) || !!Bridge.dom.closest(source, '[aria-hidden=true]');
       const name = tidy(sources.map((source) => textOf(source, element, reading, isHidden(source))).join(' '));
@@ -102,6 +115,25 @@ Bridge.names = (() => {
    */
   const readsOthers = (element, tag, attributes, reading) =>
     attributes['aria-labelledby'] !== undefined || reading.labels.has(element) || CAPTIONS.has(tag);
+
+  /**
+   * The words that a person sees on a control, if they are few and its name lacks any of them.
+   * @type {(control: Element, row: Row, attributes: Attributes, reading: Reading) => string | undefined}
+   */
+  function otherWords(control, { role, name }, attributes, { labels, survey }) {
+    const said = name.toLowerCase();
+    const isNews = (/** @type {string} */ text) =>
+      text
+        .toLowerCase()
+        .match(/\p{L}{2,}/gu)
+        ?.some((word) => !said.includes(word));
+    const isButton = control instanceof HTMLInputElement && /^(button|submit|reset)$/.test(control.type);
+    const isRenamed = (attributes['aria-label'] ?? attributes['aria-labelledby']) !== undefined;
+    const holder = (isRenamed && labels.get(control)?.[0]) || (Bridge.roles.NAMED_BY_CONTENT.has(role) && control);
+    if (!isButton && !(holder && isNews(holder.textContent.slice(0, 1000)))) return undefined;
+    const words = isButton ? tidy(control.value) : survey.seenText(/** @type {Element} */ (holder));
+    return name && words.length <= LONGEST_WORDS && isNews(words) ? Bridge.secrets.mask(words) : undefined;
+  }
 
   /** @type {(attributes: Attributes) => string} */
   const lastResort = (attributes) =>
@@ -129,5 +161,5 @@ Bridge.names = (() => {
     return found.filter(Boolean).join(' ').slice(0, 300);
   }
 
-  return { given, readsOthers, lastResort, clues, tidy, isIllegible };
+  return { given, generated, otherWords, readsOthers, lastResort, clues, tidy };
 })();

@@ -79,6 +79,7 @@ Bridge.Outline = class {
     if (verbatim) row.extra = { ...row.extra, verbatim };
     else row.name = row.name.replace(/\s{2,}|[^\S ]/g, ' ');
     if (nodes.length > 1) {
+      row.name = row.name.replace(/(\[secret\])(\s*\[secret\])+/g, '$1');
       // The nodes of the previous reading stay, so that the removal of one can be traced to this run.
       const before = Bridge.Outline.joined.get(row.node)?.slice(0, nodes.length + 8) ?? [];
       Bridge.Outline.joined.set(row.node, before.length ? [...new Set([...nodes, ...before])] : nodes);
@@ -112,7 +113,7 @@ Bridge.Outline = class {
     const tuples = this.rows.map(({ node, depth, role, name, flags, extra }) => {
       const clean = Bridge.secrets.mask(name);
       if (clean !== name) for (const part of Bridge.Outline.joined.get(node) ?? [node]) masked.add(part);
-      if (extra?.secret) masked.add(node);
+      if (extra?.secret || extra?.value?.includes(Bridge.masker.MASK)) masked.add(node);
       const id = Bridge.dom.idOf(node);
       return extra ? [depth, id, role, clean, flags, extra] : [depth, id, role, clean, flags];
     });

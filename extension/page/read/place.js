@@ -28,6 +28,8 @@ Bridge.Place = class {
     /** @type {boolean} */ this.faded = outer?.faded === true;
     this.visible = true;
     this.generates = false;
+    /** It is in a control, and holds something that is kept from screen readers. */
+    this.hidesText = false;
     /** @type {boolean | undefined} */ this.legible = undefined;
     /** @type {Opened | null} */ this.opened = null;
     /** @type {DOMRect | null} */ this.rect = null;

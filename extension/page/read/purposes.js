@@ -1,7 +1,7 @@
 // What a field is for, by its type, its `autocomplete`, and the words that name it.
 Bridge.purposes = (() => {
   const { attribute } = Bridge.dom;
-  const { LABELS, CODE_LABEL } = Bridge.secretNames;
+  const { LABELS, CODE_LABEL, wordsOf, isTokenLabel } = Bridge.secretNames;
   /** @type {WeakSet<Element>} Fields that were once of type password, whatever a toggle has made of them. */
   const passwords = new WeakSet();
   const NOT_TYPED = new Set('button checkbox color date file hidden image radio range reset submit'.split(' '));
@@ -33,34 +33,48 @@ Bridge.purposes = (() => {
     return /^[\s–—-]*$/.test(String(between)) && new Set(tops).size === 1 ? boxes : undefined;
   }
 
-  /** @type {(input: HTMLInputElement) => boolean} */
+  /** @type {(input: Element) => boolean} */
   function isOneOfCodeBoxes(input) {
     const count = boxesWith(input)?.length ?? 0;
     return count >= 4 && count <= 8;
   }
 
-  /** For a field that no reading has named. @type {(field: HTMLInputElement) => string} */
+  /** For a field that no reading has named. @type {(field: Element) => string} */
   const roughName = (field) =>
     field.ariaLabelledByElements?.[0]?.textContent ||
     attribute(field, 'aria-label') ||
-    field.labels?.[0]?.textContent ||
-    field.title ||
-    field.placeholder;
+    labelText(Reflect.get(field, 'labels')?.[0]) ||
+    attribute(field, 'title') ||
+    (attribute(field, 'placeholder') ?? '');
 
-  /** @type {(text: string) => string} */
-  const wordsOf = (text) =>
-    text
-      .replace(/([a-z])([A-Z\d])/g, '$1 $2')
-      .replace(/[_\-.:*[\]\s]+/g, ' ')
-      .trim()
-      .toLowerCase();
+  /** Less the text of a textarea that it wraps. @type {(label?: Element) => string | undefined} */
+  const labelText = (label) =>
+    label &&
+    [...label.childNodes].map((part) => (part instanceof HTMLTextAreaElement ? '' : part.textContent)).join('');
 
-  /** @type {(field: HTMLInputElement, label: string) => string | undefined} */
+  /** @type {(field: Element) => boolean} */
+  const isTyped = (field) =>
+    field instanceof HTMLInputElement
+      ? !NOT_TYPED.has(field.type)
+      : Bridge.dom.matches(field, 'textarea, [contenteditable], [role=textbox]');
+
+  /** Its name, its id and those of these labels that are no sentences. @type {(field: Element, ...labels: string[]) => string[]} */
+  const namesOf = (field, ...labels) =>
+    [
+      attribute(field, 'name') ?? '',
+      attribute(field, 'id') ?? '',
+      ...labels.filter((text) => text.trim().length < 40),
+    ].map(wordsOf);
+
+  /** @type {(field: Element, label: string) => string | undefined} */
   function byWords(field, label) {
     // A box for a few characters is part of whatever its group asks for.
-    const isPart = field.maxLength > 0 && field.maxLength <= 4;
+    const isPart = field instanceof HTMLInputElement && field.maxLength > 0 && field.maxLength <= 4;
     const group = (isPart && field.closest('fieldset')?.querySelector('legend')?.textContent) || '';
-    const names = [field.name, field.id, ...[label, group].filter((text) => text.length < 40)].map(wordsOf);
+    // A text of several lines is often about a password or a card, and says so in a longer label.
+    const names = namesOf(field, label, group).filter(
+      (words) => field instanceof HTMLInputElement || words.split(' ').length <= 3,
+    );
     const named = LABELS.find(([, pattern]) => names.some((words) => pattern.test(words)))?.[0];
     // A sentence may mention a code in passing. One that asks for it says so at once.
     return (
@@ -76,19 +90,28 @@ Bridge.purposes = (() => {
    * @type {(field: Element, name?: string) => string | undefined}
    */
   function purpose(field, name) {
-    if (!(field instanceof HTMLInputElement) || NOT_TYPED.has(field.type)) return undefined;
+    if (!isTyped(field)) return undefined;
+    const type = field instanceof HTMLInputElement ? field.type : '';
     const tokens = (attribute(field, 'autocomplete') ?? '').toLowerCase().split(/\s+/);
-    if (field.type === 'password') passwords.add(field);
+    if (type === 'password') passwords.add(field);
     if (tokens.includes('one-time-code') || isOneOfCodeBoxes(field)) return 'code';
     if (tokens.includes('cc-number') || tokens.includes('cc-csc')) return 'card';
     if (tokens.includes('new-password')) return 'new-password';
     if (tokens.includes('current-password')) return 'password';
-    const named = field.type !== 'email' && field.type !== 'search' && byWords(field, name ?? roughName(field));
+    const named = type !== 'email' && type !== 'search' && byWords(field, name ?? roughName(field));
     if (named) return named;
-    const dotted = /disc|circle|square/.test(getComputedStyle(field).getPropertyValue('-webkit-text-security'));
-    if (passwords.has(field) || dotted) return 'password';
+    if (passwords.has(field) || Bridge.obscured.isDotted(getComputedStyle(field))) return 'password';
     return tokens.includes('username') ? 'username' : undefined;
   }
 
-  return { purpose, passwords, boxesWith };
+  /** Whether a field is named as a key or token, and as nothing more secret. @type {(field: Element, name?: string) => boolean} */
+  function holdsToken(field, name) {
+    if (!isTyped(field) || /^(search|email|number)$/.test(attribute(field, 'type') ?? '')) return false;
+    const label = name ?? roughName(field);
+    const isPassword = /password|cc-/.test(attribute(field, 'autocomplete')?.replace('new-password', '') ?? '');
+    const isSearch = /^(search|filter|find)\b/i.test(label.trim());
+    return !isPassword && !isSearch && namesOf(field, label).some(isTokenLabel) && !byWords(field, label);
+  }
+
+  return { purpose, holdsToken, passwords, boxesWith };
 })();

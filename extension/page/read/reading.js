@@ -10,6 +10,12 @@ Bridge.Reading = class {
   focused = Bridge.dom.focused();
   hasActive = !!this.focused && !!Bridge.dom.attribute(this.focused, 'aria-activedescendant');
 
+  /** @param {FrameSetting} [setting] @param {Survey} [survey] That of an earlier reading, which this one only checks. */
+  constructor(setting, survey) {
+    /** @type {Survey} */
+    this.survey = survey ?? new Bridge.Survey(this, setting);
+  }
+
   /** @param {Document | ShadowRoot} root */
   enter = (root) => {
     if (this.roots.has(root)) return;
@@ -17,6 +23,7 @@ Bridge.Reading = class {
     this.sheets.add(root);
     Bridge.secrets.learn(root);
     Bridge.mutations.observe(root);
+    this.survey.add(root);
     for (const label of root.querySelectorAll('label')) {
       const { control } = label;
       if (control) this.labels.set(control, [...(this.labels.get(control) ?? []), label]);

@@ -1,6 +1,6 @@
 // A document's rows: those of the last walk if its read cache proves them still true, else those of a new one.
 Bridge.rows = (() => {
-  /** @typedef {{ rows: string, cut?: string, frames: Element[], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} Walked */
+  /** @typedef {{ rows: string, cut?: string, unseen: number, frames: [Element, FrameSetting][], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} Walked */
   /** @type {{ kind: string, walked: Walked, cache: ReadCache } | null} The last walk, until anything mutates. */
   let last = null;
   /** @type {Set<Document | ShadowRoot>} Those of the last walk. */
@@ -17,26 +17,36 @@ Bridge.rows = (() => {
     Bridge.mutations.flush();
     if (last?.kind !== kind) return null;
     const { walked, cache } = last;
-    const fresh = new Bridge.Reading();
+    const fresh = new Bridge.Reading(undefined, cache.reading.survey);
     for (const root of walked.roots) fresh.enter(root);
     return cache.holds(fresh) ? walked : null;
   }
 
-  /** @type {(options: Link.ReadOptions) => Walked} */
+  /** @type {(options: PageCalls['read']['args']) => Walked} */
   function read(options) {
-    const kind = [options.hrefs, options.viewport, options.prose].map(Boolean).join();
+    const kind = JSON.stringify([...[options.hrefs, options.viewport, options.prose].map(Boolean), options.setting]);
     const reused = unchanged(kind);
     if (reused) return reused;
-    const known = new Set(Bridge.secrets.known());
+    const known = Bridge.secrets.revision();
     let walk = new Bridge.Walk(options).run();
     // A secret that the walk came upon may stand in what it had read before.
-    if (Bridge.secrets.known().some((secret) => !known.has(secret))) walk = new Bridge.Walk(options).run();
-    const { outline, frames, reading, cache } = walk;
+    if (Bridge.secrets.revision() !== known) walk = new Bridge.Walk(options).run();
+    const { outline, reading, cache } = walk;
+    const { survey } = reading;
     cache.probe((now) => now.fingerprint());
-    cache.probe(Bridge.secrets.known);
+    cache.probe(Bridge.secrets.revision);
+    cache.probe(() => survey.recheck());
     /** @type {Set<Node>} */
-    const masked = new Set();
-    const walked = { rows: outline.serialize(masked), cut: outline.cut, frames, masked, roots: reading.roots };
+    const masked = new Set(survey.obscured);
+    /** @type {Walked} */
+    const walked = {
+      rows: outline.serialize(masked),
+      cut: outline.cut,
+      unseen: survey.met.size,
+      frames: walk.frames.map((frame) => [frame, survey.judge.settingOf(frame)]),
+      masked,
+      roots: reading.roots,
+    };
     last = { kind, walked, cache };
     ({ roots } = walked);
     nodes = outline.rows.map((row) => row.node);

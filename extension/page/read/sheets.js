@@ -4,6 +4,8 @@ Bridge.sheets = (() => {
   /**
    * @typedef {object} Digest
    * @property {boolean} scales
+   * @property {boolean} obscures
+   * @property {boolean} restylesLines
    * @property {Set<string>} generatingClasses
    * @property {string[]} generating
    * @property {string[]} pointer
@@ -19,6 +21,8 @@ Bridge.sheets = (() => {
   const GENERATED = /::?(?:before|after)\b/;
   const HOVER = /(?<!\\):hover\b/g;
 
+  const OBSCURING =
+    /filter: [^;]*(blur|var)|text-s(hadow|ecurity)|font(-family)?: [^;]*(security|password|dots|redacted)/i;
   const SHOWING =
     /^(display|visibility|opacity|position|left|right|top|bottom|transform|scale|(max-)?(height|width)|clip|clip-path|pointer-events|content|overflow-[xy])$/;
 
@@ -62,6 +66,8 @@ Bridge.sheets = (() => {
     const { style } = rule;
     if (/:(hover|focus)/.test(selectors)) digestShowing(rule, selectors, digest);
     digest.scales ||= style.scale !== '' || /scale|matrix|var/.test(style.transform) || style.animationName !== '';
+    digest.restylesLines ||= selectors.includes(':first-line');
+    digest.obscures ||= OBSCURING.test(style.cssText);
     const generates = GENERATED.test(selectors) && !/^(""|none|normal|" ")?$/.test(style.content);
     const points = style.cursor === 'pointer';
     const reveals = selectors.includes(':hover') && Number.parseFloat(style.opacity) > 0;
@@ -104,6 +110,8 @@ Bridge.sheets = (() => {
     /** @type {Digest} */
     const digest = {
       scales: false,
+      obscures: false,
+      restylesLines: false,
       generatingClasses: new Set(),
       generating: [],
       pointer: [],
@@ -164,7 +172,8 @@ Bridge.sheets = (() => {
   class Facts {
     /** Some sheet is unreadable, so any element may have generated text. */
     opaque = false;
-    #scales = document.getAnimations().length > 0;
+    #animations = document.getAnimations();
+    #scales = this.#animations.length > 0;
     /** @type {Set<Element>} */ #scaledInline = new Set();
     /** @type {Set<Element>} */ generating = new Set();
     /** @type {Set<Element>} */ hoverPointer = new Set();
@@ -197,12 +206,35 @@ Bridge.sheets = (() => {
 
     /** Equal, item by item, for facts that answer alike. */
     fingerprint() {
-      return [this.#scales, ...this.#digests, 0, ...this.generating, 0, ...this.hoverPointer, 0, ...this.revealed];
+      const playing = this.#animations.filter(({ playState }) => playState === 'running');
+      return [
+        this.#scales,
+        ...playing,
+        ...this.#digests,
+        0,
+        ...this.generating,
+        0,
+        ...this.hoverPointer,
+        0,
+        ...this.revealed,
+      ];
     }
 
     /** Reading a transform is costly, and most pages scale nothing. @param {Element} element */
     mayScale(element) {
       return this.#scales || this.#scaledInline.has(element);
+    }
+
+    get restylesLines() {
+      return this.#digests.some((digest) => digest?.restylesLines);
+    }
+
+    /** Looking for dots and blurs is costly, and many pages have no rule that could draw one. @param {Document | ShadowRoot} root */
+    mayObscure(root) {
+      if (this.opaque || root !== document || this.#digests.some((digest) => digest?.obscures)) return true;
+      return [...root.querySelectorAll('[style]')].some((element) =>
+        OBSCURING.test(Reflect.get(element, 'style')?.cssText),
+      );
     }
 
     /** @param {Element} element */

@@ -1,6 +1,7 @@
 // An element's value and states.
 Bridge.states = (() => {
   const { attribute, matches } = Bridge.dom;
+  const { secrets } = Bridge;
   const LONGEST_VALUE = 1 << 20;
   /** ARIA attribute, and the state that its value `true` stands for. */
   const FLAGS = ['checked', 'pressed', 'selected', 'required', 'readonly', 'busy'].map((state) => [
@@ -66,6 +67,7 @@ Bridge.states = (() => {
       if (/^(date|time|datetime-local|month|week|color|file)$/.test(attributes.type ?? ''))
         states.push(attributes.type ?? '');
     }
+    if (tag === 'input' && matches(element, ':autofill')) states.push('autofilled');
     if (tag === 'summary') states.push(element.parentElement?.hasAttribute('open') ? 'expanded' : 'collapsed');
     if (tag === 'dialog' && matches(element, ':modal')) states.push('modal');
     if (element instanceof HTMLMediaElement && !element.paused) states.push('playing');
@@ -108,9 +110,9 @@ Bridge.states = (() => {
 
   /**
    * Adds the element's value to `extra`, or only the fact that it holds a secret.
-   * @type {(element: Element, role: string, name: string, attributes: Attributes, extra: Link.Details) => void}
+   * @type {(element: Element, role: string, name: string, attributes: Attributes, extra: Link.Details, reading: Reading) => void}
    */
-  function addValue(element, role, name, attributes, extra) {
+  function addValue(element, role, name, attributes, extra, reading) {
     const editor = Bridge.drawnEditor.of(element);
     // A drawn editor's lines stand in the tree as text, unless it hides them from there.
     let value = editor
@@ -121,18 +123,38 @@ Bridge.states = (() => {
     if (RANGES.has(role)) {
       const native =
         element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? attributes.value : value;
-      value = attributes['aria-valuetext'] ?? native ?? attributes['aria-valuenow'];
+      const spoken = attributes['aria-valuetext'];
+      value = (spoken && Bridge.Survey.bounded(spoken)) ?? native ?? attributes['aria-valuenow'];
     }
     if (value === undefined) return;
     const purpose = Bridge.purposes.purpose(element, name);
     if (purpose) Object.assign(extra, { purpose, floating: isFloating(element) });
-    if (purpose?.endsWith('password') && attributes.type !== 'password')
+    if (purpose?.endsWith('password') && !Bridge.obscured.isField(element))
       extra.states = [...(extra.states ?? []), 'revealed'];
-    const isSecret = Bridge.secrets.isSecret(element, value, purpose ?? '');
+    const isToken = secrets.isToken(element, value, name);
+    const isSecret = secrets.isSecret(element, value, purpose ?? '');
     if (!value) return;
     if (editor) extra.note = 'only the lines in view';
+    if (isSecret && isToken && !secrets.reveals()) extra.note = secrets.HINT;
+    const seen = isSecret || editor ? value : seenValue(element, value, reading);
     if (isSecret) extra.secret = true;
-    else extra.value = Bridge.secrets.mask(value.slice(0, LONGEST_VALUE));
+    else if (seen) extra.value = secrets.mask(seen.slice(0, LONGEST_VALUE));
+  }
+
+  /** A value, less any prose in it that no person could see. @type {(element: Element, value: string, reading: Reading) => string} */
+  function seenValue(element, value, { survey, focused }) {
+    if (element instanceof HTMLElement && element.isContentEditable) {
+      const isDrawn = (/** @type {Element} */ parent) => parent.checkVisibility({ visibilityProperty: true });
+      return Bridge.drawnEditor.textOf(element, isDrawn, (node) => survey.textOf(node));
+    }
+    if (!isTextField(element) || element === focused || !Bridge.Survey.isProse(value)) return value;
+    // A highlighter draws a clear field's text beside it.
+    const siblings = [...(element.parentElement?.children ?? [])].filter((other) => other !== element).slice(0, 4);
+    const isDrawn = () =>
+      siblings.some((other) =>
+        survey.seenText(other).replace(/\s/g, '').includes(value.replace(/\s/g, '').slice(0, 200)),
+      );
+    return survey.judge.isValueSeen(element, value) || isDrawn() ? value : survey.omit(element, value);
   }
 
   /**
@@ -145,7 +167,7 @@ Bridge.states = (() => {
     if (scrolls) states.push('scrollable');
     const extra = states.length ? { states } : {};
     if ((Bridge.roles.CONTROLS.has(role) && role !== 'link') || RANGES.has(role))
-      addValue(element, role, name || Bridge.names.lastResort(attributes), attributes, extra);
+      addValue(element, role, name || Bridge.names.lastResort(attributes), attributes, extra, reading);
     return extra;
   }
 

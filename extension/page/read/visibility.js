@@ -40,7 +40,7 @@ Bridge.visibility = (() => {
 
   /**
    * A transparent element still counts if hovering reveals it, or if it is a field laid over its own drawing.
-   * @type {(element: Element, style: Style, reading: Reading) => boolean}
+   * @type {(element: Element, style: Style, reading: { sheets: SheetFacts, focused: Element | null }) => boolean}
    */
   function isUsableWhileFaded(element, style, reading) {
     if (reading.sheets.revealed.has(element)) return true;

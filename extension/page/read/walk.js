@@ -55,16 +55,17 @@ Bridge.Walk = (() => {
 
   class Walk {
     outline = new Outline();
-    reading = new Bridge.Reading();
-    cache = new Bridge.ReadCache(this.reading);
     /** @type {Element[]} */
     frames = [];
     /** @type {Element | undefined} The editor that draws the text of the latest textarea. */
     #drawnEditor;
 
-    /** @param {Link.ReadOptions} options */
+    /** @param {PageCalls['read']['args']} options */
     constructor(options) {
       this.options = options;
+      this.reading = new Bridge.Reading(options.setting);
+      this.survey = this.reading.survey;
+      this.cache = new Bridge.ReadCache(this.reading);
     }
 
     /** The stack is our own, since pages can nest deeper than the call stack allows. */
@@ -85,7 +86,7 @@ Bridge.Walk = (() => {
         }
         const type = dom.nodeType(node);
         if (type === 1) place = this.#enter(/** @type {Element} */ (node), place) ?? place;
-        else if (type === 3 || type === 4) this.#text(node, /** @type {Text} */ (node).data, place);
+        else if (type === 3 || type === 4) this.#text(node, this.survey.textOf(/** @type {Text} */ (node)), place);
       }
       return this;
     }
@@ -101,8 +102,8 @@ Bridge.Walk = (() => {
       // A control that shows an icon in place of its text is still named by that text.
       place.legible ??=
         (place.inControl && place.opened !== null && place.element.childElementCount === 0) ||
-        !names.isIllegible(place.style, place.element, this.cache.styleOf);
-      if (!place.legible) return;
+        !Bridge.Legibility.isInkless(place.style, place.element, this.cache.styleOf);
+      if (!place.legible && !this.survey.substitutes.has(node)) return;
       // Text that ends up in a name needs no place of its own.
       const inView = place.onScreen && (this.outline.naming ? place.inView : visibility.isTextInView(node, place));
       this.outline.text(node, text, place.depth, inView, place.verbatim);
@@ -125,7 +126,14 @@ Bridge.Walk = (() => {
         only.nextSibling === null &&
         only.length <= LONGEST_CLICKABLE_NAME &&
         names.tidy(only.data);
-      if (!name || link === reading.focused || reading.hasActive || reading.sheets.mayGenerate(link)) return false;
+      if (
+        !name ||
+        this.survey.substitutes.has(only) ||
+        link === reading.focused ||
+        reading.hasActive ||
+        reading.sheets.mayGenerate(link)
+      )
+        return false;
       if (style.opacity !== '1' || style.visibility !== 'visible') return false;
       outline.element(link, outer.depth, 'link', name, 0);
       return true;
@@ -150,7 +158,11 @@ Bridge.Walk = (() => {
           : undefined;
       if (display === 'none' && !standIn && tag !== 'area') return null;
       const attributes = roles.attributesOf(element);
-      if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) return null;
+      if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) {
+        outer.hidesText = outer.inControl;
+        return null;
+      }
+      if (this.survey.omitted.size && this.survey.leavesOut(element)) return null;
       if (attributes.role === 'textbox') standIn ??= cache.probe(() => Bridge.drawnEditor.of(element));
       if (tag === 'textarea') this.#drawnEditor = standIn;
 
@@ -159,13 +171,14 @@ Bridge.Walk = (() => {
       const place = new Place(outer, element, style, display, cache);
       const { opacity } = style;
       if (opacity !== '1' && Number(opacity) < 0.05 && !standIn) {
-        if (!cache.probe((now) => visibility.isUsableWhileFaded(element, getComputedStyle(element), now))) return null;
+        if (!cache.probe((now) => visibility.isUsableWhileFaded(element, getComputedStyle(element), now)))
+          return this.#omit(element);
         place.faded = true;
       }
       place.visible = style.visibility === 'visible' || !!standIn;
       const hasBox = display !== 'inline' && display !== 'contents';
       const isBlock = hasBox && !display.startsWith('inline') && !display.startsWith('ruby');
-      if (hasBox && reading.sheets.mayScale(element) && visibility.isScaledToNothing(style)) return null;
+      if (hasBox && reading.sheets.mayScale(element) && visibility.isScaledToNothing(style)) return this.#omit(element);
       if (hasBox && (place.clipped || (this.options.viewport && !place.onScreen)))
         visibility.leaveParent(place, !!this.options.viewport);
       const { bounds } = place;
@@ -203,10 +216,20 @@ Bridge.Walk = (() => {
         place.open(tag);
         if (attributes['aria-owns']) place.listed = cache.probe((now) => withOwned(element, tag, now));
         place.generates = reading.sheets.mayGenerate(element);
-        if (place.generates)
-          this.#text(element, reading.sheets.generatedText(element, '::before', cache.styleOf), place);
+        if (place.generates) this.#generated('::before', place);
       }
       return place;
+    }
+
+    /** @type {(element: Element) => null} */
+    #omit(element) {
+      this.survey.omit(element, element.textContent);
+      return null;
+    }
+
+    /** @type {(pseudo: '::before' | '::after', place: Place) => void} */
+    #generated(pseudo, place) {
+      this.#text(place.element, names.generated(place.element, pseudo, this.reading, this.cache.styleOf), place);
     }
 
     /** @type {(element: Element, tag: string, attributes: Attributes, place: Place, scrolls: boolean) => boolean} */
@@ -288,10 +311,10 @@ Bridge.Walk = (() => {
       if (role === 'heading')
         extra.level = Math.min(Math.max(Number.parseInt(attributes['aria-level'] ?? tag[1], 10) || 2, 1), 6);
       if (role === 'link' && this.options.hrefs && element instanceof HTMLAnchorElement) {
-        extra.href = Bridge.secrets.mask(element.href.slice(0, 2000));
+        extra.href = Bridge.secrets.maskAddress(element.href.slice(0, 2000));
       }
       const action = this.options.hrefs && actionOf(element);
-      if (action) extra.href = Bridge.secrets.mask(action.slice(0, 2000));
+      if (action) extra.href = Bridge.secrets.maskAddress(action.slice(0, 2000));
       if (tag === 'ol') extra.level = Math.max(/** @type {HTMLOListElement} */ (element).start, 1);
       if (role === 'iframe') this.frames.push(element);
       if (Object.keys(extra).length) row.extra = extra;
@@ -310,13 +333,16 @@ Bridge.Walk = (() => {
     /** @type {(place: Place) => void} */
     #leave(place) {
       const { outline } = this;
-      if (place.generates)
-        this.#text(
-          place.element,
-          this.reading.sheets.generatedText(place.element, '::after', this.cache.styleOf),
-          place,
-        );
-      if (place.opened) this.#close(place.element, place.opened);
+      if (place.generates) this.#generated('::after', place);
+      if (place.opened) {
+        const { row, attributes } = place.opened;
+        const mayDiffer = row.name !== '' || place.hidesText;
+        this.#close(place.element, place.opened);
+        const shows =
+          mayDiffer && roles.CONTROLS.has(row.role) && names.otherWords(place.element, row, attributes, this.reading);
+        if (shows) row.extra = { ...row.extra, shows };
+      }
+      if (place.hidesText && place.outer?.inControl) place.outer.hidesText = true;
       const { display } = place;
       if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return;
       if (place.verbatim && dom.tag(place.element) !== 'pre') {
@@ -357,7 +383,7 @@ Bridge.Walk = (() => {
           outline.rows.length = index;
       }
       if (!row.name && row.role !== 'generic' && !UNNAMED.has(row.role)) {
-        row.name = names.lastResort(attributes).slice(0, LONGEST_NAME);
+        row.name = this.survey.name(element, names.lastResort(attributes), () => []);
         const needsHint = roles.CONTROLS.has(row.role) || row.flags & Outline.CLICKABLE;
         // An empty link to itself is only a place to jump to.
         const isAnchor =

@@ -16,7 +16,8 @@ Bridge.person = (() => {
 
   /** @type {(event: Event) => boolean} */
   function isPersons(event) {
-    if (!event.isTrusted || isDisowned) return false;
+    // Chromium fills in a saved password with key events that are plain ones.
+    if (!event.isTrusted || isDisowned || !(event instanceof UIEvent)) return false;
     const expected = announced && performance.now() < announced.until ? announced : null;
     // These also follow from the debugger's input. Alone they are dictation, or a long drag.
     if (event.type === 'beforeinput') return !expected;

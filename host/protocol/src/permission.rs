@@ -13,6 +13,7 @@ pub enum Permission {
     Inspect,
     Script,
     Propose,
+    Reveal,
 }
 
 impl Permission {

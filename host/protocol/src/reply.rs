@@ -28,6 +28,9 @@ pub struct Reply {
     pub advice: Vec<AdviceSpan>,
     #[serde(skip_serializing_if = "is_default")]
     pub nodes: Option<Vec<Line>>,
+    /// How many passages of the page were left out because no person could see them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub unseen: usize,
     /// The steps of an `act` that were tried, in order.
     #[serde(skip_serializing_if = "is_default")]
     pub steps: Vec<StepReport>,

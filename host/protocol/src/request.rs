@@ -56,6 +56,11 @@ pub enum Request {
         options: Options,
     },
     Stage(Stage),
+    /// From now on this connection enters this text only into documents of this site, and has it masked there.
+    Secret {
+        text: String,
+        site: String,
+    },
     Wait(Wait),
     Request(Ask),
     /// Remove every grant for a site.
@@ -90,6 +95,7 @@ impl Request {
             | Self::Read(_)
             | Self::Shot(_)
             | Self::Stage(_)
+            | Self::Secret { .. }
             | Self::Wait(_)
             | Self::Request(_)
             | Self::Revoke { .. }
@@ -139,6 +145,7 @@ impl Request {
             | Self::Tabs {}
             | Self::Open(_)
             | Self::Stage(_)
+            | Self::Secret { .. }
             | Self::Request(_)
             | Self::Revoke { .. }
             | Self::Stop {}

@@ -9,16 +9,30 @@ fn is_unsafe(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
 }
 
+/// The only emoji that are written with tag characters: the flags of England, Scotland and Wales.
+pub const TAG_FLAGS: [&str; 3] = [
+    "🏴\u{e0067}\u{e0062}\u{e0065}\u{e006e}\u{e0067}\u{e007f}",
+    "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}",
+    "🏴\u{e0067}\u{e0062}\u{e0077}\u{e006c}\u{e0073}\u{e007f}",
+];
+
+/// Each character, and whether it is unsafe where it stands.
+fn judged(text: &str) -> impl Iterator<Item = (char, bool)> {
+    let is_flag = |start: usize| TAG_FLAGS.iter().any(|flag| text.get(start..start + flag.len()) == Some(flag));
+    let is_in_flag = move |at: usize| (at.saturating_sub(TAG_FLAGS[0].len() - 1)..at).any(is_flag);
+    text.char_indices().map(move |(at, c)| (c, is_unsafe(c) && !is_in_flag(at)))
+}
+
 /// Appends `text` as a JSON string that is also safe to print.
 pub fn push_quoted(out: &mut String, text: &str) {
     out.push('"');
-    for c in text.chars() {
+    for (c, is_unsafe) in judged(text) {
         match c {
             '"' => out.push_str("\\\""),
             '\\' => out.push_str("\\\\"),
             '\n' => out.push_str("\\n"),
             '\t' => out.push_str("\\t"),
-            c if is_unsafe(c) => {
+            c if is_unsafe => {
                 for unit in c.encode_utf16(&mut [0; 2]) {
                     let _ = write!(out, "\\u{unit:04x}");
                 }
@@ -49,7 +63,7 @@ pub fn excerpt(text: &str, chars: usize) -> String {
 
 /// For text that is printed without quotes: one line, with nothing unsafe in it.
 pub fn printable(text: &str) -> String {
-    text.chars().map(|c| if is_unsafe(c) { ' ' } else { c }).collect()
+    judged(text).map(|(c, is_unsafe)| if is_unsafe { ' ' } else { c }).collect()
 }
 
 /// Reads a file as editors and shells save it: UTF-8 or UTF-16, with or without a BOM, with any line ending.

@@ -110,7 +110,7 @@ impl Account {
             HoldKind::Request => its.next().is_some(),
             HoldKind::Form if its.any(|request| !request.is_document()) => true,
             HoldKind::Form | HoldKind::Address => self.navigation.is_some(),
-            HoldKind::Beacon | HoldKind::Message | HoldKind::Missed | HoldKind::Entry => true,
+            HoldKind::Beacon | HoldKind::Message | HoldKind::Missed | HoldKind::Entry | HoldKind::SignIn => true,
         }
     }
 
@@ -214,7 +214,7 @@ impl Account {
 
     /// The input was held back, and may now be sent.
     pub fn may_enter(&self) -> bool {
-        self.own_holds().any(|held| held.hold.kind == HoldKind::Entry && held.is(Decision::Approved))
+        self.own_holds().any(|held| held.hold.kind.is_of_input() && held.is(Decision::Approved))
     }
 
     pub fn has_written(&self) -> bool {

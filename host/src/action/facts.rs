@@ -211,6 +211,15 @@ pub enum HoldKind {
     Address,
     /// Text that an agent is about to enter, after a private site has been read. No input has gone out.
     Entry,
+    /// Input that would use a password which the browser has filled in. No input has gone out.
+    SignIn,
+}
+
+impl HoldKind {
+    /// It keeps back the input itself, which is sent once the user approves.
+    pub fn is_of_input(self) -> bool {
+        matches!(self, Self::Entry | Self::SignIn)
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -32,6 +32,7 @@ fn label(Hold { kind, method, place, .. }: &Hold, page: Option<&Url>) -> String 
     let path = shorten(url.as_ref().map_or("", Url::path), 60);
     printable(&match kind {
         HoldKind::Entry => format!("the text for {host}"),
+        HoldKind::SignIn => format!("the saved password for {host}"),
         HoldKind::Address => format!("the address on {host}"),
         HoldKind::Message => format!("a message to {elsewhere}{path}"),
         HoldKind::Request | HoldKind::Beacon | HoldKind::Form | HoldKind::Missed => {
@@ -61,7 +62,9 @@ pub fn gather(facts: &[Fact], action: u32) -> Vec<Held> {
                 let is_measurement = match hold.kind {
                     HoldKind::Beacon => request.is_analytics() || !request.is_same_site() || !cause.is_traced(),
                     HoldKind::Request | HoldKind::Missed => request.is_analytics(),
-                    HoldKind::Form | HoldKind::Message | HoldKind::Address | HoldKind::Entry => false,
+                    HoldKind::Form | HoldKind::Message | HoldKind::Address | HoldKind::Entry | HoldKind::SignIn => {
+                        false
+                    }
                 };
                 let is_own = (cause.is_traced() || cause == Cause::Unknown) && !is_measurement;
                 all.push(Held {

@@ -4,7 +4,7 @@ use bridge_protocol::{Code, Error, Result, text::excerpt};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::page::filter::fold;
+use crate::page::{filter::fold, invisible};
 
 const OPTIONS_LISTED: usize = 30;
 
@@ -111,9 +111,11 @@ impl Expected {
         Some(match (self, contents) {
             (Self::Value(_), Contents::Secret { equals, .. }) => *equals,
             (Self::Addition { .. }, Contents::Secret { ends_with, .. }) => *ends_with,
-            (Self::Value(wanted), Contents::Text { value }) => is_same_but_for_formatting(wanted, value),
+            (Self::Value(wanted), Contents::Text { value }) => {
+                is_same_but_for_formatting(&invisible::strip(wanted), value)
+            }
             (Self::Addition { text, to }, Contents::Text { value: held }) => {
-                let old = to.as_deref().unwrap_or_default();
+                let (text, old) = (&*invisible::strip(text), to.as_deref().unwrap_or_default());
                 let bare = |text: &str| fold(text).replace(' ', "");
                 let count = |within: &str| bare(within).matches(&bare(text)).count();
                 let is_added = count(held) > count(old) || is_same_but_for_formatting(&format!("{old}{text}"), held);
@@ -175,8 +177,7 @@ pub fn is_same_but_for_formatting(wanted: &str, held: &str) -> bool {
         return wanted == held;
     }
     let has_letters = wanted.contains(char::is_alphabetic);
-    let is_layout =
-        |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}') || (!has_letters && "-()/".contains(c));
+    let is_layout = |c: char| c.is_whitespace() || (!has_letters && "-()/".contains(c));
     let mut rest = wanted.chars().filter(|&c| !is_layout(c)).flat_map(char::to_lowercase).peekable();
     let adds_content =
         held.chars().flat_map(char::to_lowercase).any(|c| rest.next_if_eq(&c).is_none() && c.is_alphanumeric());

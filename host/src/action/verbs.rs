@@ -79,6 +79,7 @@ pub struct FileName {
 
 /// One input, ready for a document.
 #[derive(Debug, Clone, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Input {
     pub gesture: Gesture,
     pub target: Spot,
@@ -86,6 +87,8 @@ pub struct Input {
     /// With `--trusted`, what is sent in place of the page's synthetic events.
     pub trusted: Option<Vec<DeviceInput>>,
     pub unchanged: Option<Unchanged>,
+    /// If there are any, the text is a secret, and only a document of one of these sites may get it.
+    pub secret_for: Vec<String>,
 }
 
 /// A step that has passed every check that needs no page.
@@ -98,6 +101,7 @@ pub struct Plan {
     pub gesture: Gesture,
     pub trusted: bool,
     pub times: u32,
+    pub secret_for: Vec<String>,
 }
 
 impl GestureKind {
@@ -127,6 +131,14 @@ impl fmt::Display for GestureKind {
 }
 
 impl Gesture {
+    pub fn text(&self) -> Option<&str> {
+        if let Self::Fill { text } | Self::Type { text, .. } | Self::Paste { text, .. } = self {
+            Some(text)
+        } else {
+            None
+        }
+    }
+
     /// The same as real input. `None` where the debugger has no way that a page could tell from ours.
     fn device_input(&self) -> Option<Vec<DeviceInput>> {
         let keys = |strokes| DeviceInput::Keys { strokes };
@@ -254,7 +266,7 @@ impl Plan {
             return Err(Error::new(Code::TooLarge, message, "repeat less"));
         }
         let (target, within) = (TargetArg::parse(step.target.as_ref())?, TargetArg::parse(step.within.as_ref())?);
-        Ok(Self { step: step.clone(), target, within, destination, gesture, trusted, times })
+        Ok(Self { step: step.clone(), target, within, destination, gesture, trusted, times, secret_for: Vec::new() })
     }
 
     /// A plain click on this plan's target.
@@ -288,7 +300,14 @@ impl Plan {
     /// The input as `prepare` takes it. `Input::for_sending` completes it.
     pub fn input(&self, target: Spot, destination: Option<Spot>) -> Input {
         let trusted = (self.trusted && self.gesture.device_input().is_some()).then(Vec::new);
-        Input { gesture: self.gesture.clone(), target, destination, trusted, unchanged: None }
+        Input {
+            gesture: self.gesture.clone(),
+            target,
+            destination,
+            trusted,
+            unchanged: None,
+            secret_for: self.secret_for.clone(),
+        }
     }
 
     /// What the target should hold afterwards, given what it holds `before`. This also picks a list's options.

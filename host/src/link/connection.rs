@@ -25,7 +25,7 @@ use super::{
     frames::{self, Frame},
     messages::{CallMessage, Facts, Fault, HostNotice, Notice, Refusal},
 };
-use crate::support::lock;
+use crate::{page::invisible, support::lock};
 
 const POSTED_TIMEOUT_MS: u64 = 5000;
 
@@ -37,9 +37,10 @@ struct Answer {
     error: Option<Box<RawValue>>,
 }
 
+/// All that a page says passes here, and loses its invisible characters.
 /// The parser's own message could quote a page, so only the place is told.
 fn parse<T: DeserializeOwned>(part: &RawValue, call: &str) -> Result<T, Error> {
-    serde_json::from_str(part.get())
+    serde_json::from_str(&invisible::strip(part.get()))
         .map_err(|cause| Error::internal(format!("the answer to {call} is malformed at column {}", cause.column())))
 }
 

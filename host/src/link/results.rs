@@ -213,6 +213,8 @@ pub struct Prepared {
     #[schemars(extend("structural" = true))]
     pub plain: Option<String>,
     pub on_canvas: bool,
+    /// The target holds more than `before` tells: invisible characters, or what the browser has filled in.
+    pub holds_more: bool,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

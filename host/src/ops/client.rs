@@ -1,10 +1,17 @@
-//! One connection: its agent, and the files that it has staged for an upload.
+//! One connection: its agent, the files that it has staged for an upload, and its secrets.
 
-use std::{collections::HashMap, sync::Mutex};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Mutex,
+};
 
-use bridge_protocol::{Code, Error, Result, Stage, limits, text::excerpt};
+use bridge_protocol::{Code, Error, Result, Stage, limits, site, text::excerpt};
 
 use crate::{action::verbs::FileName, support::lock};
+
+const MOST_SECRETS: usize = 100;
+/// The extension masks no longer one.
+const LONGEST_SECRET: usize = 1000;
 
 /// A file on its way to a page, in base64 pieces.
 #[derive(Default)]
@@ -19,11 +26,29 @@ pub struct Client {
     /// It works in the workbench.
     pub embedded: bool,
     staged: Mutex<HashMap<String, StagedFile>>,
+    /// Texts, each with a site that may have it.
+    secrets: Mutex<HashSet<(String, String)>>,
 }
 
 impl Client {
     pub fn new(agent: String, embedded: bool) -> Self {
-        Self { agent, embedded, staged: Mutex::default() }
+        Self { agent, embedded, staged: Mutex::default(), secrets: Mutex::default() }
+    }
+
+    pub fn add_secret(&self, text: String, site: &str) -> Result<()> {
+        let mut secrets = lock(&self.secrets);
+        if text.len() > LONGEST_SECRET || secrets.len() >= MOST_SECRETS {
+            let limit = format!("the limit is {MOST_SECRETS} secrets of {LONGEST_SECRET} bytes each");
+            return Err(Error::new(Code::TooLarge, limit, "use fewer, or shorter ones"));
+        }
+        // As `Plan` will have it.
+        secrets.insert((text.replace("\r\n", "\n"), site::normalize(site)?));
+        Ok(())
+    }
+
+    /// The sites that may have a text, if it is a secret.
+    pub fn sites_of(&self, text: &str) -> Vec<String> {
+        lock(&self.secrets).iter().filter(|(secret, _)| secret == text).map(|(_, site)| site.clone()).collect()
     }
 
     pub fn stage(&self, Stage { name, mime, data }: Stage) -> Result<()> {

@@ -43,7 +43,7 @@ impl Entered {
         if text.is_empty() { String::new() } else { journal::placeholder(number) }
     }
 
-    /// Takes out each entered text, as it stands plainly, in quotes, or in an address.
+    /// Takes out each entered text, as it stands plainly, in quotes, or in an address; and any well-known token.
     pub fn redact(&self, text: &str) -> String {
         let mut forms: Vec<_> = self
             .texts
@@ -66,7 +66,7 @@ impl Entered {
             });
             rest = &rest[found.map_or(c.len_utf8(), |(form, _)| form.len())..];
         }
-        shorten(&clean, LONGEST_ECHO).into_owned()
+        secrets::without_tokens(&shorten(&clean, LONGEST_ECHO)).into_owned()
     }
 
     pub fn redact_address(&mut self, url: &str) -> String {

@@ -101,6 +101,7 @@ impl<'a> Recorder<'a> {
             | Request::Read(_)
             | Request::Shot(_)
             | Request::Stage(_)
+            | Request::Secret { .. }
             | Request::Stop {}
             | Request::Configure(_)
             | Request::Console(_)

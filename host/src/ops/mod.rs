@@ -74,7 +74,9 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         return Err(error);
     }
     match request {
-        Request::Hello { .. } | Request::Stage(_) => Err(Error::internal("that request belongs to the connection")),
+        Request::Hello { .. } | Request::Stage(_) | Request::Secret { .. } => {
+            Err(Error::internal("that request belongs to the connection"))
+        }
         Request::Status {} => manage::status(job).await,
         Request::Tabs {} => manage::tabs(job).await,
         Request::Activate { tab } => manage::activate(job, tab).await,

@@ -64,6 +64,10 @@ impl<'a> Draft<'a> {
         }
         head.extend(page.cut.iter().map(|limit| format!(" (cut at the limit of {})", printable(limit))));
         head.extend(page.is_loading.then_some(" (still loading)"));
+        reply.unseen = if names_page { page.unseen } else { 0 };
+        if reply.unseen > 0 {
+            head += &format!(" ({} unseen text{} left out)", page.unseen, if page.unseen == 1 { "" } else { "s" });
+        }
         reply.text = if reply.text.is_empty() { head } else { format!("{}\n{head}", reply.text) };
         if let Some(hidden) = page.hidden.filter(|hidden| names_page && (hidden.is_stuck || page.nodes.is_empty())) {
             reply = reply.append(prose![" (hidden, so it may not draw; ", hidden.remedy(&tab.id), ")"]);

@@ -4,10 +4,14 @@ use std::fmt::Write;
 
 use bridge_protocol::{
     Line,
-    text::{push_quoted, shorten},
+    text::{push_quoted, quoted, shorten},
 };
 
 use super::tree::Node;
+
+fn shown_words(node: &Node) -> Option<String> {
+    node.details().shows.as_ref().map(|words| format!("shows {}", quoted(words)))
+}
 
 pub fn of(node: &Node, depth: usize, number: Option<u32>) -> Line {
     let details = node.details();
@@ -26,7 +30,7 @@ pub fn of(node: &Node, depth: usize, number: Option<u32>) -> Line {
         states,
         hint: details.hint.clone(),
         href: details.href.clone(),
-        note: details.note.clone(),
+        note: shown_words(node).into_iter().chain(details.note.clone()).reduce(|words, note| words + "; " + &note),
         more: details.omitted,
     }
 }
@@ -38,7 +42,8 @@ pub fn cut(depth: usize, number: Option<u32>, more: usize) -> Line {
 /// A node within a sentence: `button "Save" @e4`.
 pub fn mention(node: &Node, number: Option<u32>) -> String {
     let Line { role, name, reference, hint, .. } = of(node, 0, number);
-    text(&Line { role, name: shorten(&name, 80).into_owned(), reference, hint, ..Line::default() })
+    let (name, note) = (shorten(&name, 80).into_owned(), shown_words(node));
+    text(&Line { role, name, reference, hint, note, ..Line::default() })
 }
 
 pub fn text(line: &Line) -> String {

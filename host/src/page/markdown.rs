@@ -49,7 +49,7 @@ fn escape_start(text: &str) -> String {
         Some('#' | '>' | '-' | '+' | '=') if digits == 0 => format!("\\{text}"),
         // These would pass for lines of ours.
         _ if text.starts_with("more @e") || text.starts_with("tab ") && text.contains(" state s") => {
-            format!("\u{200b}{text}")
+            format!("\\{text}")
         }
         _ => text.into(),
     }
@@ -79,12 +79,14 @@ fn inline(node: &Node) -> String {
                 })
                 .collect(),
         };
+    let both_names = || details.shows.as_ref().map(|words| format!("{} (named {})", escape(words), escape(&node.name)));
     match (&*node.role, &details.href) {
         ("", _) => escape(&node.name),
         ("link", Some(href))
             if href.starts_with("http") || href.starts_with(['/', '#']) || href.starts_with("mailto:") =>
         {
-            let label = if node.name.is_empty() { content() } else { escape(&node.name) };
+            let label =
+                both_names().unwrap_or_else(|| if node.name.is_empty() { content() } else { escape(&node.name) });
             let address =
                 printable(href).replace(' ', "%20").replace('(', "%28").replace(')', "%29").replace('<', "%3C");
             if label.trim().is_empty() { String::new() } else { format!("[{}]({address})", label.trim()) }
@@ -97,10 +99,11 @@ fn inline(node: &Node) -> String {
         ("img", _) if !node.name.is_empty() => format!("![{}]", escape(&node.name)),
         ("checkbox" | "radio" | "switch", _) => format!("[{}] ", if node.has_state("checked") { 'x' } else { ' ' }),
         _ if details.secret => " [secret] ".into(),
+        _ if node.has_state("autofilled") && details.value.is_none() => " [autofilled] ".into(),
         _ if node.is_field() || node.role == "listbox" => {
             details.value.as_ref().map(|value| format!(" {} ", escape(value))).unwrap_or_default()
         }
-        ("button", _) => format!(" {} ", content()),
+        ("button", _) => format!(" {} ", both_names().unwrap_or_else(content)),
         _ => content(),
     }
 }

@@ -7,6 +7,7 @@ pub mod filter;
 #[cfg(test)]
 mod fuzz_input;
 mod hint;
+pub mod invisible;
 pub mod line;
 pub mod markdown;
 mod naming;
@@ -43,6 +44,8 @@ pub struct Page {
     pub cut: Option<String>,
     pub is_loading: bool,
     pub hidden: Option<Hidden>,
+    /// How many passages were left out because no person could see them.
+    pub unseen: usize,
     pub nodes: Vec<Node>,
     /// Each document's count of changes when it was read.
     pub clocks: HashMap<u64, u64>,
@@ -67,6 +70,7 @@ impl Page {
             cut: reports.iter().find_map(|report| report.cut.clone()),
             is_loading: top.loading,
             hidden: reading.hidden,
+            unseen: reports.iter().map(|report| report.unseen as usize).sum(),
             nodes: reading.tree(top)?,
             clocks: reports.iter().map(|report| (report.doc, report.clock)).collect(),
             captcha: reports.iter().any(shows_widget) && !reports.iter().any(|report| report.solved),

@@ -42,6 +42,7 @@ fn simplify(mut node: Node, kept: &mut Vec<Node>) {
     if node.children.iter().any(rows::is_cell) {
         node.children = rows::without_cells(mem::take(&mut node.children));
     }
+    fold_shown_words(&mut node);
     drop_children_in_name(&mut node);
     drop_permalink(&mut node);
     join_options(&mut node);
@@ -86,7 +87,7 @@ fn keep_text(mut text: Node, kept: &mut Vec<Node>) {
     if text.details().verbatim {
         text.name = without_padding(&text.name);
     }
-    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}');
+    let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}');
     text.name.truncate(text.name.trim_end_matches(is_blank).len());
     text.name.drain(..text.name.len() - text.name.trim_start_matches(is_blank).len());
     if !text.name.is_empty() {
@@ -120,6 +121,13 @@ fn without_padding(text: &str) -> String {
         previous = Some(line);
     }
     out
+}
+
+/// The words that a control's line says that it shows need no line of their own.
+fn fold_shown_words(node: &mut Node) {
+    if matches!(&node.children[..], [only] if only.is_text() && node.details().shows.as_ref() == Some(&only.name)) {
+        node.details_mut().folded = mem::take(&mut node.children);
+    }
 }
 
 /// A caption, a legend or a control's own text would otherwise be said twice.

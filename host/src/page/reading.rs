@@ -51,6 +51,9 @@ pub struct DocReport {
     pub loading: bool,
     /// The limit that cut the reading short.
     pub cut: Option<String>,
+    /// How many passages were left out because no person could see them.
+    #[serde(default)]
+    pub unseen: u32,
     /// Its count of changes.
     pub clock: u64,
     /// The sizes of its captcha widgets.

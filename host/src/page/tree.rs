@@ -78,6 +78,8 @@ pub struct Details {
     pub href: Option<String>,
     pub clues: Option<String>,
     pub note: Option<String>,
+    /// A control's visible words, where its name lacks them.
+    pub shows: Option<String>,
     /// Preformatted text.
     #[serde(default)]
     pub verbatim: bool,

@@ -108,6 +108,11 @@ pub fn standing(page: &Page) -> Option<Wall> {
     survey(page).into_iter().find(|(_, dominates)| *dominates).map(|(wall, _)| wall)
 }
 
+/// Whether the browser has filled in a password.
+pub fn has_saved_password(page: &Page) -> bool {
+    page.all().any(|node| node.has_state("autofilled") && node.details().purpose.as_deref() == Some("password"))
+}
+
 /// Any wall at all, even one in a corner of a long page.
 pub fn present(page: &Page) -> Vec<Wall> {
     survey(page).into_iter().map(|(wall, _)| wall).collect()

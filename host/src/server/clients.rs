@@ -131,6 +131,9 @@ async fn read_requests(
             (Ok(Call { request: Request::Stage(piece), .. }), Some(client)) => {
                 client.stage(piece).map(|()| Reply::default()).map_err(Into::into)
             }
+            (Ok(Call { request: Request::Secret { text, site }, .. }), Some(client)) => {
+                client.add_secret(text, &site).map(|()| Reply::default()).map_err(Into::into)
+            }
             (Ok(call), Some(client)) => {
                 let slot = Arc::clone(&slots).acquire_owned().await;
                 let (host, client, replies) = (Arc::clone(host), Arc::clone(client), replies.clone());

@@ -54,6 +54,14 @@ impl<'a> Evidence<'a> {
         let before = self.before.filter(|_| self.sent.action.is_some());
         let on_page = self.after.and_then(|after| walls::raised(before, after, &self.sent.filled));
         let wall = match is_challenged.then_some(walls::Wall::Captcha).or(on_page) {
+            Some(wall @ walls::Wall::SignIn) if self.after.is_some_and(walls::has_saved_password) => {
+                return Some(
+                    format!(
+                        "the page asks for {wall}, and the browser has filled it in; submit it, which asks the user"
+                    )
+                    .into(),
+                );
+            }
             Some(wall) => format!("the page asks for {wall}"),
             None if asks_password => "the site asks for a sign-in, in the browser's own prompt".into(),
             None => return None,

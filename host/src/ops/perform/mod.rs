@@ -27,7 +27,8 @@ use crate::{
 };
 
 fn plan(job: &Job, step: &Step, options: &Options) -> Result<Plan> {
-    Plan::check(step, options.trusted, &|name| job.client.staged_file(name))
+    let plan = Plan::check(step, options.trusted, &|name| job.client.staged_file(name))?;
+    Ok(Plan { secret_for: plan.gesture.text().map(|text| job.client.sites_of(text)).unwrap_or_default(), ..plan })
 }
 
 pub async fn input(job: &Job, tab: &str, step: &Step, options: &Options) -> Result<Reply> {
@@ -191,7 +192,7 @@ impl Performer<'_> {
             Some(underway) => self.settle(underway).await?,
             None => self.begin(plan, expect_text).await?,
         };
-        if settled.account.may_enter() {
+        while settled.account.may_enter() {
             settled = self.begin(plan, expect_text).await?;
         }
         if self.run.is_partial && settled.judgement.verdict == Verdict::Succeeded {

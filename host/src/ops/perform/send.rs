@@ -8,7 +8,6 @@ use super::{performer::Performer, target::CheckedInput};
 use crate::{
     action::{
         account::Account,
-        facts::HoldKind,
         holds::Held,
         input::{Spot, Unchanged, WatchOptions},
         verbs::{Gesture, Input, Plan},
@@ -95,7 +94,7 @@ impl Performer<'_> {
                 Err(fault) => return Err(self.locator().explain(fault, &located.mention)),
                 Ok(result) => {
                     sent.result = result;
-                    let is_entry = |held: &Held| held.hold.kind == HoldKind::Entry;
+                    let is_entry = |held: &Held| held.hold.kind.is_of_input();
                     if plan.times > 1 && !self.tab.memory().logbook.account(action).own_holds().any(is_entry) {
                         self.repeat(plan.times, &located, Input { unchanged: None, ..input }).await?;
                     }

@@ -111,7 +111,8 @@ impl Performer<'_> {
                         filled: self.tab.memory().filled.clone(),
                         ..SentInput::default()
                     };
-                    let is_already_so = before.is_some_and(|before| sent.expected.is_already(before));
+                    let is_already_so =
+                        !prepared.holds_more && before.is_some_and(|before| sent.expected.is_already(before));
                     return Ok(CheckedInput { located, input, sent, is_already_so });
                 }
             }

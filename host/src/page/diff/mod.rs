@@ -55,7 +55,13 @@ fn flatten<'a>(nodes: &'a [Node], parent: Option<usize>, entries: &mut Vec<Entry
 fn fingerprint(node: &Node, normal: impl Fn(&str) -> std::borrow::Cow<str>) -> u64 {
     let details = node.details();
     let mut hasher = DefaultHasher::new();
-    (&node.role, normal(&node.name), details.value.as_deref().map(&normal), details.secret, &details.note)
+    (
+        &node.role,
+        normal(&node.name),
+        details.value.as_deref().map(&normal),
+        details.secret,
+        [&details.note, &details.shows],
+    )
         .hash(&mut hasher);
     details
         .states

@@ -55,7 +55,7 @@ fn grant(allowed: &str) -> Result<Value> {
         Error::new(
             Code::Usage,
             format!("{name:?} is not a permission"),
-            "use read, propose, act, upload, inspect or script",
+            "use read, propose, act, upload, inspect, reveal or script",
         )
     };
     let permissions = listed.split(',').map(|name| Permission::from_str(name.trim(), true).map_err(|_| unknown(name)));

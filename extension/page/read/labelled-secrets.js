@@ -1,0 +1,107 @@
+// Secrets in a page's text that only the words near them give away: a key beside its label or under its heading, the
+// lines of a private key, a list of recovery codes. They are remembered, and then masked wherever they stand.
+Bridge.labelledSecrets = (() => {
+  const { dom, secrets, secretNames: names, tokens } = Bridge;
+  const LOOK_BACK = 5;
+  const LOOK_AHEAD = 120;
+  const LEAST_CODES = 3;
+  const ONE_WORD = /^\s*(?=\S*[\dA-Z])[!-~]{6,1000}\s*$/;
+  /** How an authenticator's key, or a recovery key, is written out for typing. */
+  const GROUPS = /^\s*(?:[a-z\d]{4,6}[ -]){3,}[a-z\d]{4,6}\s*$/i;
+  const OPENING = new RegExp(`${names.CODES}|-----BEGIN [A-Z ]*PRIVATE KEY`, 'i');
+  const PASSWORD_LABEL = new RegExp(`(?:${names.PASSWORD})$`);
+  const INVITATION = new RegExp(
+    `\\b(your|new|this|copy)\\b[^.]{0,40}\\b(?:${names.TOKEN})\\b(?! (id|name))|enter this (text )?(code|key)`,
+    'i',
+  );
+  const LEAD = new RegExp(`(?:(${names.TOKEN})|${names.PASSWORD})["']?\\s*(?:[:=：]|is:?)[\\s"']*$`, 'i');
+  const CODE = /(?<![\w-])(?:\d{4} \d{4}(?: \d{4})??(?= {2}|\s*$|\n)|[a-z\d]{4,20}(?:-[a-z\d]{4,8}){0,7})(?![\w-])/gim;
+
+  /** @type {(label: string) => 'token' | 'password' | undefined} */
+  function kindOf(label) {
+    const words = names.wordsOf(label);
+    if (words.split(' ').length > 5 || /^(forgot|change|reset|show|hide)\b/.test(words)) return undefined;
+    return names.isTokenLabel(words) ? 'token' : PASSWORD_LABEL.test(words) ? 'password' : undefined;
+  }
+
+  /** @type {(node: Text) => string} */
+  function columnOf(node) {
+    const cell = node.parentElement?.closest('td');
+    const header = cell?.closest('table')?.rows[0]?.cells[cell.cellIndex];
+    return header && dom.tag(header) === 'th' && header.parentNode !== cell?.parentNode ? header.textContent : '';
+  }
+
+  /** What the markup around a value, its column, or the text before it calls it. @type {(texts: Text[], at: number) => string | undefined} */
+  function labelOf(texts, at) {
+    const holder = dom.elementOf(texts[at]);
+    const own = ['aria-label', 'id', 'data-testid', 'class'].map((name) => dom.attribute(holder, name) ?? '');
+    // Syntax highlighters call everything a token.
+    if (own.some((name) => name.length < 40 && !/^token\b/.test(name) && names.isTokenLabel(name))) return 'token';
+    const [lead, asToken] = texts[at - 1]?.data.slice(-60).match(LEAD) ?? [];
+    if (lead) return asToken ? 'token' : 'password';
+    const column = columnOf(texts[at]);
+    if (column) return kindOf(column);
+    for (const { data, parentElement } of texts.slice(Math.max(at - LOOK_BACK, 0), at).reverse()) {
+      if (!/[\p{L}\d]/u.test(data) || parentElement?.closest('button, [role=button]')) continue;
+      const isSentence = data.trim().split(/\s+/, 6).length > 5;
+      if (!isSentence) return kindOf(data) ?? (INVITATION.test(data) ? 'token' : undefined);
+      if (INVITATION.test(data.slice(0, 500))) return 'token';
+    }
+    return undefined;
+  }
+
+  /** @type {(texts: Text[], at: number) => void} */
+  function learnValue(texts, at) {
+    const [node, value] = [texts[at], texts[at].data.trim()];
+    const isGrouped = GROUPS.test(value) && /\d/.test(value) && /[a-z]/i.test(value);
+    const mayBeToken = isGrouped || (tokens.isOpaque(value) && !/:\/\/|@/.test(value));
+    if (!(mayBeToken || tokens.mayBePassword(value)) || node.parentElement?.closest('a[href], time')) return;
+    const kind = labelOf(texts, at);
+    if (kind === 'token' && mayBeToken) secrets.rememberToken(value);
+    if (kind === 'password' && tokens.mayBePassword(value)) secrets.remember(dom.elementOf(node), value);
+  }
+
+  /** Recovery codes are several of one shape, soon after the words that announce them. @type {(following: string) => string[]} */
+  function codesIn(following) {
+    const found = [...following.matchAll(CODE)].filter(([code]) => code.replace(/\W/g, '').length >= 6);
+    const shapes = Map.groupBy(found, ([code]) => code.replace(/\w/g, 'x'));
+    /** Words of one length stand among other words, and dates all have one shape. @type {(alike: RegExpExecArray[]) => string[]} */
+    const listed = (alike) => {
+      const between = (/** @type {RegExpExecArray | undefined} */ a, /** @type {RegExpExecArray | undefined} */ b) =>
+        a && b ? following.slice(a.index + a[0].length, b.index) : 'none at all';
+      const isNext = (/** @type {string} */ gap) => /^[\s\d.,;)#•*-]{0,40}(\w{0,6}\s[\s\d.)]{0,40})?$/.test(gap);
+      const codes = alike
+        .filter((code, at) => isNext(between(alike[at - 1], code)) || isNext(between(code, alike[at + 1])))
+        .map(([code]) => code);
+      const withDigits = codes.filter((code) => /\d/.test(code));
+      return new Set(codes).size >= LEAST_CODES && withDigits.length * 3 >= codes.length && alike[0].index < 1000
+        ? codes
+        : [];
+    };
+    return [...shapes.values()].map(listed).find((codes) => codes.length) ?? [];
+  }
+
+  /** @type {(texts: Text[], at: number) => void} */
+  function learnList(texts, at) {
+    const heading = texts.slice(at + 1, at + LOOK_AHEAD).findIndex((node) => node.parentElement?.matches('h1, h2, h3'));
+    const lines = texts.slice(at, at + (heading < 0 ? LOOK_AHEAD : heading + 1)).map(({ data }) => data.trim());
+    const whole = lines.join('\n');
+    const following = whole.slice(whole.search(OPENING)).slice(0, 8000);
+    const isKey = following.startsWith('-----');
+    // In one text, a key is known by its shape.
+    if (isKey && lines[0].includes('-----END')) return;
+    const keyLines = () => following.split('-----END')[0].match(/[A-Za-z\d+/=]{16,}|^[A-Za-z\d+/=]{6,}$/gm) ?? [];
+    for (const secret of isKey ? keyLines() : codesIn(following)) secrets.rememberToken(secret);
+  }
+
+  /** @type {(texts: Text[]) => void} */
+  function learn(texts) {
+    for (let at = 0; at < texts.length; at++) {
+      const { data } = texts[at];
+      if (data.length < 2000 && (ONE_WORD.test(data) || GROUPS.test(data))) learnValue(texts, at);
+      if (OPENING.test(data)) learnList(texts, at);
+    }
+  }
+
+  return { learn };
+})();

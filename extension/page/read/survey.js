@@ -1,0 +1,253 @@
+// A look at each root's text before the walk reports it: which passages no person could see, and which are drawn as
+// dots or a blur. Short labels, as pages write them for screen readers, are not left out.
+Bridge.Survey = (() => {
+  const { dom, contrast, secrets } = Bridge;
+  /** In letters, or about six words. */
+  const LONGEST_LABEL = 32;
+  /** For a name that a person is not shown. */
+  const LONGEST_NAME = 120;
+  const DENSE = /[\u2e80-\ud7ff]/g;
+  const TEXTLESS = new Set(
+    'script style noscript template title desc metadata select textarea iframe video audio'.split(' '),
+  );
+  const NAMED = `a[href], button, summary, label, legend, caption, [role=button], [role=link], [role=tab], [role=option],
+    [role^=menuitem], [role=treeitem], [role=checkbox], [role=radio], [role=switch]`;
+  /** The text in each of these is a passage of its own, so that a menu or a row of labels is not taken for prose. */
+  const LABELLED = `${NAMED}, h1, h2, h3, h4, h5, h6, th, td, [role=heading], [role$=header], [role$=cell]`;
+
+  /** A Chinese, Japanese or Korean character says as much as three letters. @type {(text: string) => number} */
+  const weightOf = (text) => text.replace(/\s+/g, '').length + 2 * (text.match(DENSE)?.length ?? 0);
+  /** @type {(text: string) => boolean} */
+  const isProse = (text) => text.length * 3 > LONGEST_LABEL && weightOf(text) > LONGEST_LABEL;
+  /** @type {(text: string) => string} */
+  const squeezed = (text) => text.replace(/\s+/g, '').toLowerCase();
+  /** Masked first, since a secret that is cut is no longer known. @type {(text: string) => string} */
+  function bounded(text) {
+    if (text.length <= LONGEST_NAME) return text;
+    const clean = secrets.mask(
+      text
+        .slice(0, 10 * LONGEST_NAME)
+        .replace(/\s+/g, ' ')
+        .trim(),
+    );
+    return clean.length > LONGEST_NAME ? `${clean.slice(0, LONGEST_NAME)}…` : clean;
+  }
+
+  return class {
+    static isProse = isProse;
+    static bounded = bounded;
+
+    /** @type {Element[]} All that are drawn. */
+    elements = [];
+    /** @type {Element[]} Those that may hide what is behind them. */
+    painters = [];
+    /** @type {Map<Node, string>} What is reported in place of a node's own text. */
+    substitutes = new Map();
+    /** @type {Map<Node, object>} The nodes that are left out, each with its passage. */
+    omitted = new Map();
+    /** @type {Set<object>} What the walk has come upon of those, and has left out itself. */
+    met = new Set();
+    /** @type {Text[]} */
+    obscured = [];
+    /** @type {Set<Document | ShadowRoot>} */
+    #roots = new Set();
+    /** @type {Text[]} One of each passage that was judged unseen. */
+    #samples = [];
+
+    /** @param {{ sheets: SheetFacts, focused: Element | null }} reading @param {FrameSetting} [setting] */
+    constructor({ sheets, focused }, setting) {
+      this.sheets = sheets;
+      this.focused = focused;
+      this.setting = setting;
+      this.judge = new Bridge.Legibility(this);
+    }
+
+    /** @param {Document | ShadowRoot} root */
+    add(root) {
+      if (this.#roots.has(root)) return;
+      this.#roots.add(root);
+      this.judge.restylesLines = this.sheets.restylesLines;
+      const from = this.elements.length;
+      const texts = this.#gather(root);
+      Bridge.labelledSecrets.learn(texts);
+      // Measuring is costly, and only prose is left out: so one text in each label's worth is judged.
+      let unjudged = 0;
+      for (let at = 0; at < texts.length; at++) {
+        const { data } = texts[at];
+        unjudged += data.search(DENSE) < 0 ? data.length : data.length * 3;
+        if (unjudged <= LONGEST_LABEL) continue;
+        const sight = this.judge.ofText(texts[at]);
+        if (sight === 'absent') continue;
+        if (sight !== 'seen') at = this.#settleAround(texts, at);
+        unjudged = 0;
+      }
+      if (this.sheets.mayObscure(root)) this.#findObscured(texts, this.elements.slice(from));
+    }
+
+    /** Notes a root's elements, and returns its texts. @param {Document | ShadowRoot} root */
+    #gather(root) {
+      /** @type {Text[]} */
+      const texts = [];
+      const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+      for (let node = walker.nextNode(); node && this.elements.length < Bridge.Outline.MOST_NODES; ) {
+        let skips = false;
+        if (node instanceof Text) {
+          if (/\S/.test(node.data)) texts.push(node);
+        } else skips = !this.#note(/** @type {Element} */ (node));
+        if (!skips) node = walker.nextNode();
+        else for (node = walker.nextSibling(); !node && walker.parentNode(); ) node = walker.nextSibling();
+      }
+      return texts;
+    }
+
+    /** Returns whether text is drawn inside it. @param {Element} element */
+    #note(element) {
+      const [style, tag] = [getComputedStyle(element), dom.tag(element)];
+      if (style.display === 'none' || dom.injected.has(element)) return false;
+      this.elements.push(element);
+      const paints =
+        style.backgroundColor !== contrast.CLEAR ||
+        tag === 'img' ||
+        tag === 'rect' ||
+        (!dom.firstChild(element) && style.backgroundImage !== 'none');
+      if (paints) this.painters.push(element);
+      return !TEXTLESS.has(tag);
+    }
+
+    /** Judges the texts on both sides of an unseen one, as far as they are unseen. Returns the last one's place. @param {Text[]} texts @param {number} at */
+    #settleAround(texts, at) {
+      /** @type {Map<Text, Sight>} */
+      const sights = new Map();
+      const isUnseen = (/** @type {Text | undefined} */ node) =>
+        !!node && sights.set(node, this.judge.ofText(node)).get(node) !== 'seen';
+      let [first, last] = [at, at - 1];
+      while (isUnseen(texts[first - 1])) first--;
+      while (isUnseen(texts[last + 1])) last++;
+      const unseen = texts.slice(first, last + 1).filter((node) => sights.get(node) !== 'absent');
+      for (const [owner, passage] of Map.groupBy(unseen, (node) => dom.closest(node, LABELLED))) {
+        if (!isProse(passage.map(({ data }) => data).join(''))) continue;
+        this.#samples.push(passage[0]);
+        this.#settle(passage, owner, sights.get(passage[0]) === 'away');
+      }
+      return Math.max(last, at);
+    }
+
+    /** @param {Text[]} passage @param {Element | undefined} owner @param {boolean} isAway It is too small or out of reach. */
+    #settle(passage, owner, isAway) {
+      const whole = passage.map(({ data }) => data).join(' ');
+      const twin = this.#twinOf(passage[0]);
+      const isWordless = owner && dom.matches(owner, NAMED) && !twin && !this.seenText(owner);
+      const control =
+        owner instanceof HTMLLabelElement
+          ? owner.control
+          : owner?.matches('legend, caption')
+            ? owner.parentElement
+            : owner;
+      // An icon's long label is a name like `aria-label`, and so is that of a control which hovering shows.
+      const isName = isWordless && control && ((isAway && this.judge.isBoxSeen(control)) || this.#fadesIn(control));
+      for (const node of passage) this.substitutes.set(node, '');
+      this.substitutes.set(passage[0], isName ? bounded(whole) : twin);
+      if (isName || squeezed(twin) === squeezed(whole)) return;
+      for (const node of passage) this.omitted.set(node, passage);
+      if (isWordless && control === owner && !Element.prototype.querySelector.call(owner, 'img, svg, input'))
+        this.omitted.set(owner, passage);
+    }
+
+    /** @param {Element} control */
+    #fadesIn(control) {
+      const chain = this.judge.layers.of(control).chain();
+      return chain.some(
+        ({ element, style }) =>
+          Number(style.opacity) < 0.05 && Bridge.visibility.isUsableWhileFaded(element, style, this),
+      );
+    }
+
+    /** A page may draw a text in an `aria-hidden` element, beside an unseen copy for screen readers. @param {Text} node */
+    #twinOf(node) {
+      const beside = dom
+        .lineage(node)
+        .slice(0, 6)
+        .flatMap((outer) => [outer.previousElementSibling, outer.nextElementSibling])
+        .filter((other) => other instanceof Element && dom.attribute(other, 'aria-hidden') === 'true');
+      return beside.map((other) => this.seenText(/** @type {Element} */ (other))).find(isProse) ?? '';
+    }
+
+    /** @param {Text[]} texts @param {Element[]} elements */
+    #findObscured(texts, elements) {
+      const { layers, covers } = this.judge;
+      const frosted = elements.filter((element) => getComputedStyle(element).backdropFilter.includes('blur'));
+      for (const node of texts) {
+        const layer = layers.of(dom.elementOf(node));
+        if (!Bridge.obscured.isObscured(layer, frosted.length && covers.blurOver(layer, node, frosted))) continue;
+        this.obscured.push(node);
+        if (!this.omitted.has(node))
+          this.substitutes.set(node, node.data.replace(/\S([\s\S]*\S)?/, Bridge.masker.MASK));
+        // It stays masked if the page goes on to show it, unless its shape says that `reveal` may show it.
+        const value = node.data.trim();
+        const isSecret = /^\S{6,}$/.test(value) && Bridge.tokens.mayBePassword(value);
+        if (isSecret && Bridge.tokens.mask(value) === value && !secrets.tokens().includes(value))
+          secrets.remember(layer.element, value);
+      }
+    }
+
+    /** The words that a person sees in an element, whatever it tells screen readers. @param {Element} element */
+    seenText(element) {
+      const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+      let text = '';
+      for (let count = 0; count < 500 && walker.nextNode(); count++) {
+        const node = /** @type {Text} */ (walker.currentNode);
+        const layer = this.judge.layers.of(dom.elementOf(node));
+        if (!/\S/.test(node.data)) text += ' ';
+        // An icon font draws a word as one picture.
+        else if (this.judge.ofText(node) === 'seen' && !/icon|symbols|awesome/i.test(layer.style.fontFamily)) {
+          const words = Bridge.obscured.isObscured(layer) ? Bridge.masker.MASK : node.data;
+          text += layer.style.display === 'block' ? ` ${words} ` : words;
+        }
+      }
+      return text.replace(/\s+/g, ' ').trim();
+    }
+
+    /** What to report for a text node. @param {Text} node */
+    textOf(node) {
+      const substitute = this.substitutes.size ? this.substitutes.get(node) : undefined;
+      if (substitute === undefined) return node.data;
+      this.leavesOut(node);
+      return substitute;
+    }
+
+    /** @param {Node} node */
+    leavesOut(node) {
+      const passage = this.omitted.get(node);
+      if (passage) this.met.add(passage);
+      return !!passage;
+    }
+
+    /** Counts what the walk leaves out by itself, if that is prose. @param {Node} node @param {string} text @returns {''} */
+    omit(node, text) {
+      if (isProse(text)) this.met.add(node);
+      return '';
+    }
+
+    /**
+     * A name from an attribute or from hidden elements is bounded, and left out where nothing of its element is seen.
+     * @param {Element} element @param {string} name @param {() => readonly Element[]} sources Where it may be written out.
+     */
+    name(element, name, sources) {
+      if (!isProse(name)) return name;
+      const parts = [element, ...sources(), ...[...Element.prototype.querySelectorAll.call(element, '*')].slice(0, 20)];
+      const isSeen =
+        dom.matches(element, 'area') || parts.some((part) => this.judge.isBoxSeen(part)) || this.#fadesIn(element);
+      if (!isSeen) return this.omit(element, name);
+      if (name.length <= LONGEST_NAME) return name;
+      const written = [element, ...sources()].map((source) => this.seenText(source)).join('');
+      return squeezed(written).includes(squeezed(name)) ? name : bounded(name);
+    }
+
+    /** What is left out or masked can come to show without a mutation, as when a box is checked. */
+    recheck() {
+      const judge = Object.assign(new Bridge.Legibility(this), { restylesLines: this.judge.restylesLines });
+      const isObscured = (/** @type {Text} */ node) => Bridge.obscured.isObscured(judge.layers.of(dom.elementOf(node)));
+      return [...this.#samples.map((node) => judge.ofText(node)), ...this.obscured.map(isObscured)];
+    }
+  };
+})();
