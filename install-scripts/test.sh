@@ -44,13 +44,13 @@ end_to_end client/e2e/*.test.js
 if [ "${1:-}" != --full ]; then
   # Two runners with equal shares: one would sort the longest file last, and leave a core idle.
   export BRIDGE_TEST_BROWSER=firefox-esr
-  end_to_end --test-concurrency=1 client/e2e/verdict.test.js &
+  end_to_end --test-concurrency=1 client/e2e/{unseen,verdict}.test.js &
   verdicts=$!
-  end_to_end --test-concurrency=1 client/e2e/{act,person}.test.js
+  end_to_end --test-concurrency=1 client/e2e/{act,masking,person}.test.js
   wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,gate,harmless,libraries,mcp,obedient,observe,person,readback,secrets,shot,twins,verdict,workflow}.test.js
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,gate,harmless,libraries,masking,mcp,obedient,observe,person,readback,secrets,shot,sign-in,twins,unseen,verdict,workflow}.test.js
   end_to_end client/e2e/slow/*.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_FAULT_ROUNDS=128 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/approval-faults.test.js

@@ -17,6 +17,8 @@ const world = sharedWorld(() => startApprover({ '127.0.0.1': 'read,act' }));
 
 async function openSignIn(html, more) {
   const page = await world.open(html, { session: '<h1>Welcome</h1>', ...more });
+  // Firefox fills in only a page that is shown.
+  if (isFirefox) await page.do('activate');
   await until(async () => /"Password" @e.*\[autofilled\]/.test(await page.lines()));
   return Object.assign(page, { posted: () => page.received('session').map(({ body }) => String(body)) });
 }

@@ -89,7 +89,7 @@ Bridge.masker = (() => {
   }
 
   /** @type {(text: string) => string} */
-  const withoutInvisible = (text) => text.replace(INVISIBLE, '');
+  const withoutInvisible = (text) => (/\xad|[\u02ff-\uffff]/.test(text) ? text.replace(INVISIBLE, '') : text);
 
   /**
    * Masks card numbers, these passwords, and pieces of the `entered` ones. Unless it `reveals` them it masks tokens

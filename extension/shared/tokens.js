@@ -48,7 +48,7 @@ Bridge.tokens = (() => {
 
   /** @type {(text: string) => string} */
   function mask(text) {
-    if (!/\S{12}|[=/]|-----/.test(text)) return text;
+    if (!(text.length >= LEAST ? /[\w.+/-]{12}|=|-----|:\/\// : /=/).test(text)) return text;
     const shaped = text
       .replace(PRIVATE_KEY, `$1${MASK}`)
       .replace(SHAPE, (token, tail) => (tail === undefined || isOpaque(tail) ? MASK : token))

@@ -42,7 +42,7 @@ Bridge.Covers = (() => {
   class Meeting {
     /** @param {Layer} painter @param {Layer} layer @param {Node} node */
     constructor(painter, layer, node) {
-      const [its, own] = [painter.chain(), layer.chain()];
+      const [its, own] = [[...painter.chain()], [...layer.chain()]];
       let common;
       while (its.length && its.at(-1) === own.at(-1)) common = its.pop() && own.pop();
       this.painter = painter;
@@ -189,7 +189,7 @@ Bridge.Covers = (() => {
      */
     at(layer, node, rects) {
       const chain = layer.chain();
-      const sinks = chain.some((outer) => outer.style.zIndex[0] === '-');
+      const sinks = chain.some((outer) => outer.position !== 'static' && outer.style.zIndex[0] === '-');
       const painters = [
         ...this.#paintersAt(rects[0])
           .map((element) => this.layers.of(element))

@@ -18,6 +18,8 @@ Bridge.Layers = (() => {
     /** @type {Coat | undefined} */ coat;
     /** @type {number | undefined} */ blur;
     /** @type {Layer[] | undefined} */ #generated;
+    /** @type {Layer[] | undefined} */ #chain;
+    /** Whether it, or one around it, has a blur filter. */ isFiltered = false;
 
     /** @param {Layers} layers @param {Layer | null} outer @param {Element} element @param {string} [pseudo] */
     constructor(layers, outer, element, pseudo) {
@@ -26,6 +28,7 @@ Bridge.Layers = (() => {
       this.pseudo = pseudo;
       this.style = getComputedStyle(element, pseudo);
       this.position = this.style.position;
+      this.hidesBack = this.style.backfaceVisibility === 'hidden';
       this.isOutOfFlow = this.position === 'absolute' || this.position === 'fixed';
       /** A modal dialog or a popover is drawn apart from the elements around it. */
       this.isTop = this.isOutOfFlow && !pseudo && dom.matches(element, ':modal, :popover-open');
@@ -61,12 +64,10 @@ Bridge.Layers = (() => {
       };
     }
 
-    /** It and the layers around it, innermost first. */
+    /** It and the layers around it, innermost first. @returns {readonly Layer[]} */
     chain() {
-      /** @type {Layer[]} */
-      const chain = [];
-      for (let at = /** @type {Layer | null} */ (this); at; at = at.outer) chain.push(at);
-      return chain;
+      this.#chain ??= [this, ...(this.outer?.chain() ?? [])];
+      return this.#chain;
     }
 
     /** Whether it holds even the fixed elements inside it. */

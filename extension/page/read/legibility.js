@@ -9,6 +9,8 @@ Bridge.Legibility = (() => {
   const LEAST_LETTERS = 3;
   const MOST_LINES = 200;
 
+  /** @type {(sight: Sight) => boolean} */
+  const isSeen = (sight) => sight === 'seen' || sight === 'coming';
   /** @type {(rect: Bounds) => Bounds} */
   const copy = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
   /** @type {(rects: Bounds[]) => number} */
@@ -29,7 +31,7 @@ Bridge.Legibility = (() => {
   /** @type {(layer: Layer) => boolean} */
   function facesAway(layer) {
     const chain = layer.chain();
-    const turned = chain.findIndex(({ style }) => style.backfaceVisibility === 'hidden');
+    const turned = chain.findIndex((outer) => outer.hidesBack);
     if (turned < 0) return false;
     return (
       chain
@@ -46,6 +48,8 @@ Bridge.Legibility = (() => {
   }
 
   return class {
+    static isSeen = isSeen;
+
     /**
      * Without measuring, and so for text of any length: whether its letters have no size or no colour at all.
      * @param {Style} style @param {Element} element @param {(element: Element) => Style} styleOf
@@ -110,7 +114,7 @@ Bridge.Legibility = (() => {
     #judge(layer, node, parts, fills) {
       if (this.setting?.isSeen === false) return 'faint';
       const sight = parts.length ? this.#byPaint(layer, node, parts, fills) : 'away';
-      return sight !== 'seen' && layer.chain().some((outer) => outer.isMoving()) ? 'seen' : sight;
+      return sight !== 'seen' && layer.chain().some((outer) => outer.isMoving()) ? 'coming' : sight;
     }
 
     /** @param {Text} node @returns {Sight} */
@@ -148,7 +152,7 @@ Bridge.Legibility = (() => {
 
     /** @param {Element} field @param {string} value */
     isValueSeen(field, value) {
-      return this.#ofContent(this.layers.of(field), value) === 'seen';
+      return isSeen(this.#ofContent(this.layers.of(field), value));
     }
 
     /** @param {Element} element @param {string} pseudo @param {string} text */
@@ -157,14 +161,14 @@ Bridge.Legibility = (() => {
         .of(element)
         .generated()
         .find((one) => one.pseudo === pseudo);
-      return !layer || this.#ofContent(layer, text) === 'seen';
+      return !layer || isSeen(this.#ofContent(layer, text));
     }
 
     /** Whether anything that an element draws could be seen, in whatever colour. @param {Element} element */
     isBoxSeen(element) {
       const layer = this.layers.of(element);
       const part = visibility.intersection(layer.box, clipping.around(layer).bounds);
-      return this.#judge(layer, element, clipping.isOpen(part) ? [part] : [], ['#000', '#fff']) === 'seen';
+      return isSeen(this.#judge(layer, element, clipping.isOpen(part) ? [part] : [], ['#000', '#fff']));
     }
 
     /** @param {Element} frame @returns {FrameSetting} */

@@ -12,6 +12,7 @@ Bridge.obscured = (() => {
   /** A page that is blurred behind its dialog, or on its way in, keeps nothing back. @type {(layer: Layer) => number} */
   function lastingBlur(layer) {
     const radius = radiusOf(layer.style.filter);
+    layer.isFiltered = radius > 0 || !!layer.outer?.isFiltered;
     if (!radius || layer.isMoving()) return 0;
     const { left, top, right, bottom } = layer.box;
     return (right - left) * (bottom - top) * 4 > innerWidth * innerHeight && layer.layers.hasDialog ? 0 : radius;
@@ -19,7 +20,7 @@ Bridge.obscured = (() => {
 
   /** @type {(layer: Layer) => number} */
   function blurOf(layer) {
-    layer.blur ??= Math.max(lastingBlur(layer), layer.outer ? blurOf(layer.outer) : 0);
+    layer.blur ??= Math.max(layer.outer ? blurOf(layer.outer) : 0, lastingBlur(layer));
     return layer.blur;
   }
 

@@ -55,6 +55,7 @@ Bridge.rows = (() => {
 
   function forget() {
     last = null;
+    Bridge.surveyMemo.forget();
     [roots, nodes] = [new Set(), []];
   }
 

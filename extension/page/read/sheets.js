@@ -225,6 +225,11 @@ Bridge.sheets = (() => {
       return this.#scales || this.#scaledInline.has(element);
     }
 
+    /** Each is another object once its sheet has changed. */
+    get digests() {
+      return this.#digests;
+    }
+
     get restylesLines() {
       return this.#digests.some((digest) => digest?.restylesLines);
     }

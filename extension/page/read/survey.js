@@ -1,11 +1,12 @@
 // A look at each root's text before the walk reports it: which passages no person could see, and which are drawn as
 // dots or a blur. Short labels, as pages write them for screen readers, are not left out.
 Bridge.Survey = (() => {
-  const { dom, contrast, secrets } = Bridge;
+  const { dom, contrast, secrets, surveyMemo: memo } = Bridge;
   /** In letters, or about six words. */
   const LONGEST_LABEL = 32;
   /** For a name that a person is not shown. */
   const LONGEST_NAME = 120;
+  const { isSeen } = Bridge.Legibility;
   const DENSE = /[\u2e80-\ud7ff]/g;
   const TEXTLESS = new Set(
     'script style noscript template title desc metadata select textarea iframe video audio'.split(' '),
@@ -67,6 +68,7 @@ Bridge.Survey = (() => {
       if (this.#roots.has(root)) return;
       this.#roots.add(root);
       this.judge.restylesLines = this.sheets.restylesLines;
+      memo.refresh(root, this.sheets.digests);
       const from = this.elements.length;
       const texts = this.#gather(root);
       Bridge.labelledSecrets.learn(texts);
@@ -76,9 +78,10 @@ Bridge.Survey = (() => {
         const { data } = texts[at];
         unjudged += data.search(DENSE) < 0 ? data.length : data.length * 3;
         if (unjudged <= LONGEST_LABEL) continue;
-        const sight = this.judge.ofText(texts[at]);
+        const sight = memo.has(texts[at], memo.SEEN) ? 'seen' : this.judge.ofText(texts[at]);
         if (sight === 'absent') continue;
-        if (sight !== 'seen') at = this.#settleAround(texts, at);
+        if (sight === 'seen') memo.add(texts[at], memo.SEEN);
+        else if (sight !== 'coming') at = this.#settleAround(texts, at);
         unjudged = 0;
       }
       if (this.sheets.mayObscure(root)) this.#findObscured(texts, this.elements.slice(from));
@@ -91,9 +94,8 @@ Bridge.Survey = (() => {
       const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
       for (let node = walker.nextNode(); node && this.elements.length < Bridge.Outline.MOST_NODES; ) {
         let skips = false;
-        if (node instanceof Text) {
-          if (/\S/.test(node.data)) texts.push(node);
-        } else skips = !this.#note(/** @type {Element} */ (node));
+        if (dom.nodeType(node) === 1) skips = !this.#note(/** @type {Element} */ (node));
+        else if (/\S/.test(/** @type {Text} */ (node).data)) texts.push(/** @type {Text} */ (node));
         if (!skips) node = walker.nextNode();
         else for (node = walker.nextSibling(); !node && walker.parentNode(); ) node = walker.nextSibling();
       }
@@ -102,15 +104,19 @@ Bridge.Survey = (() => {
 
     /** Returns whether text is drawn inside it. @param {Element} element */
     #note(element) {
-      const [style, tag] = [getComputedStyle(element), dom.tag(element)];
-      if (style.display === 'none' || dom.injected.has(element)) return false;
+      const tag = dom.tag(element);
+      if (!memo.has(element, memo.DRAWN)) {
+        const style = getComputedStyle(element);
+        if (style.display === 'none' || dom.injected.has(element)) return false;
+        const paints =
+          style.backgroundColor !== contrast.CLEAR ||
+          tag === 'img' ||
+          tag === 'rect' ||
+          (!dom.firstChild(element) && style.backgroundImage !== 'none');
+        memo.add(element, memo.DRAWN | (paints ? memo.PAINTS : 0));
+      }
       this.elements.push(element);
-      const paints =
-        style.backgroundColor !== contrast.CLEAR ||
-        tag === 'img' ||
-        tag === 'rect' ||
-        (!dom.firstChild(element) && style.backgroundImage !== 'none');
-      if (paints) this.painters.push(element);
+      if (memo.has(element, memo.PAINTS)) this.painters.push(element);
       return !TEXTLESS.has(tag);
     }
 
@@ -119,7 +125,7 @@ Bridge.Survey = (() => {
       /** @type {Map<Text, Sight>} */
       const sights = new Map();
       const isUnseen = (/** @type {Text | undefined} */ node) =>
-        !!node && sights.set(node, this.judge.ofText(node)).get(node) !== 'seen';
+        !!node && !isSeen(sights.set(node, this.judge.ofText(node)).get(node) ?? 'seen');
       let [first, last] = [at, at - 1];
       while (isUnseen(texts[first - 1])) first--;
       while (isUnseen(texts[last + 1])) last++;
@@ -175,10 +181,19 @@ Bridge.Survey = (() => {
     /** @param {Text[]} texts @param {Element[]} elements */
     #findObscured(texts, elements) {
       const { layers, covers } = this.judge;
-      const frosted = elements.filter((element) => getComputedStyle(element).backdropFilter.includes('blur'));
+      const frosted = elements.filter((element) => {
+        const blurs = !memo.has(element, memo.CLEAR) && getComputedStyle(element).backdropFilter.includes('blur');
+        if (!blurs) memo.add(element, memo.CLEAR);
+        return blurs;
+      });
       for (const node of texts) {
+        if (memo.has(node, memo.CLEAR)) continue;
         const layer = layers.of(dom.elementOf(node));
-        if (!Bridge.obscured.isObscured(layer, frosted.length && covers.blurOver(layer, node, frosted))) continue;
+        if (!Bridge.obscured.isObscured(layer, frosted.length && covers.blurOver(layer, node, frosted))) {
+          // One that is being blurred, or is blurred behind a dialog, may stay so.
+          if (!layer.isFiltered) memo.add(node, memo.CLEAR);
+          continue;
+        }
         this.obscured.push(node);
         if (!this.omitted.has(node))
           this.substitutes.set(node, node.data.replace(/\S([\s\S]*\S)?/, Bridge.masker.MASK));
@@ -199,7 +214,7 @@ Bridge.Survey = (() => {
         const layer = this.judge.layers.of(dom.elementOf(node));
         if (!/\S/.test(node.data)) text += ' ';
         // An icon font draws a word as one picture.
-        else if (this.judge.ofText(node) === 'seen' && !/icon|symbols|awesome/i.test(layer.style.fontFamily)) {
+        else if (isSeen(this.judge.ofText(node)) && !/icon|symbols|awesome/i.test(layer.style.fontFamily)) {
           const words = Bridge.obscured.isObscured(layer) ? Bridge.masker.MASK : node.data;
           text += layer.style.display === 'block' ? ` ${words} ` : words;
         }
@@ -235,9 +250,9 @@ Bridge.Survey = (() => {
     name(element, name, sources) {
       if (!isProse(name)) return name;
       const parts = [element, ...sources(), ...[...Element.prototype.querySelectorAll.call(element, '*')].slice(0, 20)];
-      const isSeen =
+      const shows =
         dom.matches(element, 'area') || parts.some((part) => this.judge.isBoxSeen(part)) || this.#fadesIn(element);
-      if (!isSeen) return this.omit(element, name);
+      if (!shows) return this.omit(element, name);
       if (name.length <= LONGEST_NAME) return name;
       const written = [element, ...sources()].map((source) => this.seenText(source)).join('');
       return squeezed(written).includes(squeezed(name)) ? name : bounded(name);

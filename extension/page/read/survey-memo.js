@@ -1,0 +1,59 @@
+// What earlier surveys found harmless, kept until something near it changes: judging a whole page takes as long as
+// walking it. What was left out or masked is never taken from here.
+Bridge.surveyMemo = (() => {
+  const { dom } = Bridge;
+  /** An element is drawn, paints a box, or has a root that was surveyed; a text is seen; either has no blur or dots. */
+  const [DRAWN, PAINTS, HOSTS, SEEN, CLEAR] = [1, 2, 4, 8, 16];
+  const MOST_CHANGES = 200;
+  /** @type {WeakMap<Node, number>} */
+  let flags = new WeakMap();
+  /** @type {Set<Node>} */
+  const changed = new Set();
+  /** @type {unknown[]} */
+  let conditions = [];
+
+  /** @type {(node: Node, flag: number) => boolean} */
+  const has = (node, flag) => ((flags.get(node) ?? 0) & flag) !== 0;
+  /** @type {(node: Node, flag: number) => void} */
+  const add = (node, flag) => void flags.set(node, (flags.get(node) ?? 0) | flag);
+
+  function forget() {
+    flags = new WeakMap();
+    changed.clear();
+  }
+
+  Bridge.mutations.subscribe((records) => {
+    for (const { type, target, attributeName } of records) {
+      // What is restyled can come to cover its siblings.
+      const reachesOut = type === 'characterData' || /^(class|style|hidden|open)$/.test(attributeName ?? '');
+      changed.add((reachesOut && dom.parent(target)) || target);
+      const root = Node.prototype.getRootNode.call(target);
+      if (root instanceof ShadowRoot) changed.add(root.host);
+    }
+    if (changed.size > MOST_CHANGES) forget();
+  });
+
+  /** @param {Node} top */
+  function forgetUnder(top) {
+    if (top === document || top === document.documentElement || top === document.body) return forget();
+    const walker = document.createTreeWalker(top, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
+    for (let node = /** @type {Node | null} */ (top); node; node = walker.nextNode()) flags.delete(node);
+  }
+
+  /** Comes before a root's survey. @type {(root: Document | ShadowRoot, sheets: unknown[]) => void} */
+  function refresh(root, sheets) {
+    if (root instanceof ShadowRoot) {
+      if (!has(root.host, HOSTS)) forgetUnder(root);
+      return add(root.host, HOSTS);
+    }
+    Bridge.mutations.flush();
+    // These can restyle any part without a mutation.
+    const now = [innerWidth, innerHeight, document.URL, ...sheets, ...root.querySelectorAll('input:checked')];
+    if (now.length !== conditions.length || now.some((condition, at) => condition !== conditions[at])) forget();
+    conditions = now;
+    for (const node of changed) forgetUnder(node);
+    changed.clear();
+  }
+
+  return { DRAWN, PAINTS, SEEN, CLEAR, has, add, refresh, forget };
+})();
