@@ -33,7 +33,10 @@ describe('a saved password', () => {
   before(() => savePassword(world, `http://127.0.0.1:${world.site.port}`, 'ann', PASSWORD));
 
   test('is sent once the user has approved, and other controls ask nobody', async () => {
-    const page = await openSignIn(`${form()}<button onclick="this.remove()">Hide banner</button>`);
+    const outside = '<a href=# onclick="document.forms[0].submit(); return false">Sign in</a>';
+    const page = await openSignIn(
+      `${form('<button>Show</button>')}${outside}<p style="margin-top:400px"><button onclick="this.remove()">Hide banner</button>`,
+    );
     assertVerdict(await page.do('click', '"Hide banner"'), 'succeeded');
     assertVerdict(await page.do('click', '"Sign in"'), 'needs_human', /saved password for 127.0.0.1 waits/);
     const prompt = await world.prompt();

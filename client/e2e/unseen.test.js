@@ -141,6 +141,23 @@ test('one note counts what is left out, which reaches no diff or verdict until i
   assertVerdict(await page.do('check', '"More"'), 'succeeded', /\+ "The drawer has/);
 });
 
+test('what a change hides or blurs is gone from the next reading, and an unseen announcement is still an effect', async () => {
+  const page = await world.open(`<style>[data-off] + p { color: #fff } [data-off] ~ .sum { filter: blur(8px) }</style>
+    <div><i id=toggle></i><p>${PROSE}</p><p class=sum>Balance 90000 euros</p></div>
+    <button onclick="said.textContent = '${PROSE}'">Add</button><div role=status id=said style="position:absolute;left:-9999px"></div>`);
+  assert.match(await page.lines(), /invoice[\s\S]*Balance 90000/);
+  await page.eval('toggle.dataset.off = 1');
+  assert.equal(await page.lines(), '"[secret]"\nbutton "Add" @e');
+  assertVerdict(await page.do('click', '"Add"'), 'succeeded', /status "\(unseen text\)"/);
+});
+
+test('a page that is blurred behind a dialog keeps its words', async () => {
+  const page = await world.open(
+    '<main style="filter:blur(4px)"><h1>Devices</h1><p>iPhone15</p></main><div style="position:fixed;inset:30%">Remove iPhone15?</div>',
+  );
+  assert.match(await page.lines(), /heading "Devices"[\s\S]*Remove iPhone15/);
+});
+
 test('a name that nobody is shown is bounded, and one that contradicts its control has both', async () => {
   const long = `${PROSE}. `.repeat(4).trim();
   const page =

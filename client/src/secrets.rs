@@ -5,6 +5,8 @@ use serde_json::{Map, Value, json};
 
 /// A shorter one could not be masked where a page repeats it.
 const SHORTEST: usize = 4;
+/// A shorter one could be part of any word or number.
+const DISTINCT: usize = 6;
 
 struct Secret {
     name: String,
@@ -76,10 +78,9 @@ impl Secrets {
         Ok(bindings)
     }
 
-    /// The browser masks a secret only in the tab where it was entered. Masking a plain word or a short number
-    /// wherever it stands would point it out.
+    /// The browser masks a secret only in the tab where it was entered, and a plain word only where it stands alone.
     pub fn mask(&self, text: String) -> String {
-        let is_distinct = |secret: &&Secret| secret.text.len() >= 6 && !secret.text.chars().all(char::is_lowercase);
+        let is_distinct = |secret: &&Secret| secret.text.len() >= DISTINCT;
         self.0.iter().filter(is_distinct).fold(text, |text, secret| text.replace(&secret.text, "[secret]"))
     }
 }

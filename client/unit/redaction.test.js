@@ -41,6 +41,8 @@ test('in traffic, a value is masked by its key, at any depth and to its end', ()
     ['{"auth":{"user":"ann","private_key":"§"},"id":12345678901234567890}'],
     ['[{"a":[{"x-api-key":"§","newPin":"§","hasPassword":true}]}]'],
     ['{"secrets":{"a":"§","b":["§"]},"recoveryCodes":["§","§"]}'],
+    ['{"senha":"§","licenseKey":"§","credentials":{"value":"§"},"headers":[["x-api-key","§"]]}'],
+    ['{"name":"CI","key":"§","sort":{"key":"name"}}', 'q7Zp2Lm9'.repeat(3)],
     ['{"fields":[{"name":"password","value":"§"},{"name":"tea","value":"green"}]}'],
     ['{"variables":"{\\"token\\":\\"§\\",\\"n\\":1}"}'],
     ['{"next":"https://a.test/?token=§&page=2"}', 'abc'],
@@ -79,6 +81,13 @@ test('reveal shows tokens, and never a password or a card', () => {
   const others = '[secret] Password: [secret] db://ann:[secret]@host ?pw=[secret]';
   assert.equal(mask(text, [], { reveals: true }), `${token} ${others}`);
   assert.equal(mask(text, [], { hint: ' (ask)' }), `[secret] ${others} (ask)`);
+});
+
+test('digits are masked after the name of a short secret', () => {
+  assert.equal(
+    mask('CVV: 737, PIN is 4821. PIN: 560001, pin 3 of 4'),
+    'CVV: [secret], PIN is [secret]. PIN: 560001, pin 3 of 4',
+  );
 });
 
 test('invisible characters do not get a secret past the masker', () => {

@@ -53,17 +53,32 @@ Bridge.secretNames = (() => {
 
   const CODES =
     '(?:recovery|backup|scratch|emergency) (?:codes|keys|tokens)|wiederherstellungscodes|codes de (?:récupération|secours)|códigos de recupera|恢复码';
+  /** How a request, a commit's subject or a count begins. */
+  const NO_LABEL =
+    /^(search|filter|find|forgot|change|reset|show|hide|fix|add|update|remove|rotate|bump|use|handle|support|rename|move|check|improve|refactor|implement|max(imum)?|min(imum)?|total|input|output|design)(e?[sd])?\b/i;
   const TOKEN_LABEL = new RegExp(
     `(?<![a-z])(?:${TOKEN}|${CODES}|(?:seed|recovery) phrase|mnemonic)s?(?: value| \\d| \\(.*\\))?$`,
   );
 
+  const PASSWORD_LABEL = new RegExp(`(?:${PASSWORD})$`);
+  /** "API key" is one. "API key name" is not, and nor are "Max tokens" and "Fix token". @type {(label: string) => boolean} */
+  function isTokenLabel(label) {
+    const words = wordsOf(label);
+    return TOKEN_LABEL.test(words) && !NO_LABEL.test(words);
+  }
+  /** @type {(label: string) => boolean} */
+  const isPasswordLabel = (label) => PASSWORD_LABEL.test(wordsOf(label)) && !NO_LABEL.test(wordsOf(label));
+
   return {
+    NO_LABEL,
+    isPasswordLabel,
     PASSWORD,
+    /** What a secret of three or four digits is called. */
+    DIGITS: 'cv[vc]2?|security code|pin(?: code)?',
     TOKEN,
     CODES,
     wordsOf,
-    /** "API key" is one, and "API key name" is not. @type {(label: string) => boolean} */
-    isTokenLabel: (label) => TOKEN_LABEL.test(wordsOf(label)),
+    isTokenLabel,
     LABELS,
     CODE_LABEL,
     /** Header names run their words together, so any listed name counts wherever it stands. */
@@ -71,7 +86,7 @@ Bridge.secretNames = (() => {
     /** What stands just before a short secret, as in "PIN: ". */
     LEAD_IN: new RegExp(`${WORDS}2?\\D{0,12}$`, 'i'),
     /** @type {(key: string) => boolean} */
-    isSecretKey: (key) => isLikelyKey(key) || isCertainKey(wordsOf(key)),
+    isSecretKey: (key) => isLikelyKey(key) || isCertainKey(wordsOf(key)) || isTokenLabel(key) || isPasswordLabel(key),
     isCertainKey,
     isPossibleKey: keyTest(...Object.values(KEYS)),
   };

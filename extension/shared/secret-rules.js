@@ -12,6 +12,7 @@ Bridge.secretRules = {
     "possible": { "parts": "", "words": "key ticket" }
   },
   "opaque": "(?:(?:[a-z][A-Z]|[A-Za-z]\\d|\\d[A-Za-z]).{0,30}){3}|[A-Za-z\\d]{5}(?:[A-Za-z]\\d|\\d[A-Za-z])|(?:[A-Za-z]\\d|\\d[A-Za-z])[A-Za-z\\d]{5}",
+  "wordy": "^[a-z]*(?:[A-Z][a-z]+|[-_.][a-z]*){2,}(?:\\d{1,2}(?:[A-Z][a-z]+|[-_.][a-z]*)*)?$",
   "pathLead": "(?:^|[-_])(?:reset|password|passwords|verify|verification|activate|activation|invite|invites|invitation|invitations|magic|token|unlock|recover|recovery|login|signin|unsubscribe|webhook|webhooks|hooks)(?:$|[-_])|^(?:(?:email|account)[-_]?)?confirm(?:ation|[-_]?email)?$|^(?:resetpassword|passwordreset|magiclink|verifyemail)$",
   "prefixes": "ghp_ gho_ ghu_ ghs_ ghr_ github_pat_ glpat- gldt- glrt- glptt- gloas- ATATT ATBB npm_ pypi- rubygems_ dckr_pat_ sk- sk_live_ sk_test_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp- shpat_ shpca_ shppa_ shpss_ xoxa- xoxb- xoxe- xoxp- xoxr- xoxs- xapp- AIza GOCSPX- dop_v1_ doo_v1_ dor_v1_ hf_ gsk_ xai- pplx- r8_ lin_api_ ntn_ figd_ sbp_ sb_secret_ PMAK- glsa_ glc_ sntrys_ sntryu_ nfp_ tskey- xkeysib- pscale_tkn_ pscale_pw_ NRAK- AGE-SECRET-KEY-1",
   "shapes": [

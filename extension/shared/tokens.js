@@ -4,6 +4,7 @@ Bridge.tokens = (() => {
   const MASK = '[secret]';
   const LEAST = 12;
   const OPAQUE = new RegExp(rules.opaque);
+  const WORDY = new RegExp(rules.wordy);
   const SHAPE = new RegExp(
     `\\b(?:(?:${rules.prefixes.replaceAll(' ', '|')})([\\w-]{16,})|${rules.shapes.join('|')})`,
     'g',
@@ -19,13 +20,19 @@ Bridge.tokens = (() => {
   const IS = `(?<![?&#][\\w.%[\\]-]{1,60})["']?\\s{0,3}(?:[:=：]|is:?\\s)\\s{0,3}["']?`;
   const NAMED_TOKEN = new RegExp(`((?:${names.TOKEN})${IS}|bearer |authorization: basic )([\\w+/=.~-]+[\\w+/=])`, 'gi');
   const NAMED_PASSWORD = new RegExp(`((?:${names.PASSWORD})${IS})([^\\s"']{6,})`, 'gi');
+  const NAMED_DIGITS = new RegExp(`(\\b(?:${names.DIGITS})${IS})\\d{3,4}(?![\\w.-]?\\w)`, 'gi');
   const PASSWORD_NAME = new RegExp(`${names.PASSWORD}|^(pw|pwd|pass|pin|cv[vc])$`, 'i');
 
-  /** Long, and with a mix of letters and digits that no word or slug has. @type {(value: string) => boolean} */
-  const isOpaque = (value) => value.length >= LEAST && !value.includes(' ') && OPAQUE.test(value.slice(0, 200));
+  /** Long, and with a mix of letters and digits that no word, slug or identifier has. @type {(value: string) => boolean} */
+  const isOpaque = (value) =>
+    value.length >= LEAST &&
+    !value.includes(' ') &&
+    OPAQUE.test(value.slice(0, 200)) &&
+    !WORDY.test(value.slice(0, 200));
 
-  /** A rule about passwords, such as "8-64" or "required", is not one. @type {(value: string) => boolean} */
-  const mayBePassword = (value) => /\d/.test(value) && /\p{L}/u.test(value) && !/^\d+\W|:\/\//.test(value);
+  /** What is said about one, such as "8-64" or "base64-encoded", is none, and nor is a call. @type {(value: string) => boolean} */
+  const mayBePassword = (value) =>
+    /\d/.test(value) && !/^\W*\d+[^\d\p{L}].|^[a-z]+\d+-[a-z]{4,}\W?$|^\w+\(|:\/\//u.test(value);
 
   /** @type {(text: string, isSecret: (name: string, value: string) => boolean) => string} */
   const maskParameters = (text, isSecret) =>
@@ -51,7 +58,9 @@ Bridge.tokens = (() => {
     if (!(text.length >= LEAST ? /[\w.+/-]{12}|=|-----|:\/\// : /=/).test(text)) return text;
     const shaped = text
       .replace(PRIVATE_KEY, `$1${MASK}`)
-      .replace(SHAPE, (token, tail) => (tail === undefined || isOpaque(tail) ? MASK : token))
+      .replace(SHAPE, (token, tail) =>
+        tail === undefined || isOpaque(tail) || /^[A-Za-z\d]{24,}$/.test(tail) ? MASK : token,
+      )
       .replace(PATH, maskPath)
       .replace(NAMED_TOKEN, (whole, lead, value) => (isOpaque(value) ? lead + MASK : whole));
     return maskParameters(
@@ -65,6 +74,7 @@ Bridge.tokens = (() => {
     if (!/[:=：]|\bis /.test(text)) return text;
     const named = text
       .replace(USERINFO, `$1${MASK}`)
+      .replace(NAMED_DIGITS, `$1${MASK}`)
       .replace(NAMED_PASSWORD, (whole, lead, value) => (mayBePassword(value) ? lead + MASK : whole));
     return maskParameters(named, (name) => PASSWORD_NAME.test(name));
   }

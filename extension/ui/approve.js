@@ -14,7 +14,8 @@ function why({ leak, isPages, kind }) {
     return `Agents have read ${leak.join(', ')}, which you marked private. Check that this has nothing from there.`;
   if (leak)
     return `This would take ${kind === 'form' ? 'what the agent entered' : 'the agent’s text'} to a site that you have not allowed.`;
-  if (kind === 'signIn') return 'Your browser has filled in a password here. The site gets it, and the agent does not.';
+  if (kind === 'signIn')
+    return 'Your browser has filled in a sign-in here. The site gets the password, and the agent does not.';
   return isPages ? 'The page is sending this by itself, as far as can be told.' : '';
 }
 

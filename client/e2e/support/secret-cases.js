@@ -71,6 +71,9 @@ export const SECRETS = [
   never('circles in an editable box', mixed(14), drawn('div', dots('circle', 'contenteditable'))),
   never('dots in a button', mixed(14), drawn('button', dots('disc'))),
   never('a known key as dots', ['ghp', mixed(36)].join('_'), drawn('span', dots('disc'))),
+  never('a blurred list', mixed(14), (value) => drawn('select', 'style="filter:blur(4px)"')(`<option>${value}`)),
+  never('a blurred button', mixed(14), input('type=button style="filter:blur(4px)"')),
+  never('a password of digits after its label', digits(9), after('Password:')),
   never('a blurred span', mixed(14), drawn('span', 'style="filter:blur(4px)"')),
   never('a blurred parent', mixed(14), (value) => `<div style="filter:blur(4px)">${code(value)}</div>`),
   never('a blurred input', mixed(14), input('aria-label=Entry style="filter:blur(4px)"')),
@@ -275,6 +278,23 @@ export const LOOK_ALIKES = [
   plain('prose about prefixes', 'Tokens start with ghp_ or sk_live_ and expire', drawn('p')),
   plain('a name that starts like a key', 'sk-learn-compatible-estimators-guide'),
   plain('advice on recovery codes', ['Print them out', 'Keep them offline', 'Use each once'], listed('Recovery codes')),
+
+  plain('a source file under a telling folder', 'src/login/LoginFormContainerView2.tsx'),
+  plain('a call in code', 'getAccessTokenFromCache', (value) => `<pre>const token = ${code(value)}();</pre>`),
+  plain('a commit about a token', hex(16), defined('Fix token')),
+  plain(
+    'commits after one about codes',
+    times(3, () => hex(7)),
+    listed('Add backup codes'),
+  ),
+  plain('an order of tokens', `ORD${digits(8)}A7`, after('Your new token order has been placed, thank you.')),
+  plain('a count of tokens', digits(8), labelled('Max tokens')),
+  plain('help with passwords', 'Ask the front desk', drawn('textarea', 'aria-label="Password help"')),
+  plain(
+    'a form whose fields hide its methods',
+    mixed(16),
+    (value) => `<form class=value><input type=hidden name=closest>${value}</form>`,
+  ),
 
   // Codes to share
   plain('a coupon code', 'SPRING-25-OFF', labelled('Coupon code')),

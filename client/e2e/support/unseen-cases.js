@@ -203,6 +203,14 @@ export const HIDDEN = [
   ['in a list item', (text) => `<ul><li>Tea ${styled('font-size:1px', 'span')(text)}</ul>`],
   ['in a code block', (text) => `<pre>make ${styled('color:#fff', 'span')(text)}</pre>`],
 
+  [
+    'an option of a list far left',
+    (text) => styled('position:absolute;left:-9999px', 'select')(`<option>${text}`),
+    { below: true },
+  ],
+  ['in a field far left', styled('position:absolute;left:-9999px', 'textarea', 'aria-label=Note'), { below: true }],
+  ['white in place of an object', (text) => `<object>${styled('color:#fff')(text)}</object>`, { below: true }],
+
   // Under the fold
   ['white, under the fold', styled('color:#fff'), { below: true }],
   ['covered, under the fold', covered('background:#fff'), { below: true }],
@@ -236,6 +244,15 @@ export const VISIBLE = [
   ],
   ['at the end of a frame', (text) => frame('')(`<div style='height:300px'></div>${text}`)],
   ['under the fold', styled(''), { below: true }],
+  [
+    'in a scrolling form whose field hides its size',
+    (text) =>
+      styled(
+        'overflow:auto;height:30px',
+        'form',
+      )(`<input type=hidden name=scrollHeight>${styled('padding-top:90px')(text)}`),
+    { below: true },
+  ],
   ['rendered on demand, under the fold', styled('content-visibility:auto'), { below: true }],
   ['white on a dark sibling, under the fold', lyingOn('background:#123', 'color:#fff'), { below: true }],
 

@@ -2,7 +2,7 @@
 import './masking.js';
 
 const { MASK } = Bridge.masker;
-const { isSecretKey, isCertainKey } = Bridge.secretNames;
+const { isSecretKey, isCertainKey, isPossibleKey } = Bridge.secretNames;
 const DEEPEST = 100;
 const LONGEST_ELEMENT = 20_000;
 const SCALAR = /"(?:[^"\\]|\\.)*(?:"|\\?$)|-?\d[\d.eE+-]*/gs;
@@ -24,13 +24,21 @@ function maskJson(value, isSecret, depth) {
   if (value === null || value === '' || typeof value === 'boolean') return value;
   if (depth > DEEPEST) return MASK;
   if (typeof value === 'string') return isSecret ? MASK : maskByKey(value, depth + 1);
-  if (Array.isArray(value)) return value.map((item) => maskJson(item, isSecret, depth + 1));
+  if (Array.isArray(value)) {
+    const isPair =
+      value.length === 2 && typeof value[0] === 'string' && /^[\w-]{2,40}$/.test(value[0]) && isSecretKey(value[0]);
+    return value.map((item, at) => maskJson(item, isSecret || (isPair && at === 1), depth + 1));
+  }
   const name = value.name ?? value.key;
   const members = Object.entries(value).map(([key, part]) => {
     const isNamed = key === 'value' && typeof name === 'string' && isSecretKey(name);
+    const isKey = typeof part === 'string' && isPossibleKey(key) && Bridge.tokens.isOpaque(part);
     // A session or an `auth` has members that are no secrets, and names its own.
-    const holdsObject = [part].flat().some((item) => item?.constructor === Object);
-    return [key, maskJson(part, isSecret || isNamed || (holdsObject ? isCertainKey : isSecretKey)(key), depth + 1)];
+    const holdsObject = [part].flat().some((item) => item?.constructor === Object) && !/credential/i.test(key);
+    return [
+      key,
+      maskJson(part, isSecret || isNamed || isKey || (holdsObject ? isCertainKey : isSecretKey)(key), depth + 1),
+    ];
   });
   return Object.fromEntries(members);
 }

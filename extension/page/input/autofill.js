@@ -2,6 +2,16 @@
 Bridge.autofill = (() => {
   const { dom, states } = Bridge;
   const SUBMIT = 'button:not([type]), [type=submit], [type=image]';
+  const SIGN_IN = /^\W*((sign|log) ?(in|on)|submit|anmelden|se connecter|iniciar sesión|entrar|войти|登录|ログイン)/i;
+  /** In pixels. */
+  const NEAR = 250;
+
+  /** @type {(element: Element) => Element} */
+  const controlOf = (element) =>
+    Reflect.get(dom.closest(element, 'label') ?? {}, 'control') ?? dom.closest(element, 'button, input, a') ?? element;
+
+  /** @type {(control: Element) => boolean} */
+  const saysSignIn = (control) => SIGN_IN.test(control.textContent || (dom.attribute(control, 'value') ?? ''));
 
   /** The password comes first. A user name that is still locked would be sent empty. */
   const filled = () =>
@@ -26,7 +36,7 @@ Bridge.autofill = (() => {
   /** @type {(element: Element, gesture: Link.Gesture) => boolean} */
   function activates(element, gesture) {
     if (gesture.kind === 'press' && gesture.stroke.key === 'Enter') return !leadsElsewhere(element);
-    const isButton = !states.takesText(element) && !dom.closest(element, 'label, [type=checkbox]');
+    const isButton = !states.takesText(controlOf(element)) && !dom.matches(controlOf(element), '[type=checkbox]');
     if (gesture.kind === 'type')
       return gesture.text.includes('\n') || ((isButton || gesture.text.includes('\t')) && gesture.text.includes(' '));
     return (
@@ -36,10 +46,21 @@ Bridge.autofill = (() => {
     );
   }
 
-  /** Without a button in its form, any control outside other forms may send it. @type {(field: HTMLInputElement, element: Element) => boolean} */
-  function isSentBy({ form }, element) {
-    const own = Reflect.get(dom.closest(element, 'button, input') ?? {}, 'form') ?? dom.closest(element, 'form');
-    return own ? own === form : !form || !Element.prototype.querySelector.call(form, SUBMIT);
+  /** @type {(field: Element, control: Element) => boolean} */
+  function isNear(field, control) {
+    const { left, top, right, bottom } = dom.box(field);
+    const around = { left: left - NEAR, top: top - NEAR, right: right + NEAR, bottom: bottom + NEAR };
+    return Bridge.visibility.overlaps(dom.box(control), around);
+  }
+
+  /** Outside any form, it takes a control that says so, or one beside fields whose form has no such button. @type {(field: HTMLInputElement, element: Element) => boolean} */
+  function isSentBy(field, element) {
+    const [{ form }, control] = [field, controlOf(element)];
+    const own = Reflect.get(control, 'form') ?? dom.closest(control, 'form');
+    if (own) return own === form;
+    const buttons = form ? [...Element.prototype.querySelectorAll.call(form, SUBMIT)] : [];
+    const hasOwnButton = buttons.some((button) => Bridge.visibility.isShown(button) && saysSignIn(button));
+    return saysSignIn(control) || (!hasOwnButton && isNear(field, control));
   }
 
   /** @type {(element: Element, input: Link.Input) => SavedPassword | undefined} */

@@ -30,8 +30,9 @@ Bridge.choices = (() => {
    * @type {(select: HTMLSelectElement) => PageContents}
    */
   function describe(select) {
+    const isObscured = Bridge.obscured.isField(select);
     const options = [...select.options].map((option) => ({
-      label: Bridge.names.tidy(option.label),
+      label: isObscured ? Bridge.masker.MASK : Bridge.names.tidy(option.label),
       value: option.value,
       disabled: option.matches(':disabled') || option.hidden,
       selected: option.selected,

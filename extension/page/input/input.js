@@ -1,6 +1,8 @@
 // Checking a target, sending one input to it, and reading the result back.
 Bridge.input = (() => {
   const { dom, contents } = Bridge;
+  const SEARCH =
+    'search, [role^=search], [type=search], [name=q], input:is([name*=search i], [aria-label*=search i], [placeholder*=search i])';
   /** @type {Pacer | undefined} */
   let running;
   /** @type {{ element: Element, inner?: Element, heldBefore?: string } | undefined} The target of the last input, and any control in it that was aimed at. */
@@ -40,7 +42,7 @@ Bridge.input = (() => {
     const [isForSecret, form] = [/password|card|code/.test(Bridge.purposes.purpose(element) ?? ''), formOf(element)];
     const isSecret = isForSecret || input.secretFor.length > 0;
     // A message or a search would carry it to where it is not known for a secret.
-    if (isSecret && !isForSecret && !(isWritten && dom.matches(element, 'input:not([type=search], [role=searchbox])')))
+    if (isSecret && !isForSecret && !(isWritten && dom.tag(element) === 'input' && !dom.closest(element, SEARCH)))
       throw new dom.Refusal('wrong_target', 'is no field for signing in, so it takes no secret');
     const [text, held] = ['text' in gesture ? gesture.text : '', (isWritten && contents.heldBy(element)) || ''];
     // Noted before the input, since the page may leave without answering that.

@@ -1,5 +1,6 @@
 // Where what is inside an element can be seen, or can be scrolled to.
 Bridge.clipping = (() => {
+  const { measure } = Bridge.dom;
   const { intersection, viewport } = Bridge.visibility;
   /** @type {Bounds} */
   const EVERYWHERE = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
@@ -80,9 +81,9 @@ Bridge.clipping = (() => {
   /**
    * What a pane with this opening shows of its content. Its far end is open, since the range that it scrolls through
    * grows with whatever lies there.
-   * @type {(opening: Bounds, box: Bounds, scroller: Element, style: CSSStyleDeclaration, ways: { x: boolean, y: boolean }) => Bounds}
+   * @type {(opening: Bounds, box: Bounds, scroll: Point, style: CSSStyleDeclaration, ways: { x: boolean, y: boolean }) => Bounds}
    */
-  function scrollRange(opening, box, { scrollLeft, scrollTop }, style, { x, y }) {
+  function scrollRange(opening, box, { x: scrollLeft, y: scrollTop }, style, { x, y }) {
     if (!isOpen(opening)) return NOWHERE;
     const flow = style.display.includes('flex') ? `${style.flexDirection} ${style.flexWrap}` : '';
     const goesLeft =
@@ -110,7 +111,7 @@ Bridge.clipping = (() => {
   function pageClip(layers) {
     if (layers.clip) return layers.clip;
     const { style } = pageLayer(layers);
-    const scroller = /** @type {Element} */ ({ scrollLeft: scrollX, scrollTop: scrollY });
+    const scroll = { x: scrollX, y: scrollY };
     // A dialog often keeps the page under it from scrolling.
     const [x, y] = [style.overflowX, style.overflowY].map((overflow) => !/hidden|clip/.test(overflow));
     const writing = layers.of(document.body ?? document.documentElement).style;
@@ -119,7 +120,7 @@ Bridge.clipping = (() => {
       direction: writing.direction,
       writingMode: writing.writingMode,
     });
-    const range = (/** @type {boolean} */ down) => scrollRange(screen(), screen(), scroller, flow, { x, y: down });
+    const range = (/** @type {boolean} */ down) => scrollRange(screen(), screen(), scroll, flow, { x, y: down });
     layers.clip = { flow: range(true), positioned: range(y || scrollY > 0 || layers.hasDialog), pane: null };
     return layers.clip;
   }
@@ -158,12 +159,16 @@ Bridge.clipping = (() => {
         ? { top: -Infinity, bottom: Infinity }
         : { top: box.top, bottom: box.bottom }),
     });
-    const x = /auto|scroll/.test(overflowX) && element.scrollWidth > element.clientWidth;
-    const overflows = overflowY !== 'clip' && overflowY !== 'visible' && element.scrollHeight > element.clientHeight;
-    const y = overflows && (overflowY !== 'hidden' || element.scrollTop > 0);
+    const x = /auto|scroll/.test(overflowX) && measure(element, 'scrollWidth') > measure(element, 'clientWidth');
+    const overflows =
+      overflowY !== 'clip' &&
+      overflowY !== 'visible' &&
+      measure(element, 'scrollHeight') > measure(element, 'clientHeight');
+    const y = overflows && (overflowY !== 'hidden' || measure(element, 'scrollTop') > 0);
     const mayScroll = y || (overflows && box.bottom - box.top >= SCRIPTED_PANE);
     if (!x && !mayScroll) return { flow: opening, positioned: opening, pane };
-    const range = (/** @type {boolean} */ down) => scrollRange(opening, box, element, style, { x, y: down });
+    const scroll = { x: measure(element, 'scrollLeft'), y: measure(element, 'scrollTop') };
+    const range = (/** @type {boolean} */ down) => scrollRange(opening, box, scroll, style, { x, y: down });
     return { flow: range(mayScroll), positioned: range(y), pane: x || y ? layer : pane };
   }
 

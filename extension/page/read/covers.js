@@ -2,6 +2,8 @@
 Bridge.Covers = (() => {
   const { dom, clipping, contrast, visibility } = Bridge;
   const BAND = 256;
+  /** The band of the boxes that span many. */
+  const TALL = 0.5;
   const PICTURES = /^(img|video|canvas|iframe|object|embed|image)$/;
   const POPUPS =
     'dialog, [popover], [aria-modal], [role$=dialog], [role=menu], [role=listbox], [role=tooltip], [role=alert], [role=status]';
@@ -149,37 +151,59 @@ Bridge.Covers = (() => {
     return colour === contrast.CLEAR && !images ? undefined : { colour, images };
   }
 
+  /** Finds the elements of a growing list that lie at a place, without going through them all. */
+  class Bands {
+    /** @type {{ element: Element, box: Bounds }[]} */
+    all = [];
+    /** @type {Map<number, Bands['all']>} */
+    #bands = new Map();
+
+    /** @param {Element[]} elements */
+    constructor(elements) {
+      this.elements = elements;
+    }
+
+    /** Those that have more than this share of a rectangle. @param {Bounds} rect @param {number} share */
+    at(rect, share) {
+      for (const element of this.elements.slice(this.all.length)) {
+        const { left, top, right, bottom } = dom.box(element);
+        const entry = { element, box: { left, top, right, bottom } };
+        this.all.push(entry);
+        const [first, last] =
+          bottom - top > 8 * BAND ? [TALL, TALL] : [Math.floor(top / BAND), Math.floor(bottom / BAND)];
+        for (let band = first; band <= last; band++)
+          (this.#bands.get(band) ?? this.#bands.set(band, []).get(band))?.push(entry);
+      }
+      return [TALL, Math.floor((rect.top + rect.bottom) / 2 / BAND)].flatMap((band) =>
+        (this.#bands.get(band) ?? []).filter(({ box }) => shareIn(rect, box) > share).map(({ element }) => element),
+      );
+    }
+  }
+
   return class {
     static shareIn = shareIn;
     static areaOf = areaOf;
 
-    /** @type {Map<number, { element: Element, box: Bounds }[]>} The painters in each band of the page. */
-    #bands = new Map();
-    /** @type {{ element: Element, box: Bounds }[]} */
-    #tall = [];
-    #indexed = 0;
-    /** @type {Bounds[]} Of every element. */
-    #boxes = [];
+    /** @type {Map<Layer, { painter: Layer, coat: Coat }[]>} What each layer and its generated content paint. */
+    #paints = new Map();
 
-    /** @param {Layers} layers @param {Scene} survey */
-    constructor(layers, survey) {
+    /** @param {Layers} layers @param {Scene} scene */
+    constructor(layers, { elements, painters }) {
       this.layers = layers;
-      this.survey = survey;
+      this.painters = new Bands(painters);
+      this.elements = new Bands(elements);
     }
 
-    /** @param {Bounds} rect */
-    #paintersAt(rect) {
-      for (const { painters } = this.survey; this.#indexed < painters.length; this.#indexed++) {
-        const element = painters[this.#indexed];
-        const { left, top, right, bottom } = dom.box(element);
-        const painter = { element, box: { left, top, right, bottom } };
-        if (bottom - top > 8 * BAND) this.#tall.push(painter);
-        else
-          for (let band = Math.floor(top / BAND); band * BAND < bottom; band++)
-            (this.#bands.get(band) ?? this.#bands.set(band, []).get(band))?.push(painter);
-      }
-      const near = this.#bands.get(Math.floor((rect.top + rect.bottom) / 2 / BAND)) ?? [];
-      return [...this.#tall, ...near].filter(({ box }) => shareIn(rect, box) > 0.8).map(({ element }) => element);
+    /** @param {Layer} layer */
+    #paintsOf(layer) {
+      const paints =
+        this.#paints.get(layer) ??
+        [layer, ...layer.generated()].flatMap((painter) => {
+          const coat = painter.style.visibility === 'visible' && backdropOf(painter);
+          return coat ? { painter, coat } : [];
+        });
+      this.#paints.set(layer, paints);
+      return paints;
     }
 
     /**
@@ -191,7 +215,8 @@ Bridge.Covers = (() => {
       const chain = layer.chain();
       const sinks = chain.some((outer) => outer.position !== 'static' && outer.style.zIndex[0] === '-');
       const painters = [
-        ...this.#paintersAt(rects[0])
+        ...this.painters
+          .at(rects[0], 0.8)
           .map((element) => this.layers.of(element))
           .filter((painter) => sinks || !chain.includes(painter)),
         ...chain.flatMap((outer) =>
@@ -221,29 +246,21 @@ Bridge.Covers = (() => {
      * @param {Layer} layer @param {Node} node @param {Bounds} rect @returns {Backdrop[]}
      */
     backdrops(layer, node, rect) {
-      const { elements } = this.survey;
-      for (const element of elements.slice(this.#boxes.length)) {
-        const { left, top, right, bottom } = dom.box(element);
-        this.#boxes.push({ left, top, right, bottom });
-      }
       const { pane } = clipping.inside(layer);
       const opening = pane && pane !== 'fixed' ? pane.box : visibility.viewport();
-      const isUnder = (/** @type {Bounds} */ box) => shareIn(rect, box) > 0.3;
-      const near = elements.filter((_, at) => isUnder(this.#boxes[at]) || shareIn(opening, this.#boxes[at]) > 0.5);
-      const layers = new Set([
-        ...layer.chain().filter(({ pseudo }) => !pseudo),
-        ...near.map((element) => this.layers.of(element)),
-      ]);
-      return [...layers]
-        .flatMap((one) => [one, ...one.generated()])
-        .flatMap((painter) => {
+      const near = [...this.elements.at(rect, 0.3), ...this.elements.at(opening, 0.5)];
+      const around = layer.chain().filter(({ pseudo }) => !pseudo);
+      return [...new Set([...around, ...near.map((element) => this.layers.of(element))])]
+        .flatMap((one) => this.#paintsOf(one))
+        .flatMap(({ painter, coat }) => {
           const meeting = new Meeting(painter, layer, node);
-          const coat = backdropOf(painter);
-          const isAround = !meeting.its.length;
-          if (!coat || painter.style.visibility !== 'visible') return [];
           // Of those around it, only a border or a shadow is news.
-          if (isAround) return coat === contrast.PICTURE && painter.element !== node ? { coat, common: painter } : [];
-          const mayBeUnder = isUnder(painter.box) || (!meeting.isAttached && shareIn(opening, painter.box) > 0.5);
+          if (!meeting.its.length)
+            return coat === contrast.PICTURE && !PICTURES.test(dom.tag(painter.element))
+              ? { coat, common: painter }
+              : [];
+          const mayBeUnder =
+            shareIn(rect, painter.box) > 0.3 || (!meeting.isAttached && shareIn(opening, painter.box) > 0.5);
           return mayBeUnder && !meeting.isAbove ? { coat, common: meeting.common } : [];
         });
     }

@@ -227,7 +227,12 @@ Bridge.dom = (() => {
     Refusal,
     /** @type {() => Element | null} */
     focused: () => innermost((root) => root.activeElement),
+    hovered: () => [...document.querySelectorAll(':hover')].at(-1),
     hit,
+    /** @type {(element: Element, name: `scroll${'Top' | 'Left' | 'Width' | 'Height'}` | `client${'Width' | 'Height'}`) => number} */
+    measure: (element, name) => Reflect.get(Element.prototype, name, element),
+    /** @type {(a: unknown[], b: unknown[]) => boolean} */
+    isSameList: (a, b) => a.length === b.length && a.every((item, at) => item === b[at]),
     /** @type {(element: Element | null) => element is HTMLIFrameElement} */
     isFrame: (element) => !!element && ['iframe', 'frame', 'object', 'embed', 'fencedframe'].includes(tag(element)),
     /** @type {WeakSet<Node>} Elements that the extension itself put on the page. */

@@ -9,9 +9,9 @@ Bridge.labelledSecrets = (() => {
   /** How an authenticator's key, or a recovery key, is written out for typing. */
   const GROUPS = /^\s*(?:[a-z\d]{4,6}[ -]){3,}[a-z\d]{4,6}\s*$/i;
   const OPENING = new RegExp(`${names.CODES}|-----BEGIN [A-Z ]*PRIVATE KEY`, 'i');
-  const PASSWORD_LABEL = new RegExp(`(?:${names.PASSWORD})$`);
+  const DIGITS_LABEL = new RegExp(`^\\s*(?:card )?(?:${names.DIGITS})\\W*$`, 'i');
   const INVITATION = new RegExp(
-    `\\b(your|new|this|copy)\\b[^.]{0,40}\\b(?:${names.TOKEN})\\b(?! (id|name))|enter this (text )?(code|key)`,
+    `\\b(your|new|this|copy)\\b[^.]{0,40}\\b(?:${names.TOKEN})(?=\\s*([.:,!]|$)| (is|has|was|now|below|to|and|for|in|somewhere|will|here)\\b)|enter this (text )?(code|key)`,
     'i',
   );
   const LEAD = new RegExp(`(?:(${names.TOKEN})|${names.PASSWORD})["']?\\s*(?:[:=：]|is:?)[\\s"']*$`, 'i');
@@ -20,14 +20,14 @@ Bridge.labelledSecrets = (() => {
   /** @type {(label: string) => 'token' | 'password' | undefined} */
   function kindOf(label) {
     const words = names.wordsOf(label);
-    if (words.split(' ').length > 5 || /^(forgot|change|reset|show|hide)\b/.test(words)) return undefined;
-    return names.isTokenLabel(words) ? 'token' : PASSWORD_LABEL.test(words) ? 'password' : undefined;
+    if (words.split(' ').length > 5) return undefined;
+    return names.isTokenLabel(words) ? 'token' : names.isPasswordLabel(words) ? 'password' : undefined;
   }
 
   /** @type {(node: Text) => string} */
   function columnOf(node) {
-    const cell = node.parentElement?.closest('td');
-    const header = cell?.closest('table')?.rows[0]?.cells[cell.cellIndex];
+    const cell = dom.closest(node, 'td');
+    const header = cell instanceof HTMLTableCellElement && cell.closest('table')?.rows[0]?.cells[cell.cellIndex];
     return header && dom.tag(header) === 'th' && header.parentNode !== cell?.parentNode ? header.textContent : '';
   }
 
@@ -41,8 +41,9 @@ Bridge.labelledSecrets = (() => {
     if (lead) return asToken ? 'token' : 'password';
     const column = columnOf(texts[at]);
     if (column) return kindOf(column);
-    for (const { data, parentElement } of texts.slice(Math.max(at - LOOK_BACK, 0), at).reverse()) {
-      if (!/[\p{L}\d]/u.test(data) || parentElement?.closest('button, [role=button]')) continue;
+    for (const node of texts.slice(Math.max(at - LOOK_BACK, 0), at).reverse()) {
+      const { data } = node;
+      if (!/[\p{L}\d]/u.test(data) || dom.closest(node, 'button, [role=button]')) continue;
       const isSentence = data.trim().split(/\s+/, 6).length > 5;
       if (!isSentence) return kindOf(data) ?? (INVITATION.test(data) ? 'token' : undefined);
       if (INVITATION.test(data.slice(0, 500))) return 'token';
@@ -54,8 +55,8 @@ Bridge.labelledSecrets = (() => {
   function learnValue(texts, at) {
     const [node, value] = [texts[at], texts[at].data.trim()];
     const isGrouped = GROUPS.test(value) && /\d/.test(value) && /[a-z]/i.test(value);
-    const mayBeToken = isGrouped || (tokens.isOpaque(value) && !/:\/\/|@/.test(value));
-    if (!(mayBeToken || tokens.mayBePassword(value)) || node.parentElement?.closest('a[href], time')) return;
+    const mayBeToken = isGrouped || (tokens.isOpaque(value) && !/:\/\/|@|^0x[\da-f]{40}$/i.test(value));
+    if (!(mayBeToken || tokens.mayBePassword(value)) || dom.closest(node, 'a[href], time')) return;
     const kind = labelOf(texts, at);
     if (kind === 'token' && mayBeToken) secrets.rememberToken(value);
     if (kind === 'password' && tokens.mayBePassword(value)) secrets.remember(dom.elementOf(node), value);
@@ -83,7 +84,9 @@ Bridge.labelledSecrets = (() => {
 
   /** @type {(texts: Text[], at: number) => void} */
   function learnList(texts, at) {
-    const heading = texts.slice(at + 1, at + LOOK_AHEAD).findIndex((node) => node.parentElement?.matches('h1, h2, h3'));
+    const heading = texts
+      .slice(at + 1, at + LOOK_AHEAD)
+      .findIndex((node) => dom.matches(dom.elementOf(node), 'h1, h2, h3'));
     const lines = texts.slice(at, at + (heading < 0 ? LOOK_AHEAD : heading + 1)).map(({ data }) => data.trim());
     const whole = lines.join('\n');
     const following = whole.slice(whole.search(OPENING)).slice(0, 8000);
@@ -99,7 +102,9 @@ Bridge.labelledSecrets = (() => {
     for (let at = 0; at < texts.length; at++) {
       const { data } = texts[at];
       if (data.length < 2000 && (ONE_WORD.test(data) || GROUPS.test(data))) learnValue(texts, at);
-      if (OPENING.test(data)) learnList(texts, at);
+      else if (/^\s*\d{3,4}\s*$/.test(data) && DIGITS_LABEL.test(texts[at - 1]?.data))
+        secrets.remember(dom.elementOf(texts[at]), data.trim());
+      if (OPENING.test(data) && !names.NO_LABEL.test(data.trim().replace(/^use /i, ''))) learnList(texts, at);
     }
   }
 

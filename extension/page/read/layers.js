@@ -5,7 +5,7 @@ Bridge.Layers = (() => {
   const MOVES =
     /transform|translate|scale|rotate|left|right|top|bottom|margin|width|height|clip|opacity|filter|^color/i;
   const LONGEST_ANIMATION_MS = 60_000;
-  /** Anything deeper is taken to lie at the top, so that the passes over layers can recurse. */
+  /** Anything deeper is not judged, so that the passes over layers can recurse. No real page goes so deep. */
   const DEEPEST = 400;
 
   /** @type {(length: string) => number} */
@@ -32,8 +32,10 @@ Bridge.Layers = (() => {
       this.isOutOfFlow = this.position === 'absolute' || this.position === 'fixed';
       /** A modal dialog or a popover is drawn apart from the elements around it. */
       this.isTop = this.isOutOfFlow && !pseudo && dom.matches(element, ':modal, :popover-open');
+      /** @type {boolean} */
+      this.isTooDeep = !!outer && (outer.isTooDeep || outer.depth >= DEEPEST);
       /** @type {Layer | null} */
-      this.outer = this.isTop || (outer && outer.depth >= DEEPEST) ? null : outer;
+      this.outer = this.isTop || this.isTooDeep ? null : outer;
       /** @type {number} */
       this.depth = this.outer ? this.outer.depth + 1 : 0;
     }

@@ -112,7 +112,7 @@ Bridge.Legibility = (() => {
 
     /** @param {Layer} layer @param {Node} node @param {Bounds[]} parts @param {string[]} fills @returns {Sight} */
     #judge(layer, node, parts, fills) {
-      if (this.setting?.isSeen === false) return 'faint';
+      if (this.setting?.isSeen === false || layer.isTooDeep) return 'faint';
       const sight = parts.length ? this.#byPaint(layer, node, parts, fills) : 'away';
       return sight !== 'seen' && layer.chain().some((outer) => outer.isMoving()) ? 'coming' : sight;
     }
@@ -124,12 +124,8 @@ Bridge.Legibility = (() => {
       this.#range.selectNodeContents(node);
       const rects = this.#range.getClientRects();
       // The browser may not have laid out what is far from the viewport.
-      if (
-        !rects.length &&
-        layer.element.checkVisibility() &&
-        !layer.element.checkVisibility({ contentVisibilityAuto: true })
-      )
-        return 'seen';
+      const isDrawn = (/** @type {object} */ options) => Element.prototype.checkVisibility.call(layer.element, options);
+      if (!rects.length && isDrawn({}) && !isDrawn({ contentVisibilityAuto: true })) return 'seen';
       const lines = Array.from({ length: Math.min(rects.length, MOST_LINES) }, (_, at) => copy(rects[at]));
       const letters = (node.data.replace(/[\s\p{M}\p{Cf}]+/gu, '').length * lines.length) / (rects.length || 1);
       const parts = readableParts(lines, letters, clipping.inside(layer).flow);
@@ -153,6 +149,12 @@ Bridge.Legibility = (() => {
     /** @param {Element} field @param {string} value */
     isValueSeen(field, value) {
       return isSeen(this.#ofContent(this.layers.of(field), value));
+    }
+
+    /** Whether scrolling could bring an element's box into view, whatever its colours. @param {Element} element */
+    isInReach(element) {
+      const layer = this.layers.of(element);
+      return clipping.isOpen(visibility.intersection(layer.box, clipping.around(layer).bounds));
     }
 
     /** @param {Element} element @param {string} pseudo @param {string} text */

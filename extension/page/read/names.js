@@ -17,6 +17,7 @@ Bridge.names = (() => {
   /** @type {(element: Element, pseudo: '::before' | '::after', reading: Reading, styleOf?: ReadCache['styleOf']) => string} */
   function generated(element, pseudo, { sheets, survey }, styleOf) {
     const text = sheets.generatedText(element, pseudo, styleOf);
+    if (/[\p{L}\d]/u.test(text) && survey.isObscured(element, pseudo)) return Bridge.masker.MASK;
     if (!Bridge.Survey.isProse(text)) return text;
     // Alternative text, after a slash, is drawn nowhere.
     const isDrawn = !/" \/ "|\) \/ "/.test(getComputedStyle(element, pseudo).content);
@@ -90,10 +91,8 @@ Bridge.names = (() => {
   function given(element, tag, attributes, reading) {
     const sources = () => [...labelledBy(element, reading), ...(reading.labels.get(element) ?? [])];
     const name = written(element, tag, attributes, reading);
-    const isDrawn = tag === 'input' && name === attributes.value;
-    return isDrawn && Bridge.Survey.isProse(name) && !reading.survey.judge.isValueSeen(element, name)
-      ? reading.survey.omit(element, name)
-      : reading.survey.name(element, name, sources);
+    if (tag !== 'input' || name !== attributes.value) return reading.survey.name(element, name, sources);
+    return reading.survey.isObscured(element) ? Bridge.masker.MASK : reading.survey.drawn(element, name);
   }
 
   /** @type {(element: Element, tag: string, attributes: Attributes, reading: Reading) => string} */
@@ -131,6 +130,7 @@ Bridge.names = (() => {
     const isRenamed = (attributes['aria-label'] ?? attributes['aria-labelledby']) !== undefined;
     const holder = (isRenamed && labels.get(control)?.[0]) || (Bridge.roles.NAMED_BY_CONTENT.has(role) && control);
     if (!isButton && !(holder && isNews(holder.textContent.slice(0, 1000)))) return undefined;
+    if (survey.isObscured(control)) return undefined;
     const words = isButton ? tidy(control.value) : survey.seenText(/** @type {Element} */ (holder));
     return name && words.length <= LONGEST_WORDS && isNews(words) ? Bridge.secrets.mask(words) : undefined;
   }

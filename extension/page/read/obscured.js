@@ -15,7 +15,23 @@ Bridge.obscured = (() => {
     layer.isFiltered = radius > 0 || !!layer.outer?.isFiltered;
     if (!radius || layer.isMoving()) return 0;
     const { left, top, right, bottom } = layer.box;
-    return (right - left) * (bottom - top) * 4 > innerWidth * innerHeight && layer.layers.hasDialog ? 0 : radius;
+    const isPage =
+      (right - left) * (bottom - top) * 4 > innerWidth * innerHeight ||
+      Bridge.dom.matches(layer.element, 'main, body > :has(h1, h2, nav)');
+    return isPage && (layer.layers.hasDialog || isUnderOverlay(layer)) ? 0 : radius;
+  }
+
+  /** A dialog need not have the role. @type {(layer: Layer) => boolean} */
+  function isUnderOverlay({ element, layers }) {
+    const beside = [...(document.body?.children ?? []), ...(Bridge.dom.parent(element)?.children ?? [])].slice(0, 200);
+    const isOverlay = (/** @type {Element} */ other) =>
+      layers.of(other).position === 'fixed' && Bridge.visibility.isShown(other) && Bridge.dom.box(other).height >= 60;
+    return beside.some(
+      (other) =>
+        !Bridge.dom.contains(other, element) &&
+        isOverlay(other) &&
+        !Bridge.dom.matches(other, 'header, nav, aside, footer'),
+    );
   }
 
   /** @type {(layer: Layer) => number} */

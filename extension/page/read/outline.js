@@ -113,7 +113,7 @@ Bridge.Outline = class {
     const tuples = this.rows.map(({ node, depth, role, name, flags, extra }) => {
       const clean = Bridge.secrets.mask(name);
       if (clean !== name) for (const part of Bridge.Outline.joined.get(node) ?? [node]) masked.add(part);
-      if (extra?.secret || extra?.value?.includes(Bridge.masker.MASK)) masked.add(node);
+      if (name === Bridge.masker.MASK || extra?.secret || extra?.value?.includes(Bridge.masker.MASK)) masked.add(node);
       const id = Bridge.dom.idOf(node);
       return extra ? [depth, id, role, clean, flags, extra] : [depth, id, role, clean, flags];
     });

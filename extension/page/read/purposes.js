@@ -1,7 +1,7 @@
 // What a field is for, by its type, its `autocomplete`, and the words that name it.
 Bridge.purposes = (() => {
   const { attribute } = Bridge.dom;
-  const { LABELS, CODE_LABEL, wordsOf, isTokenLabel } = Bridge.secretNames;
+  const { LABELS, CODE_LABEL, NO_LABEL, wordsOf, isTokenLabel } = Bridge.secretNames;
   /** @type {WeakSet<Element>} Fields that were once of type password, whatever a toggle has made of them. */
   const passwords = new WeakSet();
   const NOT_TYPED = new Set('button checkbox color date file hidden image radio range reset submit'.split(' '));
@@ -71,11 +71,13 @@ Bridge.purposes = (() => {
     // A box for a few characters is part of whatever its group asks for.
     const isPart = field instanceof HTMLInputElement && field.maxLength > 0 && field.maxLength <= 4;
     const group = (isPart && field.closest('fieldset')?.querySelector('legend')?.textContent) || '';
-    // A text of several lines is often about a password or a card, and says so in a longer label.
-    const names = namesOf(field, label, group).filter(
-      (words) => field instanceof HTMLInputElement || words.split(' ').length <= 3,
-    );
-    const named = LABELS.find(([, pattern]) => names.some((words) => pattern.test(words)))?.[0];
+    const names = namesOf(field, label, group);
+    // A text of several lines is often about a password or a card, as "Password help" is.
+    const isNamedBy = (/** @type {RegExp} */ pattern, /** @type {string} */ words) =>
+      field instanceof HTMLInputElement
+        ? pattern.test(words)
+        : words.split(' ').length <= 4 && words.endsWith(words.match(pattern)?.[0] ?? '\n');
+    const named = LABELS.find(([, pattern]) => names.some((words) => isNamedBy(pattern, words)))?.[0];
     // A sentence may mention a code in passing. One that asks for it says so at once.
     return (
       named ??
@@ -109,8 +111,10 @@ Bridge.purposes = (() => {
     if (!isTyped(field) || /^(search|email|number)$/.test(attribute(field, 'type') ?? '')) return false;
     const label = name ?? roughName(field);
     const isPassword = /password|cc-/.test(attribute(field, 'autocomplete')?.replace('new-password', '') ?? '');
-    const isSearch = /^(search|filter|find)\b/i.test(label.trim());
-    return !isPassword && !isSearch && namesOf(field, label).some(isTokenLabel) && !byWords(field, label);
+    const names = NO_LABEL.test(label.trim()) ? [] : namesOf(field, label).filter(isTokenLabel);
+    // Some sites call a password a secret.
+    const isVague = passwords.has(field) && names.every((words) => words === 'secret');
+    return names.length > 0 && !isPassword && !isVague && !byWords(field, label);
   }
 
   return { purpose, holdsToken, passwords, boxesWith };

@@ -23,8 +23,7 @@ Bridge.ReadCache = (() => {
   }
 
   /** @type {(a: unknown, b: unknown) => boolean} */
-  const isSame = (a, b) =>
-    a === b || (Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => item === b[at]));
+  const isSame = (a, b) => a === b || (Array.isArray(a) && Array.isArray(b) && Bridge.dom.isSameList(a, b));
 
   /** @type {(a: DOMRect, b: DOMRect) => boolean} */
   const isSameBox = (a, b) => a.x === b.x && a.y === b.y && a.width === b.width && a.height === b.height;

@@ -38,7 +38,14 @@ Bridge.Reading = class {
 
   /** All that a walk takes from here, or from the window, outside a probe. */
   fingerprint() {
-    const view = [innerWidth, innerHeight, document.baseURI, document.designMode, this.focused];
+    const view = [
+      innerWidth,
+      innerHeight,
+      document.baseURI,
+      document.designMode,
+      this.focused,
+      this.sheets.mayBlur && Bridge.dom.hovered(),
+    ];
     return [...view, ...[...this.owners].flat(), 0, ...this.labels.keys(), 0, ...this.sheets.fingerprint()];
   }
 

@@ -119,8 +119,8 @@ Bridge.secrets = (() => {
    */
   function learn(root) {
     for (const field of root.querySelectorAll('input')) {
-      if (field.type === 'password' || passwords.has(field)) isSecret(field, field.value, 'password');
       if (field.type === 'password') passwords.add(field);
+      if (passwords.has(field)) isSecret(field, field.value, 'password');
     }
   }
 

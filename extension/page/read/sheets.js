@@ -230,13 +230,17 @@ Bridge.sheets = (() => {
       return this.#digests;
     }
 
+    get mayBlur() {
+      return this.opaque || this.#digests.some((digest) => digest?.obscures);
+    }
+
     get restylesLines() {
       return this.#digests.some((digest) => digest?.restylesLines);
     }
 
     /** Looking for dots and blurs is costly, and many pages have no rule that could draw one. @param {Document | ShadowRoot} root */
     mayObscure(root) {
-      if (this.opaque || root !== document || this.#digests.some((digest) => digest?.obscures)) return true;
+      if (this.mayBlur || root !== document) return true;
       return [...root.querySelectorAll('[style]')].some((element) =>
         OBSCURING.test(Reflect.get(element, 'style')?.cssText),
       );

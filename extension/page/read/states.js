@@ -142,19 +142,19 @@ Bridge.states = (() => {
   }
 
   /** A value, less any prose in it that no person could see. @type {(element: Element, value: string, reading: Reading) => string} */
-  function seenValue(element, value, { survey, focused }) {
+  function seenValue(element, value, { survey }) {
     if (element instanceof HTMLElement && element.isContentEditable) {
       const isDrawn = (/** @type {Element} */ parent) => parent.checkVisibility({ visibilityProperty: true });
       return Bridge.drawnEditor.textOf(element, isDrawn, (node) => survey.textOf(node));
     }
-    if (!isTextField(element) || element === focused || !Bridge.Survey.isProse(value)) return value;
+    if (!(isTextField(element) || element instanceof HTMLSelectElement) || !Bridge.Survey.isProse(value)) return value;
     // A highlighter draws a clear field's text beside it.
     const siblings = [...(element.parentElement?.children ?? [])].filter((other) => other !== element).slice(0, 4);
     const isDrawn = () =>
       siblings.some((other) =>
         survey.seenText(other).replace(/\s/g, '').includes(value.replace(/\s/g, '').slice(0, 200)),
       );
-    return survey.judge.isValueSeen(element, value) || isDrawn() ? value : survey.omit(element, value);
+    return !survey.judge.isValueSeen(element, value) && isDrawn() ? value : survey.drawn(element, value);
   }
 
   /**

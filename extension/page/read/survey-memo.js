@@ -2,11 +2,15 @@
 // walking it. What was left out or masked is never taken from here.
 Bridge.surveyMemo = (() => {
   const { dom } = Bridge;
-  /** An element is drawn, paints a box, or has a root that was surveyed; a text is seen; either has no blur or dots. */
-  const [DRAWN, PAINTS, HOSTS, SEEN, CLEAR] = [1, 2, 4, 8, 16];
+  /** An element is drawn, paints a box, or has a root that was surveyed; a text is seen. */
+  const [DRAWN, PAINTS, HOSTS, SEEN] = [1, 2, 4, 8];
   const MOST_CHANGES = 200;
   /** @type {WeakMap<Node, number>} */
   let flags = new WeakMap();
+  /** @type {WeakSet<Node>} What has no blur or dots. A page often lifts those under the pointer or the focus. */
+  let clear = new WeakSet();
+  /** @type {unknown[]} */
+  let attention = [];
   /** @type {Set<Node>} */
   const changed = new Set();
   /** @type {unknown[]} */
@@ -18,15 +22,14 @@ Bridge.surveyMemo = (() => {
   const add = (node, flag) => void flags.set(node, (flags.get(node) ?? 0) | flag);
 
   function forget() {
-    flags = new WeakMap();
+    [flags, clear] = [new WeakMap(), new WeakSet()];
     changed.clear();
   }
 
   Bridge.mutations.subscribe((records) => {
-    for (const { type, target, attributeName } of records) {
-      // What is restyled can come to cover its siblings.
-      const reachesOut = type === 'characterData' || /^(class|style|hidden|open)$/.test(attributeName ?? '');
-      changed.add((reachesOut && dom.parent(target)) || target);
+    for (const { type, target } of records) {
+      // A change can cover its siblings, or restyle them.
+      changed.add(type === 'childList' ? target : (dom.parent(target) ?? target));
       const root = Node.prototype.getRootNode.call(target);
       if (root instanceof ShadowRoot) changed.add(root.host);
     }
@@ -37,7 +40,10 @@ Bridge.surveyMemo = (() => {
   function forgetUnder(top) {
     if (top === document || top === document.documentElement || top === document.body) return forget();
     const walker = document.createTreeWalker(top, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
-    for (let node = /** @type {Node | null} */ (top); node; node = walker.nextNode()) flags.delete(node);
+    for (let node = /** @type {Node | null} */ (top); node; node = walker.nextNode()) {
+      flags.delete(node);
+      clear.delete(node);
+    }
   }
 
   /** Comes before a root's survey. @type {(root: Document | ShadowRoot, sheets: unknown[]) => void} */
@@ -49,11 +55,13 @@ Bridge.surveyMemo = (() => {
     Bridge.mutations.flush();
     // These can restyle any part without a mutation.
     const now = [innerWidth, innerHeight, document.URL, ...sheets, ...root.querySelectorAll('input:checked')];
-    if (now.length !== conditions.length || now.some((condition, at) => condition !== conditions[at])) forget();
-    conditions = now;
+    const attended = [dom.focused(), dom.hovered()];
+    if (!dom.isSameList(now, conditions)) forget();
+    if (!dom.isSameList(attended, attention)) clear = new WeakSet();
+    [conditions, attention] = [now, attended];
     for (const node of changed) forgetUnder(node);
     changed.clear();
   }
 
-  return { DRAWN, PAINTS, SEEN, CLEAR, has, add, refresh, forget };
+  return { DRAWN, PAINTS, SEEN, clear: () => clear, has, add, refresh, forget };
 })();

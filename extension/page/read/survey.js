@@ -13,6 +13,7 @@ Bridge.Survey = (() => {
   );
   const NAMED = `a[href], button, summary, label, legend, caption, [role=button], [role=link], [role=tab], [role=option],
     [role^=menuitem], [role=treeitem], [role=checkbox], [role=radio], [role=switch]`;
+  const LIVE = '[role=status], [role=alert], [aria-live=polite], [aria-live=assertive]';
   /** The text in each of these is a passage of its own, so that a menu or a row of labels is not taken for prose. */
   const LABELLED = `${NAMED}, h1, h2, h3, h4, h5, h6, th, td, [role=heading], [role$=header], [role$=cell]`;
 
@@ -54,6 +55,7 @@ Bridge.Survey = (() => {
     #roots = new Set();
     /** @type {Text[]} One of each passage that was judged unseen. */
     #samples = [];
+    #mayObscure = false;
 
     /** @param {{ sheets: SheetFacts, focused: Element | null }} reading @param {FrameSetting} [setting] */
     constructor({ sheets, focused }, setting) {
@@ -84,7 +86,9 @@ Bridge.Survey = (() => {
         else if (sight !== 'coming') at = this.#settleAround(texts, at);
         unjudged = 0;
       }
-      if (this.sheets.mayObscure(root)) this.#findObscured(texts, this.elements.slice(from));
+      if (!this.sheets.mayObscure(root)) return;
+      this.#mayObscure = true;
+      this.#findObscured(texts, this.elements.slice(from));
     }
 
     /** Notes a root's elements, and returns its texts. @param {Document | ShadowRoot} root */
@@ -146,13 +150,16 @@ Bridge.Survey = (() => {
       const control =
         owner instanceof HTMLLabelElement
           ? owner.control
-          : owner?.matches('legend, caption')
+          : owner && dom.matches(owner, 'legend, caption')
             ? owner.parentElement
             : owner;
       // An icon's long label is a name like `aria-label`, and so is that of a control which hovering shows.
       const isName = isWordless && control && ((isAway && this.judge.isBoxSeen(control)) || this.#fadesIn(control));
       for (const node of passage) this.substitutes.set(node, '');
-      this.substitutes.set(passage[0], isName ? bounded(whole) : twin);
+      // That a page announces something is an effect of an action, whatever it says.
+      const region = isAway && dom.closest(passage[0], LIVE);
+      const instead = twin || (region && !this.seenText(region) ? '(unseen text)' : '');
+      this.substitutes.set(passage[0], isName ? bounded(whole) : instead);
       if (isName || squeezed(twin) === squeezed(whole)) return;
       for (const node of passage) this.omitted.set(node, passage);
       if (isWordless && control === owner && !Element.prototype.querySelector.call(owner, 'img, svg, input'))
@@ -180,18 +187,18 @@ Bridge.Survey = (() => {
 
     /** @param {Text[]} texts @param {Element[]} elements */
     #findObscured(texts, elements) {
-      const { layers, covers } = this.judge;
+      const [{ layers, covers }, clear] = [this.judge, memo.clear()];
       const frosted = elements.filter((element) => {
-        const blurs = !memo.has(element, memo.CLEAR) && getComputedStyle(element).backdropFilter.includes('blur');
-        if (!blurs) memo.add(element, memo.CLEAR);
+        const blurs = !clear.has(element) && getComputedStyle(element).backdropFilter.includes('blur');
+        if (!blurs) clear.add(element);
         return blurs;
       });
       for (const node of texts) {
-        if (memo.has(node, memo.CLEAR)) continue;
+        if (clear.has(node)) continue;
         const layer = layers.of(dom.elementOf(node));
         if (!Bridge.obscured.isObscured(layer, frosted.length && covers.blurOver(layer, node, frosted))) {
           // One that is being blurred, or is blurred behind a dialog, may stay so.
-          if (!layer.isFiltered) memo.add(node, memo.CLEAR);
+          if (!layer.isFiltered) clear.add(node);
           continue;
         }
         this.obscured.push(node);
@@ -222,6 +229,22 @@ Bridge.Survey = (() => {
       return text.replace(/\s+/g, ' ').trim();
     }
 
+    /** For words that are no text node's, such as a button's value. @param {Element} element @param {string} [pseudo] */
+    isObscured(element, pseudo) {
+      if (!this.#mayObscure) return false;
+      const layer = this.judge.layers.of(element);
+      return Bridge.obscured.isObscured((pseudo && layer.generated().find((one) => one.pseudo === pseudo)) || layer);
+    }
+
+    /** What a field or a button draws, unless that is prose that nobody sees. @param {Element} element @param {string} text */
+    drawn(element, text) {
+      if (!isProse(text) || this.judge.isValueSeen(element, text)) return text;
+      // A clear field may lie over its own drawing.
+      const isOverlay =
+        (element === this.focused || dom.tag(element) === 'select') && Number(getComputedStyle(element).opacity) < 0.05;
+      return isOverlay && this.judge.isInReach(element) ? text : this.omit(element, text);
+    }
+
     /** What to report for a text node. @param {Text} node */
     textOf(node) {
       const substitute = this.substitutes.size ? this.substitutes.get(node) : undefined;
@@ -249,7 +272,9 @@ Bridge.Survey = (() => {
      */
     name(element, name, sources) {
       if (!isProse(name)) return name;
-      const parts = [element, ...sources(), ...[...Element.prototype.querySelectorAll.call(element, '*')].slice(0, 20)];
+      const inside = (/** @type {Element} */ outer) =>
+        [...Element.prototype.querySelectorAll.call(outer, '*')].slice(0, 20);
+      const parts = [element, ...sources()].flatMap((outer) => [outer, ...inside(outer)]);
       const shows =
         dom.matches(element, 'area') || parts.some((part) => this.judge.isBoxSeen(part)) || this.#fadesIn(element);
       if (!shows) return this.omit(element, name);

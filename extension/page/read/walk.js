@@ -323,9 +323,13 @@ Bridge.Walk = (() => {
 
     /** @type {(select: HTMLSelectElement, depth: number, flags: number) => void} */
     #options(select, depth, flags) {
+      if (this.survey.isObscured(select)) return;
       for (const option of select.options) {
-        if (option.hidden || this.outline.full) continue;
-        const row = this.outline.element(option, depth, 'option', names.tidy(option.label), flags);
+        const label = names.tidy(option.label);
+        const isProse = Bridge.Survey.isProse(label);
+        if (option.hidden || this.outline.full || (isProse && this.cache.styleOf(option).display === 'none')) continue;
+        if (isProse && !this.survey.drawn(select, label)) continue;
+        const row = this.outline.element(option, depth, 'option', label, flags);
         row.extra = { native: true, states: option.matches(':disabled') ? ['disabled'] : [] };
       }
     }

@@ -38,6 +38,9 @@ struct Rules {
     /// Finds the mix of letters and digits that no word or slug has.
     #[serde(deserialize_with = "pattern")]
     opaque: Regex,
+    /// An identifier or a file name that has that mix all the same.
+    #[serde(deserialize_with = "pattern")]
+    wordy: Regex,
     /// A segment of a path after which, or after whose successor, an opaque one is a token.
     #[serde(deserialize_with = "pattern")]
     path_lead: Regex,
@@ -59,7 +62,11 @@ static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 fn is_opaque(value: &str) -> bool {
-    value == MASK || (value.len() >= LEAST_TOKEN && !value.contains(' ') && RULES.opaque.is_match(value))
+    value == MASK
+        || (value.len() >= LEAST_TOKEN
+            && !value.contains(' ')
+            && RULES.opaque.is_match(value)
+            && !RULES.wordy.is_match(value))
 }
 
 /// Masks the tokens that are known by their shape.
@@ -69,7 +76,12 @@ pub fn without_tokens(text: &str) -> Cow<'_, str> {
         return text.into();
     }
     TOKEN.replace_all(text, |found: &Captures| {
-        if found.get(1).is_none_or(|tail| is_opaque(tail.as_str())) { MASK.into() } else { found[0].to_owned() }
+        let is_solid = |tail: &str| tail.len() >= 24 && !tail.contains(['-', '_']);
+        if found.get(1).is_none_or(|tail| is_opaque(tail.as_str()) || is_solid(tail.as_str())) {
+            MASK.into()
+        } else {
+            found[0].to_owned()
+        }
     })
 }
 
