@@ -219,6 +219,8 @@ test('over MCP, a secret is entered by name, on its site only', async (t) => {
   const { secret } = (await call.tools()).find(({ name }) => name === 'act').inputSchema.properties.steps.items
     .properties;
   assert.deepEqual(secret.enum, ['SHOP']);
+  const signIn = await call('navigate', { tab: page.tab, to: `${page.url}form`, dialog: 'accept' });
+  assert.match(signIn.text, /^needs_human: [\s\S]*a secret: SHOP for 127.0.0.1$/);
   const stored = filesUnder(world.home).map((file) => fs.readFileSync(file, 'utf8'));
   assert.doesNotMatch([...replies, await page.observe(), ...stored].join(), /Corr3ct|h0rse/);
 

@@ -242,7 +242,10 @@ impl ServerHandler for Server {
         };
         let (content, is_error) = match outcome {
             Ok(reply) => {
-                let text = self.secrets.mask(reply.prose().reworded(word_advice));
+                let mut text = self.secrets.mask(reply.prose().reworded(word_advice));
+                if reply.verdict == Some(Verdict::NeedsHuman) && !reply.awaits_approval {
+                    text.extend(self.secrets.offer());
+                }
                 let image = reply.image.map(|image| ContentBlock::image(image.data, image.mime));
                 (
                     std::iter::once(ContentBlock::text(text)).chain(image).collect(),

@@ -46,6 +46,12 @@ impl Secrets {
         self.0.iter().map(|Secret { name, site, .. }| format!("{name} for {site}")).collect::<Vec<_>>().join(", ")
     }
 
+    /// What to add to a verdict that hands a sign-in to the user.
+    pub fn offer(&self) -> Option<String> {
+        (!self.0.is_empty())
+            .then(|| format!("\nTo sign in without them, give a fill step of act a secret: {}", self.listed()))
+    }
+
     /// The schema of a step's `secret`, if there are any to offer.
     pub fn schema(&self) -> Option<Value> {
         let names: std::collections::BTreeSet<_> = self.0.iter().map(|secret| &secret.name).collect();

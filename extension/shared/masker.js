@@ -106,7 +106,7 @@ Bridge.masker = (() => {
       const whole = maskCards(forms.reduce((rest, form) => maskForm(rest, form, isTraffic), text));
       const revealed = Bridge.tokens.maskPasswords(finder ? maskPieces(whole, enteredForms, finder) : whole);
       if (reveals) return revealed;
-      const clean = Bridge.tokens.mask(tokenForms.reduce((rest, form) => maskForm(rest, form, isTraffic), revealed));
+      const clean = Bridge.tokens.mask(tokenForms.reduce((rest, form) => rest.replaceAll(form, MASK), revealed));
       return clean === revealed || !hint || clean.includes(hint) ? clean : clean.replace(/(?<=\S)(?=\s*$)/, hint);
     }
 

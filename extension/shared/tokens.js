@@ -17,8 +17,11 @@ Bridge.tokens = (() => {
   const PARAMETER = /([?&#;])([\w.%[\]-]{1,60})=([^\s?&#;"'<>]+)/g;
   const USERINFO = /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g;
   /** What stands between a name and its value, outside an address. */
-  const IS = `(?<![?&#][\\w.%[\\]-]{1,60})["']?\\s{0,3}(?:[:=：]|is:?\\s)\\s{0,3}["']?`;
-  const NAMED_TOKEN = new RegExp(`((?:${names.TOKEN})${IS}|bearer |authorization: basic )([\\w+/=.~-]+[\\w+/=])`, 'gi');
+  const IS = `(?<![?&#][\\w.%[\\]-]{1,60})["']?\\s{0,3}(?:[:=：]|is(?: now)?:?\\s)\\s{0,3}["']?`;
+  const NAMED_TOKEN = new RegExp(
+    `((?:${names.TOKEN}|recovery code)(?:${IS}| \\()|bearer |authorization: basic )([\\w+/=.~-]+[\\w+/=])`,
+    'gi',
+  );
   const NAMED_PASSWORD = new RegExp(`((?:${names.PASSWORD})${IS})([^\\s"']{6,})`, 'gi');
   const NAMED_DIGITS = new RegExp(`(\\b(?:${names.DIGITS})${IS})\\d{3,4}(?![\\w.-]?\\w)`, 'gi');
   const PASSWORD_NAME = new RegExp(`${names.PASSWORD}|^(pw|pwd|pass|pin|cv[vc])$`, 'i');
@@ -33,6 +36,13 @@ Bridge.tokens = (() => {
   /** What is said about one, such as "8-64" or "base64-encoded", is none, and nor is a call. @type {(value: string) => boolean} */
   const mayBePassword = (value) =>
     /\d/.test(value) && !/^\W*\d+[^\d\p{L}].|^[a-z]+\d+-[a-z]{4,}\W?$|^\w+\(|:\/\//u.test(value);
+
+  /** A recovery key is short enough to write down. @type {(lead: string, value: string) => boolean} */
+  const isNamedToken = (lead, value) => isOpaque(value) || (/^recovery/i.test(lead) && /^[A-Z\d-]{8,}$/.test(value));
+
+  /** The tokens that a text names as such. @type {(text: string) => string[]} */
+  const namedIn = (text) =>
+    [...text.matchAll(NAMED_TOKEN)].flatMap(([, lead, value]) => (isNamedToken(lead, value) ? value : []));
 
   /** @type {(text: string, isSecret: (name: string, value: string) => boolean) => string} */
   const maskParameters = (text, isSecret) =>
@@ -55,14 +65,14 @@ Bridge.tokens = (() => {
 
   /** @type {(text: string) => string} */
   function mask(text) {
-    if (!(text.length >= LEAST ? /[\w.+/-]{12}|=|-----|:\/\// : /=/).test(text)) return text;
+    if (!(text.length >= LEAST ? /[\w.+/-]{12}|[A-Z\d]{8}|=|-----|:\/\// : /=/).test(text)) return text;
     const shaped = text
       .replace(PRIVATE_KEY, `$1${MASK}`)
       .replace(SHAPE, (token, tail) =>
         tail === undefined || isOpaque(tail) || /^[A-Za-z\d]{24,}$/.test(tail) ? MASK : token,
       )
       .replace(PATH, maskPath)
-      .replace(NAMED_TOKEN, (whole, lead, value) => (isOpaque(value) ? lead + MASK : whole));
+      .replace(NAMED_TOKEN, (whole, lead, value) => (isNamedToken(lead, value) ? lead + MASK : whole));
     return maskParameters(
       shaped,
       (name, value) => names.isCertainKey(name) || (isOpaque(value) && names.isPossibleKey(name)) || holdsToken(value),
@@ -79,5 +89,5 @@ Bridge.tokens = (() => {
     return maskParameters(named, (name) => PASSWORD_NAME.test(name));
   }
 
-  return { MASK, isOpaque, mayBePassword, mask, maskPasswords };
+  return { MASK, isOpaque, mayBePassword, namedIn, mask, maskPasswords };
 })();

@@ -167,6 +167,22 @@ export const SECRETS = [
   token('a label in a table row', hex(32), (value) => `<table><tr><th>Auth token<td>${code(value)}</table>`),
   token('a label in the block before', mixed(32), (value) => `<div>Signing secret</div><div>${code(value)}</div>`),
 
+  token(
+    'a seed that its QR code repeats',
+    base32(32),
+    (value) =>
+      `<img width=20 height=20 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>" alt=${value}>${drawn('p')(`Or enter the secret: ${value}`)}`,
+  ),
+  token('a recovery key in brackets', `${upper(9)}7`, (value) =>
+    drawn('p')(`Store your recovery key (${value}) safely.`),
+  ),
+  token('a key that is new', mixed(24), (value) => drawn('p')(`Your API key is now ${value}.`)),
+  token(
+    'a field with only words before it',
+    mixed(40),
+    (value) => `<div>Registration Token</div><div>${input('readonly')(value)}</div>`,
+  ),
+
   // Recovery codes
   token(
     'recovery codes in a list',

@@ -24,22 +24,21 @@ Bridge.labelledSecrets = (() => {
     return names.isTokenLabel(words) ? 'token' : names.isPasswordLabel(words) ? 'password' : undefined;
   }
 
-  /** @type {(node: Text) => string} */
+  /** @type {(node: Node) => string} */
   function columnOf(node) {
     const cell = dom.closest(node, 'td');
     const header = cell instanceof HTMLTableCellElement && cell.closest('table')?.rows[0]?.cells[cell.cellIndex];
     return header && dom.tag(header) === 'th' && header.parentNode !== cell?.parentNode ? header.textContent : '';
   }
 
-  /** What the markup around a value, its column, or the text before it calls it. @type {(texts: Text[], at: number) => string | undefined} */
-  function labelOf(texts, at) {
-    const holder = dom.elementOf(texts[at]);
+  /** What the markup around a value, its column, or the text before it calls it. @type {(holder: Element, texts: Text[], at: number) => string | undefined} */
+  function labelOf(holder, texts, at) {
     const own = ['aria-label', 'id', 'data-testid', 'class'].map((name) => dom.attribute(holder, name) ?? '');
     // Syntax highlighters call everything a token.
     if (own.some((name) => name.length < 40 && !/^token\b/.test(name) && names.isTokenLabel(name))) return 'token';
     const [lead, asToken] = texts[at - 1]?.data.slice(-60).match(LEAD) ?? [];
     if (lead) return asToken ? 'token' : 'password';
-    const column = columnOf(texts[at]);
+    const column = columnOf(holder);
     if (column) return kindOf(column);
     for (const node of texts.slice(Math.max(at - LOOK_BACK, 0), at).reverse()) {
       const { data } = node;
@@ -51,20 +50,22 @@ Bridge.labelledSecrets = (() => {
     return undefined;
   }
 
-  /** @type {(texts: Text[], at: number) => void} */
-  function learnValue(texts, at) {
-    const [node, value] = [texts[at], texts[at].data.trim()];
+  /** The value comes after the texts before `at`. @type {(node: Node, value: string, texts: Text[], at: number) => void} */
+  function learnValue(node, value, texts, at) {
+    if (value.length > 2000 || !(ONE_WORD.test(value) || GROUPS.test(value))) return;
     const isGrouped = GROUPS.test(value) && /\d/.test(value) && /[a-z]/i.test(value);
     const mayBeToken = isGrouped || (tokens.isOpaque(value) && !/:\/\/|@|^0x[\da-f]{40}$/i.test(value));
     if (!(mayBeToken || tokens.mayBePassword(value)) || dom.closest(node, 'a[href], time')) return;
-    const kind = labelOf(texts, at);
+    const kind = labelOf(dom.elementOf(node), texts, at);
     if (kind === 'token' && mayBeToken) secrets.rememberToken(value);
     if (kind === 'password' && tokens.mayBePassword(value)) secrets.remember(dom.elementOf(node), value);
   }
 
   /** Recovery codes are several of one shape, soon after the words that announce them. @type {(following: string) => string[]} */
   function codesIn(following) {
-    const found = [...following.matchAll(CODE)].filter(([code]) => code.replace(/\W/g, '').length >= 6);
+    const found = [...following.matchAll(CODE)].filter(
+      ([code]) => code.replace(/\W/g, '').length >= 6 && !/^[A-Z][a-z]+$/.test(code),
+    );
     const shapes = Map.groupBy(found, ([code]) => code.replace(/\w/g, 'x'));
     /** Words of one length stand among other words, and dates all have one shape. @type {(alike: RegExpExecArray[]) => string[]} */
     const listed = (alike) => {
@@ -97,15 +98,21 @@ Bridge.labelledSecrets = (() => {
     for (const secret of isKey ? keyLines() : codesIn(following)) secrets.rememberToken(secret);
   }
 
-  /** @type {(texts: Text[]) => void} */
-  function learn(texts) {
+  /** Each field comes with the place of the first text after it. @type {(texts: Text[], fields: [HTMLInputElement, number][]) => void} */
+  function learn(texts, fields) {
     for (let at = 0; at < texts.length; at++) {
-      const { data } = texts[at];
-      if (data.length < 2000 && (ONE_WORD.test(data) || GROUPS.test(data))) learnValue(texts, at);
-      else if (/^\s*\d{3,4}\s*$/.test(data) && DIGITS_LABEL.test(texts[at - 1]?.data))
-        secrets.remember(dom.elementOf(texts[at]), data.trim());
-      if (OPENING.test(data) && !names.NO_LABEL.test(data.trim().replace(/^use /i, ''))) learnList(texts, at);
+      const text = texts[at].data.trim();
+      learnValue(texts[at], text, texts, at);
+      if (/^\d{3,4}$/.test(text) && DIGITS_LABEL.test(texts[at - 1]?.data))
+        secrets.remember(dom.elementOf(texts[at]), text);
+      // The page may repeat it with no name, as the text for a QR code.
+      if (/\d[A-Za-z]|[A-Za-z]\d/.test(text)) tokens.namedIn(text).forEach(secrets.rememberToken);
+      if (OPENING.test(text) && !names.NO_LABEL.test(text.replace(/^use /i, ''))) learnList(texts, at);
     }
+    // Only the words before it tell what a field with no label is for.
+    for (const [field, at] of fields)
+      if (field.type === 'text' && tokens.isOpaque(field.value) && !field.ariaLabel && !field.labels?.length)
+        learnValue(field, field.value, texts, at);
   }
 
   return { learn };

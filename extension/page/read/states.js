@@ -135,7 +135,7 @@ Bridge.states = (() => {
     const isSecret = secrets.isSecret(element, value, purpose ?? '');
     if (!value) return;
     if (editor) extra.note = 'only the lines in view';
-    if (isSecret && isToken && !secrets.reveals()) extra.note = secrets.HINT;
+    if (isSecret && isToken && !Bridge.obscured.isField(element)) extra.note = secrets.HINT;
     const seen = isSecret || editor ? value : seenValue(element, value, reading);
     if (isSecret) extra.secret = true;
     else if (seen) extra.value = secrets.mask(seen.slice(0, LONGEST_VALUE));

@@ -72,8 +72,8 @@ Bridge.Survey = (() => {
       this.judge.restylesLines = this.sheets.restylesLines;
       memo.refresh(root, this.sheets.digests);
       const from = this.elements.length;
-      const texts = this.#gather(root);
-      Bridge.labelledSecrets.learn(texts);
+      const { texts, fields } = this.#gather(root);
+      Bridge.labelledSecrets.learn(texts, fields);
       // Measuring is costly, and only prose is left out: so one text in each label's worth is judged.
       let unjudged = 0;
       for (let at = 0; at < texts.length; at++) {
@@ -91,19 +91,22 @@ Bridge.Survey = (() => {
       this.#findObscured(texts, this.elements.slice(from));
     }
 
-    /** Notes a root's elements, and returns its texts. @param {Document | ShadowRoot} root */
+    /** Notes a root's elements, and returns its texts, and its fields with their places among those. @param {Document | ShadowRoot} root */
     #gather(root) {
       /** @type {Text[]} */
       const texts = [];
+      /** @type {[HTMLInputElement, number][]} */
+      const fields = [];
       const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
       for (let node = walker.nextNode(); node && this.elements.length < Bridge.Outline.MOST_NODES; ) {
         let skips = false;
         if (dom.nodeType(node) === 1) skips = !this.#note(/** @type {Element} */ (node));
         else if (/\S/.test(/** @type {Text} */ (node).data)) texts.push(/** @type {Text} */ (node));
+        if (node instanceof HTMLInputElement && !skips) fields.push([node, texts.length]);
         if (!skips) node = walker.nextNode();
         else for (node = walker.nextSibling(); !node && walker.parentNode(); ) node = walker.nextSibling();
       }
-      return texts;
+      return { texts, fields };
     }
 
     /** Returns whether text is drawn inside it. @param {Element} element */
