@@ -40,7 +40,8 @@ end_to_end() {
   node --test --test-reporter=spec --test-concurrency=2 --test-timeout=900000 "$@"
 }
 
-end_to_end client/e2e/*.test.js
+shopt -s extglob
+end_to_end client/e2e/!(load|twins).test.js
 if [ "${1:-}" != --full ]; then
   # Two runners with equal shares: one would sort the longest file last, and leave a core idle.
   export BRIDGE_TEST_BROWSER=firefox-esr
@@ -51,7 +52,7 @@ if [ "${1:-}" != --full ]; then
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,gate,harmless,libraries,masking,mcp,obedient,observe,person,readback,secrets,shot,sign-in,twins,unseen,verdict,workflow}.test.js
-  end_to_end client/e2e/slow/*.test.js
+  end_to_end client/e2e/slow/*.test.js client/e2e/twins.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_FAULT_ROUNDS=128 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/approval-faults.test.js
   BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js

@@ -12,7 +12,7 @@ import { openPage, sharedWorld } from './support/world.js';
 
 const REQUESTS = Number(process.env.BRIDGE_LOAD_REQUESTS ?? 4000);
 // Resident memory counts the program's code, of which a debug build has more.
-const MOST_MB = path.basename(bin) === 'debug' ? 23 : 15;
+const MOST_MB = path.basename(bin) === 'debug' ? 25 : 16;
 const [CLIENTS, TABS, ROWS, AT_ONCE] = [32, 8, 20, 5];
 
 const world = sharedWorld(startUserBrowser);

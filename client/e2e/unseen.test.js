@@ -151,6 +151,12 @@ test('what a change hides or blurs is gone from the next reading, and an unseen 
   assertVerdict(await page.do('click', '"Add"'), 'succeeded', /status "\(unseen text\)"/);
 });
 
+test('a picture does not get the prose of an unseen frame into the next reading', async () => {
+  const page = await world.open('<p>Seen</p><iframe src=inner style="margin-left:-9999px"></iframe>', { inner: PROSE });
+  await shoot(page);
+  assert.match(await page.observe(), /1 unseen text left out\)\n"Seen"\niframe @e\d+\n$/);
+});
+
 test('a page that is blurred behind a dialog keeps its words', async () => {
   const page = await world.open(
     '<main style="filter:blur(4px)"><h1>Devices</h1><p>iPhone15</p></main><div style="position:fixed;inset:30%">Remove iPhone15?</div>',

@@ -2,7 +2,7 @@
 // its contrast with what is behind it, and what stays over it. What cannot be told counts as seen.
 Bridge.Legibility = (() => {
   const { dom, clipping, contrast, visibility, Covers } = Bridge;
-  const { areaOf, shareIn } = Covers;
+  const { areaOf, shareIn } = visibility;
   /** A line of 5px type is a little higher than this, and a letter of it has a little more area. */
   const LEAST_LINE = 5.5;
   const LEAST_LETTER_AREA = 10;

@@ -18,11 +18,11 @@ Bridge.names = (() => {
   function generated(element, pseudo, { sheets, survey }, styleOf) {
     const text = sheets.generatedText(element, pseudo, styleOf);
     if (/[\p{L}\d]/u.test(text) && survey.isObscured(element, pseudo)) return Bridge.masker.MASK;
-    if (!Bridge.Survey.isProse(text)) return text;
+    if (!Bridge.prose.isProse(text)) return text;
     // Alternative text, after a slash, is drawn nowhere.
     const isDrawn = !/" \/ "|\) \/ "/.test(getComputedStyle(element, pseudo).content);
     if (!survey.judge.isGeneratedSeen(element, pseudo, text)) return survey.omit(element, text);
-    return isDrawn ? text : Bridge.Survey.bounded(text);
+    return isDrawn ? text : Bridge.prose.bounded(text);
   }
 
   /**

@@ -124,7 +124,7 @@ Bridge.states = (() => {
       const native =
         element instanceof HTMLProgressElement || element instanceof HTMLMeterElement ? attributes.value : value;
       const spoken = attributes['aria-valuetext'];
-      value = (spoken && Bridge.Survey.bounded(spoken)) ?? native ?? attributes['aria-valuenow'];
+      value = (spoken && Bridge.prose.bounded(spoken)) ?? native ?? attributes['aria-valuenow'];
     }
     if (value === undefined) return;
     const purpose = Bridge.purposes.purpose(element, name);
@@ -147,7 +147,7 @@ Bridge.states = (() => {
       const isDrawn = (/** @type {Element} */ parent) => parent.checkVisibility({ visibilityProperty: true });
       return Bridge.drawnEditor.textOf(element, isDrawn, (node) => survey.textOf(node));
     }
-    if (!(isTextField(element) || element instanceof HTMLSelectElement) || !Bridge.Survey.isProse(value)) return value;
+    if (!(isTextField(element) || element instanceof HTMLSelectElement) || !Bridge.prose.isProse(value)) return value;
     // A highlighter draws a clear field's text beside it.
     const siblings = [...(element.parentElement?.children ?? [])].filter((other) => other !== element).slice(0, 4);
     const isDrawn = () =>

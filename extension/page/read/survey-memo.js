@@ -46,15 +46,15 @@ Bridge.surveyMemo = (() => {
     }
   }
 
-  /** Comes before a root's survey. @type {(root: Document | ShadowRoot, sheets: unknown[]) => void} */
-  function refresh(root, sheets) {
+  /** Comes before a root's survey. `styling` is its sheets and its frame's setting. @type {(root: Document | ShadowRoot, styling: unknown[]) => void} */
+  function refresh(root, styling) {
     if (root instanceof ShadowRoot) {
       if (!has(root.host, HOSTS)) forgetUnder(root);
       return add(root.host, HOSTS);
     }
     Bridge.mutations.flush();
     // These can restyle any part without a mutation.
-    const now = [innerWidth, innerHeight, document.URL, ...sheets, ...root.querySelectorAll('input:checked')];
+    const now = [innerWidth, innerHeight, document.URL, ...styling, ...root.querySelectorAll('input:checked')];
     const attended = [dom.focused(), dom.hovered()];
     if (!dom.isSameList(now, conditions)) forget();
     if (!dom.isSameList(attended, attention)) clear = new WeakSet();

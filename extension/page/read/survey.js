@@ -2,12 +2,8 @@
 // dots or a blur. Short labels, as pages write them for screen readers, are not left out.
 Bridge.Survey = (() => {
   const { dom, contrast, secrets, surveyMemo: memo } = Bridge;
-  /** In letters, or about six words. */
-  const LONGEST_LABEL = 32;
-  /** For a name that a person is not shown. */
-  const LONGEST_NAME = 120;
+  const { LONGEST_LABEL, LONGEST_NAME, isProse, mostWeight, squeezed, bounded } = Bridge.prose;
   const { isSeen } = Bridge.Legibility;
-  const DENSE = /[\u2e80-\ud7ff]/g;
   const TEXTLESS = new Set(
     'script style noscript template title desc metadata select textarea iframe video audio'.split(' '),
   );
@@ -17,28 +13,7 @@ Bridge.Survey = (() => {
   /** The text in each of these is a passage of its own, so that a menu or a row of labels is not taken for prose. */
   const LABELLED = `${NAMED}, h1, h2, h3, h4, h5, h6, th, td, [role=heading], [role$=header], [role$=cell]`;
 
-  /** A Chinese, Japanese or Korean character says as much as three letters. @type {(text: string) => number} */
-  const weightOf = (text) => text.replace(/\s+/g, '').length + 2 * (text.match(DENSE)?.length ?? 0);
-  /** @type {(text: string) => boolean} */
-  const isProse = (text) => text.length * 3 > LONGEST_LABEL && weightOf(text) > LONGEST_LABEL;
-  /** @type {(text: string) => string} */
-  const squeezed = (text) => text.replace(/\s+/g, '').toLowerCase();
-  /** Masked first, since a secret that is cut is no longer known. @type {(text: string) => string} */
-  function bounded(text) {
-    if (text.length <= LONGEST_NAME) return text;
-    const clean = secrets.mask(
-      text
-        .slice(0, 10 * LONGEST_NAME)
-        .replace(/\s+/g, ' ')
-        .trim(),
-    );
-    return clean.length > LONGEST_NAME ? `${clean.slice(0, LONGEST_NAME)}…` : clean;
-  }
-
   return class {
-    static isProse = isProse;
-    static bounded = bounded;
-
     /** @type {Element[]} All that are drawn. */
     elements = [];
     /** @type {Element[]} Those that may hide what is behind them. */
@@ -70,15 +45,14 @@ Bridge.Survey = (() => {
       if (this.#roots.has(root)) return;
       this.#roots.add(root);
       this.judge.restylesLines = this.sheets.restylesLines;
-      memo.refresh(root, this.sheets.digests);
+      memo.refresh(root, [JSON.stringify(this.setting), ...this.sheets.digests]);
       const from = this.elements.length;
       const { texts, fields } = this.#gather(root);
       Bridge.labelledSecrets.learn(texts, fields);
       // Measuring is costly, and only prose is left out: so one text in each label's worth is judged.
       let unjudged = 0;
       for (let at = 0; at < texts.length; at++) {
-        const { data } = texts[at];
-        unjudged += data.search(DENSE) < 0 ? data.length : data.length * 3;
+        unjudged += mostWeight(texts[at].data);
         if (unjudged <= LONGEST_LABEL) continue;
         const sight = memo.has(texts[at], memo.SEEN) ? 'seen' : this.judge.ofText(texts[at]);
         if (sight === 'absent') continue;
@@ -148,7 +122,7 @@ Bridge.Survey = (() => {
     /** @param {Text[]} passage @param {Element | undefined} owner @param {boolean} isAway It is too small or out of reach. */
     #settle(passage, owner, isAway) {
       const whole = passage.map(({ data }) => data).join(' ');
-      const twin = this.#twinOf(passage[0]);
+      const twin = this.#twinOf(passage[0], 3 * whole.length);
       const isWordless = owner && dom.matches(owner, NAMED) && !twin && !this.seenText(owner);
       const control =
         owner instanceof HTMLLabelElement
@@ -178,14 +152,22 @@ Bridge.Survey = (() => {
       );
     }
 
-    /** A page may draw a text in an `aria-hidden` element, beside an unseen copy for screen readers. @param {Text} node */
-    #twinOf(node) {
+    /** A page may draw a text in an `aria-hidden` element, beside an unseen copy for screen readers. @param {Text} node @param {number} longest */
+    #twinOf(node, longest) {
       const beside = dom
         .lineage(node)
         .slice(0, 6)
+        .filter(
+          (outer) =>
+            !dom.matches(outer, 'dialog, [role$=dialog]') && String(outer.textContent).trim().length <= longest,
+        )
         .flatMap((outer) => [outer.previousElementSibling, outer.nextElementSibling])
         .filter((other) => other instanceof Element && dom.attribute(other, 'aria-hidden') === 'true');
-      return beside.map((other) => this.seenText(/** @type {Element} */ (other))).find(isProse) ?? '';
+      return (
+        beside
+          .map((other) => this.seenText(/** @type {Element} */ (other)))
+          .find((text) => isProse(text) && text.length <= longest) ?? ''
+      );
     }
 
     /** @param {Text[]} texts @param {Element[]} elements */

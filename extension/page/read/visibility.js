@@ -16,6 +16,11 @@ Bridge.visibility = (() => {
     right: Math.min(a.right, b.right),
   });
 
+  /** @type {(bounds: Bounds) => number} */
+  const areaOf = ({ left, top, right, bottom }) => Math.max(right - left, 0) * Math.max(bottom - top, 0);
+  /** How much of `part` lies within `whole`. @type {(part: Bounds, whole: Bounds) => number} */
+  const shareIn = (part, whole) => areaOf(intersection(part, whole)) / areaOf(part);
+
   /** @type {(element: Element) => boolean} */
   function isShown(element) {
     const { width, height } = box(element);
@@ -146,6 +151,8 @@ Bridge.visibility = (() => {
     viewport,
     overlaps,
     intersection,
+    areaOf,
+    shareIn,
     isShown,
     isDrawing,
     standIn,

@@ -326,7 +326,7 @@ Bridge.Walk = (() => {
       if (this.survey.isObscured(select)) return;
       for (const option of select.options) {
         const label = names.tidy(option.label);
-        const isProse = Bridge.Survey.isProse(label);
+        const isProse = Bridge.prose.isProse(label);
         if (option.hidden || this.outline.full || (isProse && this.cache.styleOf(option).display === 'none')) continue;
         if (isProse && !this.survey.drawn(select, label)) continue;
         const row = this.outline.element(option, depth, 'option', label, flags);
