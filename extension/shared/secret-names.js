@@ -2,6 +2,7 @@
 Bridge.secretNames = (() => {
   /** Keys of parameters, JSON and headers, by certainty. */
   const KEYS = Bridge.secretRules.keys;
+  const NOT_KEY = new RegExp(Bridge.secretRules.notKey, 'i');
   /** `_` stands for any separator, or none. @type {(...lists: string[]) => string} */
   const anyOf = (...lists) => `(${lists.join(' ').trim().split(/ +/).join('|').replaceAll('_', '[^a-z\\d]?')})`;
   const WORDS = anyOf(KEYS.certain.words, KEYS.likely.words);
@@ -10,7 +11,7 @@ Bridge.secretNames = (() => {
   function keyTest(...levels) {
     const part = new RegExp(anyOf(...levels.map(({ parts }) => parts)), 'i');
     const word = new RegExp(`(^|[^a-z\\d]|%5b)${anyOf(...levels.map(({ words }) => words))}($|[^a-z\\d])`, 'i');
-    return (key) => part.test(key) || word.test(key);
+    return (key) => (part.test(key) || word.test(key)) && !NOT_KEY.test(key.replaceAll(' ', '_'));
   }
   const isLikelyKey = keyTest(KEYS.certain, KEYS.likely);
   const isCertainKey = keyTest(KEYS.certain);

@@ -11,6 +11,7 @@ Bridge.secretRules = {
     },
     "possible": { "parts": "", "words": "key ticket" }
   },
+  "notKey": "[-_](?:type|name|count)$|tokeniz|secretar",
   "opaque": "(?:(?:[a-z][A-Z]|[A-Za-z]\\d|\\d[A-Za-z]).{0,30}){3}|[A-Za-z\\d]{5}(?:[A-Za-z]\\d|\\d[A-Za-z])|(?:[A-Za-z]\\d|\\d[A-Za-z])[A-Za-z\\d]{5}",
   "wordy": "^[a-z]*(?:[A-Z][a-z]+|[-_.][a-z]*){2,}(?:\\d{1,2}(?:[A-Z][a-z]+|[-_.][a-z]*)*)?$",
   "pathLead": "(?:^|[-_])(?:reset|password|passwords|verify|verification|activate|activation|invite|invites|invitation|invitations|magic|token|unlock|recover|recovery|login|signin|unsubscribe|webhook|webhooks|hooks)(?:$|[-_])|^(?:(?:email|account)[-_]?)?confirm(?:ation|[-_]?email)?$|^(?:resetpassword|passwordreset|magiclink|verifyemail)$",

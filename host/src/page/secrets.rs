@@ -35,6 +35,9 @@ struct Names {
 #[serde(rename_all = "camelCase")]
 struct Rules {
     keys: BTreeMap<Certainty, Names>,
+    /// A name that has one of those in it, and holds no secret.
+    #[serde(deserialize_with = "pattern")]
+    not_key: Regex,
     /// Finds the mix of letters and digits that no word or slug has.
     #[serde(deserialize_with = "pattern")]
     opaque: Regex,
@@ -95,7 +98,8 @@ fn is_secret(name: &str, value: &str, least: Certainty) -> bool {
     };
     let is_long = value.len() >= 20 && value.contains(|c: char| c.is_ascii_digit()) && !value.contains(['+', ' ']);
     let least_for_value = if is_opaque(value) { Certainty::Possible } else { least };
-    RULES.keys.range(least_for_value..).any(is_named) || (least == Certainty::Possible && is_long)
+    (RULES.keys.range(least_for_value..).any(is_named) && !RULES.not_key.is_match(&name))
+        || (least == Certainty::Possible && is_long)
 }
 
 /// Drops the userinfo, and puts `mask` for each secret in the path, the query and the fragment. What stands between
