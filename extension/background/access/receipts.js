@@ -38,7 +38,10 @@ export function addReceipt({ address, agent, kind, text, fields = [], isRoutine 
   const masker = maskerFor(undefined, { isTraffic: true });
   /** @type {(whole: string) => string} */
   const kept = (whole) => {
-    const masked = masker.mask(whole.slice(0, 4 * LONGEST_TEXT).toWellFormed());
+    // The masker leaves the name in an address, which may itself be a token.
+    const masked = masker
+      .mask(whole.slice(0, 4 * LONGEST_TEXT).toWellFormed())
+      .replace(/\/\/[^\s/]*:[^\s/]*@/g, '//[secret]@');
     return masked.length > LONGEST_TEXT ? `${masked.slice(0, LONGEST_TEXT)}…` : masked;
   };
   /** @type {Field[]} */
