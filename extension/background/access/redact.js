@@ -15,9 +15,9 @@ const tokensByTab = new Map();
 
 /** @type {(doc: Doc, told: Pick<PageAnswer, 'secrets' | 'entered' | 'tokens'>) => void} */
 export function rememberSecrets({ tab: { id }, origin }, { secrets, entered, tokens }) {
-  const all = new Map(tokensByTab.get(id));
+  const all = tokensByTab.get(id) ?? new Map();
   for (const token of tokens) all.set(token, origin);
-  tokensByTab.set(id, new Map([...all].slice(-MOST_TOKENS)));
+  tokensByTab.set(id, all.size > MOST_TOKENS ? new Map([...all].slice(-MOST_TOKENS)) : all);
   const known = secretsByTab.get(id) ?? [];
   const isEntered = (/** @type {string} */ text) =>
     entered.includes(text) || known.some((old) => old.isEntered && old.text === text);

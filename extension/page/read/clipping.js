@@ -178,5 +178,8 @@ Bridge.clipping = (() => {
     return layer.clip;
   }
 
-  return { inside, around, isOpen };
+  /** The part of a layer's own box that can be reached. @type {(layer: Layer) => Bounds} */
+  const exposed = (layer) => intersection(layer.box, around(layer).bounds);
+
+  return { inside, around, exposed, isOpen };
 })();

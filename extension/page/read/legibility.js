@@ -153,8 +153,7 @@ Bridge.Legibility = (() => {
 
     /** Whether scrolling could bring an element's box into view, whatever its colours. @param {Element} element */
     isInReach(element) {
-      const layer = this.layers.of(element);
-      return clipping.isOpen(visibility.intersection(layer.box, clipping.around(layer).bounds));
+      return clipping.isOpen(clipping.exposed(this.layers.of(element)));
     }
 
     /** @param {Element} element @param {string} pseudo @param {string} text */
@@ -169,7 +168,7 @@ Bridge.Legibility = (() => {
     /** Whether anything that an element draws could be seen, in whatever colour. @param {Element} element */
     isBoxSeen(element) {
       const layer = this.layers.of(element);
-      const part = visibility.intersection(layer.box, clipping.around(layer).bounds);
+      const part = clipping.exposed(layer);
       return isSeen(this.#judge(layer, element, clipping.isOpen(part) ? [part] : [], ['#000', '#fff']));
     }
 

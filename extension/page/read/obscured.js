@@ -14,9 +14,8 @@ Bridge.obscured = (() => {
     const radius = radiusOf(layer.style.filter);
     layer.isFiltered = radius > 0 || !!layer.outer?.isFiltered;
     if (!radius || layer.isMoving()) return 0;
-    const { left, top, right, bottom } = layer.box;
     const isPage =
-      (right - left) * (bottom - top) * 4 > innerWidth * innerHeight ||
+      Bridge.visibility.areaOf(layer.box) * 4 > innerWidth * innerHeight ||
       Bridge.dom.matches(layer.element, 'main, body > :has(h1, h2, nav)');
     return isPage && (layer.layers.hasDialog || isUnderOverlay(layer)) ? 0 : radius;
   }

@@ -120,7 +120,7 @@ Bridge.Overlap = (() => {
       // The box of an element that runs over several lines takes in more than it paints.
       const isOneBox = !!painter.pseudo || Element.prototype.getClientRects.call(element).length === 1;
       if (!isFilled || !isOneBox || style.visibility !== 'visible' || !this.its.every(isPlain)) return undefined;
-      return visibility.intersection(painter.box, clipping.around(painter).bounds);
+      return clipping.exposed(painter);
     }
   }
 

@@ -133,7 +133,6 @@ Bridge.secrets = (() => {
     entered: () => entered,
     tokens: () => [...tokens],
     revision: () => revision,
-    reveals: () => reveals,
     /** @param {boolean} isGranted */
     setReveals(isGranted) {
       if (reveals !== isGranted) revise();
