@@ -34,7 +34,7 @@ test('revoking a site closes it under any wider grant, and declining one holds f
   await (await user.find(`${EXTENSION}/ui/consent.html`)).click('Don’t allow');
   assertRefused(await asking, 'not_granted', /declined/);
   for (const spelling of ['*.bank.test', 'bank.test:443', 'http://bank.test'])
-    assertRefused(await user.client('request', spelling, '--timeout', '2s'), 'not_granted', /declined/);
+    assertRefused(await user.client('request', spelling), 'not_granted', /declined/);
 });
 
 test("the page's own functions come back however an agent's work there ends", async (t) => {

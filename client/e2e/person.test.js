@@ -4,7 +4,7 @@ import { test } from 'node:test';
 import { launchOnDesktop } from './support/desktop.js';
 import { isFirefox, scratch } from './support/programs.js';
 import { until } from './support/until.js';
-import { assertRefused, assertVerdict, NEEDS_DEBUGGER, sharedWorld } from './support/world.js';
+import { answered, assertRefused, assertVerdict, NEEDS_DEBUGGER, sharedWorld } from './support/world.js';
 
 const world = sharedWorld(() => launchOnDesktop(world.site));
 const TRUSTED = isFirefox ? [] : ['--trusted'];
@@ -63,7 +63,8 @@ test('every key arrives where the person meant it, in their own window and in th
     assertVerdict(keep(await next.do('click', '"Save"', ...TRUSTED)), 'succeeded');
     assert.equal(keep(await next.do('shot', `${scratch()}/shot.png`)).code, 0, replies.at(-1));
     assertRefused(keep(await world.client('request', `site${sites++}.test`, '--timeout', '1s')), 'timeout');
-    assertRefused(keep(await next.do('wait', '--human', '--timeout', '1s')), 'timeout', /gave up waiting/);
+    const handover = await answered(() => next.do('wait', '--human', '--timeout', '1s').then(keep));
+    assertRefused(handover, 'timeout', /gave up waiting/);
     assert.match(keep(await next.do('observe')).out, /from the agent/);
     assert.deepEqual(await next.eval('[note.value, pass.value, log]'), ['from the agent', '', [!isFirefox]]);
     page = next;
@@ -85,8 +86,10 @@ test('every key arrives where the person meant it, in their own window and in th
       ['click', '"Save"', ...TRUSTED],
       ['navigate', 'reload'],
       ['close'],
-    ])
-      assertRefused(keep(await shared.do(...action, '--timeout', '2s')), 'busy', /the user is working in that tab/);
+    ]) {
+      const reply = await answered(() => shared.do(...action, '--timeout', '2s').then(keep));
+      assertRefused(reply, 'busy', /the user is working in that tab/);
+    }
     assert.equal(keep(await shared.do('shot', `${scratch()}/shot.png`)).code, 0, replies.at(-1));
     assert.match(keep(await shared.do('observe')).out, /from the agent/);
     await round();

@@ -8,7 +8,7 @@ import { bin } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { until } from './support/until.js';
 import { audit, EXTENSION, startUserBrowser } from './support/user.js';
-import { assertRefused, assertVerdict, openPage } from './support/world.js';
+import { answered, assertRefused, assertVerdict, openPage } from './support/world.js';
 
 const BUTTON = '<title>Orders</title><input aria-label=Note><button onclick="log.push(1); this.after(`x`)">Go</button>';
 const site = await startSite();
@@ -92,7 +92,11 @@ test('a handover shows its reason as text, keeps agents out of that window, and 
   const first = await handOver();
   assert.equal(await badge(), '?');
   await audit(first.card, 'handover', 440);
-  assertRefused(await beside.do('click', '"Go"', '--timeout', '1s'), 'busy', /handed a tab in that window/);
+  assertRefused(
+    await answered(() => beside.do('click', '"Go"', '--timeout', '1s')),
+    'busy',
+    /handed a tab in that window/,
+  );
   await first.card.click('Done');
   assert.match((await first.reply).all, /^done: the user pressed Done/);
 

@@ -188,6 +188,12 @@ test('a prompt answers only for what it showed, expires, and is not put up witho
   mock.timers.reset();
 });
 
+test('a receipt keeps neither the name nor the password in an address', async () => {
+  await receipts.clearReceipts();
+  receipts.addReceipt({ address: ORIGIN, agent: 'test', kind: 'opened', text: 'https://ada:lovelace@app.test/inbox' });
+  assert.equal((await ask('receipts', 'readReceipts')).result[0].text, 'https://[secret]@app.test/inbox');
+});
+
 test('receipts are bounded, and only their own page can read them', async () => {
   await receipts.clearReceipts();
   for (let number = 0; number < receipts.MOST_RECEIPTS + 2; number++)

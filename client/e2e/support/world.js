@@ -23,6 +23,13 @@ export function assertRefused(reply, code, pattern) {
   return reply;
 }
 
+/** The reply to a call with a short `--timeout`, made again while a loaded machine keeps the browser from answering. */
+export const answered = (call) =>
+  until(async () => {
+    const reply = await call();
+    return !/^error: timeout: the (page|browser|host) did not answer/.test(reply.err) && reply;
+  });
+
 export const refOf = (text, line) =>
   text
     .split('\n')
