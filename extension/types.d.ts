@@ -183,6 +183,8 @@ interface TabKind {
   takeTurn<T>(tab: Tab, isTrusted: boolean, send: () => Promise<T>, signal: AbortSignal): Promise<T>;
   /** A point of the page in the browser tab's coordinates. Without a point, it checks that keys would go to the page. */
   placeInput(tab: Tab, point: Point | null): Promise<Point | null>;
+  /** Whether the browser gave the last press or release to what lies around the page, so that no page got it. */
+  hasMissed(tab: Tab): Promise<boolean>;
   /** Without the debugger. Null if that did not work this time. */
   captureViewport(tab: Tab): Promise<ImageBitmap | null>;
   isDialogOf(tab: Tab, url: string): boolean;
@@ -394,6 +396,7 @@ interface WorkbenchCommands {
   name: { args: { id: string }; result: unknown };
   load: { args: { id: string; url: string; afresh: boolean }; result: unknown };
   reclaimFocus: { args: None; result: unknown };
+  takeMiss: { args: None; result: boolean };
   shield: { args: { id: string | null }; result: unknown };
   viewport: { args: { id: string; drawn: boolean }; result: Viewport | null };
 }

@@ -342,10 +342,15 @@ test('trusted input reaches a cross-site page and its frame, and never the workb
   );
   const view = await bench();
   await view.eval(
-    "window.heard = []; for (const type of ['pointerdown', 'pointerup', 'keydown', 'keyup']) addEventListener(type, (event) => heard.push(event.type), true)",
+    "window.heard = []; for (const type of ['pointerdown', 'pointerup', 'keydown', 'keyup']) addEventListener(type, ({ target }) => target.id === 'frames' || heard.push(type), true)",
   );
   assertVerdict(await page.do('type', 'textbox "Outer"', 'ni 你好', '--trusted'), 'succeeded');
+  // The first press misses the page, as one does now and then in a busy browser.
+  await view.eval(`const lid = document.getElementById('frames').shadowRoot.appendChild(document.createElement('div'));
+    lid.style.cssText = 'position:absolute;inset:0;z-index:2'; lid.onpointerdown = () => lid.remove()`);
+  await page.eval("window.presses = 0; addEventListener('pointerdown', () => presses++)", 'inner');
   assertVerdict(await page.do('click', 'textbox "Inner"', '--trusted'), 'succeeded');
+  assert.equal(await page.eval('presses', 'inner'), 1);
   assertVerdict(await page.do('fill', 'textbox "Inner"', '世界', '--trusted'), 'succeeded');
   const entered = "[document.querySelector('input').value, log.every(Boolean)]";
   assert.deepEqual(

@@ -16,10 +16,16 @@ let unnamed;
 /** @type {string | null} */
 let shown = null;
 let revision = 0;
+/** A press or release that was meant for a page has come to this document. */
+let hasMissed = false;
 /** @type {ReturnType<typeof setInterval> | undefined} */
 let looking;
 
 new ResizeObserver(() => revision++).observe(byId('frames'));
+for (const type of ['pointerdown', 'pointerup'])
+  root.addEventListener(type, () => {
+    hasMissed = true;
+  });
 
 const nextFrame = () => new Promise((resolve) => requestAnimationFrame(resolve));
 
@@ -87,7 +93,14 @@ export const frameCommands = {
     setTimeout(clearInterval, 2000, timer);
   },
 
+  takeMiss() {
+    const was = hasMissed;
+    hasMissed = false;
+    return was;
+  },
+
   shield({ id }) {
+    hasMissed = false;
     const pinned = frames.get(id ?? '');
     for (const part of [...document.querySelectorAll('.chrome'), ...frames.values()])
       part.toggleAttribute('inert', id !== null && part !== pinned);

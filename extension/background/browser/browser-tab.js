@@ -72,6 +72,7 @@ export const browserTab = {
   select() {},
   takeTurn: (_tab, _isTrusted, send) => send(),
   placeInput: async (_tab, point) => point,
+  hasMissed: async () => false,
   captureViewport: captureFront,
   isDialogOf: () => true,
 };

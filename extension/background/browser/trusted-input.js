@@ -11,6 +11,7 @@ import { fromBehind } from './windows.js';
 
 const DRAG_STEPS = 10;
 const DRAG_REST_STEPS = 6;
+const BUTTON_TRIES = 4;
 /** @type {Record<string, RealEvent>} */
 const PRESSES = { mousePressed: 'pointerdown', keyDown: 'keydown', rawKeyDown: 'keydown' };
 
@@ -45,8 +46,15 @@ class Sender {
   }
 
   /** @param {string} type @param {Point} point @param {object} [more] @param {{ mustHit?: boolean }} [options] */
-  mouse(type, point, more, options) {
-    return this.send('Input.dispatchMouseEvent', { type, ...more }, point, options);
+  async mouse(type, point, more, options) {
+    const { tab } = this.doc;
+    for (let tries = 1; ; tries++) {
+      await this.send('Input.dispatchMouseEvent', { type, ...more }, point, options);
+      // An event has one receiver, so one that missed the page is not sent to it twice.
+      if (type === 'mouseMoved' || !(await kindOf(tab).hasMissed(tab))) return;
+      if (tries === BUTTON_TRIES)
+        throw new Refusal('not_visible', 'the mouse did not reach the page', 'observe the tab');
+    }
   }
 
   /** @param {Point} point @param {Link.Click} click */

@@ -15,7 +15,7 @@ import {
   removePage,
   select,
 } from './pages.js';
-import { captureViewport, placeInput, takeTurn } from './viewport.js';
+import { captureViewport, hasMissed, placeInput, takeTurn } from './viewport.js';
 
 /** @type {TabKind} */
 export const tabKind = {
@@ -67,6 +67,7 @@ export const tabKind = {
   select,
   takeTurn,
   placeInput,
+  hasMissed,
   captureViewport,
 
   /** The pages share one debugger, so only an address tells whose dialog it is. */

@@ -61,6 +61,14 @@ export async function placeInput(tab, point) {
 }
 
 /**
+ * A busy browser now and then gives a button's event to a frame's element, and not to the page in it.
+ * @type {TabKind['hasMissed']}
+ */
+export async function hasMissed(tab) {
+  return (await call('takeMiss', {})) && !!(await viewportOf(tab, { drawn: true }));
+}
+
+/**
  * The page's viewport alone. Null if the workbench changed meanwhile.
  * @type {(tab: Tab) => Promise<ImageBitmap | null>}
  */
