@@ -17,6 +17,8 @@ declare namespace Link {
     endHandover: { args: EndHandover; result: Done; needs: 'tab'; sendsInput: false };
     readPage: { args: ReadPage; result: Reading; needs: 'page'; sendsInput: false };
     query: { args: Query; result: Matches; needs: 'document'; sendsInput: false };
+    inside: { args: Inside; result: Ids; needs: 'document'; sendsInput: false };
+    detached: { args: Detached; result: Ids; needs: 'document'; sendsInput: false };
     shot: { args: Shot; result: Screenshot; needs: 'page'; sendsInput: false };
     open: { args: Open; result: Opened; needs: 'url'; sendsInput: true };
     navigate: { args: Navigate; result: Done; needs: 'url' | 'openedPage'; sendsInput: true };
@@ -748,6 +750,18 @@ declare namespace Link {
    */
   interface Details {
     states?: string[];
+    /**
+     * States that only a class shows. They are guesses, and so no evidence for a verdict.
+     */
+    looks?: string[];
+    /**
+     * The colour of a swatch or a tile, as `#rrggbb`.
+     */
+    colour?: string | null;
+    /**
+     * A list that draws only some of its rows.
+     */
+    virtualized?: boolean;
     value?: string | null;
     secret?: boolean;
     /**
@@ -788,6 +802,25 @@ declare namespace Link {
      * Each match's id, then its ancestors'.
      */
     matches: number[][];
+  }
+  /**
+   * The nodes of the last reading that lie inside an element.
+   */
+  interface Inside {
+    tab: string;
+    doc: number;
+    id: number;
+  }
+  interface Ids {
+    ids: number[];
+  }
+  /**
+   * Those of these nodes that have left their document.
+   */
+  interface Detached {
+    tab: string;
+    doc: number;
+    ids: number[];
   }
   interface Shot {
     tab: string;

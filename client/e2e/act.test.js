@@ -337,17 +337,24 @@ describe('refusals leave the page untouched', () => {
     assert.deepEqual(await page.eval('log'), []);
   });
 
-  test('an element that was drawn again is named, but never taken in its place', async () => {
-    const page = await world.open('<p id=holder><button onclick="log.push(1)">Add</button></p>');
-    await page.eval('void (holder.innerHTML += "")');
-    const { err } = assertRefused(
-      await page.do('click', refOf(page.opened.out, 'Add')),
-      'stale_ref',
-      /now has button "Add" @e/,
+  test('a ref outlasts a redraw, but passes neither to another row nor to the twin of a hidden element', async () => {
+    const page = await world.open(`<button onclick="draw()">Redraw</button><p role=status id=out></p><div id=app></div>
+      <div id=one><button>Send</button></div><div id=two hidden><button onclick="log.push('sent')">Send</button></div>
+      <script>names = ['Ada', 'Bo', 'Cy'];
+      draw = () => { out.textContent += '.'; app.innerHTML = '<ul>' + names.map((name) =>
+        \`<li>\${name} <button onclick="log.push('\${name}'); draw()">Pay</button>\`).join('') + '</ul>' }; draw()</script>`);
+    const { out } = await page.do('observe', '--all');
+    const [ada, bo, cy] = [...out.matchAll(/"Pay" (@e\d+)/g)].map(([, ref]) => ref);
+    const steps = JSON.stringify([bo, ada].map((ref) => ({ action: 'click', ref })));
+    assert.doesNotMatch(
+      assertVerdict(await page.do('act', '--state', stateOf(out), steps), 'succeeded').out,
+      /replaced/,
     );
-    assert.deepEqual(await page.eval('log'), []);
-    await page.do('click', refOf(err, 'now has'));
-    assert.deepEqual(await page.eval('log'), [1]);
+    await page.eval("names = ['Cy', 'Di', 'Bo']; draw(); one.hidden = true; two.hidden = false");
+    assertRefused(await page.do('click', ada), 'stale_ref');
+    assertRefused(await page.do('click', refOf(out, 'Send')), 'not_visible');
+    assertVerdict(await page.do('click', cy), 'succeeded');
+    assert.deepEqual(await page.eval('log'), ['Bo', 'Ada', 'Cy']);
   });
 
   test('a cover is given a moment, then named with a ref that works', async () => {

@@ -33,7 +33,7 @@ for (const mode of [[], ['--trusted']]) {
     ])
       assertVerdict(await page.do('click', `button "${name}"`, '--in', `"${within}"`, ...mode), 'succeeded');
     assert.deepEqual(await page.eval('log'), ['offB2', 'noneA1', 'unseenB2']);
-    assertVerdict(await page.do('hover', '"A1"', ...mode), 'succeeded', /\+ button "Trash"/);
+    assertVerdict(await page.do('hover', '"A1"', ...mode), 'succeeded', /~ +button "Trash"/);
     assertRefused(await page.do('click', 'button "Burn"', ...mode), 'not_found');
     assert.equal((await page.do('release')).code, 0);
     assert.equal(await page.eval('document.styleSheets.length'), 1);

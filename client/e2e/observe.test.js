@@ -39,7 +39,8 @@ describe('completeness', () => {
       <div contenteditable aria-label=Editor><p>one</p></div><div style="height:20px;overflow:auto"><p>a<p>b</div>
       <select aria-label=Size><option>S<option selected>M</select><canvas></canvas><ul><li><span class=tools><a href=#e>Edit</a></span></ul>`);
     assert.deepEqual((await page.lines()).split('\n'), [
-      'clickable "Card Close" @e',
+      'clickable @e',
+      '  "Card"',
       '  clickable "Close" @e',
       'clickable "On hover" @e',
       'clickable "Drag me" @e [draggable]',
@@ -64,7 +65,7 @@ describe('completeness', () => {
       ${rows(2, (n) => `<div class=c><div><b>Card ${n}</b></div><a href=#e>Edit</a></div>`)}`);
     assert.match(
       await page.lines(),
-      /row "Item \| Sum \| "\n {2}row @e\n {4}"Invoice 1 \| 10"\n {4}button "Delete" @e\n[\s\S]*group @e\n {2}"Card 2"\n {2}link "Edit" @e/,
+      /row "Item \| Sum \| "\n {2}row @e\n {4}"Invoice 1 \| 10"\n {4}button "Delete" @e\n {2}row "Invoice 2 \| 20" @e\n[\s\S]*group "Card 2 \| Edit" @e/,
     );
     assert.match(await page.lines('--interactive'), /row "Invoice 7" @e\n {2}button "Delete" @e/);
     assert.equal(
@@ -172,7 +173,7 @@ describe('completeness', () => {
     );
     assert.equal(await page.lines('--diff'), '(no changes)');
     await page.eval('a.textContent = "New"; f.value = "set"; s.sheet.insertRule("#b { display: none }")');
-    assert.equal(await page.lines('--diff'), '- "Old"\n- "Styled away"\n+ "New"\n~ textbox "F" @e = "set"');
+    assert.equal(await page.lines('--diff'), '+ "New"\n~ textbox "F" @e = "set"\n- "Old"\n- "Styled away"');
     assert.match(await page.lines('--href'), /link "Next" @e href "\/p\d+\/next\?x=1"/);
   });
 
@@ -185,7 +186,7 @@ describe('completeness', () => {
     await page.observe('--find', 'Delete');
     assert.match((await page.do('click', '"Delete"')).out, /state s\d+\n\+ button "Undo" @e\d+\n$/);
     await page.eval('undo.hidden = true');
-    assert.equal(await page.lines('--diff'), '- "Quiet"\n+ "Payment failed"\n- button "Undo" @e');
+    assert.equal(await page.lines('--diff'), '+ "Payment failed"\n- "Quiet"\n- button "Undo" @e');
     assert.equal(await page.lines('--diff'), '(no changes)');
   });
 

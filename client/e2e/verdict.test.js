@@ -204,7 +204,7 @@ cases('uncertain', {
   ],
   'when the same content is drawn again': [
     `${button('l.innerHTML += ``')}<ul id=l><li>A<li><a href=#a>B</a></ul>`,
-    /~ link "B" @e\d+ \[replaced\]/,
+    /before repeating\ntab \w+ state s\d+\n$/,
   ],
   'for a link to nowhere': ['<a href=#>Go</a>'],
   'when only a class toggles': [button("this.classList.toggle('on')"), /toggle/],

@@ -67,6 +67,9 @@ pub enum Command {
     Batch {
         /// Default: standard input
         file: Option<PathBuf>,
+        /// Give a line for each action, and at the end what changed in all
+        #[arg(long, short)]
+        quiet: bool,
     },
     /// Serve the Model Context Protocol on standard input and output
     Mcp {

@@ -6,8 +6,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bridge_protocol::{Code, Error, Reply, Request, Result, TextKind, Verdict, Wait, limits, target::Target, text};
-use serde_json::json;
+use bridge_protocol::{
+    Code, Error, Navigate, Observe, Open, Options, Reply, Request, Result, TextKind, Verdict, Wait, limits,
+    target::Target, text,
+};
+use serde_json::{Value, json};
 
 use crate::{
     args::{Command, Global},
@@ -106,14 +109,78 @@ async fn run_line(session: &mut Session, task: &Task) -> Result<Reply> {
     }
 }
 
-pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>) -> Result<u8> {
+/// Makes a request quiet, if it would show what changed. Returns whether it would.
+fn silence(request: &mut Request) -> bool {
+    let (Request::Open(Open { options: Options { quiet, .. }, .. })
+    | Request::Navigate(Navigate { options: Options { quiet, .. }, .. })
+    | Request::Input { options: Options { quiet, .. }, .. }
+    | Request::Act { options: Options { quiet, .. }, .. }
+    | Request::Wait(Wait { quiet, .. })) = request
+    else {
+        return false;
+    };
+    *quiet = true;
+    true
+}
+
+/// The tabs whose changes a quiet batch has yet to show, each with the options of its line.
+#[derive(Default)]
+struct Unshown(Vec<(String, Global)>);
+
+impl Unshown {
+    /// Notes a quiet reply's tab, whose line it then needs no longer.
+    fn take_in(&mut self, reply: &mut Reply, options: &Global) {
+        let Some(tab) = &reply.tab else { return };
+        let head = format!("tab {tab}");
+        reply.text = reply.text.lines().filter(|line| !line.starts_with(&head)).collect::<Vec<_>>().join("\n");
+        if self.0.iter().all(|(noted, _)| noted != tab) {
+            self.0.push((tab.clone(), options.clone()));
+        }
+    }
+
+    /// Prints each tab's net change, or with `--json` returns them.
+    async fn show(self, session: &mut Session, global: &Global) -> Vec<Reply> {
+        let mut replies = Vec::new();
+        for (tab, options) in self.0 {
+            session.adopt(&options, global);
+            let diff = Request::Observe(Observe { tab: Some(tab), diff: true, ..Observe::default() });
+            match session.run_until_interrupted(&diff.into()).await {
+                Ok(reply) if global.json => replies.push(reply),
+                // The script has closed it.
+                Err(error) if error.code == Code::NoSuchTab => {}
+                outcome => drop(output::print(&outcome, false)),
+            }
+        }
+        replies
+    }
+}
+
+fn with_changes(mut summary: Value, changes: Vec<Reply>) -> Value {
+    if !changes.is_empty() {
+        summary["changes"] = json!(changes);
+    }
+    summary
+}
+
+pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is_quiet: bool) -> Result<u8> {
     let lines = load(file, global.json)?;
+    let mut unshown = Unshown::default();
     let (total, mut replies) = (lines.len(), Vec::new());
     let progress = |text: String| io::stderr().is_terminal().then(|| write!(io::stderr(), "\r\x1b[K{text}"));
-    for (done, ScriptLine { number, global: options, task }) in lines.into_iter().enumerate() {
+    for (done, ScriptLine { number, global: options, mut task }) in lines.into_iter().enumerate() {
         progress(format!("[{}/{total}] line {number}", done + 1));
         session.adopt(&options, global);
-        let outcome = run_line(session, &task).await;
+        let is_silenced = is_quiet && silence(&mut task.request);
+        let mut outcome = run_line(session, &task).await;
+        match (&mut outcome, &task.request) {
+            (Ok(reply), _) if is_silenced && !global.json => unshown.take_in(reply, &options),
+            (Ok(reply), _) if is_silenced => unshown.take_in(&mut reply.clone(), &options),
+            // A script that ends with a look of its own has said what it wants to see.
+            (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Release { .. }) => {
+                unshown.0.retain(|(tab, _)| Some(tab) != reply.tab.as_ref());
+            }
+            _ => {}
+        }
         progress(String::new());
         let outcome = outcome.map_err(|error| script::at_line(number, error));
         let code = if global.json {
@@ -128,6 +195,7 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>) ->
         replies.extend(outcome.ok().filter(|_| global.json));
         if code != 0 {
             let summary = json!({ "verdict": verdict, "error": error, "line": number, "done": done, "total": total, "steps": replies });
+            let summary = with_changes(summary, unshown.show(session, global).await);
             let _ = if global.json {
                 writeln!(io::stdout(), "{summary}")
             } else {
@@ -136,8 +204,10 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>) ->
             return Ok(code);
         }
     }
+    let changes = unshown.show(session, global).await;
     let summary = if global.json {
-        json!({ "verdict": Verdict::Succeeded, "done": total, "total": total, "steps": replies }).to_string()
+        with_changes(json!({ "verdict": Verdict::Succeeded, "done": total, "total": total, "steps": replies }), changes)
+            .to_string()
     } else {
         format!("succeeded: {total} of {total} steps done")
     };

@@ -52,7 +52,9 @@ async fn run(Cli { global, command }: Cli) -> Result<u8> {
                 task.expect_verdict,
             ));
         }
-        Command::Batch { file } => return batch::run(&mut Session::new(&global)?, &global, file.as_deref()).await,
+        Command::Batch { file, quiet } => {
+            return batch::run(&mut Session::new(&global)?, &global, file.as_deref(), quiet).await;
+        }
         Command::Mcp { secrets } => return mcp::serve(global, &secrets).await.map(|()| 0),
         Command::Completions(completions) => return completions.write(Cli::command()).map(|()| 0),
         Command::History { filter, batch } => {

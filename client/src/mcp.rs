@@ -27,7 +27,8 @@ const INSTRUCTIONS: &str = "Works in the user's own browser. open or observe a p
 const CLIENTS_PATIENCE: Duration = Duration::from_secs(55);
 
 /// Each tool's arguments that its request has under `options`.
-const OPTIONS: [(&str, &str); 3] = [("open", "wake"), ("navigate", "wake"), ("navigate", "dialog")];
+const OPTIONS: [(&str, &str); 5] =
+    [("open", "wake"), ("open", "quiet"), ("navigate", "wake"), ("navigate", "dialog"), ("navigate", "quiet")];
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -47,6 +48,9 @@ struct Act {
     dialog: Option<DialogAnswer>,
     /// Succeed only once this text appears
     expect_text: Option<String>,
+    /// Only the verdict; the next reply has the changes
+    #[serde(default)]
+    quiet: bool,
 }
 
 #[derive(JsonSchema)]
@@ -146,8 +150,9 @@ fn request(name: &str, mut arguments: JsonObject) -> serde_json::Result<Request>
             json!({ "method": if name == "browsers" { "status" } else { name }, "params": arguments }),
         );
     }
-    let Act { tab, state, mut steps, trusted, wake, dialog, expect_text } = serde_json::from_value(arguments.into())?;
-    let options = Options { state, trusted, wake, dialog, expect_text, budget: None };
+    let Act { tab, state, mut steps, trusted, wake, dialog, expect_text, quiet } =
+        serde_json::from_value(arguments.into())?;
+    let options = Options { state, trusted, wake, dialog, expect_text, quiet, budget: None };
     Ok(if steps.len() == 1 {
         Request::Input { tab, step: Box::new(steps.remove(0)), options }
     } else {

@@ -26,6 +26,8 @@ const TABLE = {
   endHandover: [{}, OK, OK, STOP],
   readPage: [{ options: {} }, OK, NO, STOP],
   query: [{ doc: DOC, selector: 'a' }, OK, NO, STOP],
+  inside: [{ doc: DOC, id: 1 }, OK, NO, STOP],
+  detached: [{ doc: DOC, ids: [1] }, OK, NO, STOP],
   shot: [{ options: { max: 80, marks: [] } }, OK, NO, STOP],
   open: [{ url: ORIGIN }, NO, NO, STOP],
   navigate: [{ url: ORIGIN }, NO, NO, STOP],

@@ -7,6 +7,8 @@ interface PageCalls {
     result: Omit<Link.DocReport, 'doc' | 'owner'> & { frames: FrameElement[]; hidden: boolean };
   };
   query: { args: { selector: string }; result: Link.Matches };
+  inside: { args: { id: number }; result: Link.Ids };
+  detached: { args: { ids: number[] }; result: Link.Ids };
   scrollPosition: { args: None; result: { scrollX: number; scrollY: number } };
   /** Gives a page that has just been shown or woken time to draw. A hidden one answers at once. */
   awaitFrames: { args: None; result: { hidden: boolean } };

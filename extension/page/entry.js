@@ -113,6 +113,8 @@ Bridge.call = (() => {
       };
     },
     query: ({ selector }) => ({ matches: query.matches(selector) }),
+    inside: ({ id }) => ({ ids: query.inside(dom.living(id)) }),
+    detached: ({ ids }) => ({ ids: ids.filter(query.isDetached) }),
     scrollPosition: () => ({ scrollX, scrollY }),
     async awaitFrames() {
       await dom.nextFrame().then(dom.nextFrame);

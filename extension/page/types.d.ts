@@ -1,12 +1,14 @@
 // Shapes that the page scripts share. Nothing here runs.
 
 type Attributes = Record<string, string | undefined>;
+type Outline = InstanceType<typeof Bridge.Outline>;
 type Place = InstanceType<typeof Bridge.Place>;
 type ReadCache = InstanceType<typeof Bridge.ReadCache>;
 /** The properties that read/read-cache.js notes. */
 type Style = Pick<
   CSSStyleDeclaration,
   | 'backgroundClip'
+  | 'backgroundColor'
   | 'content'
   | 'contentVisibility'
   | 'cursor'
@@ -19,10 +21,12 @@ type Style = Pick<
   | 'pointerEvents'
   | 'position'
   | 'scale'
+  | 'textDecorationLine'
   | 'textShadow'
   | 'transform'
   | 'transitionDuration'
   | 'transitionProperty'
+  | 'verticalAlign'
   | 'visibility'
   | 'webkitTextFillColor'
   | 'webkitTextStrokeWidth'
@@ -86,7 +90,6 @@ interface Opened {
   /** Where its own rows, and its own spoken text, begin. */
   index: number;
   from: number;
-  attributes: Attributes;
   names: boolean;
 }
 

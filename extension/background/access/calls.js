@@ -1,6 +1,6 @@
 // Generated from host/src/link by install-scripts/generate.sh.
 
-export const LINK_VERSION = 6;
+export const LINK_VERSION = 7;
 
 /** @type {Link.Permission[]} */
 export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script', 'propose', 'reveal'];
@@ -22,6 +22,8 @@ export const CALLS = {
   endHandover: { needs: [{ on: 'tab' }] },
   readPage: { needs: [{ on: 'page', permission: 'read' }] },
   query: { needs: [{ on: 'document', permission: 'read' }] },
+  inside: { needs: [{ on: 'document', permission: 'read' }] },
+  detached: { needs: [{ on: 'document', permission: 'read' }] },
   shot: { needs: [{ on: 'page', permission: 'read' }] },
   open: { needs: [{ on: 'url', permission: 'act' }], sendsInput: true },
   navigate: { needs: [{ on: 'url', permission: 'act' }, { on: 'openedPage', permission: 'act' }], sendsInput: true, disturbs: true },
@@ -63,14 +65,14 @@ export const SHAPES = {
   request: { fields: { permissions: 'structural' } },
   tabs: { fields: { tabs: { fields: { tab: 'structural', name: 'structural' } }, names: 'structural' } },
   renewHandover: { fields: { answer: 'structural' } },
-  readPage: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
+  readPage: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
   shot: { fields: { mime: 'structural', data: 'structural' } },
   open: { fields: { tab: 'structural' } },
-  beginAction: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
+  beginAction: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
   prepare: { fields: { before: { fields: { kind: 'structural' } }, plain: 'structural' } },
   sendInput: { fields: { result: { fields: { files: 'structural' } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
   readLog: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } },
-  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } }, slide: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
+  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } }, slide: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
   console: { fields: { entries: { fields: { level: 'structural' } } } },
   network: { fields: { entries: { fields: { kind: 'structural' } } } },
   eval: { fields: { value: 'untyped' } },

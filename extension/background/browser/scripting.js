@@ -30,6 +30,8 @@ import { describe, wasLed } from './tabs.js';
 const NEEDS = {
   read: 'read',
   query: 'read',
+  inside: 'read',
+  detached: 'read',
   scrollPosition: 'read',
   awaitFrames: 'read',
   activation: 'read',

@@ -21,6 +21,8 @@ export const readOperations = {
   readPage,
 
   query: ({ doc, selector }, job) => callPage(doc, 'query', { selector }, job),
+  inside: ({ doc, id }, job) => callPage(doc, 'inside', { id }, job),
+  detached: ({ doc, ids }, job) => callPage(doc, 'detached', { ids }, job),
 
   async shot({ tab, state, options }, job) {
     // An unreadable tab is refused before the debugger is attached for it.

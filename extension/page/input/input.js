@@ -23,7 +23,7 @@ Bridge.input = (() => {
     if (!whole) throw new dom.Refusal('not_visible', 'is outside the viewport');
     const part = words ? Bridge.words.find(whole, words) : undefined;
     const named = part && whole instanceof Text ? part.text : whole;
-    const verb = /** @type {Verb<Link.Gesture>} */ (Bridge.verbs[input.gesture.kind]);
+    const verb = Bridge.playback.verbFor(input) ?? /** @type {Verb<Link.Gesture>} */ (Bridge.verbs[input.gesture.kind]);
     const node = verb.resolve(named, input, input.gesture);
     const element = dom.elementOf(node);
     if (!id || verb.needsPoint?.(element) === false) return { verb, node, element };

@@ -90,6 +90,12 @@ Bridge.dom = (() => {
   /** @type {(outer: Node, inner: Node | null) => boolean} */
   const contains = (outer, inner) => outer === inner || lineage(inner).some((element) => element === outer);
 
+  /** @type {(element: Element) => string | undefined} */
+  const firstClass = (element) => attribute(element, 'class')?.split(' ', 1)[0];
+  /** Whether another element has this one's tag and first class. @type {(element: Element, other: Element | null) => boolean} */
+  const isAlike = (element, other) =>
+    other !== null && tag(other) === tag(element) && firstClass(other) === firstClass(element);
+
   /** @type {(pick: (root: Document | ShadowRoot) => Element | null) => Element | null} */
   function innermost(pick) {
     let found = pick(document);
@@ -159,9 +165,13 @@ Bridge.dom = (() => {
   /** @type {(id: number) => Node | undefined} */
   const byId = (id) => nodes.get(id)?.deref();
 
+  /** @type {WeakMap<Node, Element>} The element that a node of our own stands for a part of. */
+  const standsFor = new WeakMap();
+
   /** @type {(id: number) => Node} */
   function living(id) {
-    const node = byId(id);
+    const own = byId(id);
+    const node = own && (standsFor.get(own) ?? own);
     if (!node?.isConnected) throw new Refusal('stale_ref', 'is no longer on the page');
     return node;
   }
@@ -220,6 +230,8 @@ Bridge.dom = (() => {
     idOf,
     byId,
     living,
+    standsFor,
+    isAlike,
     elementOf,
     rangeOf,
     nextTask,

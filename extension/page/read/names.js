@@ -156,7 +156,12 @@ Bridge.names = (() => {
             .split(/[/#]/)
             .pop()
             ?.replace(/\.\w+$/, '');
-      return [file, ...['data-icon', 'data-testid', 'name', 'class', 'id'].map((name) => attribute(part, name))];
+      return [
+        file,
+        ...['data-icon', 'data-command', 'data-action', 'data-testid', 'name', 'class', 'id'].map((name) =>
+          attribute(part, name),
+        ),
+      ];
     });
     return found.filter(Boolean).join(' ').slice(0, 300);
   }

@@ -4,6 +4,9 @@ Bridge.Outline = class {
   static STARTS_BLOCK = 2;
   static REPEATED = 4;
   static CLICKABLE = 8;
+  static FLOATS = 16;
+  /** Stands on both sides of struck-out text. It is no character, so a page's own tildes stay its own. */
+  static STRUCK = '\ufdd0';
   static MOST_NODES = 200_000;
   static MOST_TEXT = 1 << 20;
   static MOST_TEXT_IN_ALL = 8 << 20;
@@ -18,6 +21,10 @@ Bridge.Outline = class {
   naming = 0;
   /** @type {string | undefined} Which limit cut the page short. */
   cut;
+  /** How many texts have been added. */
+  texts = 0;
+  /** The flags that each new row gets. */
+  inherited = 0;
   #characters = 0;
   #startsBlock = true;
   /** @type {{ row: Row, nodes: Node[], verbatim: boolean } | null} */
@@ -33,7 +40,13 @@ Bridge.Outline = class {
   /** @param {Node} node @param {number} depth @param {string} role @param {string} name @param {number} flags */
   #push(node, depth, role, name, flags) {
     /** @type {Row} */
-    const row = { node, depth, role, name, flags: flags | (this.#startsBlock ? Bridge.Outline.STARTS_BLOCK : 0) };
+    const row = {
+      node,
+      depth,
+      role,
+      name,
+      flags: flags | this.inherited | (this.#startsBlock ? Bridge.Outline.STARTS_BLOCK : 0),
+    };
     this.#startsBlock = false;
     this.rows.push(row);
     return row;
@@ -48,11 +61,31 @@ Bridge.Outline = class {
   /** @param {Node} node @param {string} text @param {number} depth @param {boolean} inView @param {boolean} verbatim */
   text(node, text, depth, inView, verbatim) {
     if (this.naming) this.spoken.push(text);
+    this.texts++;
     this.#characters += Math.min(text.length, Bridge.Outline.MOST_TEXT);
     this.#run ??= { row: this.#push(node, depth, '', this.#gap ? ' ' : '', 0), nodes: [], verbatim };
     this.#run.row.name += text;
     this.#run.row.flags |= inView ? Bridge.Outline.IN_VIEW : 0;
     this.#run.nodes.push(node);
+  }
+
+  /** Puts a row around those from this place on. @param {Node} node @param {number} first */
+  wrap(node, first) {
+    this.endRun();
+    const { depth, flags } = this.rows[first];
+    for (const row of this.rows.slice(first)) row.depth++;
+    this.rows.splice(first, 0, {
+      node,
+      depth,
+      role: 'generic',
+      name: '',
+      flags: flags & ~Bridge.Outline.REPEATED & ~Bridge.Outline.CLICKABLE,
+    });
+  }
+
+  /** The last character of the text that is being written. */
+  get lastCharacter() {
+    return this.#run?.row.name.at(-1) ?? '';
   }
 
   space() {
@@ -86,6 +119,13 @@ Bridge.Outline = class {
     }
   }
 
+  /** Marks may split a secret, so a text that has one loses them. @param {string} text */
+  static masked(text) {
+    const unmarked = text.includes(Bridge.Outline.STRUCK) ? text.replaceAll(Bridge.Outline.STRUCK, '') : text;
+    const clean = Bridge.secrets.mask(unmarked);
+    return clean === unmarked ? text : clean;
+  }
+
   /** @param {Set<Node>} masked */
   #maskSpelledOut(masked) {
     const { isPiece, isSpelledOut } = Bridge.secrets;
@@ -111,7 +151,7 @@ Bridge.Outline = class {
     this.endRun();
     this.#maskSpelledOut(masked);
     const tuples = this.rows.map(({ node, depth, role, name, flags, extra }) => {
-      const clean = Bridge.secrets.mask(name);
+      const clean = Bridge.Outline.masked(name);
       if (clean !== name) for (const part of Bridge.Outline.joined.get(node) ?? [node]) masked.add(part);
       if (name === Bridge.masker.MASK || extra?.secret || extra?.value?.includes(Bridge.masker.MASK)) masked.add(node);
       const id = Bridge.dom.idOf(node);

@@ -26,6 +26,17 @@ Bridge.Place = class {
     /** @type {boolean} */ this.disabled = outer?.disabled === true;
     /** @type {boolean} */ this.verbatim = outer?.verbatim === true;
     /** @type {boolean} */ this.faded = outer?.faded === true;
+    /** @type {boolean} */ this.struck = outer?.struck === true;
+    /** @type {boolean} It is in a layer over the page. */ this.floats = outer?.floats === true;
+    /** @type {boolean} It is a row of a list or a table, or in one. */ this.inRow = outer?.inRow === true;
+    /** A sibling has its tag and class. */
+    this.repeated = false;
+    this.scrolls = false;
+    this.isBlock = false;
+    /** @type {Attributes} */ this.attributes = {};
+    /** How many rows and texts there were before its own. */
+    this.firstRow = 0;
+    this.firstText = 0;
     this.visible = true;
     this.generates = false;
     /** It is in a control, and holds something that is kept from screen readers. */

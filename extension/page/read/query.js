@@ -25,6 +25,19 @@ Bridge.query = (() => {
     return (shown.length ? shown : found).slice(0, 1000).map((element) => dom.lineage(element).map(dom.idOf));
   }
 
+  /** The ids of the last reading's rows inside a node. @type {(outer: Node) => number[]} */
+  const inside = (outer) =>
+    Bridge.rows
+      .nodes()
+      .filter((node) => dom.contains(outer, node))
+      .map(dom.idOf);
+
+  /** @type {(id: number) => boolean} */
+  function isDetached(id) {
+    const node = dom.byId(id);
+    return !node || !(dom.standsFor.get(node) ?? node).isConnected;
+  }
+
   /** @type {(selectors?: Link.CaptchaSelectors | null) => Pick<Link.DocReport, 'widgets' | 'solved'>} */
   function captchas(selectors) {
     if (!selectors) return { widgets: [], solved: false };
@@ -35,5 +48,5 @@ Bridge.query = (() => {
     };
   }
 
-  return { matches, captchas };
+  return { matches, inside, isDetached, captchas };
 })();

@@ -2,7 +2,7 @@
 // mutated and each of these reads the same again, a new walk would give the same rows, and takes several times longer.
 Bridge.ReadCache = (() => {
   const PROPERTIES =
-    'backgroundClip content contentVisibility cursor display fontSize opacity overflow overflowX overflowY pointerEvents position scale textShadow transform transitionDuration transitionProperty visibility webkitTextFillColor webkitTextStrokeWidth';
+    'backgroundClip backgroundColor content contentVisibility cursor display fontSize opacity overflow overflowX overflowY pointerEvents position scale textDecorationLine textShadow transform transitionDuration transitionProperty verticalAlign visibility webkitTextFillColor webkitTextStrokeWidth';
 
   /** A computed style that notes what is read of it. */
   class NotedStyle {

@@ -11,6 +11,7 @@ Bridge.sheets = (() => {
    * @property {string[]} pointer
    * @property {string[]} hoverPointer
    * @property {string[]} revealed
+   * @property {string[]} striking
    * @property {string[]} focused The selectors, and the rules, that show or hide something by the focus and by the pointer.
    * @property {{ selector: string, declarations: string }[]} hovered
    * @property {[CSSRuleList, number, CSSRule | undefined][]} lists The rule lists as they were, to notice edits.
@@ -68,6 +69,7 @@ Bridge.sheets = (() => {
     digest.scales ||= style.scale !== '' || /scale|matrix|var/.test(style.transform) || style.animationName !== '';
     digest.restylesLines ||= selectors.includes(':first-line');
     digest.obscures ||= OBSCURING.test(style.cssText);
+    if (style.textDecorationLine.includes('line-through')) digest.striking.push(selectors);
     const generates = GENERATED.test(selectors) && !/^(""|none|normal|" ")?$/.test(style.content);
     const points = style.cursor === 'pointer';
     const reveals = selectors.includes(':hover') && Number.parseFloat(style.opacity) > 0;
@@ -117,6 +119,7 @@ Bridge.sheets = (() => {
       pointer: [],
       hoverPointer: [],
       revealed: [],
+      striking: [],
       focused: [],
       hovered: [],
       lists: [],
@@ -178,6 +181,7 @@ Bridge.sheets = (() => {
     /** @type {Set<Element>} */ generating = new Set();
     /** @type {Set<Element>} */ hoverPointer = new Set();
     /** @type {Set<Element>} */ revealed = new Set();
+    /** @type {Set<Element>} */ striking = new Set();
     /** @type {Set<Set<string>>} */ #classSets = new Set();
     /** @type {Map<string, boolean>} */ #classLists = new Map();
     /** @type {Map<Node, string>} */ #pointerRules = new Map();
@@ -192,8 +196,9 @@ Bridge.sheets = (() => {
       for (const { generatingClasses } of found) if (generatingClasses.size) this.#classSets.add(generatingClasses);
       this.#classLists.clear();
       collect(root, ['[style*=scale]', '[style*=matrix]'], this.#scaledInline);
+      collect(root, ['[style*=line-through]'], this.striking);
       this.#scales ||= this.opaque || found.some((digest) => digest.scales);
-      for (const kind of /** @type {const} */ (['generating', 'hoverPointer', 'revealed'])) {
+      for (const kind of /** @type {const} */ (['generating', 'hoverPointer', 'revealed', 'striking'])) {
         collect(
           root,
           found.flatMap((digest) => digest[kind]),
@@ -217,12 +222,19 @@ Bridge.sheets = (() => {
         ...this.hoverPointer,
         0,
         ...this.revealed,
+        0,
+        ...this.striking,
       ];
     }
 
     /** Reading a transform is costly, and most pages scale nothing. @param {Element} element */
     mayScale(element) {
       return this.#scales || this.#scaledInline.has(element);
+    }
+
+    /** @param {Element} element */
+    mayStrike(element) {
+      return this.opaque || this.striking.has(element);
     }
 
     /** Each is another object once its sheet has changed. */

@@ -1,10 +1,9 @@
 // One pass over the flat tree that reports what is there. The host decides what to show of it.
 // Anything but nodes, text and attributes must be read through the read cache.
 Bridge.Walk = (() => {
-  const { dom, names, roles, visibility, states, Outline, Place } = Bridge;
+  const { dom, cues, layout, names, naming, roles, visibility, states, Outline, Place } = Bridge;
+  const { LONGEST_NAME, LONGEST_CLICKABLE_NAME, UNNAMED } = naming;
   const DEEPEST = 60;
-  const LONGEST_NAME = 1000;
-  const LONGEST_CLICKABLE_NAME = 80;
   const SKIPPED = new Set(
     'script style noscript template head title defs desc metadata option optgroup datalist symbol'.split(' '),
   );
@@ -12,11 +11,10 @@ Bridge.Walk = (() => {
     'input textarea select img iframe frame embed fencedframe video audio progress meter'.split(' '),
   );
   const INVITING_CURSOR = /pointer$|^(grab|move|crosshair)$/;
-  /** What is inside these does not belong to the name of the item that holds them. */
-  const SUBMENUS = new Set(['group', 'menu', 'listbox', 'dialog', 'tooltip']);
   /** Their roles say whether they are rows, or they only group or wrap. */
   const NEVER_ROWS = new Set('form tbody li tr td th ul ol h1 h2 h3 h4 h5 h6'.split(' '));
-  const UNNAMED = new Set(['row', 'cell', 'gridcell', 'columnheader', 'rowheader', 'listitem', 'code']);
+  /** These say what a class could only hint at. */
+  const TOLD = /checked|selected|pressed|current/;
 
   /** Where a form is sent, for its submit buttons, or for its text fields if it has none. @type {(element: Element) => string | undefined} */
   function actionOf(element) {
@@ -32,18 +30,11 @@ Bridge.Walk = (() => {
     return setting('action') ? URL.parse(setting('action'), document.baseURI)?.href : document.URL;
   }
 
-  /** @type {(element: Element) => string | undefined} */
-  const firstClass = (element) => dom.attribute(element, 'class')?.split(' ', 1)[0];
-
-  /** @type {(element: Element, tag: string, other: Element | null) => boolean} */
-  const isAlike = (element, tag, other) =>
-    other !== null && dom.tag(other) === tag && firstClass(other) === firstClass(element);
-
   /** @type {(element: Element, tag: string) => boolean} */
   const isRepeated = (element, tag) =>
     !NEVER_ROWS.has(tag) &&
     element.firstElementChild !== null &&
-    (isAlike(element, tag, element.nextElementSibling) || isAlike(element, tag, element.previousElementSibling));
+    (dom.isAlike(element, element.nextElementSibling) || dom.isAlike(element, element.previousElementSibling));
 
   /** @type {(element: Element, tag: string, reading: Reading) => Node[]} */
   function withOwned(element, tag, reading) {
@@ -59,6 +50,8 @@ Bridge.Walk = (() => {
     frames = [];
     /** @type {Element | undefined} The editor that draws the text of the latest textarea. */
     #drawnEditor;
+    /** @type {Element[]} */
+    #overlays = [];
 
     /** @param {PageCalls['read']['args']} options */
     constructor(options) {
@@ -77,6 +70,7 @@ Bridge.Walk = (() => {
       let place = new Place(null, top, this.cache.styleOf(top), 'inline', this.cache);
       place.listed = [top];
       place.onScreen = !!this.options.viewport;
+      if (place.onScreen) this.#overlays = this.cache.probe(layout.overlays);
       while (place) {
         const node = place.next();
         if (node === null || this.outline.full) {
@@ -106,7 +100,8 @@ Bridge.Walk = (() => {
       if (!place.legible && !this.survey.substitutes.has(node)) return;
       // Text that ends up in a name needs no place of its own.
       const inView = place.onScreen && (this.outline.naming ? place.inView : visibility.isTextInView(node, place));
-      this.outline.text(node, text, place.depth, inView, place.verbatim);
+      const marked = place.verbatim ? text : cues.marked(text, place, this.outline);
+      this.outline.text(node, marked, place.depth, inView, place.verbatim);
     }
 
     /**
@@ -135,6 +130,7 @@ Bridge.Walk = (() => {
       )
         return false;
       if (style.opacity !== '1' || style.visibility !== 'visible') return false;
+      if (outer.struck || cues.isStruck(link, 'a', style, reading) || cues.looksOf(link).length) return false;
       outline.element(link, outer.depth, 'link', name, 0);
       return true;
     }
@@ -160,6 +156,10 @@ Bridge.Walk = (() => {
       const attributes = roles.attributesOf(element);
       if (attributes['aria-hidden'] === 'true' || 'inert' in attributes) {
         outer.hidesText = outer.inControl;
+        const mayBeIcon =
+          !outer.inControl && !outer.collapsed && (outer.inRow || attributes.title) && !element.textContent.trim();
+        if (mayBeIcon && style.visibility === 'visible' && style.opacity !== '0')
+          cues.addIcon(Object.assign(new Place(outer, element, style, display, cache), { attributes }), outline);
         return null;
       }
       if (this.survey.omitted.size && this.survey.leavesOut(element)) return null;
@@ -177,7 +177,9 @@ Bridge.Walk = (() => {
       }
       place.visible = style.visibility === 'visible' || !!standIn;
       const hasBox = display !== 'inline' && display !== 'contents';
-      const isBlock = hasBox && !display.startsWith('inline') && !display.startsWith('ruby');
+      // The `div`s side by side in a row are its cells.
+      const isBlock =
+        hasBox && (!display.startsWith('inline') || (outer.repeated && tag === 'div')) && !display.startsWith('ruby');
       if (hasBox && reading.sheets.mayScale(element) && visibility.isScaledToNothing(style)) return this.#omit(element);
       if (hasBox && (place.clipped || (this.options.viewport && !place.onScreen)))
         visibility.leaveParent(place, !!this.options.viewport);
@@ -186,6 +188,10 @@ Bridge.Walk = (() => {
       if (isBlock && place.onScreen) visibility.noteOffScreen(place, bounds);
       if (isBlock && !place.verbatim) outline.endBlock();
       else if (hasBox && !place.verbatim) outline.space();
+      [place.attributes, place.scrolls, place.isBlock] = [attributes, scrolls, isBlock];
+      [place.firstRow, place.firstText] = [outline.rows.length, outline.texts];
+      place.struck ||= cues.isStruck(element, tag, style, reading);
+      place.floats ||= this.#overlays.includes(element);
       if (tag === 'pre') place.verbatim = true;
       if (attributes['aria-disabled'] === 'true') place.disabled = true;
 
@@ -196,11 +202,14 @@ Bridge.Walk = (() => {
       const isControl = roles.CONTROLS.has(role);
       const clickable = !isControl && this.#isClickable(element, tag, attributes, place, scrolls);
       const repeated = isBlock && !place.inControl && !isControl && isRepeated(element, tag);
+      place.repeated = repeated || (role === 'listitem' && !place.inControl);
+      place.inRow ||= place.repeated || role === 'row';
       // A canvas-like area is not named by what is drawn on it, so its ref outlasts the drawing.
       const isDrawingArea = clickable && place.cursor === 'crosshair' && element.childElementCount > 0;
       if (!role && clickable) role = isDrawingArea ? 'group' : 'clickable';
       if (!role) role = this.#unspecified(tag, attributes, scrolls, repeated, place);
       if (role === 'textbox' && tag === 'input' && cache.probe((now) => visibility.isDecoy(element, now))) return null;
+      outline.inherited = place.floats ? Outline.FLOATS : 0;
       if (role && place.visible && (!place.collapsed || standIn)) {
         place.inView = place.onScreen && visibility.overlaps(standIn ? cache.box(standIn) : place.box(), bounds);
         const flags =
@@ -277,11 +286,18 @@ Bridge.Walk = (() => {
         row,
         index: outline.rows.length,
         from: outline.spoken.length,
-        attributes,
         names: roles.NAMED_BY_CONTENT.has(role),
       };
       if (place.opened.names) outline.naming++;
       place.depth = Math.min(place.depth + 1, DEEPEST);
+      const mayHaveLooks =
+        flags & (Outline.CLICKABLE | Outline.REPEATED) ||
+        role === 'row' ||
+        role === 'listitem' ||
+        roles.CONTROLS.has(role);
+      const looks = mayHaveLooks && tag !== 'input' ? cues.looksOf(element) : [];
+      const isTold = looks.length && Object.keys(attributes).some((name) => TOLD.test(name));
+      if (looks.length && !isTold && !states.takesText(element)) row.extra = { looks };
       if (role === 'generic') return;
       // Most nodes are plain links and list items, with nothing more to report.
       const isOrdinary =
@@ -317,7 +333,8 @@ Bridge.Walk = (() => {
       if (action) extra.href = Bridge.secrets.maskAddress(action.slice(0, 2000));
       if (tag === 'ol') extra.level = Math.max(/** @type {HTMLOListElement} */ (element).start, 1);
       if (role === 'iframe') this.frames.push(element);
-      if (Object.keys(extra).length) row.extra = extra;
+      if (Object.keys(extra).length) row.extra = { ...row.extra, ...extra };
+      if (element instanceof HTMLMediaElement && element.controls) Bridge.media.addControls(element, place, outline);
       if (element instanceof HTMLSelectElement) this.#options(element, place.depth, flags & Outline.IN_VIEW);
     }
 
@@ -339,68 +356,33 @@ Bridge.Walk = (() => {
       const { outline } = this;
       if (place.generates) this.#generated('::after', place);
       if (place.opened) {
-        const { row, attributes } = place.opened;
+        const [{ row }, { attributes }] = [place.opened, place];
         const mayDiffer = row.name !== '' || place.hidesText;
-        this.#close(place.element, place.opened);
+        naming.close(place, place.opened, outline);
+        if ((place.scrolls || attributes['aria-rowcount']) && layout.isVirtualized(place, outline))
+          row.extra = { ...row.extra, virtualized: true };
         const shows =
           mayDiffer && roles.CONTROLS.has(row.role) && names.otherWords(place.element, row, attributes, this.reading);
         if (shows) row.extra = { ...row.extra, shows };
-      }
+      } else if (place.visible && !place.inControl && !place.collapsed && !place.faded && !place.verbatim)
+        this.#addUnsaid(place);
+      outline.inherited = place.outer?.floats ? Outline.FLOATS : 0;
       if (place.hidesText && place.outer?.inControl) place.outer.hidesText = true;
       const { display } = place;
       if (display === 'inline' || display === 'contents' || display.startsWith('ruby')) return;
       if (place.verbatim && dom.tag(place.element) !== 'pre') {
         if (display === 'block' && !place.element.textContent?.endsWith('\n')) this.#text(place.element, '\n', place);
-      } else if (display.startsWith('inline')) outline.space();
+      } else if (display.startsWith('inline') && !place.isBlock) outline.space();
       else outline.endBlock();
     }
 
-    /**
-     * Names an element by its content where its role allows, and drops the rows that the name now stands for.
-     * @type {(element: Element, opened: Opened) => void}
-     */
-    #close(element, { row, index, from, attributes, names: namesByContent }) {
+    /** What an element with no role says by its looks or its place. @type {(place: Place) => void} */
+    #addUnsaid(place) {
       const { outline } = this;
-      outline.endRun();
-      const wasGiven = row.name !== '';
-      if (namesByContent) {
-        outline.naming--;
-        const only = outline.rows.length === index + 1 && outline.naming === 0 && !wasGiven && outline.rows[index];
-        if (only && only.role === '' && only.name.length <= LONGEST_CLICKABLE_NAME && only.name.trim()) {
-          // The usual case: a control around one short text. The name is masked with all others.
-          row.name = only.extra ? names.tidy(only.name) : only.name.trim();
-          outline.rows.length = index;
-          outline.spoken.length = 0;
-          return;
-        }
-        const longest = row.role === 'clickable' ? LONGEST_CLICKABLE_NAME : LONGEST_NAME;
-        const content = wasGiven ? '' : Bridge.secrets.mask(names.tidy(outline.spoken.slice(from).join('')));
-        const inner = outline.rows.slice(index, index + 40);
-        const fits = content.length <= longest && inner.length < 40;
-        if (content)
-          row.name = fits
-            ? content
-            : names.tidy(inner.find((other) => other.name.trim())?.name ?? content).slice(0, longest);
-        const isSaid = (/** @type {Row} */ other) =>
-          (other.role === '' || other.role === 'img') && !(other.flags & Outline.CLICKABLE);
-        if (!wasGiven && fits && !content.includes(Bridge.masker.MASK) && inner.every(isSaid))
-          outline.rows.length = index;
-      }
-      if (!row.name && row.role !== 'generic' && !UNNAMED.has(row.role)) {
-        row.name = this.survey.name(element, names.lastResort(attributes), () => []);
-        const needsHint = roles.CONTROLS.has(row.role) || row.flags & Outline.CLICKABLE;
-        // An empty link to itself is only a place to jump to.
-        const isAnchor =
-          !row.name &&
-          row.role === 'link' &&
-          !element.childElementCount &&
-          dom.attribute(element, 'href') === `#${element.id || attributes.name}`;
-        if (isAnchor) outline.rows.length = index - 1;
-        else if (!row.name && needsHint) row.extra = { ...row.extra, clues: names.clues(element) };
-      }
-      const speaksItsName = row.name && (wasGiven || outline.spoken.length === from);
-      if (!outline.naming || speaksItsName || SUBMENUS.has(row.role)) outline.spoken.length = outline.naming ? from : 0;
-      if (outline.naming && speaksItsName && !SUBMENUS.has(row.role)) outline.spoken.push(` ${row.name} `);
+      const isEmpty = outline.rows.length === place.firstRow && outline.texts === place.firstText;
+      if (isEmpty && !cues.addIcon(place, outline)) layout.addEmptyCell(place, outline);
+      if (!isEmpty && place.attributes.title) cues.addTitle(place, outline);
+      if (!isEmpty && place.isBlock && !outline.naming) layout.addSmallBlock(place, outline);
     }
   }
 

@@ -177,6 +177,10 @@ pub struct Wait {
     #[arg(long)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub wake: bool,
+    /// Do not show what changed
+    #[arg(long, short)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub quiet: bool,
 }
 
 /// Ask the user, in the browser, for access to a site, and wait for the answer.
@@ -225,6 +229,10 @@ pub struct Options {
     #[arg(long, value_name = "BYTES")]
     #[serde(skip_serializing_if = "is_default")]
     pub budget: Option<usize>,
+    /// Give only the verdict; the next reply, or observe --diff, has the changes
+    #[arg(long, short)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub quiet: bool,
 }
 
 impl Options {

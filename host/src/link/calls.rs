@@ -132,6 +132,10 @@ calls! {
     /// Reads every granted document of a tab. A hidden one is shown if it can be, or woken if `wake` or a setting says so.
     ReadPage { tab: String, options: ReadOptions, wake: bool } -> Reading, needs [Page(Read)];
     Query { tab: String, doc: u64, selector: String } -> Matches, needs [Document(Read)];
+    /// The nodes of the last reading that lie inside an element.
+    Inside { tab: String, doc: u64, id: u32 } -> Ids, needs [Document(Read)];
+    /// Those of these nodes that have left their document.
+    Detached { tab: String, doc: u64, ids: Vec<u32> } -> Ids, needs [Document(Read)];
     Shot { tab: String, options: ShotOptions } -> Screenshot, needs [Page(Read)];
 
     Open { url: String, name: Option<String>, embedded: bool, action: u32, accept_dialogs: bool } -> Opened, needs [Url(Act)], SendsInput;

@@ -152,6 +152,12 @@ pub struct Matches {
 
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Ids {
+    pub ids: Vec<u32>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Screenshot {
     #[schemars(extend("structural" = true))]
     mime: String,

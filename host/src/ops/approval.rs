@@ -41,12 +41,8 @@ async fn resume(job: &Job, tab: &std::sync::Arc<Tab>) -> Result<Option<Reply>> {
     }
     let (turn, parked) = job.resume_turn(tab.clone()).await?;
     Ok(match parked {
-        Some(Parked { paused: Paused::Load(load), budget, .. }) => {
-            Some(navigate::arrive(job, turn, *load, budget).await?)
-        }
-        Some(Parked { paused: Paused::Steps(run), budget, .. }) => {
-            Some(perform::carry_on(job, turn, *run, budget).await?)
-        }
+        Some(Parked { paused: Paused::Load(load), form, .. }) => Some(navigate::arrive(job, turn, *load, form).await?),
+        Some(Parked { paused: Paused::Steps(run), form, .. }) => Some(perform::carry_on(job, turn, *run, form).await?),
         None => None,
     })
 }

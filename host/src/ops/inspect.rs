@@ -6,7 +6,7 @@ use bridge_protocol::{
 };
 use serde_json::Value;
 
-use super::{job::Job, report};
+use super::{form, job::Job};
 use crate::{
     link::{
         calls,
@@ -31,7 +31,7 @@ fn newest<T>(entries: &mut Vec<T>, budget: Option<usize>, line: impl Fn(&T) -> S
 }
 
 pub async fn console(job: &Job, console: &Console) -> Result<Reply> {
-    let budget = report::budget(false, console.budget)?;
+    let budget = form::budget(false, console.budget)?;
     let tab = job.tab(Some(&console.tab)).await?;
     let log = job.call(calls::Console { tab: tab.id.clone() }).await?;
     let mut entries: Vec<_> = log.entries.into_iter().map(Message::from).collect();
@@ -48,7 +48,7 @@ pub async fn console(job: &Job, console: &Console) -> Result<Reply> {
 }
 
 pub async fn network(job: &Job, network: &Network) -> Result<Reply> {
-    let budget = report::budget(false, network.budget)?;
+    let budget = form::budget(false, network.budget)?;
     let tab = job.tab(Some(&network.tab)).await?;
     let NetworkLog { entries, began } = job.call(calls::Network { tab: tab.id.clone(), body: network.body }).await?;
     let mut entries: Vec<_> = entries.into_iter().map(Exchange::from).collect();
@@ -87,7 +87,7 @@ pub async fn network(job: &Job, network: &Network) -> Result<Reply> {
 }
 
 pub async fn eval(job: &Job, eval: &Eval) -> Result<Reply> {
-    let budget = report::budget(false, eval.budget)?.unwrap_or(limits::BUDGET);
+    let budget = form::budget(false, eval.budget)?.unwrap_or(limits::BUDGET);
     if eval.script.len() > limits::TEXT {
         return Err(Error::too_large("the script", limits::TEXT));
     }

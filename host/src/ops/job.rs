@@ -19,6 +19,7 @@ use tokio::{
 
 use super::{
     client::Client,
+    form::Form,
     host::Host,
     listing::choose_tab,
     memory::Tab,
@@ -87,9 +88,9 @@ impl Turn<'_> {
     }
 
     /// Ends the turn with its action still open, for `wait --human` to carry on.
-    pub fn park(self, action: u32, paused: Paused, budget: Option<usize>) {
+    pub fn park(self, action: u32, paused: Paused, form: Form) {
         let (agent, since) = (self.job.agent().into(), std::time::Instant::now());
-        self.tab.memory().parked = Some(Parked { agent, since, action, budget, paused });
+        self.tab.memory().parked = Some(Parked { agent, since, action, form, paused });
         self.finish();
     }
 }
@@ -302,9 +303,5 @@ impl Job {
         tab.memory().arrive(&page, nodes);
         self.host.tabs.used(self.agent(), &tab.id, self.host.descriptor.embeds(&tab.id));
         Ok(page)
-    }
-
-    pub async fn look(&self, tab: &Tab, options: ReadOptions) -> Result<Arc<Page>> {
-        Ok(Arc::new(self.read(tab, options).await?.pruned()))
     }
 }

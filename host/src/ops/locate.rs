@@ -1,5 +1,7 @@
 //! Resolving a target against a reading, asking the page where it has to.
 
+use std::{borrow::Cow, collections::HashSet, sync::Arc};
+
 use bridge_protocol::{Advice, Code, Error, Result, Step, Verb, target::Target, text::excerpt};
 
 use super::{job::Job, memory::Tab};
@@ -24,6 +26,7 @@ use crate::{
 
 /// The role of an element that has no line of its own, such as a backdrop or a selector's match.
 const UNLISTED: &str = "element";
+const MOST_IN_A_ROW: usize = 8;
 
 #[derive(Debug, Clone)]
 pub struct Located {
@@ -38,9 +41,15 @@ pub struct Located {
     pub point: Option<Point>,
     /// The ref of an element that the reading no longer has.
     pub missing: Option<u32>,
+    /// What a cut left out, where that is not simply all that follows it.
+    pub members: Option<Arc<[Key]>>,
 }
 
 impl Located {
+    pub fn new(node: Node, mention: String) -> Self {
+        Self { anchor: Anchor::Node(node.key), node, mention, words: None, point: None, missing: None, members: None }
+    }
+
     pub fn spot(&self) -> Spot {
         Spot { id: Some(self.anchor.key().id).filter(|&id| id != 0), words: self.words.clone(), point: self.point }
     }
@@ -54,16 +63,41 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub async fn find(&self, arg: &TargetArg, within: Option<&TargetArg>, nth: Option<usize>) -> Result<Located> {
-        let container = match within {
-            Some(within) => Some(self.find_among(&self.page.nodes, None, within, None).await?),
-            None => None,
+        let Some(within) = within else { return self.find_among(&self.page.nodes, None, arg, nth).await };
+        let container = self.container(within, None).await?;
+        self.find_among(&self.scope(&container).await?, Some(&container), arg, nth).await
+    }
+
+    /// The target of `--in`. Several matches in one row all mean that row.
+    pub async fn container(&self, arg: &TargetArg, nth: Option<usize>) -> Result<Located> {
+        let nodes = &self.page.nodes;
+        let found = resolve::matching(nodes, &arg.target);
+        let is_in_one_row = nth.is_none() && (2..=MOST_IN_A_ROW).contains(&found.len()) && {
+            let rows: HashSet<_> = found.iter().map(|node| resolve::widen_to_row(nodes, node).key).collect();
+            rows.len() == 1
         };
-        let scope = container.as_ref().map(|container| self.scope(container)).transpose()?;
-        self.find_among(scope.unwrap_or(&self.page.nodes), container.as_ref(), arg, nth).await
+        self.find_among(nodes, None, arg, if is_in_one_row { Some(1) } else { nth }).await
+    }
+
+    /// Where keys go that have a container and no target: to the focus if it is there, else to its only field.
+    pub async fn receiver_in(&self, within: &TargetArg, nth: Option<usize>) -> Result<Located> {
+        let container = self.container(within, nth).await?;
+        let scope = self.scope(&container).await?;
+        let fields: Vec<_> = tree::descend(&scope).filter(|node| node.is_field()).collect();
+        let only_field = if let [only] = fields[..] { Some(only) } else { None };
+        let receiver = tree::descend(&scope).filter(|node| node.has_state("focused")).last().or(only_field);
+        Ok(receiver.map_or(container, |node| self.located(node)))
+    }
+
+    /// The lines inside an element that has none of its own, if there are any.
+    pub async fn inside(&self, Key { doc, id }: Key) -> Option<Vec<Node>> {
+        let inside = self.job.call(calls::Inside { tab: self.tab.id.clone(), doc, id }).await.ok()?;
+        let picked = filter::pick(&self.page.nodes, &inside.ids.into_iter().map(|id| Key { doc, id }).collect());
+        Some(picked).filter(|picked| !picked.is_empty())
     }
 
     /// The nodes that `--in` opens.
-    pub fn scope(&self, located: &Located) -> Result<&'a [Node]> {
+    pub async fn scope(&self, located: &Located) -> Result<Cow<'a, [Node]>> {
         let nodes = &self.page.nodes;
         let hidden = || {
             Error::new(
@@ -72,29 +106,25 @@ impl<'a> Locator<'a> {
                 "observe the tab again",
             )
         };
-        match filter::scope(nodes, located.anchor) {
-            Some([only]) if matches!(located.anchor, Anchor::Node(_)) => {
-                Ok(std::slice::from_ref(resolve::widen_to_row(nodes, only)))
+        let scope = match (&located.members, filter::scope(nodes, located.anchor)) {
+            (Some(members), _) => Some(filter::pick(nodes, &members.iter().copied().collect()).into()),
+            (None, Some([only])) if matches!(located.anchor, Anchor::Node(_)) => {
+                Some(std::slice::from_ref(resolve::widen_to_row(nodes, only)).into())
             }
-            Some(scope) => Ok(scope),
-            None => {
-                let error = located.missing.map_or_else(hidden, |number| resolve::stale(number, "is gone or hidden"));
-                Err(self.suggest_replacement(error, located))
-            }
-        }
+            (None, Some(scope)) => Some(scope.into()),
+            (None, None) if located.node.role == UNLISTED => self.inside(located.anchor.key()).await.map(Cow::from),
+            (None, None) => None,
+        };
+        scope.filter(|scope: &Cow<[Node]>| !scope.is_empty()).ok_or_else(|| {
+            let error = located.missing.map_or_else(hidden, |number| resolve::stale(number, "is gone or hidden"));
+            self.suggest_replacement(error, located)
+        })
     }
 
     pub fn located(&self, node: &Node) -> Located {
         let number =
             node.has_ref().then(|| self.tab.memory().namer(self.job.agent()).show(Anchor::Node(node.key), node));
-        Located {
-            anchor: Anchor::Node(node.key),
-            node: node.bare(),
-            mention: line::mention(node, number),
-            words: None,
-            point: None,
-            missing: None,
-        }
+        Located::new(node.bare(), line::mention(node, number))
     }
 
     async fn find_among(
@@ -105,7 +135,11 @@ impl<'a> Locator<'a> {
         nth: Option<usize>,
     ) -> Result<Located> {
         let choose = |found: &[&Node]| {
-            resolve::choose(found, &arg.raw, nth, &mut self.tab.memory().namer(self.job.agent())).map(Node::bare)
+            let chosen = resolve::choose(found, &arg.raw, nth, &mut self.tab.memory().namer(self.job.agent())).cloned();
+            chosen.map_err(|error| match self.page.incomplete().filter(|_| found.is_empty()) {
+                Some(why) => Error { message: format!("{}; {why}", error.message), ..error },
+                None => error,
+            })
         };
         match &arg.target {
             Target::Ref(number) => self.by_ref(*number),
@@ -147,22 +181,11 @@ impl<'a> Locator<'a> {
     pub fn by_ref(&self, number: u32) -> Result<Located> {
         let (sighting, node) = resolve::by_ref(self.page, &self.tab.memory().viewer(self.job.agent()).seen, number)?;
         let missing = (node.is_none() && sighting.role != UNLISTED).then_some(number);
-        let node = node.map_or_else(
-            || {
-                let mut gone = Node::new(sighting.anchor.key(), &sighting.role, sighting.name, Flags::empty());
-                gone.row = sighting.row;
-                gone
-            },
-            Node::bare,
-        );
-        Ok(Located {
-            anchor: sighting.anchor,
-            mention: line::mention(&node, Some(number)),
-            node,
-            words: None,
-            point: None,
-            missing,
-        })
+        let mut gone = Node::new(sighting.anchor.key(), &sighting.role, sighting.name, Flags::empty());
+        gone.row = sighting.row;
+        let node = node.unwrap_or(&gone);
+        let located = Located::new(node.bare(), line::mention(node, Some(number)));
+        Ok(Located { anchor: sighting.anchor, missing, members: sighting.members, ..located })
     }
 
     async fn by_selector(&self, selector: &str, nodes: &[Node], container: Option<&Located>) -> Result<Vec<Node>> {
@@ -176,8 +199,9 @@ impl<'a> Locator<'a> {
                 asked.map_err(|fault| self.explain(fault, &format!("the selector {}", excerpt(selector, 60))))?;
             for lineage in matches {
                 let mut keys = lineage.iter().map(|&id| Key { doc, id });
-                let Some(key) =
-                    keys.clone().next().filter(|_| container.is_none() || keys.any(|key| listed.contains_key(&key)))
+                let is_inside =
+                    |outer: &Located| keys.any(|key| listed.contains_key(&key) || key == outer.anchor.key());
+                let Some(key) = lineage.first().map(|&id| Key { doc, id }).filter(|_| container.is_none_or(is_inside))
                 else {
                     continue;
                 };
@@ -209,12 +233,8 @@ impl<'a> Locator<'a> {
         let Receiver { doc, point } = self.job.call(calls::FindReceiver { tab: self.tab.id.clone(), at }).await?;
         let key = Key { doc, id: 0 };
         Ok(Located {
-            anchor: Anchor::Node(key),
-            node: Node::new(key, UNLISTED, "", Flags::empty()),
-            mention: "the focused element".into(),
-            words: None,
             point,
-            missing: None,
+            ..Located::new(Node::new(key, UNLISTED, "", Flags::empty()), "the focused element".into())
         })
     }
 

@@ -34,6 +34,10 @@ pub struct Viewer {
     pub seen: Seen,
     /// What `--diff` compares with.
     pub last: Option<Arc<Page>>,
+    /// The same for the document before this one, whose menus need not be shown again.
+    pub former: Option<Arc<Page>>,
+    /// Quiet replies have kept changes from it.
+    pub is_behind: bool,
     pub shot: Option<ShotFrame>,
     used: Option<Instant>,
 }
@@ -41,6 +45,8 @@ pub struct Viewer {
 #[derive(Default)]
 pub struct Memory {
     refs: Refs,
+    /// The reading in which the refs were last found.
+    pub followed: Option<Arc<Page>>,
     last_state: u32,
     /// State ids up to this one are spent.
     spent: u32,
@@ -62,6 +68,14 @@ impl Memory {
 
     pub fn namer(&mut self, agent: &str) -> Namer<'_> {
         Namer { refs: &mut self.refs, seen: &mut viewer_of(&mut self.viewers, agent).seen }
+    }
+
+    pub fn keys_with_refs(&self) -> HashSet<Key> {
+        self.refs.keys().collect()
+    }
+
+    pub fn carry_over(&mut self, moves: HashMap<Key, Key>) {
+        self.refs.carry_over(moves, self.viewers.values_mut().map(|viewer| &mut viewer.seen));
     }
 
     /// The numbers to reserve before showing a page of this size, if those left may not do.
@@ -103,7 +117,11 @@ impl Memory {
 
     fn forget_elements(&mut self) {
         self.refs.retain(|_| false);
-        self.viewers.clear();
+        self.followed = None;
+        for viewer in self.viewers.values_mut() {
+            let former = viewer.last.take().or(viewer.former.take());
+            *viewer = Viewer { former, is_behind: viewer.is_behind, used: viewer.used, ..Viewer::default() };
+        }
         self.filled.clear();
     }
 
@@ -161,7 +179,8 @@ impl Memory {
 
     pub fn release(&mut self, agent: &str) {
         (self.lease, self.parked) = (None, None);
-        self.viewer(agent).last = None;
+        let viewer = self.viewer(agent);
+        (viewer.last, viewer.former, viewer.is_behind) = (None, None, false);
     }
 }
 
@@ -228,6 +247,7 @@ impl Tabs {
         let mut memory = tab.memory();
         memory.spend();
         memory.forget_elements();
+        memory.viewers.clear();
         memory.lease = None;
         memory.parked = None;
         memory.logbook = Logbook::default();

@@ -1,8 +1,10 @@
 //! Carrying out requests: each module joins calls to the extension with the pure functions of `page` and `action`.
 
 mod approval;
+mod carry;
 pub mod client;
 mod entered;
+mod form;
 mod handover;
 pub mod host;
 mod inspect;

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    form::Form,
     job::{Job, Turn},
     logbook::new_action,
     report,
@@ -23,7 +24,7 @@ enum Destination {
 
 pub async fn open(job: &Job, open: &Open) -> Result<Reply> {
     let url = site::address(&open.url)?;
-    let budget = report::budget(false, open.options.budget)?;
+    let form = Form::of_action(&open.options)?;
     let is_name = |name: &String| {
         (1..=40).contains(&name.len())
             && name.starts_with(char::is_alphabetic)
@@ -38,7 +39,7 @@ pub async fn open(job: &Job, open: &Open) -> Result<Reply> {
         .await?
         .tab;
     let turn = job.take_turn(job.bind(&tab)).await?;
-    arrive(job, turn, load(action, "opened", None, &open.options), budget).await
+    arrive(job, turn, load(action, "opened", None, &open.options), form).await
 }
 
 pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Result<Reply> {
@@ -48,7 +49,7 @@ pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Re
         "reload" => (Destination::History(Way::Reload), "reloaded"),
         address => (Destination::Address(site::address(address)?.into()), "navigated"),
     };
-    let budget = report::budget(false, options.budget)?;
+    let form = Form::of_action(options)?;
     let turn = job.take_turn(job.tab(Some(tab)).await?).await?;
     // Navigating is the way out of a hung or broken page, so that page need not answer.
     let before = tokio::time::timeout(std::time::Duration::from_secs(1), job.look(&turn.tab, ReadOptions::default()))
@@ -64,7 +65,7 @@ pub async fn navigate(job: &Job, Navigate { tab, to, options }: &Navigate) -> Re
         Destination::History(way) => job.call(calls::Traverse { tab, way, wake, action, accept_dialogs }).await?,
         Destination::Address(url) => job.call(calls::Navigate { tab, url, wake, action, accept_dialogs }).await?,
     };
-    arrive(job, turn, load(action, description, before, options), budget).await
+    arrive(job, turn, load(action, description, before, options), form).await
 }
 
 fn load(action: u32, description: &str, before: Option<Arc<Page>>, options: &Options) -> Underway {
@@ -72,14 +73,14 @@ fn load(action: u32, description: &str, before: Option<Arc<Page>>, options: &Opt
     Underway { action, sent, before, expect_text: options.expect_text.clone() }
 }
 
-pub async fn arrive(job: &Job, turn: Turn<'_>, load: Underway, budget: Option<usize>) -> Result<Reply> {
+pub async fn arrive(job: &Job, turn: Turn<'_>, load: Underway, form: Form) -> Result<Reply> {
     let tab = &*turn.tab;
     job.read_log(tab, 0).await?;
     let mut settled = settle(job, tab, &load).await?;
     settled.unprompted.clear();
-    let reply = report::conclude(job, tab, report::verdict(tab, &settled), None, &settled, budget);
+    let reply = report::conclude(job, tab, report::verdict(tab, &settled), None, &settled, form);
     if settled.awaits_user() {
-        turn.park(load.action, Paused::Load(Box::new(load)), budget);
+        turn.park(load.action, Paused::Load(Box::new(load)), form);
     } else {
         turn.finish();
     }

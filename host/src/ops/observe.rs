@@ -5,6 +5,7 @@ use std::{borrow::Cow, collections::HashSet};
 use bridge_protocol::{Code, Error, Observe, Read, Reply, Result, target::Target, text::excerpt};
 
 use super::{
+    form::{self, Form},
     job::Job,
     locate::Locator,
     report::{self, Draft},
@@ -13,16 +14,16 @@ use crate::{
     action::input::TargetArg,
     link::calls::ReadOptions,
     page::{
-        Page, diff, filter, markdown,
+        Page, filter, markdown,
         refs::Anchor,
         resolve,
         tree::{self, Node},
-        view::Priority,
+        view::{Plan, Priority},
     },
 };
 
 pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
-    let budget = report::budget(observe.all, observe.budget)?;
+    let budget = form::budget(observe.all, observe.budget)?;
     let within = TargetArg::parse(observe.within.as_ref())?;
     if observe.find.as_ref().is_some_and(|text| text.trim().is_empty()) {
         return Err(Error::usage("find needs some text"));
@@ -33,52 +34,60 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         .await?;
     let locator = Locator { job, tab: &tab, page: &page };
     let part = match &within {
-        Some(within) => Some(locator.find(within, None, observe.nth).await?),
+        Some(within) => Some(locator.container(within, observe.nth).await?),
         None => None,
     };
-    let scope = part.as_ref().map(|part| locator.scope(part)).transpose()?.unwrap_or(&page.nodes);
-    let nodes = filtered(scope, observe);
+    let scope = match &part {
+        Some(part) => locator.scope(part).await?,
+        None => Cow::Borrowed(&page.nodes[..]),
+    };
+    let nodes = filtered(&scope, observe);
 
-    let draft = Draft::new(job, &tab, &page, Reply::default(), true, budget);
-    let last = tab.memory().viewer(job.agent()).last.clone().filter(|last| last.doc == page.doc);
+    let is_brief = budget.is_some() && !observe.interactive && !observe.nodes;
+    let draft = Draft::new(job, &tab, &page, Reply::default(), true, Form { is_brief, ..Form::complete(budget) });
+    let last = draft.last(&page);
     let is_narrowed = part.is_some() || observe.find.is_some();
     let is_whole = !is_narrowed && !observe.interactive;
     let known = last.as_ref().map_or(&[][..], |last| &last.nodes);
-    let old = filtered(
-        part.as_ref().map_or(Some(known), |part| filter::scope(known, part.anchor)).unwrap_or_default(),
-        observe,
-    );
+    let known = match (&part, &scope) {
+        (None, _) => Cow::Borrowed(known),
+        (Some(part), Cow::Borrowed(_)) => Cow::Borrowed(filter::scope(known, part.anchor).unwrap_or_default()),
+        (Some(_), Cow::Owned(picked)) => Cow::Owned(filter::pick(known, &picked.iter().map(|node| node.key).collect())),
+    };
+    let old = filtered(&known, observe);
     let is_diff = observe.diff && last.is_some();
-    let lines = match is_diff {
-        true if is_whole => draft.changes(last.as_deref(), &page, &HashSet::new()),
-        true => draft.name(|namer| diff::lines::render(&diff::between(&old, &nodes), draft.budget, namer)).0,
-        false => {
-            let priority = if is_narrowed {
-                Priority::InOrder
-            } else if observe.interactive {
-                Priority::Nearby
-            } else {
-                Priority::Overview
-            };
-            let offset = match part.as_ref().map(|part| part.anchor) {
-                Some(Anchor::Rest(_, offset)) if matches!(nodes, Cow::Borrowed(_)) => offset,
-                _ => 0,
-            };
-            draft.view(&nodes, priority, offset)
-        }
+    let lines = if observe.diff && is_whole {
+        draft.changes(last.as_deref(), &page, &HashSet::new())
+    } else if is_diff {
+        draft.diff(&draft.compare(&old, &nodes)).0
+    } else {
+        let priority = if is_narrowed {
+            Priority::InOrder
+        } else if observe.interactive {
+            Priority::Nearby
+        } else {
+            Priority::Overview
+        };
+        let offset = match part.as_ref().map(|part| part.anchor) {
+            Some(Anchor::Rest(_, offset)) if matches!(nodes, Cow::Borrowed(_)) => offset,
+            _ => 0,
+        };
+        let is_filtered = matches!(nodes, Cow::Owned(_)) || matches!(scope, Cow::Owned(_));
+        draft.view(&nodes, Plan { offset, is_filtered, ..Plan::of(priority) }, &HashSet::new())
     };
     if !is_whole {
         let shown: HashSet<_> = tree::descend(&nodes).chain(tree::descend(&old)).map(|node| node.key).collect();
         draft.remember_part(&page, |change| shown.contains(&change.node.key));
-    } else if !is_diff {
+    } else if !observe.diff {
         draft.remember(&page);
     }
+    let why = page.incomplete().map(|why| format!("; {why}")).unwrap_or_default();
     Ok(match &observe.find {
         _ if observe.nodes => Reply { nodes: Some(lines), text: String::new(), ..draft.reply },
         _ if !lines.is_empty() => draft.with_lines(&lines),
         _ if is_diff => draft.with_text("(no changes)"),
-        Some(text) => draft.with_text(format!("(no match for {})", excerpt(text, 80))),
-        None if observe.interactive => draft.with_text("(no controls)"),
+        Some(text) => draft.with_text(format!("(no match for {}{why})", excerpt(text, 80))),
+        None if observe.interactive => draft.with_text(format!("(no controls{why})")),
         None => draft.with_text(report::empty_page()),
     })
 }
@@ -89,7 +98,7 @@ fn filtered<'a>(scope: &'a [Node], observe: &Observe) -> Cow<'a, [Node]> {
 }
 
 pub async fn read(job: &Job, read: &Read) -> Result<Reply> {
-    let budget = report::budget(read.all, read.budget)?;
+    let budget = form::budget(read.all, read.budget)?;
     let within = TargetArg::parse(read.within.as_ref())?;
     let tab = job.tab(read.tab.as_deref()).await?;
     let page = job.read(&tab, ReadOptions { hrefs: true, prose: true, ..ReadOptions::default() }).await?;
@@ -116,11 +125,16 @@ pub async fn read(job: &Job, read: &Read) -> Result<Reply> {
     let gone =
         || Error::new(Code::StaleRef, "that part of the page is gone, or has no text of its own", "read the tab again");
     let (nodes, from) = match anchor {
-        Some(Anchor::Rest(key, offset)) => (&page.nodes[..], Some((key, offset))),
-        Some(anchor) => (filter::scope(&page.nodes, anchor).ok_or_else(gone)?, None),
-        None => (&page.nodes[..], None),
+        Some(Anchor::Rest(key, offset)) => (Cow::Borrowed(&page.nodes[..]), Some((key, offset))),
+        Some(anchor) => match filter::scope(&page.nodes, anchor) {
+            Some(scope) => (Cow::Borrowed(scope), None),
+            None => {
+                (Cow::Owned(Locator { job, tab: &tab, page: &page }.inside(anchor.key()).await.ok_or_else(gone)?), None)
+            }
+        },
+        None => (Cow::Borrowed(&page.nodes[..]), None),
     };
-    let draft = Draft::new(job, &tab, &page, Reply::default(), true, budget);
-    let text = draft.name(|namer| markdown::render(nodes, from, draft.budget, namer)).ok_or_else(gone)?;
+    let draft = Draft::new(job, &tab, &page, Reply::default(), true, Form::complete(budget));
+    let text = draft.name(|namer| markdown::render(&nodes, from, draft.budget, namer)).ok_or_else(gone)?;
     Ok(draft.with_text(text))
 }

@@ -1,17 +1,17 @@
 //! Putting a reply together: the verdict's line, the tab's line, and the lines of the page.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{borrow::Cow, collections::HashSet, sync::Arc};
 
 use bridge_protocol::{
-    Advice, Code, Error, Line, Prose, Reply, Result, limits, prose,
+    Advice, Line, Prose, Reply, prose,
     text::{excerpt, printable},
 };
 
-use super::{job::Job, memory::Tab, settle::Settled};
+use super::{form::Form, job::Job, memory::Tab, settle::Settled};
 use crate::page::{
-    Page, address, baseline,
+    Page, address, baseline, brief,
     diff::{self, Change},
-    line,
+    known, line,
     refs::Namer,
     tree::{Key, Node},
     view::{self, Plan, Priority},
@@ -21,19 +21,6 @@ pub fn empty_page() -> Prose {
     prose!["(nothing on the page; if it is still starting, try wait ", Advice::option("text"), ")"]
 }
 
-/// `None` stands for no limit.
-pub fn budget(all: bool, asked: Option<usize>) -> Result<Option<usize>> {
-    match asked {
-        Some(bytes) if bytes < limits::LEAST_BUDGET => Err(Error::new(
-            Code::Usage,
-            format!("the least budget is {} bytes", limits::LEAST_BUDGET),
-            prose!["raise ", Advice::option("budget")],
-        )),
-        None if all => Ok(None),
-        _ => Ok(Some(asked.unwrap_or(limits::BUDGET))),
-    }
-}
-
 /// A reply that so far has its head: any lines given, then the tab's line, with a new state id.
 pub struct Draft<'a> {
     job: &'a Job,
@@ -41,6 +28,8 @@ pub struct Draft<'a> {
     pub reply: Reply,
     /// What is left for the body.
     pub budget: Option<usize>,
+    is_brief: bool,
+    priority: Priority,
 }
 
 impl<'a> Draft<'a> {
@@ -50,7 +39,7 @@ impl<'a> Draft<'a> {
         page: &Page,
         mut reply: Reply,
         names_page: bool,
-        budget: Option<usize>,
+        Form { budget, is_brief, priority, .. }: Form,
     ) -> Self {
         let state = tab.memory().new_state();
         let mut head = format!("tab {} state {state}", tab.id);
@@ -74,26 +63,64 @@ impl<'a> Draft<'a> {
         }
         let budget = budget.map(|budget| budget.saturating_sub(reply.text.len() + 2));
         let (title, url) = (Some(page.title.clone()), Some(address::without_secrets(&page.url)));
-        Self { job, tab, reply: Reply { tab: Some(tab.id.clone()), state: Some(state), title, url, ..reply }, budget }
+        Self {
+            job,
+            tab,
+            reply: Reply { tab: Some(tab.id.clone()), state: Some(state), title, url, ..reply },
+            budget,
+            is_brief,
+            priority,
+        }
     }
 
     pub fn name<T>(&self, render: impl FnOnce(&mut Namer) -> T) -> T {
         render(&mut self.tab.memory().namer(self.job.agent()))
     }
 
-    pub fn view(&self, nodes: &[Node], priority: Priority, offset: usize) -> Vec<Line> {
-        self.name(|namer| view::render(nodes, Plan { budget: self.budget, priority, offset }, namer))
+    /// `known` has the lines that the agent has seen, which are counted and not shown.
+    pub fn view(&self, nodes: &[Node], plan: Plan, known: &HashSet<Key>) -> Vec<Line> {
+        let mut nodes = if self.is_brief { Cow::Owned(brief::of(nodes)) } else { Cow::Borrowed(nodes) };
+        if self.is_brief && !known.is_empty() {
+            known::tuck_away(nodes.to_mut(), known);
+        }
+        self.name(|namer| view::render(&nodes, Plan { budget: self.budget, ..plan }, namer))
+    }
+
+    /// The lines that fit, and the changes that they tell of.
+    pub fn diff<'c>(&self, changes: &'c [Change<'c>]) -> (Vec<Line>, Vec<&'c Change<'c>>) {
+        let plan = diff::lines::Plan { budget: self.budget, is_brief: self.is_brief };
+        let (lines, cut) = self.name(|namer| diff::lines::render(changes, plan, namer));
+        let cut: HashSet<_> = cut.into_iter().map(std::ptr::from_ref).collect();
+        (lines, changes.iter().filter(|change| !cut.contains(&std::ptr::from_ref(change))).collect())
+    }
+
+    pub fn compare<'c>(&self, before: &'c [Node], after: &'c [Node]) -> Vec<Change<'c>> {
+        self.name(|namer| diff::to_show(before, after, |key| namer.current(key)))
+    }
+
+    /// What this agent knows of a page's document.
+    pub fn last(&self, page: &Page) -> Option<Arc<Page>> {
+        self.tab.memory().viewer(self.job.agent()).last.clone().filter(|last| last.doc == page.doc)
+    }
+
+    fn is_behind(&self) -> bool {
+        self.tab.memory().viewer(self.job.agent()).is_behind
     }
 
     /// Makes a page what this agent's next `--diff` compares with.
     pub fn remember(&self, page: &Arc<Page>) {
-        self.tab.memory().viewer(self.job.agent()).last = Some(Arc::clone(page));
+        let mut memory = self.tab.memory();
+        let viewer = memory.viewer(self.job.agent());
+        (viewer.last, viewer.is_behind) = (Some(Arc::clone(page)), false);
     }
 
     /// The same, but what was not shown stays for that `--diff` to tell.
     pub fn remember_part(&self, page: &Arc<Page>, was_shown: impl Fn(&Change) -> bool) {
-        let last = self.tab.memory().viewer(self.job.agent()).last.clone().filter(|last| last.doc == page.doc);
-        match last.and_then(|last| baseline::rewound(&last.nodes, &page.nodes, was_shown)) {
+        let last = self.last(page).or_else(|| self.is_behind().then(Arc::default));
+        let rewind = |last: Arc<Page>| {
+            self.name(|namer| baseline::rewound(&last.nodes, &page.nodes, |key| namer.current(key), was_shown))
+        };
+        match last.and_then(rewind) {
             Some(nodes) => {
                 self.remember(&Arc::new(Page { nodes, doc: page.doc, url: page.url.clone(), ..Page::default() }))
             }
@@ -101,22 +128,35 @@ impl<'a> Draft<'a> {
         }
     }
 
-    /// What changed since `before`, less what the page did by itself. A page that is mostly new is shown whole.
+    /// The head alone. The next reply that shows changes begins from what the agent knew before.
+    pub fn quietly(self) -> Reply {
+        self.tab.memory().viewer(self.job.agent()).is_behind = true;
+        self.reply
+    }
+
+    /// What changed since `before`, less what the page did by itself. A page that is mostly new is shown as a view.
     pub fn changes(&self, before: Option<&Page>, after: &Arc<Page>, unprompted: &HashSet<Key>) -> Vec<Line> {
+        let last = self.last(after);
+        let before = if self.is_behind() { last.as_deref() } else { before };
         if let Some(before) = before.filter(|before| before.doc == after.doc) {
-            let mut changes = diff::between(&before.nodes, &after.nodes);
-            changes.retain(|change| !unprompted.contains(&change.node.key));
-            let added = changes.iter().filter(|change| change.kind == diff::Kind::Added).count();
-            let is_new_view =
-                (before.url != after.url || added > 150) && added * 2 > after.all().count() && self.budget.is_some();
-            if !is_new_view {
-                let (lines, told) = self.name(|namer| diff::lines::render(&changes, self.budget, namer));
-                self.remember_part(after, baseline::told_by(&changes[..told]));
+            let mut changes = self.compare(&before.nodes, &after.nodes);
+            diff::leave_out(&mut changes, unprompted, || diff::between(&before.nodes, &after.nodes));
+            if !self.is_brief || !known::is_new_view(before, after, &changes) {
+                let (lines, told) = self.diff(&changes);
+                self.remember_part(after, baseline::told_by(&told));
                 return lines;
             }
         }
+        let former = self.tab.memory().viewer(self.job.agent()).former.clone();
+        let earlier =
+            last.as_ref().or(former.as_ref()).filter(|earlier| address::is_same_origin(&earlier.url, &after.url));
+        let mut known =
+            earlier.map(|earlier| known::furniture_of_both(&earlier.nodes, &after.nodes)).unwrap_or_default();
+        if let Some(last) = &last {
+            known.extend(known::unchanged(&after.nodes, &self.compare(&last.nodes, &after.nodes)));
+        }
         self.remember(after);
-        self.view(&after.nodes, Priority::Overview, 0)
+        self.view(&after.nodes, Plan::of(self.priority), &known)
     }
 
     pub fn with_text(self, body: impl Into<Prose>) -> Reply {
@@ -142,14 +182,7 @@ pub fn verdict(tab: &Tab, settled: &Settled) -> Reply {
 }
 
 /// Adds to a verdict what the action made of the page.
-pub fn conclude(
-    job: &Job,
-    tab: &Tab,
-    mut reply: Reply,
-    before: Option<&Page>,
-    settled: &Settled,
-    budget: Option<usize>,
-) -> Reply {
+pub fn conclude(job: &Job, tab: &Tab, mut reply: Reply, before: Option<&Page>, settled: &Settled, form: Form) -> Reply {
     tab.memory().wrote(job.agent());
     let Some(after) = &settled.after else {
         reply.text += &format!("\ntab {}", tab.id);
@@ -157,9 +190,12 @@ pub fn conclude(
     };
     let is_elsewhere =
         before.is_none_or(|before| (before.doc, &before.url, &before.title) != (after.doc, &after.url, &after.title));
-    let draft = Draft::new(job, tab, after, reply, is_elsewhere, budget);
+    let draft = Draft::new(job, tab, after, reply, is_elsewhere, form);
+    if form.is_quiet {
+        return draft.quietly();
+    }
     let lines = if settled.shows_viewport {
-        draft.view(&after.nodes, Priority::Viewport, 0)
+        draft.view(&after.nodes, Plan::of(Priority::Viewport), &HashSet::new())
     } else {
         draft.changes(before, after, &settled.unprompted)
     };

@@ -8,7 +8,7 @@ use std::{
 
 use bridge_protocol::{Options, Prose, StepReport};
 
-use super::client::StagedFile;
+use super::{client::StagedFile, form::Form};
 use crate::{
     action::{
         verbs::Plan,
@@ -65,6 +65,6 @@ pub struct Parked {
     pub agent: String,
     pub since: Instant,
     pub action: u32,
-    pub budget: Option<usize>,
+    pub form: Form,
     pub paused: Paused,
 }

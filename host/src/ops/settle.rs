@@ -5,6 +5,7 @@ use std::{collections::HashSet, sync::Arc};
 use bridge_protocol::{Action, Code, Result, Verdict};
 
 use super::{
+    carry,
     job::{FOR_VERDICT, Job},
     memory::Tab,
     record,
@@ -87,6 +88,9 @@ impl Settler<'_> {
             ) {
                 (Next::Done, Some((_, settled))) => {
                     self.tab.memory().logbook.close(&settled.account, self.job.agent(), &self.sent.description);
+                    if let Some(after) = &settled.after {
+                        carry::follow(self.job, self.tab, after).await;
+                    }
                     return Ok(settled);
                 }
                 (Next::Wait { until_ms }, kept) => {

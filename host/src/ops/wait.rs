@@ -2,10 +2,11 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use bridge_protocol::{Advice, Code, Error, Reply, Result, Verdict, Wait, limits, prose, text::excerpt};
+use bridge_protocol::{Advice, Code, Error, Reply, Result, Verdict, Wait, prose, text::excerpt};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
+    form::Form,
     handover::Handover,
     job::{FOR_VERDICT, Job},
     memory::Tab,
@@ -90,9 +91,13 @@ impl UsersPart {
     }
 }
 
-fn finish(job: &Job, tab: &Tab, last: Option<&Page>, page: &Arc<Page>, goal: String) -> Reply {
+fn finish(job: &Job, tab: &Tab, is_quiet: bool, last: Option<&Page>, page: &Arc<Page>, goal: String) -> Reply {
     let is_elsewhere = last.is_none_or(|last| (last.doc, &last.url) != (page.doc, &page.url));
-    let draft = Draft::new(job, tab, page, Reply::saying(format!("done: {goal}")), is_elsewhere, Some(limits::BUDGET));
+    let form = Form { is_quiet, ..Form::GLANCE };
+    let draft = Draft::new(job, tab, page, Reply::saying(format!("done: {goal}")), is_elsewhere, form);
+    if is_quiet {
+        return draft.quietly();
+    }
     let lines = draft.changes(last, page, &HashSet::new());
     draft.with_lines(&lines)
 }
@@ -113,7 +118,7 @@ pub async fn wait(job: &Job, wait: &Wait, answer: Option<String>) -> Result<Repl
                 let outcome = wait.human.then(|| users.outcome(&page, handover.is_some()));
                 if holds(wait, &page) && outcome != Some(None) {
                     let users = answer.as_deref().filter(|_| handover.is_none()).or(outcome.flatten());
-                    return Ok(finish(job, &tab, last.as_deref(), &page, goal(users)));
+                    return Ok(finish(job, &tab, wait.quiet, last.as_deref(), &page, goal(users)));
                 }
                 hidden = page.hidden;
             }

@@ -53,6 +53,10 @@ pub fn contains(address: &str, pattern: &str) -> bool {
     pattern.split('*').try_fold(address, |rest, part| rest.split_once(part).map(|(_, after)| after)).is_some()
 }
 
+pub fn is_same_origin(one: &str, other: &str) -> bool {
+    Url::parse(one).is_ok_and(|one| Url::parse(other).is_ok_and(|other| one.origin() == other.origin()))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

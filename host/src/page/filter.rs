@@ -1,17 +1,18 @@
 //! Narrower views of a tree: one part of it, its controls, or the matches of a text.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bridge_protocol::text::shorten;
 
 use super::{
     refs::Anchor,
-    tree::{self, Flags, Key, Node},
+    tree::{self, Flags, Key, Node, STRUCK},
 };
 
 /// A match with no more nodes than this is shown whole.
 const SMALL: usize = 12;
 const WHOLE_ROW: usize = 24;
+const MOST_PARTS: usize = 20;
 const CONTEXT: usize = 160;
 
 /// A node and the siblings that follow it.
@@ -32,6 +33,15 @@ pub fn scope(nodes: &[Node], anchor: Anchor) -> Option<&[Node]> {
         (_, None) => 1,
     };
     Some(&rest[..length])
+}
+
+/// The nodes that have these keys, each with all inside it.
+pub fn pick(nodes: &[Node], keys: &HashSet<Key>) -> Vec<Node> {
+    let picked = |node: &Node| match keys.contains(&node.key) {
+        true => vec![node.clone()],
+        false => [pick(&node.details().folded, keys), pick(&node.children, keys)].concat(),
+    };
+    nodes.iter().flat_map(picked).collect()
 }
 
 /// Controls, with as much around them as tells like-named ones apart.
@@ -78,9 +88,9 @@ fn keep_controls(nodes: &[Node], counts: &HashMap<(&str, &str), usize>, kept: &m
             Some(option) if option.details().native => copy.children.clone_from(&node.children),
             _ => keep_controls(&node.children, counts, &mut copy.children),
         }
-        if let Some(mark) = node.row.as_ref().filter(|_| is_told_by_row && node.name.is_empty()) {
-            copy.name = shorten(&mark.label, 60).into_owned();
-            copy.flags |= Flags::LABELLED;
+        let is_said = copy.children.iter().any(|child| child.name == node.label());
+        if node.name.is_empty() && node.is_holder() && !is_said {
+            copy.details_mut().summary = Some(shorten(node.label(), 60).into_owned());
         }
         kept.push(copy);
     }
@@ -94,8 +104,14 @@ fn needs_its_row(row: &Node) -> bool {
 }
 
 /// Matches, each with its whole row or with its neighbours, inside the containers that hold them.
+/// A text with bars that stands nowhere as it is means any of its parts.
 pub fn find(nodes: &[Node], text: &str) -> Vec<Node> {
-    matches_among(nodes, &fold(text))
+    let found = matches_among(nodes, &[fold(text)]);
+    if !found.is_empty() || !text.contains('|') {
+        return found;
+    }
+    let parts: Vec<_> = text.split('|').map(fold).filter(|part| !part.is_empty()).take(MOST_PARTS).collect();
+    matches_among(nodes, &parts)
 }
 
 /// Text as it is compared: without case, and with single spaces and plain quotes.
@@ -104,16 +120,19 @@ pub fn fold(text: &str) -> String {
         .collect::<Vec<_>>()
         .join(" ")
         .to_lowercase()
+        .replace(STRUCK, "")
         .replace(['‘', '’'], "'")
         .replace(['“', '”'], "\"")
 }
 
-fn says(node: &Node, wanted: &str) -> bool {
+fn says(node: &Node, wanted: &[String]) -> bool {
     let details = node.details();
     [Some(&node.name), details.value.as_ref(), details.hint.as_ref()]
         .into_iter()
         .flatten()
-        .any(|text| fold(text).contains(wanted))
+        .map(|text| fold(text))
+        .any(|text| wanted.iter().any(|part| text.contains(part)))
+        || details.looks.iter().any(|look| wanted.contains(look))
 }
 
 /// A phrase can run through links: marks each run of inline siblings that says it together.
@@ -132,18 +151,15 @@ fn mark_phrases(nodes: &[Node], wanted: &str, hits: &mut [bool]) {
     }
 }
 
-fn matches_among(nodes: &[Node], wanted: &str) -> Vec<Node> {
+fn matches_among(nodes: &[Node], wanted: &[String]) -> Vec<Node> {
     // Panes that lie side by side can pass for rows.
-    let is_whole =
-        |node: &Node| node.role == "row" || (node.flags.contains(Flags::ROW) && node.all().nth(WHOLE_ROW).is_none());
+    let is_whole = |node: &Node| node.role == "row" || (node.is_holder() && node.has_at_most(WHOLE_ROW));
     let mut hits: Vec<_> = nodes
         .iter()
         .map(|node| if is_whole(node) { node.all().any(|inner| says(inner, wanted)) } else { says(node, wanted) })
         .collect();
-    if wanted.contains(' ') {
-        mark_phrases(nodes, wanted, &mut hits);
-    }
-    let is_small = |node: &Node| node.all().nth(SMALL).is_none();
+    wanted.iter().filter(|part| part.contains(' ')).for_each(|phrase| mark_phrases(nodes, phrase, &mut hits));
+    let is_small = |node: &Node| node.has_at_most(SMALL - 1);
     let gives_context = |at: usize| hits.get(at) == Some(&true) && !is_whole(&nodes[at]) && !nodes[at].details().native;
     let mut kept = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
@@ -169,10 +185,11 @@ fn matches_among(nodes: &[Node], wanted: &str) -> Vec<Node> {
 }
 
 /// The part of a long text around its first match, or its beginning.
-fn around(text: &str, wanted: &str) -> String {
+fn around(text: &str, wanted: &[String]) -> String {
     let lower = text.to_lowercase();
-    let skipped = lower.find(wanted).map_or(0, |at| lower[..at].chars().count().saturating_sub(CONTEXT));
+    let first = wanted.iter().filter_map(|part| Some((lower.find(part)?, part.len()))).min();
+    let skipped = first.map_or(0, |(at, _)| lower[..at].chars().count().saturating_sub(CONTEXT));
     let start = text.char_indices().nth(skipped).map_or(0, |(at, _)| at);
-    let kept = if lower.contains(wanted) { 3 * CONTEXT + wanted.len() } else { CONTEXT };
+    let kept = first.map_or(CONTEXT, |(_, length)| 3 * CONTEXT + length);
     format!("{}{}", if start > 0 { "…" } else { "" }, shorten(&text[start..], kept))
 }

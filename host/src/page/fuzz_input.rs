@@ -52,13 +52,15 @@ pub fn exercise(bytes: &[u8]) {
     }
     let (before, after) = (reading(first).pruned(), whole.pruned());
     walls::raised(Some(&before), &after, &[]);
-    let changes = diff::between(&before.nodes, &after.nodes);
-    baseline::rewound(&before.nodes, &after.nodes, baseline::told_by(&changes[..changes.len() / 2]));
-    let mut lines = [None, Some(0), Some(300)].map(|budget| diff::lines::render(&changes, budget, namer).0).concat();
+    let changes = diff::to_show(&before.nodes, &after.nodes, |key| key);
+    let shown: Vec<_> = changes.iter().step_by(2).collect();
+    baseline::rewound(&before.nodes, &after.nodes, |key| key, baseline::told_by(&shown));
+    let plans = [None, Some(0), Some(300)].map(|budget| diff::lines::Plan { budget, ..Default::default() });
+    let mut lines = plans.map(|plan| diff::lines::render(&changes, plan, namer).0).concat();
     for nodes in [&after.nodes, &filter::interactive(&after.nodes), &filter::find(&after.nodes, "é")] {
         for priority in [Priority::Overview, Priority::Nearby, Priority::Viewport, Priority::InOrder] {
             for (budget, offset) in [(None, 0), (Some(0), 1), (Some(400), bytes.len())] {
-                lines.extend(view::render(nodes, Plan { budget, priority, offset }, namer));
+                lines.extend(view::render(nodes, Plan { budget, priority, offset, is_filtered: offset == 1 }, namer));
             }
         }
     }

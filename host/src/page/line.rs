@@ -15,7 +15,7 @@ fn shown_words(node: &Node) -> Option<String> {
 
 pub fn of(node: &Node, depth: usize, number: Option<u32>) -> Line {
     let details = node.details();
-    let mut states = details.states.clone();
+    let mut states = [&details.states[..], &details.looks].concat();
     if node.role != "heading" && node.heading_level().is_some() {
         states.push("heading".into());
     }
@@ -23,7 +23,7 @@ pub fn of(node: &Node, depth: usize, number: Option<u32>) -> Line {
         change: None,
         depth,
         role: if node.is_text() { "text".into() } else { node.role.clone() },
-        name: node.name.clone(),
+        name: node.shown_name().into(),
         reference: number.map(|number| format!("@e{number}")),
         value: details.value.clone(),
         secret: details.secret,
@@ -41,8 +41,8 @@ pub fn cut(depth: usize, number: Option<u32>, more: usize) -> Line {
 
 /// A node within a sentence: `button "Save" @e4`.
 pub fn mention(node: &Node, number: Option<u32>) -> String {
-    let Line { role, name, reference, hint, .. } = of(node, 0, number);
-    let (name, note) = (shorten(&name, 80).into_owned(), shown_words(node));
+    let Line { role, reference, hint, .. } = of(node, 0, number);
+    let (name, note) = (shorten(node.label(), 80).into_owned(), shown_words(node));
     text(&Line { role, name, reference, hint, note, ..Line::default() })
 }
 

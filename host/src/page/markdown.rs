@@ -4,9 +4,10 @@ use bridge_protocol::text::printable;
 
 use super::{
     line,
+    naming::with_tildes,
     refs::{Anchor, Namer},
-    rows,
-    tree::{Flags, Key, Node},
+    tables,
+    tree::{Flags, Key, Node, STRUCK_MARK},
     view,
 };
 
@@ -36,7 +37,7 @@ fn escape(text: &str) -> String {
         out.extend(is_special.then_some('\\'));
         out.push(c);
     }
-    out
+    with_tildes(&out)
 }
 
 fn escape_start(text: &str) -> String {
@@ -60,7 +61,7 @@ fn fence(code: &str, least: usize) -> String {
 }
 
 fn plain(node: &Node) -> String {
-    node.all().filter(|inner| inner.children.is_empty()).map(|inner| inner.name.as_str()).collect()
+    node.all().filter(|inner| inner.children.is_empty()).map(|inner| inner.name.replace(STRUCK_MARK, "")).collect()
 }
 
 fn inline(node: &Node) -> String {
@@ -97,7 +98,7 @@ fn inline(node: &Node) -> String {
             format!("{ticks}{pad}{code}{pad}{ticks}")
         }
         ("img", _) if !node.name.is_empty() => format!("![{}]", escape(&node.name)),
-        ("checkbox" | "radio" | "switch", _) => format!("[{}] ", if node.has_state("checked") { 'x' } else { ' ' }),
+        _ if node.is_checkable() => format!("[{}] ", if node.has_state("checked") { 'x' } else { ' ' }),
         _ if details.secret => " [secret] ".into(),
         _ if node.has_state("autofilled") && details.value.is_none() => " [autofilled] ".into(),
         _ if node.is_field() || node.role == "listbox" => {
@@ -141,6 +142,11 @@ impl<'a> Writer<'a> {
                 self.push(node, &format!("{marks} {}", squeeze(&inline(node))), false);
             }
             "list" => self.list(node),
+            // A row of `div`s keeps its columns only if its empty cells show.
+            _ if node.role != "row" && node.children.iter().any(|cell| cell.role == "cell") => {
+                let cells: Vec<_> = node.children.iter().map(|cell| squeeze(&inline(cell))).collect();
+                self.push(node, &escape_start(&cells.join(" | ")), false);
+            }
             "table" | "grid" | "treegrid" if is_data_table(node) => self.table(node),
             "iframe" | "canvas" if node.children.is_empty() => {
                 let note = node.details().note.as_deref().unwrap_or("needs a screenshot");
@@ -232,7 +238,7 @@ fn is_data_table(table: &Node) -> bool {
     !table.all().skip(1).any(is_structure)
         && table
             .all()
-            .any(|node| node.role == "row" && node.children.iter().filter(|cell| rows::is_cell(cell)).count() > 1)
+            .any(|node| node.role == "row" && node.children.iter().filter(|cell| tables::is_cell(cell)).count() > 1)
 }
 
 /// From a cut, if one is given, up to the budget; then a line with the ref to go on from.

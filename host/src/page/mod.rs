@@ -2,23 +2,29 @@
 
 pub mod address;
 pub mod baseline;
+mod blocks;
+pub mod brief;
 pub mod diff;
 pub mod filter;
 #[cfg(test)]
 mod fuzz_input;
 mod hint;
 pub mod invisible;
+pub mod known;
+mod labels;
 pub mod line;
 pub mod markdown;
 mod naming;
 mod prune;
 pub mod reading;
+pub mod redraw;
 pub mod refs;
 pub mod resolve;
 mod rows;
 pub mod secrets;
 #[cfg(test)]
 pub mod sketch;
+mod tables;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -31,7 +37,7 @@ use bridge_protocol::{Error, Result};
 
 use self::{
     reading::{DocReport, Hidden, Reading},
-    tree::{Key, Node},
+    tree::{Key, Node, STRUCK},
 };
 
 /// One reading of a tab.
@@ -53,6 +59,14 @@ pub struct Page {
     pub captcha: bool,
     /// The reading itself, while verdicts are being recorded.
     pub source: Option<serde_json::Value>,
+}
+
+/// `Loading…` or `Loading orders...`, but not a sentence about loading.
+fn says_loading(node: &Node) -> bool {
+    let is_first_word = node.name.get(..7).is_some_and(|word| word.eq_ignore_ascii_case("loading"));
+    is_first_word
+        && !node.is_control()
+        && (node.name.len() == 7 || node.name.ends_with('…') || node.name.ends_with("..."))
 }
 
 impl Page {
@@ -81,6 +95,7 @@ impl Page {
     /// With only what an agent needs.
     pub fn pruned(mut self) -> Self {
         hint::add_hints(&mut self.nodes);
+        labels::add_labels(&mut self.nodes);
         Self { nodes: prune::prune(self.nodes), ..self }
     }
 
@@ -92,9 +107,22 @@ impl Page {
         self.all().find(|node| node.key == key)
     }
 
+    /// Why something that is not in this reading may yet be on the page.
+    pub fn incomplete(&self) -> Option<&'static str> {
+        let is_waiting = |node: &Node| {
+            node.has_state("busy")
+                || (node.role == "progressbar" && node.details().value.is_none())
+                || says_loading(node)
+        };
+        if self.is_loading || self.all().any(is_waiting) {
+            return Some("the page is still loading");
+        }
+        self.all().any(|node| node.details().virtualized).then_some("a list draws only some of its rows, so scroll it")
+    }
+
     /// How often a text stands on the page, whatever its case and spacing, and across inline links.
     pub fn count_text(&self, text: &str) -> usize {
-        let squeezed = |text: &str| text.split_whitespace().collect::<String>().to_lowercase();
+        let squeezed = |text: &str| text.replace(STRUCK, "").split_whitespace().collect::<String>().to_lowercase();
         let said: String = self.all().filter(|node| !node.details().native).map(|node| squeezed(&node.name)).collect();
         let wanted = squeezed(text);
         if wanted.is_empty() { 0 } else { said.matches(&wanted).count() }

@@ -5,18 +5,23 @@ use std::mem;
 use bridge_protocol::text::shorten;
 
 use super::{
-    naming::{is_plain, named_by_its_text},
-    rows,
-    tree::{Flags, Node, options_text},
+    blocks,
+    naming::{self, is_plain, named_by_its_text},
+    rows, tables,
+    tree::{Flags, Node, STRUCK_MARK, options_text},
 };
 
 /// A longer value becomes text inside its field, where the budget can page through it.
 const LONGEST_VALUE: usize = 300;
 const OPTIONS_AS_LINES: usize = 12;
 
-pub fn prune(nodes: Vec<Node>) -> Vec<Node> {
+pub fn prune(mut nodes: Vec<Node>) -> Vec<Node> {
+    tables::mark_empty_cells(&mut nodes);
     let mut kept = Vec::with_capacity(nodes.len());
     for mut node in nodes {
+        if node.name.contains(STRUCK_MARK) {
+            node.name = naming::with_tildes(&node.name);
+        }
         if !node.children.is_empty() {
             node.children = prune(mem::take(&mut node.children));
         }
@@ -32,15 +37,19 @@ fn simplify(mut node: Node, kept: &mut Vec<Node>) {
     if node.is_text() {
         return keep_text(node, kept);
     }
-    if rows::is_cell(&node) {
+    if tables::is_cell(&node) {
         // Its row decides.
         return kept.push(node);
     }
     if node.role == "row" {
-        return rows::simplify_table_row(node, kept);
+        return tables::simplify_row(node, kept);
     }
-    if node.children.iter().any(rows::is_cell) {
-        node.children = rows::without_cells(mem::take(&mut node.children));
+    if node.children.iter().any(tables::is_cell) {
+        node.children = tables::without_cells(mem::take(&mut node.children));
+        tables::join_around_empty_cells(&mut node.children);
+    }
+    if node.is_dialog() || matches!(&*node.role, "form" | "clickable" | "group") {
+        blocks::note_block(&mut node);
     }
     fold_shown_words(&mut node);
     drop_children_in_name(&mut node);
@@ -67,6 +76,7 @@ fn simplify(mut node: Node, kept: &mut Vec<Node>) {
         "iframe" | "canvas" | "video" | "audio" | "progressbar" | "meter" | "dialog" | "alertdialog" | "option" => {
             kept.push(node)
         }
+        "img" if node.children.is_empty() && node.details().hint.is_some() => kept.push(node),
         _ if node.children.is_empty()
             && !has_states
             && (node.name.is_empty() || matches!(&*node.role, "status" | "alert")) => {}
@@ -90,7 +100,7 @@ fn keep_text(mut text: Node, kept: &mut Vec<Node>) {
     let is_blank = |c: char| c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}');
     text.name.truncate(text.name.trim_end_matches(is_blank).len());
     text.name.drain(..text.name.len() - text.name.trim_start_matches(is_blank).len());
-    if !text.name.is_empty() {
+    if !text.name.is_empty() || text.flags.contains(Flags::CELL) {
         kept.push(text);
     }
 }
@@ -136,16 +146,22 @@ fn drop_children_in_name(node: &mut Node) {
         return;
     }
     let takes_content = node.is_control() || matches!(&*node.role, "heading" | "tooltip" | "img");
+    let is_said = |child: &Node| is_plain(child) && !child.name.is_empty();
     let mut rest = node.name.as_str();
-    let mut first = true;
-    node.children.retain(|child| {
-        let is_caption = mem::take(&mut first) && child.is_text() && child.name == rest;
-        let found = (is_plain(child) && (takes_content || is_caption)).then(|| rest.find(&child.name)).flatten();
-        if let Some(at) = found {
-            rest = &rest[at + child.name.len()..];
-        }
-        found.is_none()
-    });
+    // A name that lacks one of the texts is not made of them, and shares a word with another only by chance.
+    let is_made_of_them = takes_content
+        && node
+            .children
+            .iter()
+            .filter(|child| is_said(child))
+            .all(|child| rest.split_once(&child.name).map(|(_, after)| rest = after).is_some());
+    if is_made_of_them {
+        node.children.retain(|child| !is_said(child));
+    } else if let Some(at) = node.children.iter().position(|child| is_said(child) && child.name == node.name)
+        && (takes_content || (at == 0 && node.children[0].is_text()))
+    {
+        node.children.remove(at);
+    }
 }
 
 fn drop_permalink(heading: &mut Node) {
@@ -175,6 +191,9 @@ fn is_wrapper_of_one_control(node: &Node) -> bool {
 }
 
 fn annotate(node: &mut Node) {
+    if node.details().virtualized {
+        node.details_mut().note = Some("only some rows are drawn".into());
+    }
     if node.role == "canvas" {
         node.details_mut().note = Some("needs a screenshot".into());
     }
@@ -184,12 +203,28 @@ fn annotate(node: &mut Node) {
     }
 }
 
-/// A label beside its control, and the bars and commas between links.
+/// How many of the texts that follow a box make up just its name.
+fn pieces_of_label(name: &str, following: &[Node]) -> usize {
+    let mut rest = name;
+    for (at, text) in following.iter().take_while(|node| node.is_text() && !node.name.is_empty()).enumerate() {
+        let Some(after) = rest.strip_prefix(&text.name) else { break };
+        rest = after.trim_start();
+        if rest.is_empty() {
+            return at + 1;
+        }
+    }
+    0
+}
+
+/// A label beside its control, a picture that is named as its neighbour, and the bars and commas between links.
 fn drop_labels_and_separators(nodes: &mut Vec<Node>) {
     let is_separator = |text: &str| text.chars().all(|c| c.is_whitespace() || "|·•,.;:()[]/»›—–-、，。".contains(c));
     let is_needless = |at: usize| {
         let text = &nodes[at];
         let mut neighbours = [at.checked_sub(1), Some(at + 1)].into_iter().filter_map(|at| nodes.get(at?));
+        if text.role == "img" && text.children.is_empty() {
+            return !text.name.is_empty() && neighbours.any(|other| other.role != "img" && other.name == text.name);
+        }
         text.is_text()
             && neighbours.any(|other| match &*other.role {
                 "link" => is_separator(&text.name),
@@ -197,6 +232,11 @@ fn drop_labels_and_separators(nodes: &mut Vec<Node>) {
                 _ => other.is_control() && other.name == text.name,
             })
     };
-    let mut needless = (0..nodes.len()).map(is_needless).collect::<Vec<_>>().into_iter();
+    let mut needless: Vec<_> = (0..nodes.len()).map(is_needless).collect();
+    for at in (0..nodes.len()).filter(|&at| nodes[at].is_checkable()) {
+        let count = pieces_of_label(&nodes[at].name, &nodes[at + 1..]);
+        needless[at + 1..][..count].fill(true);
+    }
+    let mut needless = needless.into_iter();
     nodes.retain(|_| needless.next() != Some(true));
 }

@@ -112,11 +112,13 @@ fn build(
         close_down_to(&mut open, depth.min(DEEPEST.saturating_sub(base)) + 1);
         // Roles, states and notes are printed without quotes.
         role.retain(|c| c.is_ascii_lowercase());
-        let mut flags = Flags::from_bits_truncate(flags & 15);
+        let mut flags = Flags::from_bits_truncate(flags.into()) & Flags::REPORTED;
         flags.set(Flags::IN_VIEW, in_view && flags.contains(Flags::IN_VIEW));
         let mut node = Node { key: Key { doc: report.doc, id }, role, name, flags, details, ..Node::default() };
         if let Some(details) = &mut node.details {
-            details.states.iter_mut().for_each(|state| state.retain(|c| c.is_ascii_lowercase() || c == '-'));
+            for state in details.states.iter_mut().chain(&mut details.looks) {
+                state.retain(|c| c.is_ascii_lowercase() || c == '-');
+            }
             details.note = details.note.as_deref().map(printable);
         }
         if node.role == "iframe" {

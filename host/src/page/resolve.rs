@@ -1,5 +1,7 @@
 //! From a target to the one node that it means. Nothing is ever rebound to a look-alike.
 
+use std::collections::HashSet;
+
 use bridge_protocol::{
     Advice, Code, Error, Result, prose,
     target::Target,
@@ -11,8 +13,8 @@ use super::{
     filter::fold,
     line,
     refs::{Anchor, Namer, Seen, Sighting},
-    rows,
-    tree::{self, Node},
+    tables,
+    tree::{self, BAR, Node, with_folded},
 };
 
 const CANDIDATES_SHOWN: usize = 10;
@@ -31,8 +33,13 @@ pub fn by_ref<'a>(page: &'a Page, seen: &Seen, number: u32) -> Result<(Sighting,
         return Err(stale(number, "was on a page that has since been left"));
     }
     let Some(node) = page.get(key) else { return Ok((sighting.clone(), None)) };
-    let is_labelled_row = sighting.name.is_empty() && sighting.row.as_ref().is_some_and(|row| row.key == key);
-    let is_same = node.role == sighting.role && (node.name == sighting.name || is_labelled_row);
+    // A row is told by its label below, whatever else in it changes.
+    let is_labelled_row = sighting.row.as_ref().is_some_and(|row| row.key == key);
+    let is_named_so = |name: &str| name.trim_matches('~') == sighting.name.trim_matches('~');
+    let is_same = node.role == sighting.role
+        && (is_labelled_row
+            || is_named_so(&node.name)
+            || (node.is_holder() && node.all().any(|inner| is_named_so(&inner.name))));
     if matches!(sighting.anchor, Anchor::Node(_)) && !is_same {
         let was = line::mention(&Node::new(key, &sighting.role, &*sighting.name, node.flags), None);
         return Err(stale(number, format!("was {was} and is now {}", line::mention(node, None))));
@@ -40,7 +47,7 @@ pub fn by_ref<'a>(page: &'a Page, seen: &Seen, number: u32) -> Result<(Sighting,
     if let Some(mark) = &sighting.row {
         // A list that is down to one row no longer marks it.
         let row = page.get(mark.key).map_or(&page.nodes[..], std::slice::from_ref);
-        if !with_folded(row).any(|node| node.name == mark.label) {
+        if !with_folded(row).any(|node| node.name.trim_matches('~') == mark.label.trim_matches('~')) {
             return Err(stale(
                 number,
                 format!("was in the row of {}, which has become another", excerpt(&mark.label, 60)),
@@ -50,11 +57,18 @@ pub fn by_ref<'a>(page: &'a Page, seen: &Seen, number: u32) -> Result<(Sighting,
     Ok((sighting.clone(), Some(node)))
 }
 
-fn with_folded(nodes: &[Node]) -> impl Iterator<Item = &Node> {
-    tree::descend(nodes).flat_map(|node| std::iter::once(node).chain(&node.details().folded))
+/// Whether a row says each of these texts, or all of them in one.
+fn has_texts(row: &Node, texts: &str) -> bool {
+    let own: Vec<_> =
+        with_folded(std::slice::from_ref(row)).map(|node| fold(&node.name)).filter(|name| !name.is_empty()).collect();
+    let whole = own.join(" ");
+    let is_said =
+        |text: &str| own.iter().any(|name| name == text) || (text.contains(' ') && own.len() > 1 && whole == text);
+    let mut wanted = texts.split(BAR.trim()).map(fold).filter(|text| !text.is_empty()).peekable();
+    wanted.peek().is_some() && wanted.all(|text| is_said(&text))
 }
 
-/// The best kind of match that there is: exact, then without case, then, for text alone, a part.
+/// The best kind of match that there is: exact, without case, by a row's texts, for text alone a part, or by a hint.
 pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let (role, name) = match target {
         Target::Named { role, name } => (Some(if role == "text" { "" } else { role.as_str() }), name),
@@ -64,19 +78,22 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let folded = fold(name);
     let is_bare = matches!(target, Target::Bare(_));
     let prefix = name.strip_suffix('…').filter(|prefix| !prefix.is_empty());
-    let tests: [&dyn Fn(&Node) -> bool; 4] = [
+    let tests: [&dyn Fn(&Node) -> bool; 6] = [
         &|node| node.name == *name || (is_bare && node.role == *name),
         &|node| fold(&node.name) == folded || prefix.is_some_and(|prefix| node.name.starts_with(prefix)),
-        &|node| {
-            node.flags.contains(tree::Flags::ROW)
-                && node.row.as_ref().is_some_and(|row| row.key == node.key && shorten(&row.label, 60) == *name)
-                && role.is_some()
-        },
+        &|node| role.is_some() && node.is_holder() && shorten(node.label(), 60) == *name,
+        &|node| (role.is_some() || name.contains(BAR)) && node.is_holder() && has_texts(node, name),
         &|node| {
             role.is_none()
                 && !folded.is_empty()
                 && node.details().folded.is_empty()
                 && fold(&node.name).contains(&folded)
+        },
+        &|node| {
+            // A stored script may name a link by both its picture and its text.
+            let is_doubled = !node.name.is_empty()
+                && folded.strip_prefix(&fold(&node.name)).is_some_and(|rest| rest.trim() == fold(&node.name));
+            is_doubled || node.details().hint.as_ref().is_some_and(|hint| fold(hint) == folded)
         },
     ];
     let of_role =
@@ -87,7 +104,7 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
         .find(|found| !found.is_empty())
         .unwrap_or_default();
     if found.is_empty() && role.is_none_or(str::is_empty) {
-        let cells = tree::descend(nodes).flat_map(rows::joined_cells);
+        let cells = tree::descend(nodes).flat_map(tables::joined_cells);
         found.extend(cells.filter(|(_, line)| fold(line) == folded).map(|(first, _)| first));
     }
     // A text that names a control means the control, not a heading or label that says the same.
@@ -97,8 +114,12 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     {
         found.retain(|node| node.is_control());
     }
-    let wrapped: Vec<_> = found.iter().flat_map(|node| &node.details().folded).map(|node| node.key).collect();
+    let wrapped: HashSet<_> = found.iter().flat_map(|node| &node.details().folded).map(|node| node.key).collect();
     found.retain(|node| !wrapped.contains(&node.key));
+    // A row and its own title are one thing, and the title is what a person would click.
+    let keys: HashSet<_> = found.iter().map(|node| node.key).collect();
+    let holds_match = |node: &Node| tree::descend(&node.children).any(|inner| keys.contains(&inner.key));
+    found.retain(|node| (is_bare && node.role == *name) || name.is_empty() || !holds_match(node));
     found
 }
 
@@ -116,7 +137,12 @@ pub fn near_misses<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
 /// Lists nodes in a refusal, with refs to choose from.
 pub fn offer(error: Error, nodes: &[&Node], namer: &mut Namer) -> Error {
     let describe = |node: &&Node| {
-        let row = node.row.as_ref().map(|row| format!(" in {}", excerpt(&row.label, 60))).unwrap_or_default();
+        let row = node
+            .row
+            .as_ref()
+            .filter(|row| row.key != node.key)
+            .map(|row| format!(" in {}", excerpt(&row.label, 60)))
+            .unwrap_or_default();
         line::mention(node, Some(namer.show(Anchor::Node(node.key), node))) + &row
     };
     error.with_candidates(nodes.iter().take(CANDIDATES_SHOWN).map(describe).collect())
@@ -153,19 +179,15 @@ pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut
 
 /// The row around a text, so that `--in '"Invoice 7"'` reaches the buttons beside it.
 pub fn widen_to_row<'a>(nodes: &'a [Node], node: &'a Node) -> &'a Node {
-    let is_row = |row: &&Node| node.children.is_empty() && (row.flags.contains(tree::Flags::ROW) || row.role == "row");
+    let is_row = |row: &&Node| node.children.is_empty() && row.is_holder();
     let holds = |row: &&Node| with_folded(std::slice::from_ref(row)).any(|inner| inner.key == node.key);
     tree::descend(nodes).filter(is_row).filter(holds).last().unwrap_or(node)
 }
 
 /// A target for a node that needs no ref: its role and name, and its row or its place among its like if need be.
 pub fn portable(nodes: &[Node], node: &Node) -> (String, Option<String>, Option<usize>) {
-    let row_label = node
-        .row
-        .as_ref()
-        .filter(|row| row.key == node.key && node.name.is_empty())
-        .map(|row| shorten(&row.label, 60).into_owned());
-    let name = row_label.unwrap_or(node.name.clone());
+    let whole = tree::descend(nodes).find(|other| other.key == node.key).unwrap_or(node);
+    let name = if node.name.is_empty() { shorten(whole.label(), 60).into_owned() } else { node.name.clone() };
     let is_listed = !node.is_text() && node.role != "element";
     let raw = if is_listed { format!("{} {}", node.role, quoted(&name)) } else { quoted(&name) };
     let target = if is_listed { Target::Named { role: node.role.clone(), name } } else { Target::Text(name) };
@@ -176,7 +198,7 @@ pub fn portable(nodes: &[Node], node: &Node) -> (String, Option<String>, Option<
         }
         _ => false,
     };
-    match node.row.as_ref().map(|row| &row.label).filter(is_told_by) {
+    match node.row.as_ref().filter(|row| row.key != node.key).map(|row| &row.label).filter(is_told_by) {
         Some(label) => (raw, Some(quoted(label)), None),
         None if found.len() > 1 => (raw, None, found.iter().position(|other| other.key == node.key).map(|at| at + 1)),
         None => (raw, None, None),

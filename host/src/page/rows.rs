@@ -1,89 +1,12 @@
-//! Rows: those of tables, and repeated blocks whose controls only their row tells apart.
+//! Rows: repeated blocks whose controls only their row tells apart.
 
-use std::{collections::HashMap, mem, sync::Arc};
+use std::{collections::HashMap, sync::Arc};
 
 use super::{
-    naming::named_by_its_text,
-    tree::{BAR, Flags, Key, Node, RowMark},
+    blocks,
+    tables::{self, LARGEST_ROW},
+    tree::{Flags, Node, RowMark},
 };
-
-/// Anything bigger is a part of the page's layout.
-const LARGEST_ROW: usize = 80;
-const LONGEST_TEXT_ROW: usize = 600;
-const LONGEST_JOINED_CELL: usize = 120;
-
-pub fn is_cell(node: &Node) -> bool {
-    matches!(&*node.role, "cell" | "gridcell" | "columnheader" | "rowheader")
-}
-
-/// A cell stays a line only if it can be used or has something of its own to say.
-fn is_telling(cell: &Node) -> bool {
-    let holds_control = matches!(&cell.children[..], [only] if only.is_control());
-    (cell.is_control() && !holds_control)
-        || !cell.name.is_empty()
-        || cell.details().states.iter().any(|state| state != "focused")
-}
-
-pub fn without_cells(nodes: Vec<Node>) -> Vec<Node> {
-    let mut kept = Vec::new();
-    for node in nodes {
-        match (is_cell(&node), is_telling(&node)) {
-            (true, false) => kept.extend(node.children),
-            (true, true) => kept.push(named_by_its_text(node)),
-            (false, _) => kept.push(node),
-        }
-    }
-    kept
-}
-
-/// A row of plain text is one line, with bars between its cells.
-pub fn simplify_table_row(mut row: Node, kept: &mut Vec<Node>) {
-    let cells = mem::take(&mut row.children);
-    let is_text_cell = |cell: &Node| is_cell(cell) && !is_telling(cell) && cell.children.iter().all(Node::is_text);
-    let text_of = |cell: &Node| cell.children.iter().map(|text| text.name.as_str()).collect::<Vec<_>>().join(" ");
-    let is_layout = cells.len() < 2 && !row.is_control();
-    let joined = cells.iter().all(is_text_cell).then(|| cells.iter().map(text_of).collect::<Vec<_>>().join(BAR));
-    let gaps =
-        |at: usize| cells[..at].iter().rev().take_while(|cell| is_text_cell(cell) && cell.children.is_empty()).count();
-    let plain: HashMap<_, _> = (cells.iter().enumerate().filter(|(_, cell)| is_text_cell(cell)))
-        .filter_map(|(at, cell)| Some((short_text(cell)?, gaps(at))))
-        .collect();
-    let mut inside = without_cells(cells);
-    match joined {
-        _ if inside.is_empty() && row.name.is_empty() => {}
-        Some(joined) if !is_layout && row.name.is_empty() && joined.len() <= LONGEST_TEXT_ROW => {
-            row.name = joined;
-            row.details_mut().folded = inside;
-            kept.push(row);
-        }
-        _ if !row.is_control()
-            && row.name.is_empty()
-            && (is_layout || inside.len() < 2 || inside.len() > LARGEST_ROW) =>
-        {
-            kept.extend(inside)
-        }
-        _ => {
-            for text in &mut inside {
-                let Some(&gaps) = plain.get(&text.key) else { continue };
-                text.flags |= Flags::CELL;
-                if gaps > 0 {
-                    text.details_mut().gaps = gaps;
-                }
-            }
-            kept.push(Node { children: inside, ..row });
-        }
-    }
-}
-
-fn short_text(cell: &Node) -> Option<Key> {
-    matches!(&cell.children[..], [only] if only.name.len() <= LONGEST_JOINED_CELL).then(|| cell.children[0].key)
-}
-
-/// Each run of plain cells in a row: its first text, and the line that it is shown as.
-pub fn joined_cells(row: &Node) -> impl Iterator<Item = (&Node, String)> {
-    let runs = row.children.chunk_by(|before, node| node.joins(before)).filter(|run| run.len() > 1);
-    runs.map(|run| (&run[0], run[1..].iter().fold(run[0].name.clone(), |line, text| line + &text.bars() + &text.name)))
-}
 
 /// A wrapper that is worth a line only as a row.
 fn is_optional(node: &Node) -> bool {
@@ -96,11 +19,15 @@ fn is_optional(node: &Node) -> bool {
 
 fn may_be_row(node: &Node) -> bool {
     let is_repeated = node.flags.contains(Flags::REPEATED) || matches!(&*node.role, "row" | "listitem" | "article");
-    is_repeated && (1..=LARGEST_ROW).contains(&node.children.len())
+    let is_text_row = node.is_control() && !node.details().folded.is_empty() && node.role == "row";
+    is_repeated && (is_text_row || (1..=LARGEST_ROW).contains(&node.children.len()))
 }
 
 /// What a row itself says: its name and its nodes, but not those of rows inside it.
 fn nodes_outside_subrows(row: &Node) -> Vec<&Node> {
+    if row.children.is_empty() {
+        return row.details().folded.iter().collect();
+    }
     let mut found = vec![row];
     let mut stack: Vec<_> = row.children.iter().rev().collect();
     while let Some(node) = stack.pop().filter(|_| found.len() <= 2 * LARGEST_ROW) {
@@ -118,8 +45,8 @@ fn label_of(members: &[&Node], counts: &HashMap<&str, usize>) -> Option<String> 
     unique.clone().find(|name| name.contains(char::is_alphabetic)).or_else(|| unique.next()).map(str::to_owned)
 }
 
-/// For each sibling that is a row with controls, its label if it has one.
-fn find_rows(siblings: &[Node]) -> Vec<Option<Option<String>>> {
+/// For each sibling, whether it is a row with controls, and its label if it has one.
+fn find_rows(siblings: &[Node]) -> Vec<(bool, Option<String>)> {
     let row_members: Vec<_> =
         siblings.iter().map(|node| if may_be_row(node) { nodes_outside_subrows(node) } else { Vec::new() }).collect();
     let mut names: HashMap<&str, usize> = HashMap::new();
@@ -148,13 +75,15 @@ fn find_rows(siblings: &[Node]) -> Vec<Option<Option<String>>> {
                     .is_some_and(|&rows| rows * 2 > candidates && members.len() <= 30)
         };
         let is_row = inner.any(|node| (is_shared(node) && recurs(node)) || (is_item && node.role != "link"));
-        (is_row && (members.len() > 2 || !row.name.is_empty())).then(|| label_of(members, &names))
+        let is_row = (is_row || (row.is_control() && candidates > 1 && !row.children.is_empty()))
+            && (members.len() > 2 || (!row.name.is_empty() && members.len() > 1));
+        (is_row, (is_row || row.role == "row").then(|| label_of(members, &names)).flatten())
     };
     siblings.iter().zip(&row_members).map(judge).collect()
 }
 
 fn mark_controls(node: &mut Node, mark: &Arc<RowMark>) {
-    if node.has_ref() && node.name != mark.label {
+    if node.has_ref() && (node.name != mark.label || node.key == mark.key) {
         node.row = Some(Arc::clone(mark));
     }
     for child in node.children.iter_mut().filter(|child| !child.flags.contains(Flags::ROW)) {
@@ -163,28 +92,40 @@ fn mark_controls(node: &mut Node, mark: &Arc<RowMark>) {
 }
 
 /// Keeps the wrappers that are rows with controls, and puts the content of the others in their place.
-pub fn keep_telling_rows(siblings: Vec<Node>) -> Vec<Node> {
+pub fn keep_telling_rows(mut siblings: Vec<Node>) -> Vec<Node> {
     if !siblings.iter().any(|node| may_be_row(node) || is_optional(node)) {
         return siblings;
     }
+    tables::join_text_blocks(&mut siblings, is_optional);
     let rows = find_rows(&siblings);
     let mut kept = Vec::with_capacity(siblings.len());
-    for (mut node, row) in siblings.into_iter().zip(rows) {
-        match row {
-            Some(label) => {
-                if let Some(label) = label {
-                    let mark = Arc::new(RowMark { key: node.key, label });
-                    mark_controls(&mut node, &mark);
-                }
-                if is_optional(&node) && matches!(&*node.role, "generic" | "region") {
-                    node.role = "group".into();
-                }
-                node.flags |= Flags::ROW;
-                kept.push(node);
+    for (mut node, (is_row, label)) in siblings.into_iter().zip(rows) {
+        let mark = label.map(|label| Arc::new(RowMark { key: node.key, label }));
+        if is_row {
+            if is_optional(&node) && matches!(&*node.role, "generic" | "region") {
+                node.role = "group".into();
             }
-            None if is_optional(&node) => kept.extend(node.children),
-            None => kept.push(node),
+            node.flags |= Flags::ROW;
+            mark.inspect(|mark| mark_controls(&mut node, mark));
+            kept.push(node);
+        } else if is_optional(&node) {
+            blocks::note_block(&mut node);
+            hand_down_looks(&mut node);
+            kept.extend(node.children);
+        } else {
+            node.row = mark.or(node.row);
+            kept.push(node);
         }
     }
     kept
+}
+
+/// A menu marks the item around its current link, and a mail list the row around a subject.
+fn hand_down_looks(wrapper: &mut Node) {
+    let looks = wrapper.details().looks.clone();
+    let is_unmarked = |node: &&mut Node| node.details().looks.is_empty() && node.details().states.is_empty();
+    let first = wrapper.children.iter_mut().find(|node| node.is_control()).filter(is_unmarked);
+    if let Some(control) = first.filter(|_| !looks.is_empty()) {
+        control.details_mut().looks = looks;
+    }
 }

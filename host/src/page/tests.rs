@@ -48,7 +48,9 @@ fn named<T>(render: impl FnOnce(&mut Namer) -> T) -> T {
 }
 
 fn lines(nodes: &[Node], budget: Option<usize>) -> Vec<Line> {
-    named(|namer| view::render(nodes, Plan { budget, priority: Priority::Overview, offset: 0 }, namer))
+    named(|namer| {
+        view::render(nodes, Plan { budget, priority: Priority::Overview, offset: 0, is_filtered: false }, namer)
+    })
 }
 
 fn long_page() -> Page {
@@ -85,7 +87,7 @@ fn a_diff_of_each_kind() {
     let before = page("1 button Apply\n2 - One\n3 - Two\n4 - Three\n5 dialog Sure\n  6 button Yes\n7 - Total 5");
     let after = page("1 button Apply;disabled\n3 - Two\n4 - Three\n2 - One\n8 menu\n  9 menuitem Undo\n7 - Total 6");
     let changes = diff::between(&before.nodes, &after.nodes);
-    assert_snapshot!("diff", line::join(&named(|namer| diff::lines::render(&changes, None, namer)).0));
+    assert_snapshot!("diff", line::join(&named(|namer| diff::lines::render(&changes, Default::default(), namer)).0));
     assert_eq!(
         changes.iter().filter(|change| change.is_numeric).map(|change| &*change.node.name).collect::<Vec<_>>(),
         ["Total 5", "Total 6"]
@@ -93,7 +95,8 @@ fn a_diff_of_each_kind() {
 }
 
 fn diff_text(before: &[Node], after: &[Node]) -> String {
-    line::join(&named(|namer| diff::lines::render(&diff::between(before, after), None, namer)).0)
+    let changes = diff::to_show(before, after, |key| key);
+    line::join(&named(|namer| diff::lines::render(&changes, Default::default(), namer)).0)
 }
 
 #[test]
@@ -112,7 +115,8 @@ fn changes_that_were_not_shown_stay_for_the_next_diff() {
     let known = page("1 button Apply\n2 - One\n3 - Two\n4 - Three\n5 dialog Sure\n  6 button Yes\n7 - Total 5");
     let now = page("1 button Apply;disabled\n3 - Two\n4 - Three\n2 - One\n8 menu\n  9 menuitem Undo\n7 - Total 6");
     let owed = |shown: &[u32]| {
-        let rewound = baseline::rewound(&known.nodes, &now.nodes, |change| shown.contains(&change.node.key.id));
+        let rewound =
+            baseline::rewound(&known.nodes, &now.nodes, |key| key, |change| shown.contains(&change.node.key.id));
         diff_text(rewound.as_ref().unwrap_or(&now.nodes), &now.nodes)
     };
     assert_eq!(owed(&[]), diff_text(&known.nodes, &now.nodes));
@@ -164,6 +168,7 @@ proptest! {
             let shown = lines(nodes, Some(budget));
             prop_assert_eq!(line::join(&shown).lines().count(), shown.len());
         }
-        named(|namer| diff::lines::render(&diff::between(&old.nodes, &new.nodes), Some(budget), namer));
+        let plan = diff::lines::Plan { budget: Some(budget), ..Default::default() };
+        named(|namer| diff::lines::render(&diff::to_show(&old.nodes, &new.nodes, |key| key), plan, namer).0);
     }
 }

@@ -8,6 +8,10 @@ use serde::{Deserialize, Serialize};
 
 /// Between the cells or options that share a line.
 pub const BAR: &str = " | ";
+/// Around struck-out text.
+pub const STRUCK: &str = "~~";
+/// What a page puts there, since its own text may have tildes.
+pub const STRUCK_MARK: char = '\u{fdd0}';
 /// Between options that have bars of their own.
 const DOUBLE_BAR: &str = " ‖ ";
 
@@ -39,21 +43,29 @@ impl Key {
 
 bitflags! {
     #[derive(Debug, Clone, Copy, Default, PartialEq)]
-    pub struct Flags: u8 {
+    pub struct Flags: u16 {
         const IN_VIEW = 1;
         const STARTS_BLOCK = 2;
         /// A sibling has the same tag and class.
         const REPEATED = 4;
         /// It has no control's role, but invites a click or a drag.
         const CLICKABLE = 8;
+        /// It is in a layer that lies over the page.
+        const FLOATS = 16;
+        /// The flags that a page may set.
+        const REPORTED = 31;
         /// Kept as one of several rows with controls.
-        const ROW = 16;
+        const ROW = 32;
         /// A filter took its children away, and it still needs a ref to open it.
-        const OPENS = 32;
-        /// A filter named this row by its text.
-        const LABELLED = 64;
-        /// A short text that is all of its cell.
+        const OPENS = 64;
+        /// A short text that is all of its cell, or a cell that is empty.
         const CELL = 128;
+        /// It is in the same table cell as the node before it.
+        const SHARES_CELL = 256;
+        /// A table row with column headers.
+        const HEADER = 512;
+        /// Its hint is its label on the page, and not a guess.
+        const LABELLED = 1024;
     }
 }
 
@@ -64,6 +76,16 @@ pub struct Details {
     #[serde(default)]
     #[schemars(extend("structural" = true))]
     pub states: Vec<String>,
+    /// States that only a class shows. They are guesses, and so no evidence for a verdict.
+    #[serde(default)]
+    #[schemars(extend("structural" = true))]
+    pub looks: Vec<String>,
+    /// The colour of a swatch or a tile, as `#rrggbb`.
+    #[schemars(extend("structural" = true))]
+    pub colour: Option<String>,
+    /// A list that draws only some of its rows.
+    #[serde(default)]
+    pub virtualized: bool,
     pub value: Option<String>,
     #[serde(default)]
     pub secret: bool,
@@ -88,15 +110,27 @@ pub struct Details {
     pub native: bool,
     #[serde(skip)]
     pub hint: Option<String>,
+    /// What a view shows in place of a row's name.
+    #[serde(skip)]
+    pub summary: Option<String>,
+    /// The small blocks around a control, which tell it from a look-alike after a redraw.
+    #[serde(skip)]
+    pub blocks: Vec<Block>,
     /// Texts that were joined into this node's name, and can still be targets.
     #[serde(skip)]
     pub folded: Vec<Node>,
-    /// The empty cells just before this one.
-    #[serde(skip)]
-    pub gaps: usize,
     /// Lines that a filter left out.
     #[serde(skip)]
     pub omitted: usize,
+}
+
+/// A wrapper with a few lines in it.
+#[derive(Debug, Clone, Copy)]
+pub struct Block {
+    /// `None` for an item of a list, which only its text identifies.
+    pub key: Option<Key>,
+    /// A hash of its text.
+    pub text: u64,
 }
 
 /// What tells a row from its siblings.
@@ -166,9 +200,34 @@ impl Node {
         (self.flags & before.flags).contains(Flags::CELL)
     }
 
-    /// What joins this cell to the last, so that it stays in its column.
-    pub fn bars(&self) -> String {
-        BAR.repeat(1 + self.details().gaps)
+    /// One of several like blocks, or a row of a table.
+    pub fn is_row(&self) -> bool {
+        self.flags.contains(Flags::ROW) || self.role == "row"
+    }
+
+    /// A row, or something to click that holds controls and so has no name.
+    pub fn is_holder(&self) -> bool {
+        self.is_row() || (self.role == "clickable" && self.name.is_empty() && !self.children.is_empty())
+    }
+
+    /// Its name, or for a nameless holder the words that tell it from others.
+    pub fn label(&self) -> &str {
+        if !self.name.is_empty() || !self.is_holder() {
+            return &self.name;
+        }
+        let own = self.row.as_ref().filter(|mark| mark.key == self.key).map(|mark| &*mark.label);
+        own.or_else(|| self.all().map(|inner| &*inner.name).find(|name| name.contains(char::is_alphanumeric)))
+            .unwrap_or("")
+    }
+
+    /// The name that its line shows.
+    pub fn shown_name(&self) -> &str {
+        self.details().summary.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Whether at most this many nodes are inside it.
+    pub fn has_at_most(&self, count: usize) -> bool {
+        self.children.len() <= count && descend(&self.children).nth(count).is_none()
     }
 
     /// What an element has in common with itself once the page has drawn it anew.
@@ -184,6 +243,21 @@ impl Node {
 
     pub fn is_field(&self) -> bool {
         matches!(&*self.role, "textbox" | "searchbox" | "combobox" | "spinbutton")
+    }
+
+    pub fn is_checkable(&self) -> bool {
+        matches!(&*self.role, "checkbox" | "radio" | "switch")
+    }
+
+    /// What a person reads as content, and not as a command.
+    pub fn is_wording(&self) -> bool {
+        matches!(&*self.role, "" | "link" | "clickable" | "heading" | "cell" | "gridcell" | "rowheader")
+            && !self.details().native
+    }
+
+    /// A dialog, or what lies over the page without that role.
+    pub fn is_overlay(&self) -> bool {
+        self.is_dialog() || self.flags.contains(Flags::FLOATS)
     }
 
     pub fn is_control(&self) -> bool {
@@ -222,6 +296,7 @@ impl Node {
         self.is_control()
             || self.flags.intersects(Flags::OPENS | Flags::ROW)
             || matches!(&*self.role, "iframe" | "canvas" | "video" | "audio")
+            || self.details().colour.is_some()
             || (!self.children.is_empty()
                 && (self.role != "row" || self.children.iter().any(|cell| cell.is_control() && cell.role != "link")))
     }
@@ -230,6 +305,11 @@ impl Node {
     pub fn all(&self) -> impl Iterator<Item = &Node> {
         descend(std::slice::from_ref(self))
     }
+}
+
+/// Each node and all inside it, with the texts that were folded into them.
+pub fn with_folded(nodes: &[Node]) -> impl Iterator<Item = &Node> {
+    descend(nodes).flat_map(|node| std::iter::once(node).chain(&node.details().folded))
 }
 
 pub fn descend(nodes: &[Node]) -> impl Iterator<Item = &Node> {

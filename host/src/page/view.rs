@@ -1,24 +1,34 @@
 //! Choosing the lines that fit a budget. Whatever is left out is counted on a line with a ref that opens it.
 
-use std::ops::Range;
+use std::{
+    collections::{HashMap, HashSet},
+    ops::Range,
+};
 
 use bridge_protocol::{Line, text::shorten};
 
 use super::{
     line,
     refs::{Anchor, Namer},
-    tree::{self, Flags, Node},
+    tree::{BAR, Flags, Key, Node},
 };
 
 /// Long texts are budgeted in pieces of about this many bytes.
 const PIECE: usize = 240;
 const LONGEST_NAME: usize = 200;
+/// What a glance shows of a list that is more than half as long again.
+const GLANCE: usize = 800;
+const LEAST_ROWS: usize = 3;
+/// The last buttons of an overlay are the ways out of it, so they are shown before its content.
+pub const OVERLAY_BUTTONS: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Priority {
-    /// An open dialog, the viewport with its content before its landmarks, an outline of the rest, and what comes next.
+    /// An overlay with its buttons, the viewport with its content before its landmarks, an outline of the rest, and what comes next.
     Overview,
-    /// The same, but filling the budget.
+    /// The same, but with only the first rows of a long list. An agent that has just arrived seldom wants them all.
+    Glance,
+    /// An overview that fills the budget.
     Nearby,
     /// The viewport alone.
     Viewport,
@@ -32,6 +42,14 @@ pub struct Plan {
     pub priority: Priority,
     /// Where in the first node's text to begin.
     pub offset: usize,
+    /// The nodes are a selection, so a cut must list what it leaves out.
+    pub is_filtered: bool,
+}
+
+impl Plan {
+    pub fn of(priority: Priority) -> Self {
+        Self { budget: None, priority, offset: 0, is_filtered: false }
+    }
 }
 
 /// A node, or a piece of a text, in a list in which each is followed by what is inside it.
@@ -46,13 +64,14 @@ struct Item<'a> {
 
 impl Item<'_> {
     /// What stands between the two, if they share a line.
-    fn continues(&self, before: &Self) -> Option<String> {
+    fn continues(&self, before: &Self) -> Option<&'static str> {
         let is_next_cell = self.parent == before.parent && self.node.joins(before.node);
-        std::ptr::eq(self.node, before.node).then(String::new).or_else(|| is_next_cell.then(|| self.node.bars()))
+        std::ptr::eq(self.node, before.node).then_some("").or(is_next_cell.then_some(BAR))
     }
 
     fn cost(&self) -> usize {
-        self.span.len().min(PIECE) + self.node.role.len() + 2 * self.depth + if self.node.has_ref() { 10 } else { 3 }
+        let name = self.node.details().summary.as_ref().map_or(self.span.len().min(PIECE), String::len);
+        name + self.node.role.len() + 2 * self.depth + if self.node.has_ref() { 10 } else { 3 }
     }
 }
 
@@ -74,21 +93,39 @@ pub fn pieces(text: &str, from: usize) -> impl Iterator<Item = Range<usize>> {
 
 struct Layout<'a> {
     items: Vec<Item<'a>>,
-    /// Dialogs that stand first, and so not again in their place.
-    hoisted: Vec<&'a Node>,
+    /// Overlays that stand first, and so not again in their place.
+    hoisted: HashSet<Key>,
+    /// Just past their last item.
+    overlays_end: usize,
     is_budgeted: bool,
+}
+
+/// Each open dialog, and each run of nodes that lies over the page without that role.
+fn gather_overlays<'a>(nodes: &'a [Node], found: &mut Vec<&'a [Node]>) {
+    let floats = |node: &Node| node.flags.contains(Flags::FLOATS) && !node.is_dialog();
+    for run in nodes.chunk_by(|one, other| floats(one) && floats(other)) {
+        let is_open = run[0].is_dialog() && run[0].flags.contains(Flags::IN_VIEW);
+        if is_open || floats(&run[0]) {
+            found.push(run);
+        }
+        run.iter()
+            .filter(|node| !node.flags.contains(Flags::FLOATS))
+            .for_each(|node| gather_overlays(&node.children, found));
+    }
 }
 
 impl<'a> Layout<'a> {
     fn new(nodes: &'a [Node], plan: Plan) -> Self {
-        let mut layout = Self { items: Vec::new(), hoisted: Vec::new(), is_budgeted: plan.budget.is_some() };
+        let mut layout =
+            Self { items: Vec::new(), hoisted: HashSet::new(), overlays_end: 0, is_budgeted: plan.budget.is_some() };
         if layout.is_budgeted && plan.priority != Priority::InOrder {
-            let is_open = |node: &&Node| node.is_dialog() && node.flags.contains(Flags::IN_VIEW);
-            layout.hoisted = tree::descend(nodes).filter(is_open).take(8).collect();
+            let mut overlays = Vec::new();
+            gather_overlays(nodes, &mut overlays);
+            overlays.truncate(8);
+            layout.hoisted = overlays.iter().copied().flatten().map(|node| node.key).collect();
             // The last one opened lies on top.
-            for dialog in layout.hoisted.clone().into_iter().rev() {
-                layout.push(dialog, None, 0, 0);
-            }
+            overlays.into_iter().rev().flatten().for_each(|node| layout.push(node, None, 0, 0));
+            layout.overlays_end = layout.items.len();
         }
         layout.push_all(nodes, None, 0, plan.offset);
         layout
@@ -99,7 +136,7 @@ impl<'a> Layout<'a> {
             if node.role == "main" && !self.is_budgeted {
                 // In a whole page, indenting nearly every line would say nothing.
                 self.push_all(&node.children, parent, depth, 0);
-            } else if !self.hoisted.iter().any(|dialog| std::ptr::eq(*dialog, node)) {
+            } else if !(node.is_overlay() && self.hoisted.contains(&node.key)) {
                 self.push(node, parent, depth, if at == 0 { offset } else { 0 });
             }
         }
@@ -133,12 +170,13 @@ impl<'a> Layout<'a> {
         if priority == Priority::InOrder {
             return every().collect();
         }
-        let dialogs_end = (0..self.hoisted.len()).fold(0, |at, _| items.get(at).map_or(at, |item| item.end));
         let in_view = |at: &usize| items[*at].node.flags.contains(Flags::IN_VIEW);
         let is_urgent = |at: &usize| items[*at].node.role == "alert" || items[*at].node.has_state("focused");
-        let mut ranked: Vec<_> = every().take_while(|&at| at < dialogs_end).filter(in_view).collect();
-        ranked.extend(every().take_while(|&at| at < dialogs_end).filter(|at| !in_view(at)));
-        let page = || every().skip_while(|&at| at < dialogs_end);
+        let mut ranked: Vec<_> = every().take_while(|&at| at < self.overlays_end).collect();
+        let buttons = ranked.iter().rev().filter(|&&at| items[at].node.role == "button").take(OVERLAY_BUTTONS);
+        let first: Vec<_> = ranked.first().into_iter().chain(buttons).copied().collect();
+        ranked.sort_by_key(|at| (!first.contains(at), !in_view(at)));
+        let page = || every().skip_while(|&at| at < self.overlays_end);
         ranked.extend(page().filter(is_urgent).take(5));
         // A container counts as in view when any part is, so it comes with whichever children do.
         let visible: Vec<_> =
@@ -164,7 +202,38 @@ impl<'a> Layout<'a> {
         let (before, after) = whole.split_at(whole.partition_point(|&at| at < next));
         let rest = after.iter().chain(before.iter().rev()).copied().filter(|at| visible.binary_search(at).is_err());
         ranked.extend(self.affordable(rest, allowance, 0));
+        if priority == Priority::Glance {
+            self.shorten_lists(&mut ranked);
+        }
         ranked
+    }
+
+    fn shorten_lists(&self, ranked: &mut Vec<usize>) {
+        let items = &self.items;
+        let row_of =
+            |at: usize| std::iter::successors(Some(at), |&at| items[at].parent).find(|&at| items[at].node.is_row());
+        let cost = |row: usize| items[row..items[row].end].iter().map(Item::cost).sum::<usize>();
+        // A list is a run of rows, known by its first.
+        let (mut starts, mut runs) = (HashMap::new(), HashMap::new());
+        for (row, item) in items.iter().enumerate().filter(|(_, item)| item.node.is_row()) {
+            let start = runs.remove(&(item.parent, row)).unwrap_or(row);
+            runs.insert((item.parent, item.end), start);
+            starts.insert(row, start);
+        }
+        let (mut lists, mut met) = (HashMap::<_, Vec<_>>::new(), HashSet::new());
+        for row in ranked.iter().filter_map(|&at| row_of(at)).filter(|&row| row >= self.overlays_end && met.insert(row))
+        {
+            lists.entry(starts[&row]).or_default().push(row);
+        }
+        let mut cut = HashSet::new();
+        for rows in lists.values().filter(|rows| rows.iter().copied().map(cost).sum::<usize>() > GLANCE * 3 / 2) {
+            let mut spent = 0;
+            for (count, &row) in rows.iter().enumerate() {
+                spent += cost(row);
+                cut.extend((spent > GLANCE && count >= LEAST_ROWS).then_some(row));
+            }
+        }
+        ranked.retain(|&at| row_of(at).is_none_or(|row| !cut.contains(&row)));
     }
 
     fn is_in_chrome(&self, at: usize) -> bool {
@@ -210,7 +279,8 @@ impl<'a> Layout<'a> {
         !self.items[cut.clone()].iter().any(ends_section)
     }
 
-    fn lines(&self, shown: &[bool], mut number: impl FnMut(Anchor, &Node) -> u32) -> Vec<Line> {
+    /// `number` gives the ref of an anchor at a node. For a cut it also gets the items that are left out.
+    fn lines(&self, shown: &[bool], mut number: impl FnMut(Anchor, &Node, Range<usize>) -> u32) -> Vec<Line> {
         let (mut lines, mut at) = (Vec::<Line>::new(), 0);
         while let Some(item) = self.items.get(at) {
             let node = item.node;
@@ -218,12 +288,14 @@ impl<'a> Layout<'a> {
                 let before = at.checked_sub(1).filter(|&at| shown[at]).map(|at| &self.items[at]);
                 let separator = before.and_then(|before| item.continues(before));
                 match lines.last_mut().zip(separator) {
-                    Some((last, separator)) => last.name.extend([&*separator, &node.name[item.span.clone()]]),
-                    None => lines.push(self.line(
-                        item,
-                        node.has_ref().then(|| number(Anchor::Node(node.key), node)),
-                        at == 0,
-                    )),
+                    Some((last, separator)) => last.name.extend([separator, &node.name[item.span.clone()]]),
+                    None if node.role == "more" => {
+                        lines.push(self.line(item, Some(number(Anchor::Rest(node.key, 0), node, at..at + 1)), false));
+                    }
+                    None => {
+                        let number = node.has_ref().then(|| number(Anchor::Node(node.key), node, 0..0));
+                        lines.push(self.line(item, number, at == 0));
+                    }
                 }
                 at += 1;
                 continue;
@@ -231,16 +303,19 @@ impl<'a> Layout<'a> {
             let mut cut = at..at;
             while self.items.get(cut.end).is_some_and(|next| next.parent == item.parent && !shown[cut.end]) {
                 cut.end = self.items[cut.end].end;
+                if cut.end == self.overlays_end {
+                    break;
+                }
             }
             match lines.last_mut().filter(|_| self.owns_cut(&cut)) {
                 Some(owner) => {
                     let node = self.items[at - 1].node;
                     owner.more += cut.len();
-                    owner.reference = Some(format!("@e{}", number(Anchor::Node(node.key), node)));
+                    owner.reference = Some(format!("@e{}", number(Anchor::Node(node.key), node, 0..0)));
                 }
                 None => lines.push(line::cut(
                     item.depth,
-                    Some(number(Anchor::Rest(node.key, item.span.start), node)),
+                    Some(number(Anchor::Rest(node.key, item.span.start), node, cut.clone())),
                     cut.len(),
                 )),
             }
@@ -256,7 +331,7 @@ impl<'a> Layout<'a> {
             return Line { depth: item.depth, role: "text".into(), name, note, ..Line::default() };
         }
         let mut line = line::of(node, item.depth, number);
-        if self.is_budgeted && !is_first && number.is_some() {
+        if self.is_budgeted && !is_first && number.is_some() && node.details().summary.is_none() {
             line.name = shorten(&line.name, LONGEST_NAME).into_owned();
         }
         line
@@ -277,7 +352,7 @@ pub fn render(nodes: &[Node], plan: Plan, namer: &mut Namer) -> Vec<Line> {
             ranked.truncate(budget / 2);
             let widest = namer.widest(budget / 4);
             let fits = |count: usize| {
-                line::join(&layout.lines(&layout.with_ancestors(&ranked[..count]), |_, _| widest)).len() <= budget
+                line::join(&layout.lines(&layout.with_ancestors(&ranked[..count]), |_, _, _| widest)).len() <= budget
             };
             // Showing one item even if it does not fit lets paging always move on.
             let (mut fitting, mut too_many) =
@@ -301,5 +376,12 @@ pub fn render(nodes: &[Node], plan: Plan, namer: &mut Namer) -> Vec<Line> {
             layout.with_ancestors(&ranked[..whole.unwrap_or(fitting)])
         }
     };
-    layout.lines(&shown, |anchor, node| namer.show(anchor, node))
+    layout.lines(&shown, |anchor, node, cut| match anchor {
+        Anchor::Rest(_, offset) if plan.is_filtered || node.role == "more" || cut.start < layout.overlays_end => {
+            let nodes =
+                layout.items[cut].iter().flat_map(|item| std::iter::once(item.node).chain(&item.node.details().folded));
+            namer.show_cut(node, offset, nodes.map(|node| node.key).collect())
+        }
+        _ => namer.show(anchor, node),
+    })
 }

@@ -14,6 +14,8 @@ use bridge_protocol::{
 
 use self::performer::Performer;
 use super::{
+    carry,
+    form::Form,
     job::{FOR_VERDICT, Job, Turn},
     report,
     run::{Paused, Run, Underway},
@@ -57,7 +59,7 @@ fn in_step(at: usize, error: Error) -> Error {
 async fn perform(job: &Job, tab: &str, plans: Vec<Plan>, options: &Options, is_series: bool) -> Result<Reply> {
     let has_files = plans.iter().any(|plan| !plan.files().is_empty());
     let staged = if has_files { job.client.take_staged() } else { Default::default() };
-    let budget = report::budget(false, options.budget)?;
+    let form = Form::of_action(options)?;
     let turn = job.take_turn(job.tab(Some(tab)).await?).await?;
     let tab = &*turn.tab;
     let chord = |plan: &Plan| if let Gesture::Press { stroke } = &plan.gesture { Some(stroke.clone()) } else { None };
@@ -65,6 +67,7 @@ async fn perform(job: &Job, tab: &str, plans: Vec<Plan>, options: &Options, is_s
     let gestures = plans.iter().map(|plan| (&plan.gesture).into()).collect();
     let begin = calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, gestures, chords, options: FOR_VERDICT };
     let page = Arc::new(job.take_in_reading(tab, job.call(begin).await?).await?.pruned());
+    carry::follow(job, tab, &page).await;
     if let Some(state) = &options.state {
         tab.memory().check_state(state)?;
     }
@@ -74,11 +77,11 @@ async fn perform(job: &Job, tab: &str, plans: Vec<Plan>, options: &Options, is_s
         performer.check_refs()?;
     }
     let run = performer.run;
-    carry_on(job, turn, run, budget).await
+    carry_on(job, turn, run, form).await
 }
 
 /// Runs the steps that are left, beginning with any that has waited for the user.
-pub async fn carry_on(job: &Job, turn: Turn<'_>, run: Run, budget: Option<usize>) -> Result<Reply> {
+pub async fn carry_on(job: &Job, turn: Turn<'_>, run: Run, form: Form) -> Result<Reply> {
     let (tab, plans, is_series, first) = (&*turn.tab, run.plans.clone(), run.is_series, Arc::clone(&run.page));
     let reports = |run: &Run| run.done.iter().map(|(report, _)| report.clone()).collect();
     if is_series {
@@ -136,10 +139,10 @@ pub async fn carry_on(job: &Job, turn: Turn<'_>, run: Run, budget: Option<usize>
         reply = summarize(reply, run.done.clone(), plans.len(), refusal);
     }
     settled.unprompted.extend(&run.unprompted);
-    let reply = report::conclude(job, tab, reply, Some(run.baseline.as_ref().unwrap_or(&first)), &settled, budget);
+    let reply = report::conclude(job, tab, reply, Some(run.baseline.as_ref().unwrap_or(&first)), &settled, form);
     if settled.awaits_user() {
         run.done.pop();
-        turn.park(settled.account.action, Paused::Steps(Box::new(run)), budget);
+        turn.park(settled.account.action, Paused::Steps(Box::new(run)), form);
     } else {
         turn.finish();
     }

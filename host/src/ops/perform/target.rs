@@ -41,15 +41,12 @@ impl Performer<'_> {
         let located = match (&plan.target, &plan.within) {
             (Some(target), within) => locator.find(target, within.as_ref(), plan.step.nth).await?,
             (None, Some(pane)) if is_scroll => locator.find(pane, None, plan.step.nth).await?,
-            (None, _) if is_scroll => Located {
-                anchor: Anchor::Node(tree::Key { doc: self.run.page.doc, id: 0 }),
-                node: tree::Node::default(),
-                mention: "the page".into(),
-                words: None,
-                point: None,
-                missing: None,
-            },
-            (None, _) => locator.focus().await?,
+            (None, Some(within)) => locator.receiver_in(within, plan.step.nth).await?,
+            (None, None) if is_scroll => {
+                let key = tree::Key { doc: self.run.page.doc, id: 0 };
+                Located::new(tree::Node::new(key, "", "", tree::Flags::empty()), "the page".into())
+            }
+            (None, None) => locator.focus().await?,
         };
         if matches!(located.anchor, Anchor::Rest(..)) && !is_scroll {
             let next = prose!["open it with observe ", Advice::option("in")];

@@ -1,18 +1,42 @@
-//! Changes as lines, within a budget.
+//! Changes as lines, within a budget that goes to what is new.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use bridge_protocol::{Line, text::shorten};
 
 use super::{Change, Kind, LONGEST_ADDED};
 use crate::page::{
+    brief::{self, List},
     line,
     refs::{Anchor, Namer},
-    tree::{Node, options_text},
+    tree::{BAR, Flags, Node, options_text},
+    view::OVERLAY_BUTTONS,
 };
 
-const REMOVALS_SHOWN: usize = 8;
+const REMOVALS_SHOWN: usize = 3;
 const CONTEXT: usize = 25;
+/// What the lines that count the rest may take.
+const RESERVE: usize = 70;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Plan {
+    pub budget: Option<usize>,
+    /// Repeated rows are one line each.
+    pub is_brief: bool,
+}
+
+/// Most wanted first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Rank {
+    OverlayButton,
+    Overlay,
+    Alert,
+    Changed,
+    InView,
+    Elsewhere,
+    Replaced,
+    Removed,
+}
 
 impl Change<'_> {
     /// Of a long list that changed, only the options that went or came. If they were merely sorted, all come.
@@ -36,68 +60,155 @@ impl Change<'_> {
         self.depth > 0 && (self.depth, self.kind) == (before.depth, before.kind) && self.node.joins(before.node)
     }
 
-    fn line(&self, number: Option<u32>) -> Line {
-        let mut line = line::of(self.node, self.depth, number);
+    /// Whether another line says it, or it says nothing that this agent needs.
+    fn is_needless(&self, namer: &Namer, is_brief: bool) -> bool {
+        let is_unknown = self.kind == Kind::Replaced && self.nodes().all(|node| namer.known(node.key).is_none());
+        // What was inside a removed line went with it, and the options of a long list are in the list.
+        let is_implied = self.depth > 0 && (self.kind == Kind::Removed || self.node.is_long_list());
+        let is_label = is_brief && self.old.is_none() && brief::is_said_beside(self.siblings, self.place);
+        is_unknown || is_implied || is_label || self.telling_options().is_some_and(|options| options.is_empty())
+    }
+
+    /// `outer` is the rank of the line that it came inside of.
+    fn rank(&self, outer: Option<Rank>) -> Rank {
+        match self.kind {
+            // A text that changed in place is a line that goes and one that comes.
+            Kind::Removed if self.old.is_some() => Rank::Changed,
+            Kind::Removed => Rank::Removed,
+            Kind::Replaced => Rank::Replaced,
+            _ if self.node.is_overlay() || outer == Some(Rank::Overlay) => Rank::Overlay,
+            _ if self.node.is_announcement() || outer == Some(Rank::Alert) => Rank::Alert,
+            Kind::Changed => Rank::Changed,
+            Kind::Added if self.old.is_some() => Rank::Changed,
+            _ if self.node.flags.contains(Flags::IN_VIEW) => Rank::InView,
+            _ => Rank::Elsewhere,
+        }
+    }
+
+    /// The lines for its node, as `shown` has it: one, or more for a row.
+    fn lines(&self, shown: &Node, number: &mut dyn FnMut(&Node) -> Option<u32>) -> Vec<Line> {
         let (sign, state, longest) = match self.kind {
             Kind::Added => ('+', None, LONGEST_ADDED),
             Kind::Removed => ('-', None, 60),
-            Kind::Changed => ('~', None, 200),
-            Kind::Moved => ('~', (self.depth == 0).then_some("moved"), 200),
+            Kind::Changed => ('~', None, LONGEST_ADDED),
+            Kind::Moved => ('~', (self.depth == 0).then_some("moved"), LONGEST_ADDED),
             Kind::Replaced => ('~', Some("replaced"), 200),
         };
-        line.change = Some(sign);
-        line.name =
-            shorten(&self.telling_options().or_else(|| self.telling_tail()).unwrap_or(line.name), longest).into_owned();
-        line.states.extend(state.map(str::to_owned));
-        line
+        let mut lines = vec![line::of(shown, self.depth, number(shown))];
+        if self.is_whole && self.kind != Kind::Removed {
+            push_inner(&shown.children, self.depth + 1, number, &mut lines);
+        }
+        let first = &mut lines[0];
+        let name = self.telling_options().or_else(|| self.telling_tail());
+        let name =
+            name.unwrap_or_else(|| if self.kind == Kind::Removed { shown.label() } else { shown.shown_name() }.into());
+        first.name = shorten(&name, longest).into_owned();
+        first.states.extend(state.map(str::to_owned));
+        lines.iter_mut().for_each(|line| line.change = Some(sign));
+        lines
     }
 }
 
-/// The lines that fit, and how many of the changes they stand for.
-pub fn render(changes: &[Change], budget: Option<usize>, namer: &mut Namer) -> (Vec<Line>, usize) {
-    let mut allowance = budget.unwrap_or(usize::MAX).saturating_sub(100);
-    let widest = namer.widest(changes.len());
-    let (mut lines, mut removals, mut skipped) = (Vec::<Line>::new(), 0, 0);
-    let mut cut: Option<(&Node, usize)> = None;
-    let mut shown: Option<&Change> = None;
-    let mut told = changes.len();
-    for (at, change) in changes.iter().enumerate() {
-        let is_removal = change.kind == Kind::Removed;
-        let is_unknown = change.kind == Kind::Replaced && change.old.is_none_or(|old| namer.known(old.key).is_none());
-        // What was inside a removed line went with it, and the options of a long list are in the list.
-        let is_implied = change.depth > 0 && (is_removal || change.node.is_long_list());
-        if is_unknown || is_implied || change.telling_options().is_some_and(|options| options.is_empty()) {
-            continue;
+fn push_inner(nodes: &[Node], depth: usize, number: &mut dyn FnMut(&Node) -> Option<u32>, lines: &mut Vec<Line>) {
+    for run in nodes.chunk_by(|before, node| node.joins(before)).filter(|run| !run[0].is_long_list()) {
+        let name = run.iter().map(Node::shown_name).collect::<Vec<_>>().join(BAR);
+        lines.push(Line { name, ..line::of(&run[0], depth, number(&run[0])) });
+        push_inner(&run[0].children, depth + 1, number, lines);
+    }
+}
+
+/// A change that is worth a line.
+struct Item<'a> {
+    change: &'a Change<'a>,
+    /// The item that it came inside of.
+    outer: Option<usize>,
+    rank: Rank,
+    /// Set once it is chosen.
+    shown: Option<std::borrow::Cow<'a, Node>>,
+}
+
+fn items_of<'a>(changes: &'a [Change<'a>], plan: Plan, namer: &Namer) -> Vec<Item<'a>> {
+    let (mut items, mut open) = (Vec::<Item>::new(), Vec::<usize>::new());
+    for change in changes.iter().filter(|change| !change.is_needless(namer, plan.is_brief)) {
+        if change.kind != Kind::Removed {
+            open.truncate(change.depth);
         }
-        removals += usize::from(is_removal);
-        let cost = line::text(&change.line(change.node.has_ref().then_some(widest))).len() + 1;
-        if is_removal && (cost > allowance || cut.is_some() || (budget.is_some() && removals > REMOVALS_SHOWN)) {
-            skipped += 1;
-        } else if cost > allowance || cut.is_some() {
-            told = told.min(at);
-            cut.get_or_insert((change.node, 0)).1 += 1;
-        } else {
-            allowance -= cost;
-            let number = if is_removal {
-                namer.known(change.node.key)
-            } else {
-                change.node.has_ref().then(|| namer.show(Anchor::Node(change.node.key), change.node))
-            };
-            let is_next_cell = shown.replace(change).is_some_and(|before| change.continues(before));
-            match lines.last_mut().filter(|_| is_next_cell) {
-                Some(last) => last.name.extend([&*change.node.bars(), &change.node.name]),
-                None => lines.push(change.line(number)),
+        let outer = open.last().copied().filter(|_| change.depth > 0);
+        open.extend((change.kind != Kind::Removed).then_some(items.len()));
+        items.push(Item { change, outer, rank: change.rank(outer.map(|at| items[at].rank)), shown: None });
+    }
+    let mut overlay: Vec<_> = items.iter_mut().filter(|item| item.rank == Rank::Overlay).collect();
+    overlay.iter_mut().take(1).for_each(|first| first.rank = Rank::OverlayButton);
+    let buttons = overlay.into_iter().rev().filter(|item| item.change.node.role == "button");
+    buttons.take(OVERLAY_BUTTONS).for_each(|button| button.rank = Rank::OverlayButton);
+    items
+}
+
+/// Gives the items that fit their form, in the order of their ranks.
+fn choose<'a>(items: &mut [Item<'a>], plan: Plan, widest: u32) {
+    let mut order: Vec<_> = (0..items.len()).collect();
+    // Of what went, a row says more than a loose text.
+    order.sort_by_key(|&at| (items[at].rank, items[at].rank == Rank::Removed && !items[at].change.node.has_ref()));
+    let removals = items.iter().filter(|item| item.rank == Rank::Removed).count();
+    if plan.budget.is_some() && removals > REMOVALS_SHOWN {
+        order.truncate(items.len() - removals + 1);
+    }
+    let mut allowance = plan.budget.unwrap_or(usize::MAX).saturating_sub(RESERVE);
+    let mut lists = HashMap::new();
+    for at in order {
+        let unshown =
+            std::iter::successors(Some(at), |&at| items[at].outer).take_while(|&at| items[at].shown.is_none());
+        let mut forms = Vec::new();
+        for at in unshown {
+            let &Change { kind, node, old, siblings, is_whole, .. } = items[at].change;
+            let mut form = std::borrow::Cow::Borrowed(node);
+            if is_whole && plan.is_brief && kind != Kind::Removed {
+                let list = lists.entry(siblings.as_ptr()).or_insert_with(|| List::of(siblings));
+                if let Some(old) = old {
+                    list.learn(old);
+                }
+                form = std::borrow::Cow::Owned(list.shorten(node, old));
             }
+            forms.push((at, form));
+        }
+        let cost = |(at, form): &(usize, std::borrow::Cow<Node>)| {
+            line::join(&items[*at].change.lines(form, &mut |node| node.has_ref().then_some(widest))).len() + 1
+        };
+        let Some(left) = allowance.checked_sub(forms.iter().map(cost).sum()) else { return };
+        allowance = left;
+        forms.into_iter().for_each(|(at, form)| items[at].shown = Some(form));
+    }
+}
+
+/// The lines that fit, and the changes that were cut. An overlay comes first, and removals last.
+pub fn render<'a>(changes: &'a [Change<'a>], plan: Plan, namer: &mut Namer) -> (Vec<Line>, Vec<&'a Change<'a>>) {
+    let mut items = items_of(changes, plan, namer);
+    choose(&mut items, plan, namer.widest(plan.budget.unwrap_or(0) / 4));
+    let place = |item: &Item| {
+        let outermost = std::iter::successors(Some(item), |item| item.outer.map(|at| &items[at])).last();
+        (outermost.is_some_and(|outermost| outermost.rank > Rank::Overlay), item.rank == Rank::Removed)
+    };
+    let mut shown: Vec<_> = items.iter().filter_map(|item| Some((item, item.shown.as_deref()?))).collect();
+    shown.sort_by_key(|(item, _)| place(item));
+    let (mut lines, mut last) = (Vec::<Line>::new(), None::<&Change>);
+    for (&Item { change, .. }, node) in shown {
+        let is_next_cell = last.replace(change).is_some_and(|before| change.continues(before));
+        match lines.last_mut().filter(|_| is_next_cell) {
+            Some(line) => line.name.extend([BAR, &node.name]),
+            None if change.kind == Kind::Removed => lines.extend(change.lines(node, &mut |node| namer.known(node.key))),
+            None => lines.extend(
+                change.lines(node, &mut |node| node.has_ref().then(|| namer.show(Anchor::Node(node.key), node))),
+            ),
         }
     }
-    if skipped > 0 {
-        lines.push(Line { change: Some('-'), ..line::cut(0, None, skipped) });
+    let unshown = items.iter().filter(|item| item.shown.is_none()).map(|item| item.change);
+    let (gone, cut): (Vec<_>, Vec<_>) = unshown.partition(|change| change.kind == Kind::Removed);
+    if !gone.is_empty() {
+        lines.push(Line { change: Some('-'), ..line::cut(0, None, gone.len()) });
     }
-    if let Some((first, count)) = cut {
-        lines.push(Line {
-            change: Some('+'),
-            ..line::cut(0, Some(namer.show(Anchor::Rest(first.key, 0), first)), count)
-        });
+    if let Some(first) = cut.first() {
+        let number = namer.show_cut(first.node, 0, cut.iter().map(|change| change.node.key).collect());
+        lines.push(Line { change: Some('+'), ..line::cut(0, Some(number), cut.len()) });
     }
-    (lines, told)
+    (lines, cut)
 }

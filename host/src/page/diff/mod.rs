@@ -10,7 +10,10 @@ use std::{
 
 use similar::{Algorithm, DiffOp, capture_diff_slices_deadline};
 
-use super::tree::{Key, Node};
+use super::{
+    brief,
+    tree::{Key, Node},
+};
 
 /// Past this, the comparison settles for a longer diff.
 const PATIENCE: Duration = Duration::from_millis(300);
@@ -32,29 +35,69 @@ pub struct Change<'a> {
     pub kind: Kind,
     pub node: &'a Node,
     pub old: Option<&'a Node>,
+    /// The node's siblings, and its place among them.
+    pub siblings: &'a [Node],
+    pub place: usize,
+    /// It stands for all that is inside its row too.
+    pub is_whole: bool,
     /// How many of its ancestors were added or removed with it.
     pub depth: usize,
     /// Only numbers differ from a line that went or came: the way clocks and counters change.
     pub is_numeric: bool,
 }
 
+impl<'a> Change<'a> {
+    fn new(kind: Kind, entry: &Entry<'a>, old: Option<&'a Node>, depth: usize) -> Self {
+        let &Entry { node, siblings, place, is_whole, .. } = entry;
+        Self { kind, node, old, siblings, place, is_whole, depth, is_numeric: false }
+    }
+
+    /// The nodes that it tells of, as they are and as they were.
+    pub fn nodes(&self) -> impl Iterator<Item = &'a Node> {
+        let count = if self.is_whole { usize::MAX } else { 1 };
+        std::iter::once(self.node).chain(self.old).flat_map(move |node| node.all().take(count))
+    }
+}
+
 struct Entry<'a> {
     node: &'a Node,
+    key: Key,
+    siblings: &'a [Node],
+    place: usize,
+    is_whole: bool,
     parent: Option<usize>,
     content: u64,
 }
 
-fn flatten<'a>(nodes: &'a [Node], parent: Option<usize>, entries: &mut Vec<Entry<'a>>) {
-    for node in nodes {
-        entries.push(Entry { node, parent, content: fingerprint(node, |text| text.into()) });
-        flatten(&node.children, Some(entries.len() - 1), entries);
+/// What is compared with what.
+#[derive(Clone, Copy, PartialEq)]
+enum Grain {
+    /// Each node, and only facts.
+    Evidence,
+    /// A row as one, and guessed states too.
+    Shown,
+}
+
+fn flatten<'a>(nodes: &'a [Node], grain: Grain, parent: Option<usize>, entries: &mut Vec<Entry<'a>>) {
+    for (place, node) in nodes.iter().enumerate() {
+        let is_whole = grain == Grain::Shown && brief::is_unit(node);
+        let mut hasher = DefaultHasher::new();
+        for part in node.all().take(if is_whole { usize::MAX } else { 1 }) {
+            fingerprint(part, |text| text.into(), &mut hasher);
+            if grain == Grain::Shown {
+                (&part.details().looks, &part.details().colour).hash(&mut hasher);
+            }
+        }
+        entries.push(Entry { node, key: node.key, siblings: nodes, place, is_whole, parent, content: hasher.finish() });
+        if !is_whole {
+            flatten(&node.children, grain, Some(entries.len() - 1), entries);
+        }
     }
 }
 
 /// Focus, and whether a pane overflows, are not content.
-fn fingerprint(node: &Node, normal: impl Fn(&str) -> std::borrow::Cow<str>) -> u64 {
+fn fingerprint(node: &Node, normal: impl Fn(&str) -> std::borrow::Cow<str>, hasher: &mut DefaultHasher) {
     let details = node.details();
-    let mut hasher = DefaultHasher::new();
     (
         &node.role,
         normal(&node.name),
@@ -62,17 +105,19 @@ fn fingerprint(node: &Node, normal: impl Fn(&str) -> std::borrow::Cow<str>) -> u
         details.secret,
         [&details.note, &details.shows],
     )
-        .hash(&mut hasher);
+        .hash(hasher);
     details
         .states
         .iter()
         .filter(|state| !matches!(state.as_str(), "focused" | "scrollable"))
-        .for_each(|state| state.hash(&mut hasher));
-    hasher.finish()
+        .for_each(|state| state.hash(hasher));
 }
 
 fn without_numbers(node: &Node) -> u64 {
-    fingerprint(node, |text| text.chars().filter(|c| !c.is_numeric() && !".,".contains(*c)).collect::<String>().into())
+    let mut hasher = DefaultHasher::new();
+    let is_kept = |c: &char| !c.is_numeric() && !".,".contains(*c);
+    fingerprint(node, |text| text.chars().filter(is_kept).collect::<String>().into(), &mut hasher);
+    hasher.finish()
 }
 
 /// A node that is in both readings is matched by identity, any other by what it says.
@@ -82,26 +127,48 @@ enum Token {
     Content(u64),
 }
 
+/// Node by node, for a verdict.
 pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
+    let mut changes = compare(before, after, Grain::Evidence, |key| key);
+    mark_numeric(&mut changes);
+    changes
+}
+
+/// For a reply. `current` gives the element that has taken a redrawn one's place.
+pub fn to_show<'a>(before: &'a [Node], after: &'a [Node], current: impl Fn(Key) -> Key) -> Vec<Change<'a>> {
+    compare(before, after, Grain::Shown, current)
+}
+
+/// Drops the changes that a page made by itself. A row stays if anything else in it changed, as `finely` tells.
+pub fn leave_out<'a>(changes: &mut Vec<Change>, unprompted: &HashSet<Key>, finely: impl FnOnce() -> Vec<Change<'a>>) {
+    let is_touched = |change: &Change| change.nodes().any(|node| unprompted.contains(&node.key));
+    let has_mixed = !unprompted.is_empty() && changes.iter().any(|change| change.is_whole && is_touched(change));
+    let fine = if has_mixed { finely() } else { Vec::new() };
+    let prompted: HashSet<_> =
+        fine.iter().map(|change| change.node.key).filter(|key| !unprompted.contains(key)).collect();
+    changes.retain(|change| match change.is_whole {
+        true => !is_touched(change) || change.nodes().any(|node| prompted.contains(&node.key)),
+        false => !unprompted.contains(&change.node.key),
+    });
+}
+
+fn compare<'a>(before: &'a [Node], after: &'a [Node], grain: Grain, current: impl Fn(Key) -> Key) -> Vec<Change<'a>> {
     let (mut old, mut new) = (Vec::new(), Vec::new());
-    flatten(before, None, &mut old);
-    flatten(after, None, &mut new);
-    let index = |entries: &[Entry]| {
-        entries.iter().enumerate().map(|(at, entry)| (entry.node.key, at)).collect::<HashMap<_, _>>()
-    };
+    flatten(before, grain, None, &mut old);
+    flatten(after, grain, None, &mut new);
+    old.iter_mut().for_each(|entry| entry.key = current(entry.key));
+    let index =
+        |entries: &[Entry]| entries.iter().enumerate().map(|(at, entry)| (entry.key, at)).collect::<HashMap<_, _>>();
     let (old_at, new_at) = (index(&old), index(&new));
-    let tokens = |entries: &[Entry], other: &HashMap<Key, usize>| -> Vec<Token> {
-        entries
-            .iter()
-            .map(|entry| {
-                if other.contains_key(&entry.node.key) {
-                    Token::Same(entry.node.key)
-                } else {
-                    Token::Content(entry.content)
-                }
-            })
-            .collect()
-    };
+    let tokens =
+        |entries: &[Entry], other: &HashMap<Key, usize>| -> Vec<Token> {
+            entries
+                .iter()
+                .map(|entry| {
+                    if other.contains_key(&entry.key) { Token::Same(entry.key) } else { Token::Content(entry.content) }
+                })
+                .collect()
+        };
     let operations = capture_diff_slices_deadline(
         Algorithm::Myers,
         &tokens(&old, &new_at),
@@ -118,8 +185,8 @@ pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
     };
     // A node can keep its place in the order and still go from one container to another.
     let is_rehomed = |was: &Entry, is: &Entry| {
-        let (from, to) = (was.parent.map(|at| old[at].node.key), is.parent.map(|at| new[at].node.key));
-        was.node.key == is.node.key
+        let (from, to) = (was.parent.map(|at| old[at].key), is.parent.map(|at| new[at].key));
+        was.key == is.key
             && from != to
             && from.is_none_or(|key| new_at.contains_key(&key))
             && to.is_none_or(|key| old_at.contains_key(&key))
@@ -128,52 +195,34 @@ pub fn between<'a>(before: &'a [Node], after: &'a [Node]) -> Vec<Change<'a>> {
         if let DiffOp::Equal { old_index, new_index, len } = operation {
             for (was, is) in old[old_index..].iter().zip(&new[new_index..]).take(len) {
                 if was.content != is.content {
-                    changes.extend(altered(was.node, is.node));
-                } else if is_rehomed(was, is) || (was.node.key != is.node.key && is.node.has_ref()) {
-                    changes.push(Change {
-                        kind: if was.node.key == is.node.key { Kind::Moved } else { Kind::Replaced },
-                        node: is.node,
-                        old: Some(was.node),
-                        depth: 0,
-                        is_numeric: false,
-                    });
+                    changes.extend(altered(was, is));
+                } else if is_rehomed(was, is) || (was.key != is.key && (is.node.has_ref() || is.is_whole)) {
+                    let kind = if was.key == is.key { Kind::Moved } else { Kind::Replaced };
+                    changes.push(Change::new(kind, is, Some(was.node), 0));
                 }
             }
             continue;
         }
-        for at in operation.old_range().filter(|&at| !new_at.contains_key(&old[at].node.key)) {
-            changes.push(Change {
-                kind: Kind::Removed,
-                node: old[at].node,
-                old: None,
-                depth: nest(&mut old_depths, &old, at),
-                is_numeric: false,
-            });
+        for at in operation.old_range().filter(|&at| !new_at.contains_key(&old[at].key)) {
+            changes.push(Change::new(Kind::Removed, &old[at], None, nest(&mut old_depths, &old, at)));
         }
         for at in operation.new_range() {
-            let was = old_at.get(&new[at].node.key).map(|&at| old[at].node);
+            let was = old_at.get(&new[at].key).map(|&at| old[at].node);
             let kind = if was.is_some() { Kind::Moved } else { Kind::Added };
-            changes.push(Change {
-                kind,
-                node: new[at].node,
-                old: was,
-                depth: nest(&mut new_depths, &new, at),
-                is_numeric: false,
-            });
+            changes.push(Change::new(kind, &new[at], was, nest(&mut new_depths, &new, at)));
         }
     }
     pair_long_texts(&mut changes);
-    mark_numeric(&mut changes);
     changes
 }
 
 /// Without a ref, a changed line could not be told from a new one, so it goes and comes.
-fn altered<'a>(was: &'a Node, is: &'a Node) -> Vec<Change<'a>> {
-    let change = |kind, node, old| Change { kind, node, old, depth: 0, is_numeric: false };
-    if is.has_ref() {
-        vec![change(Kind::Changed, is, Some(was))]
+fn altered<'a>(was: &Entry<'a>, is: &Entry<'a>) -> Vec<Change<'a>> {
+    let change = |kind, entry, other: &Entry<'a>| Change::new(kind, entry, Some(other.node), 0);
+    if is.node.has_ref() || is.is_whole {
+        vec![change(Kind::Changed, is, was)]
     } else {
-        vec![change(Kind::Removed, was, Some(is)), change(Kind::Added, is, Some(was))]
+        vec![change(Kind::Removed, was, is), change(Kind::Added, is, was)]
     }
 }
 
