@@ -3,6 +3,7 @@
 type Attributes = Record<string, string | undefined>;
 type Outline = InstanceType<typeof Bridge.Outline>;
 type Place = InstanceType<typeof Bridge.Place>;
+type Parts = InstanceType<typeof Bridge.Parts>;
 type ReadCache = InstanceType<typeof Bridge.ReadCache>;
 /** The properties that read/read-cache.js notes. */
 type Style = Pick<
@@ -77,6 +78,8 @@ type Modifiers = Partial<Link.Modifiers>;
 type Stroke = Omit<Link.Stroke, 'modifiers'> & { modifiers?: Modifiers };
 
 interface Row {
+  /** As it was sent, with its name masked. */
+  tuple?: unknown[];
   node: Node;
   depth: number;
   role: string;

@@ -115,8 +115,8 @@ Bridge.cues = (() => {
     const isSigns = only && only.role === '' && place.display !== 'inline' && only.name.trim().length <= 3;
     const title = only && (isSigns || (only.extra?.clues && only.role === 'img')) && titleOf(place);
     if (!title || title === only.name.trim()) return;
-    only.name = isSigns ? `${only.name.trimEnd()} (${title})` : title;
-    if (!isSigns) only.extra = {};
+    outline.endRun();
+    outline.amend(place.firstRow, isSigns ? { name: `${only.name.trimEnd()} (${title})` } : { name: title, extra: {} });
   }
 
   /** @type {(element: Element, tag: string, style: Style, reading: Reading) => boolean} */

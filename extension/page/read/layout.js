@@ -66,7 +66,7 @@ Bridge.layout = (() => {
       !outer.repeated && outer.display === 'grid' && outer.element.childElementCount >= 6 && hasText(beside);
     const isCell = isInGrid
       ? dom.tag(beside) === dom.tag(element) && !element.firstElementChild
-      : outer.repeated && isFilledElsewhere(element, outer.element);
+      : outer.repeated && cache.probe(() => isFilledElsewhere(element, outer.element));
     if (isCell && place.box().width > 0 && place.box().left !== cache.box(beside).left)
       outline.element(
         element,

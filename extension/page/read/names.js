@@ -19,6 +19,7 @@ Bridge.names = (() => {
     const text = sheets.generatedText(element, pseudo, styleOf);
     if (/[\p{L}\d]/u.test(text) && survey.isObscured(element, pseudo)) return Bridge.masker.MASK;
     if (!Bridge.prose.isProse(text)) return text;
+    survey.asked++;
     // Alternative text, after a slash, is drawn nowhere.
     const isDrawn = !/" \/ "|\) \/ "/.test(getComputedStyle(element, pseudo).content);
     if (!survey.judge.isGeneratedSeen(element, pseudo, text)) return survey.omit(element, text);

@@ -73,7 +73,7 @@ Bridge.Outline = class {
   wrap(node, first) {
     this.endRun();
     const { depth, flags } = this.rows[first];
-    for (const row of this.rows.slice(first)) row.depth++;
+    for (let at = first; at < this.rows.length; at++) this.amend(at, { depth: this.rows[at].depth + 1 });
     this.rows.splice(first, 0, {
       node,
       depth,
@@ -81,6 +81,19 @@ Bridge.Outline = class {
       name: '',
       flags: flags & ~Bridge.Outline.REPEATED & ~Bridge.Outline.CLICKABLE,
     });
+  }
+
+  /** Changes a row whose element has ended. A later walk may take that row over as it was. @param {number} at @param {Partial<Row>} changes */
+  amend(at, changes) {
+    this.rows[at] = { ...this.rows[at], ...changes, tuple: undefined };
+  }
+
+  /** Adds a block that an earlier walk made. @param {Row[]} rows @param {number} texts */
+  append(rows, texts) {
+    this.endBlock();
+    this.rows.push(...rows);
+    this.texts += texts;
+    for (const { name } of rows) this.#characters += name.length;
   }
 
   /** The last character of the text that is being written. */
@@ -129,14 +142,15 @@ Bridge.Outline = class {
   /** @param {Set<Node>} masked */
   #maskSpelledOut(masked) {
     const { isPiece, isSpelledOut } = Bridge.secrets;
-    /** @type {Row[]} */
+    /** @type {number[]} */
     let pieces = [];
-    for (const row of [...this.rows, null]) {
-      if (row?.role === '' && isPiece(row.name)) pieces.push(row);
+    for (let place = 0; place <= this.rows.length; place++) {
+      const row = this.rows.at(place);
+      if (row?.role === '' && isPiece(row.name)) pieces.push(place);
       else if (row?.role !== 'generic' && pieces.length) {
-        for (const [at, piece] of isSpelledOut(pieces.map(({ name }) => name)) ? pieces.entries() : []) {
-          piece.name = at ? '' : Bridge.masker.MASK;
-          masked.add(piece.node);
+        for (const at of isSpelledOut(pieces.map((piece) => this.rows[piece].name)) ? pieces : []) {
+          this.amend(at, { name: at === pieces[0] ? Bridge.masker.MASK : '' });
+          masked.add(this.rows[at].node);
         }
         pieces = [];
       }
@@ -150,12 +164,13 @@ Bridge.Outline = class {
   serialize(masked) {
     this.endRun();
     this.#maskSpelledOut(masked);
-    const tuples = this.rows.map(({ node, depth, role, name, flags, extra }) => {
-      const clean = Bridge.Outline.masked(name);
+    const tuples = this.rows.map((row) => {
+      const { node, depth, role, name, flags, extra } = row;
+      row.tuple ??= [depth, Bridge.dom.idOf(node), role, Bridge.Outline.masked(name), flags, ...(extra ? [extra] : [])];
+      const clean = row.tuple[3];
       if (clean !== name) for (const part of Bridge.Outline.joined.get(node) ?? [node]) masked.add(part);
       if (name === Bridge.masker.MASK || extra?.secret || extra?.value?.includes(Bridge.masker.MASK)) masked.add(node);
-      const id = Bridge.dom.idOf(node);
-      return extra ? [depth, id, role, clean, flags, extra] : [depth, id, role, clean, flags];
+      return row.tuple;
     });
     return Bridge.Outline.json(tuples);
   }

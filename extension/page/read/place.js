@@ -29,6 +29,10 @@ Bridge.Place = class {
     /** @type {boolean} */ this.struck = outer?.struck === true;
     /** @type {boolean} It is in a layer over the page. */ this.floats = outer?.floats === true;
     /** @type {boolean} It is a row of a list or a table, or in one. */ this.inRow = outer?.inRow === true;
+    /** @type {boolean} It, or an element around it, has changed since the last walk. */
+    this.restyled = outer?.restyled === true;
+    /** @type {{ start: Parameters<Parts['keep']>[0], stamp: number } | undefined} Set for a block that may be kept for the next walk. */
+    this.part = undefined;
     /** A sibling has its tag and class. */
     this.repeated = false;
     this.scrolls = false;
@@ -48,6 +52,31 @@ Bridge.Place = class {
     /** @type {Node[] | null} The children, where they are not simply the element's own. */
     this.listed = null;
     this.index = 0;
+  }
+
+  /** All that its children inherit. */
+  legacy() {
+    const { top, left, bottom, right } = this.bounds;
+    const { depth, collapsed, onScreen, inView, clipped, cursor, disabled, faded, struck, floats, inRow, repeated } =
+      this;
+    return [
+      top,
+      left,
+      bottom,
+      right,
+      depth,
+      collapsed,
+      onScreen,
+      inView,
+      clipped,
+      cursor,
+      disabled,
+      faded,
+      struck,
+      floats,
+      inRow,
+      repeated,
+    ];
   }
 
   box() {

@@ -71,15 +71,34 @@ Bridge.ReadCache = (() => {
       return result;
     }
 
+    get #logs() {
+      return /** @type {unknown[][]} */ ([this.#styles, this.#boxes, this.#shadowless, this.#probes]);
+    }
+
+    /** How far each log has come. Two marks bound the reads of one part of the page. */
+    mark() {
+      return [this.#styles.length, this.#boxes.length, this.#shadowless.length, this.#probes.length];
+    }
+
     /** @param {Reading} fresh Has entered the same roots. */
-    holds(fresh) {
-      const styles = this.#styles;
-      for (let at = 0; at < styles.length; at += 3) if (styles[at][styles[at + 1]] !== styles[at + 2]) return false;
-      return (
-        this.#boxes.every(([element, box]) => isSameBox(Bridge.dom.box(element), box)) &&
-        this.#shadowless.every((element) => !Bridge.dom.shadowOfHost(element)) &&
-        this.#probes.every(([read, result]) => isSame(read(fresh), result))
-      );
+    holds(fresh, from = [0, 0, 0, 0], to = this.mark()) {
+      const [styles, boxes, shadowless, probes] = [this.#styles, this.#boxes, this.#shadowless, this.#probes];
+      for (let at = from[0]; at < to[0]; at += 3) if (styles[at][styles[at + 1]] !== styles[at + 2]) return false;
+      for (let at = from[1]; at < to[1]; at++) if (!isSameBox(Bridge.dom.box(boxes[at][0]), boxes[at][1])) return false;
+      for (let at = from[2]; at < to[2]; at++) if (Bridge.dom.shadowOfHost(shadowless[at])) return false;
+      for (let at = from[3]; at < to[3]; at++) if (!isSame(probes[at][0](fresh), probes[at][1])) return false;
+      return true;
+    }
+
+    /** Takes another cache's reads as its own. @param {this} other @param {number[]} from @param {number[]} to */
+    copy(other, from, to) {
+      const theirs = other.#logs;
+      for (const [kind, log] of this.#logs.entries())
+        for (let at = from[kind]; at < to[kind]; at++) log.push(theirs[kind][at]);
+    }
+
+    release() {
+      for (const log of this.#logs) log.length = 0;
     }
   };
 })();

@@ -36,17 +36,23 @@ Bridge.Reading = class {
     }
   };
 
-  /** All that a walk takes from here, or from the window, outside a probe. */
+  /**
+   * All that a walk takes from here, or from the window, outside a probe: what bears on every element, and sets that
+   * bear on their members. @param {unknown[]} conditions @returns {{ shared: unknown[], sets: Iterable<Element>[] }}
+   */
+  facts(conditions) {
+    const { shared, sets } = this.sheets.facts();
+    const view = [innerWidth, innerHeight, document.baseURI, document.designMode, this.hasActive];
+    return {
+      shared: [...view, ...[...this.owners].flat(), 0, ...shared, 0, ...conditions],
+      sets: [this.focused ? [this.focused] : [], [...this.labels.keys()], ...sets],
+    };
+  }
+
+  /** The same as one list, with what the survey takes. */
   fingerprint() {
-    const view = [
-      innerWidth,
-      innerHeight,
-      document.baseURI,
-      document.designMode,
-      this.focused,
-      this.sheets.mayBlur && Bridge.dom.hovered(),
-    ];
-    return [...view, ...[...this.owners].flat(), 0, ...this.labels.keys(), 0, ...this.sheets.fingerprint()];
+    const { shared, sets } = this.facts([this.sheets.mayBlur && Bridge.dom.hovered(), ...this.sheets.playing]);
+    return [...shared, ...sets.flatMap((members) => [0, ...members])];
   }
 
   /** @param {Element} element @param {Element} ancestor */

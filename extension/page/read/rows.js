@@ -1,15 +1,19 @@
-// A document's rows: those of the last walk if its read cache proves them still true, else those of a new one.
+// A document's rows: those of the last walk if its read cache proves them still true, else those of a new one,
+// which takes over the parts of the last that have not changed.
 Bridge.rows = (() => {
   /** @typedef {{ rows: string, cut?: string, unseen: number, frames: [Element, FrameSetting][], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} Walked */
   /** @type {{ kind: string, walked: Walked, cache: ReadCache } | null} The last walk, until anything mutates. */
   let last = null;
+  /** @type {{ kind: string, parts: Parts } | null} The parts of the last walk, until too much mutates. */
+  let kept = null;
   /** @type {Set<Document | ShadowRoot>} Those of the last walk. */
   let roots = new Set();
   /** @type {Node[]} The node of each row of the last walk. */
   let nodes = [];
 
-  Bridge.mutations.subscribe(() => {
+  Bridge.mutations.subscribe((records) => {
     last = null;
+    if (!kept?.parts.hear(records)) kept = null;
   });
 
   /** @type {(kind: string) => Walked | null} */
@@ -28,7 +32,9 @@ Bridge.rows = (() => {
     const reused = unchanged(kind);
     if (reused) return reused;
     const known = Bridge.secrets.revision();
-    let walk = new Bridge.Walk(options).run();
+    const earlier = kept?.kind === kind ? kept.parts : undefined;
+    [last, kept] = [null, null];
+    let walk = new Bridge.Walk(options).run(earlier);
     // A secret that the walk came upon may stand in what it had read before.
     if (Bridge.secrets.revision() !== known) walk = new Bridge.Walk(options).run();
     const { outline, reading, cache } = walk;
@@ -48,13 +54,14 @@ Bridge.rows = (() => {
       roots: reading.roots,
     };
     last = { kind, walked, cache };
+    kept = { kind, parts: walk.parts };
     ({ roots } = walked);
     nodes = outline.rows.map((row) => row.node);
     return walked;
   }
 
   function forget() {
-    last = null;
+    [last, kept] = [null, null];
     Bridge.surveyMemo.forget();
     [roots, nodes] = [new Set(), []];
   }

@@ -210,21 +210,15 @@ Bridge.sheets = (() => {
     }
 
     /** Equal, item by item, for facts that answer alike. */
-    fingerprint() {
-      const playing = this.#animations.filter(({ playState }) => playState === 'running');
-      return [
-        this.#scales,
-        ...playing,
-        ...this.#digests,
-        0,
-        ...this.generating,
-        0,
-        ...this.hoverPointer,
-        0,
-        ...this.revealed,
-        0,
-        ...this.striking,
-      ];
+    facts() {
+      return {
+        shared: [this.#scales, ...this.#digests],
+        sets: [this.generating, this.hoverPointer, this.revealed, this.striking],
+      };
+    }
+
+    get playing() {
+      return this.#animations.filter(({ playState }) => playState === 'running');
     }
 
     /** Reading a transform is costly, and most pages scale nothing. @param {Element} element */
@@ -253,8 +247,8 @@ Bridge.sheets = (() => {
     /** Looking for dots and blurs is costly, and many pages have no rule that could draw one. @param {Document | ShadowRoot} root */
     mayObscure(root) {
       if (this.mayBlur || root !== document) return true;
-      return [...root.querySelectorAll('[style]')].some((element) =>
-        OBSCURING.test(Reflect.get(element, 'style')?.cssText),
+      return [...root.querySelectorAll('[style]')].some(
+        (element) => !Bridge.dom.injected.has(element) && OBSCURING.test(Reflect.get(element, 'style')?.cssText),
       );
     }
 

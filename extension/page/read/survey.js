@@ -26,6 +26,8 @@ Bridge.Survey = (() => {
     met = new Set();
     /** @type {Text[]} */
     obscured = [];
+    /** How often the walk was given a judgement, which no read cache can prove still true. */
+    asked = 0;
     /** @type {Set<Document | ShadowRoot>} */
     #roots = new Set();
     /** @type {Text[]} One of each passage that was judged unseen. */
@@ -199,6 +201,7 @@ Bridge.Survey = (() => {
 
     /** The words that a person sees in an element, whatever it tells screen readers. @param {Element} element */
     seenText(element) {
+      this.asked++;
       const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
       let text = '';
       for (let count = 0; count < 500 && walker.nextNode(); count++) {
@@ -216,6 +219,7 @@ Bridge.Survey = (() => {
 
     /** For words that are no text node's, such as a button's value. @param {Element} element @param {string} [pseudo] */
     isObscured(element, pseudo) {
+      this.asked++;
       if (!this.#mayObscure) return false;
       const layer = this.judge.layers.of(element);
       return Bridge.obscured.isObscured((pseudo && layer.generated().find((one) => one.pseudo === pseudo)) || layer);
@@ -223,7 +227,9 @@ Bridge.Survey = (() => {
 
     /** What a field or a button draws, unless that is prose that nobody sees. @param {Element} element @param {string} text */
     drawn(element, text) {
-      if (!isProse(text) || this.judge.isValueSeen(element, text)) return text;
+      if (!isProse(text)) return text;
+      this.asked++;
+      if (this.judge.isValueSeen(element, text)) return text;
       // A clear field may lie over its own drawing.
       const isOverlay =
         (element === this.focused || dom.tag(element) === 'select') && Number(getComputedStyle(element).opacity) < 0.05;
@@ -234,6 +240,7 @@ Bridge.Survey = (() => {
     textOf(node) {
       const substitute = this.substitutes.size ? this.substitutes.get(node) : undefined;
       if (substitute === undefined) return node.data;
+      this.asked++;
       this.leavesOut(node);
       return substitute;
     }
@@ -241,14 +248,20 @@ Bridge.Survey = (() => {
     /** @param {Node} node */
     leavesOut(node) {
       const passage = this.omitted.get(node);
-      if (passage) this.met.add(passage);
+      if (passage) this.#meet(passage);
       return !!passage;
     }
 
     /** Counts what the walk leaves out by itself, if that is prose. @param {Node} node @param {string} text @returns {''} */
     omit(node, text) {
-      if (isProse(text)) this.met.add(node);
+      if (isProse(text)) this.#meet(node);
       return '';
+    }
+
+    /** @param {object} passage */
+    #meet(passage) {
+      this.asked++;
+      this.met.add(passage);
     }
 
     /**
@@ -257,6 +270,7 @@ Bridge.Survey = (() => {
      */
     name(element, name, sources) {
       if (!isProse(name)) return name;
+      this.asked++;
       const inside = (/** @type {Element} */ outer) =>
         [...Element.prototype.querySelectorAll.call(outer, '*')].slice(0, 20);
       const parts = [element, ...sources()].flatMap((outer) => [outer, ...inside(outer)]);

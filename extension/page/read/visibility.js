@@ -120,13 +120,14 @@ Bridge.visibility = (() => {
    * @type {(place: Place, bounds: Bounds) => void}
    */
   function noteOffScreen(place, bounds) {
-    const { element, cache } = place;
-    const { top, bottom, height } = place.box();
-    const isAbove =
-      bottom < bounds.top &&
-      height > 0 &&
-      (place.clipped || top + cache.probe(() => element.scrollHeight) < bounds.top);
-    if (top > bounds.bottom + innerHeight || isAbove) place.onScreen = false;
+    const [{ element, cache, clipped }, below] = [place, bounds.bottom + innerHeight];
+    // The answer outlasts a shift of the page, which its box would not.
+    place.onScreen = cache.probe(() => {
+      const { top, bottom, height } = box(element);
+      return (
+        top <= below && !(bottom < bounds.top && height > 0 && (clipped || top + element.scrollHeight < bounds.top))
+      );
+    });
   }
 
   /** @type {(node: Node, place: Place) => boolean} */

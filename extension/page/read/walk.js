@@ -52,6 +52,8 @@ Bridge.Walk = (() => {
     #drawnEditor;
     /** @type {Element[]} */
     #overlays = [];
+    /** How many elements were met whose rows depend on others outside them. */
+    #loose = 0;
 
     /** @param {PageCalls['read']['args']} options */
     constructor(options) {
@@ -59,10 +61,11 @@ Bridge.Walk = (() => {
       this.reading = new Bridge.Reading(options.setting);
       this.survey = this.reading.survey;
       this.cache = new Bridge.ReadCache(this.reading);
+      this.parts = new Bridge.Parts(this.cache, this.outline);
     }
 
-    /** The stack is our own, since pages can nest deeper than the call stack allows. */
-    run() {
+    /** The stack is our own, since pages can nest deeper than the call stack allows. @param {Parts} [earlier] */
+    run(earlier) {
       this.reading.enter(document);
       const top = document.documentElement;
       if (!top) return this;
@@ -71,18 +74,47 @@ Bridge.Walk = (() => {
       place.listed = [top];
       place.onScreen = !!this.options.viewport;
       if (place.onScreen) this.#overlays = this.cache.probe(layout.overlays);
+      const conditions = () => [Bridge.secrets.revision(), ...this.#overlays];
+      if (earlier) this.parts.follow(earlier, conditions());
       while (place) {
         const node = place.next();
         if (node === null || this.outline.full) {
           this.#leave(place);
+          if (place.part?.stamp === this.#stamp) this.parts.keep(place.part.start);
           place = /** @type {Place | null} */ (place.outer);
           continue;
         }
         const type = dom.nodeType(node);
-        if (type === 1) place = this.#enter(/** @type {Element} */ (node), place) ?? place;
+        if (type === 1) place = this.#visit(/** @type {Element} */ (node), place) ?? place;
         else if (type === 3 || type === 4) this.#text(node, this.survey.textOf(/** @type {Text} */ (node)), place);
       }
+      this.parts.finish(conditions());
       return this;
+    }
+
+    /** It rises when the walk meets what a later walk could not take over. */
+    get #stamp() {
+      return this.#loose + this.survey.asked + this.frames.length;
+    }
+
+    /** Takes an element over from the last walk, or enters it. @type {(element: Element, outer: Place) => Place | null} */
+    #visit(element, outer) {
+      const { outline, cache, parts } = this;
+      const isRestyled = outer.restyled || parts.isRestyled(element);
+      const mayBePart = !outline.naming && !outer.inControl && !outer.verbatim && !this.options.hrefs;
+      const context = () => [...outer.legacy(), this.#drawnEditor, isRepeated(element, dom.tag(element))];
+      if (mayBePart && !isRestyled && parts.takeOver(element, context)) return null;
+      const [firstRow, texts, stamp, from] = [
+        outline.rows.length,
+        outline.texts,
+        this.#stamp,
+        mayBePart && cache.mark(),
+      ];
+      const place = this.#enter(element, outer);
+      if (place) place.restyled = isRestyled;
+      if (place?.isBlock && from && !place.verbatim)
+        place.part = { start: { element, context: context(), firstRow, texts, from }, stamp };
+      return place;
     }
 
     /** @type {(node: Node, text: string, place: Place) => void} */
@@ -165,6 +197,7 @@ Bridge.Walk = (() => {
       if (this.survey.omitted.size && this.survey.leavesOut(element)) return null;
       if (attributes.role === 'textbox') standIn ??= cache.probe(() => Bridge.drawnEditor.of(element));
       if (tag === 'textarea') this.#drawnEditor = standIn;
+      if (tag === 'textarea' || tag === 'slot' || attributes['aria-owns']) this.#loose++;
 
       if (tag === 'a' && display === 'inline' && this.#plainLink(element, style, attributes, outer)) return null;
 
