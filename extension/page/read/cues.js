@@ -69,8 +69,8 @@ Bridge.cues = (() => {
   /** The colour of an empty element that only its colour tells from its siblings. @type {(place: Place, isControl: boolean) => string | undefined} */
   function colourOf({ element, style, cache }, isControl) {
     const isSet = isControl && /background/.test(dom.attribute(element, 'style') ?? '');
-    const like = [element.previousElementSibling, element.nextElementSibling].filter((other) =>
-      dom.isAlike(element, other),
+    const like = [element.previousElementSibling, element.nextElementSibling].filter(
+      (other) => dom.isAlike(element, other) && !other?.textContent.trim(),
     );
     if ((!isSet && !like.length) || element.firstElementChild) return undefined;
     const colour = style.backgroundColor;
@@ -115,6 +115,8 @@ Bridge.cues = (() => {
     const isSigns = only && only.role === '' && place.display !== 'inline' && only.name.trim().length <= 3;
     const title = only && (isSigns || (only.extra?.clues && only.role === 'img')) && titleOf(place);
     if (!title || title === only.name.trim()) return;
+    const { element, cache } = place;
+    if (isSigns && cache.probe(() => element.nextElementSibling?.textContent.trim() === title)) return;
     outline.endRun();
     outline.amend(place.firstRow, isSigns ? { name: `${only.name.trimEnd()} (${title})` } : { name: title, extra: {} });
   }

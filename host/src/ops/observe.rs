@@ -44,7 +44,9 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let nodes = filtered(&scope, observe);
 
     let is_brief = budget.is_some() && !observe.interactive && !observe.nodes;
-    let draft = Draft::new(job, &tab, &page, Reply::default(), true, Form { is_brief, ..Form::complete(budget) });
+    let priority = if observe.budget.is_none() && is_brief { Priority::Glance } else { Priority::Overview };
+    let draft =
+        Draft::new(job, &tab, &page, Reply::default(), true, Form { is_brief, budget, priority, is_quiet: false });
     let last = draft.last(&page);
     let is_narrowed = part.is_some() || observe.find.is_some();
     let is_whole = !is_narrowed && !observe.interactive;

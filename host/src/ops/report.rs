@@ -116,7 +116,8 @@ impl<'a> Draft<'a> {
 
     /// The same, but what was not shown stays for that `--diff` to tell.
     pub fn remember_part(&self, page: &Arc<Page>, was_shown: impl Fn(&Change) -> bool) {
-        let last = self.last(page).or_else(|| self.is_behind().then(Arc::default));
+        // An agent that looked at a part of a page that it came to quietly is not owed all the rest as a change.
+        let last = self.last(page).filter(|last| !self.is_behind() || last.url == page.url);
         let rewind = |last: Arc<Page>| {
             self.name(|namer| baseline::rewound(&last.nodes, &page.nodes, |key| namer.current(key), was_shown))
         };

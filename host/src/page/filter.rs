@@ -104,13 +104,14 @@ fn needs_its_row(row: &Node) -> bool {
 }
 
 /// Matches, each with its whole row or with its neighbours, inside the containers that hold them.
-/// A text with bars that stands nowhere as it is means any of its parts.
+/// A text with bars that stands nowhere as it is means any of its parts, less a pattern's backslashes.
 pub fn find(nodes: &[Node], text: &str) -> Vec<Node> {
     let found = matches_among(nodes, &[fold(text)]);
-    if !found.is_empty() || !text.contains('|') {
+    if !found.is_empty() || !text.contains(['|', '\\']) {
         return found;
     }
-    let parts: Vec<_> = text.split('|').map(fold).filter(|part| !part.is_empty()).take(MOST_PARTS).collect();
+    let parts: Vec<_> =
+        text.replace('\\', "").split('|').map(fold).filter(|part| !part.is_empty()).take(MOST_PARTS).collect();
     matches_among(nodes, &parts)
 }
 

@@ -1,10 +1,10 @@
-//! A nameless field's label: its column's header, or the text beside it. This reads the unpruned tree.
+//! A nameless field's label: its column's header, or the text beside it.
 
 use bridge_protocol::text::shorten;
 
 use super::{
     tables::is_cell,
-    tree::{Flags, Node, STRUCK_MARK},
+    tree::{self, Flags, Key, Node, STRUCK_MARK},
 };
 
 const LONGEST_LABEL: usize = 80;
@@ -28,6 +28,14 @@ fn is_label(node: &Node) -> bool {
     node.is_text() && node.name.contains(char::is_alphabetic) && node.name.trim().chars().nth(LONGEST_LABEL).is_none()
 }
 
+/// The field or list that a text is the label of, where nothing but their places says so.
+pub fn field_of(nodes: &[Node], label: Key) -> Option<&Node> {
+    let siblings = std::iter::once(nodes).chain(tree::descend(nodes).map(|node| &node.children[..]));
+    let pair = siblings.flat_map(|list| list.windows(2)).find(|pair| pair[0].key == label)?;
+    Some(&pair[1]).filter(|field| is_label(&pair[0]) && (field.is_field() || field.looks_like_list()))
+}
+
+/// For the unpruned tree.
 pub fn add_labels(nodes: &mut [Node]) {
     if nodes.iter().any(|node| node.all().any(needs_label)) {
         label_within(nodes);

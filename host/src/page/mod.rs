@@ -11,7 +11,7 @@ mod fuzz_input;
 mod hint;
 pub mod invisible;
 pub mod known;
-mod labels;
+pub mod labels;
 pub mod line;
 pub mod markdown;
 mod naming;

@@ -270,6 +270,13 @@ impl Node {
         }
     }
 
+    /// A control with no such role that is drawn as a drop-down list: `Large ▾`, or `Select a size…`.
+    pub fn looks_like_list(&self) -> bool {
+        let prompts = ["Select ", "Choose "].iter().any(|word| self.name.starts_with(word))
+            && ["…", "..."].iter().any(|dots| self.name.ends_with(dots));
+        matches!(&*self.role, "clickable" | "button") && (prompts || self.name.ends_with(['▾', '▼', '⌄', '⏷']))
+    }
+
     /// A choice in a list or menu that the page draws itself.
     pub fn is_option(&self) -> bool {
         self.is_control() && (self.role == "option" || self.role.starts_with("menuitem"))

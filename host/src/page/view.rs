@@ -16,9 +16,9 @@ use super::{
 /// Long texts are budgeted in pieces of about this many bytes.
 const PIECE: usize = 240;
 const LONGEST_NAME: usize = 200;
-/// What a glance shows of a list that is more than half as long again.
+/// The bytes that a page's lists share in a glance, if they are more than half as long again.
 const GLANCE: usize = 800;
-const LEAST_ROWS: usize = 3;
+const LEAST_ROWS: usize = 2;
 /// The last buttons of an overlay are the ways out of it, so they are shown before its content.
 pub const OVERLAY_BUTTONS: usize = 4;
 
@@ -178,6 +178,10 @@ impl<'a> Layout<'a> {
         ranked.sort_by_key(|at| (!first.contains(at), !in_view(at)));
         let page = || every().skip_while(|&at| at < self.overlays_end);
         ranked.extend(page().filter(is_urgent).take(5));
+        if priority == Priority::Viewport && items.first().is_some_and(|top| top.node.flags.contains(Flags::FLOATS)) {
+            ranked.retain(in_view);
+            return ranked;
+        }
         // A container counts as in view when any part is, so it comes with whichever children do.
         let visible: Vec<_> =
             page().filter(|at| in_view(at) && (items[*at].end == at + 1 || items[*at].node.is_control())).collect();
@@ -225,12 +229,16 @@ impl<'a> Layout<'a> {
         {
             lists.entry(starts[&row]).or_default().push(row);
         }
+        lists.retain(|_, rows| rows.len() > LEAST_ROWS + 1);
+        if lists.values().flatten().copied().map(cost).sum::<usize>() <= GLANCE * 3 / 2 {
+            return;
+        }
         let mut cut = HashSet::new();
-        for rows in lists.values().filter(|rows| rows.iter().copied().map(cost).sum::<usize>() > GLANCE * 3 / 2) {
+        for rows in lists.values() {
             let mut spent = 0;
             for (count, &row) in rows.iter().enumerate() {
                 spent += cost(row);
-                cut.extend((spent > GLANCE && count >= LEAST_ROWS).then_some(row));
+                cut.extend((spent > GLANCE / lists.len() && count >= LEAST_ROWS).then_some(row));
             }
         }
         ranked.retain(|&at| row_of(at).is_none_or(|row| !cut.contains(&row)));

@@ -80,6 +80,12 @@ impl Performer<'_> {
         Ok(Arc::clone(&self.run.page))
     }
 
+    fn click_on(&self, plan: &Plan, node: &tree::Node) -> Plan {
+        let number = self.tab.memory().namer(self.job.agent()).show(Anchor::Node(node.key), node);
+        let target = Some(TargetArg { target: Target::Ref(number), raw: format!("@e{number}") });
+        Plan { target, within: None, ..plan.as_click() }
+    }
+
     /// A list that the page draws itself is used as a person would: open it, then click the option.
     pub(super) async fn select_by_clicking(
         &mut self,
@@ -87,15 +93,19 @@ impl Performer<'_> {
         expect_text: Option<&str>,
         refusal: Error,
     ) -> Result<Settled> {
-        let Some(target) = &plan.target else { return Err(refusal) };
-        let list = self.locator().find(target, plan.within.as_ref(), plan.step.nth).await?;
+        if plan.target.is_none() {
+            return Err(refusal);
+        }
+        let list = self.locate(plan, self.locator()).await?;
         let is_open = is_list(&list.node) || list.node.has_state("expanded");
-        if !is_open && list.node.role != "combobox" && !list.node.has_state("collapsed") && !self.run.opens_list {
+        let is_closed = list.node.role == "combobox" || list.node.has_state("collapsed") || list.node.looks_like_list();
+        if !is_open && !is_closed && !self.run.opens_list {
             return Err(refusal);
         }
         let known: HashSet<_> = self.run.page.all().map(|node| node.key).filter(|_| !is_open).collect();
         let before = Arc::clone(&self.run.page);
-        let mut settled = if is_open { None } else { Some(self.single(&plan.as_click(), None).await?) };
+        let opening = if list.node.looks_like_list() { self.click_on(plan, &list.node) } else { plan.as_click() };
+        let mut settled = if is_open { None } else { Some(self.single(&opening, None).await?) };
         if let Some(held) = settled.take_if(|opened| opened.awaits_user()) {
             self.run.is_partial = true;
             return Ok(held);
@@ -107,24 +117,14 @@ impl Performer<'_> {
             if found.is_empty() {
                 return Err(readback::no_such_option(wanted, options.iter().map(|option| option.name.as_str())));
             }
-            let number = {
-                let mut memory = self.tab.memory();
-                let mut namer = memory.namer(self.job.agent());
-                let option = resolve::choose(&found, wanted, None, &mut namer)?;
-                namer.show(Anchor::Node(option.key), option)
-            };
-            let target = Some(TargetArg { target: Target::Ref(number), raw: wanted.clone() });
+            let option = resolve::choose(&found, wanted, None, &mut self.tab.memory().namer(self.job.agent()))?;
+            let click = self.click_on(plan, option);
             // In a list that stays open, another click would take the choice back.
             if is_open && found.iter().all(|option| is_chosen(option)) {
                 settled = settled.or(Some(self.already_so(plan.describe(Some(&list.mention), None))));
                 continue;
             }
-            let mut chosen = self
-                .single(
-                    &Plan { target, within: None, ..plan.as_click() },
-                    expect_text.filter(|_| at + 1 == plan.options().len()),
-                )
-                .await?;
+            let mut chosen = self.single(&click, expect_text.filter(|_| at + 1 == plan.options().len())).await?;
             chosen.judgement.reasons[0] = plan.describe(Some(&list.mention), None).into();
             if chosen.awaits_user() {
                 self.run.is_partial = at + 1 < plan.options().len();

@@ -18,7 +18,7 @@ use crate::{
         job::FOR_VERDICT,
         locate::{Located, Locator},
     },
-    page::{refs::Anchor, resolve, tree},
+    page::{labels, refs::Anchor, resolve, tree},
 };
 
 /// An input whose target has passed every check.
@@ -36,7 +36,7 @@ impl Performer<'_> {
         self.locate(plan, Locator { page: &page, ..self.locator() }).await.ok()
     }
 
-    async fn locate(&self, plan: &Plan, locator: Locator<'_>) -> Result<Located> {
+    pub(super) async fn locate(&self, plan: &Plan, locator: Locator<'_>) -> Result<Located> {
         let is_scroll = plan.step.action() == Action::Scroll;
         let located = match (&plan.target, &plan.within) {
             (Some(target), within) => locator.find(target, within.as_ref(), plan.step.nth).await?,
@@ -52,7 +52,9 @@ impl Performer<'_> {
             let next = prose!["open it with observe ", Advice::option("in")];
             return Err(Error::new(Code::WrongTarget, "that ref stands for a cut, not for an element", next));
         }
-        Ok(located)
+        let enters = matches!(plan.step.action(), Action::Fill | Action::Type | Action::Select);
+        let field = (enters && located.node.is_text()).then(|| labels::field_of(&locator.page.nodes, located.node.key));
+        Ok(field.flatten().map_or(located, |field| locator.located(field)))
     }
 
     /// Resolves and checks the target, reading again whenever the page may have moved on.

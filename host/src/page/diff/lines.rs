@@ -62,7 +62,12 @@ impl Change<'_> {
 
     /// Whether another line says it, or it says nothing that this agent needs.
     fn is_needless(&self, namer: &Namer, is_brief: bool) -> bool {
-        let is_unknown = self.kind == Kind::Replaced && self.nodes().all(|node| namer.known(node.key).is_none());
+        let has_lost_ref = |old: &Node| {
+            (old.is_control() || old.is_row()) && namer.known(old.key).is_some() && namer.current(old.key) == old.key
+        };
+        let count = if self.is_whole { usize::MAX } else { 1 };
+        let is_unknown =
+            self.kind == Kind::Replaced && !self.old.into_iter().flat_map(Node::all).take(count).any(has_lost_ref);
         // What was inside a removed line went with it, and the options of a long list are in the list.
         let is_implied = self.depth > 0 && (self.kind == Kind::Removed || self.node.is_long_list());
         let is_label = is_brief && self.old.is_none() && brief::is_said_beside(self.siblings, self.place);
