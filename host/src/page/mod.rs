@@ -15,6 +15,8 @@ pub mod labels;
 pub mod line;
 pub mod markdown;
 mod naming;
+#[cfg(test)]
+mod once_tests;
 mod prune;
 pub mod reading;
 pub mod redraw;

@@ -1,0 +1,132 @@
+// Replies say a thing once, and leave out nothing that a person would see.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertRefused, assertVerdict, refOf, sharedWorld } from './support/world.js';
+
+const world = sharedWorld();
+
+/** Nine seconds of silence, as an address. */
+function sound() {
+  const wave = Buffer.alloc(44 + 8000 * 9, 128);
+  wave.write('RIFF\0\0\0\0WAVEfmt ');
+  for (const [at, value] of [
+    [4, wave.length - 8],
+    [16, 16],
+    [20, 0x10001],
+    [24, 8000],
+    [28, 8000],
+    [32, 0x80001],
+    [40, wave.length - 44],
+  ])
+    wave.writeUInt32LE(value, at);
+  wave.write('data', 36);
+  return `data:audio/wav;base64,${wave.toString('base64')}`;
+}
+
+test('what only looks or places say is in the lines', async () => {
+  const page =
+    await world.open(`<style>.line { display: grid; grid-template-columns: repeat(3, 99px) } i, .tile { display: inline-block; width: 20px; height: 20px }
+    .tab, .toggle, .tile { cursor: pointer } .toggle { height: 20px } .old { text-decoration: line-through }</style>
+    <p><span class=old>$50</span> $40 for 10<sup>3</sup></p>
+    <section><div class=line><div>Rent</div><div>900</div><div></div></div><div class=line><div>Pay</div><div></div><div>900</div></div></section>
+    <ul><li>Offer <i class=icon-attachment></i><li>Memo <i title=Closed></i></ul>
+    <p><span class="tab active">Open</span> <span class=tab>Done</span></p><section>Alerts <div class=toggle></div></section>
+    <table><tr><th>Item<th>Count<tr><td>Tea<td><input></table>
+    <p><b class=tile style=background:purple></b><b class=tile style=background:lime></b></p>
+    <button><i class="fa fa-bold"></i></button><a href=#><img alt=Home src=x width=9 height=9> Home</a>`);
+  assert.deepEqual((await page.lines('--all')).split('\n'), [
+    '"~~$50~~ $40 for 10^3"',
+    'row "Rent | 900 | "',
+    'row "Pay |  | 900"',
+    '"Offer"',
+    'img hint "attachment"',
+    '"Memo"',
+    'img "Closed"',
+    'clickable "Open" @e [selected]',
+    'clickable "Done" @e',
+    '"Alerts"',
+    'clickable @e [off] hint "Alerts"',
+    'table @e',
+    '  row "Item | Count"',
+    '  row @e',
+    '    "Tea"',
+    '    textbox @e hint "Count"',
+    'clickable @e hint "tile #800080"',
+    'clickable @e hint "tile #00ff00"',
+    'button @e hint "bold"',
+    'link "Home" @e',
+  ]);
+});
+
+test('a plain container is a scope, for keys too, and a miss says why it may be one', async () => {
+  const page = await world.open(`<div id=a><input aria-label=Note onkeydown="log.push('a'); value = 1"></div>
+    <div id=b><input aria-label=Note onkeydown="log.push('b'); value = 1"></div>
+    <div style="height:99px;overflow:auto"><div style=height:9000px>${'<p>Row'.repeat(8)}</div></div>`);
+  assert.equal(await page.lines('--in', 'css=#b'), 'textbox "Note" @e');
+  assertVerdict(await page.do('press', 'Enter', '--in', 'css=#b'), 'succeeded');
+  assert.deepEqual(await page.eval('log'), ['b']);
+  assertRefused(await page.do('click', 'Tea'), 'not_found', /draws only some of its rows/);
+  await page.eval("a.ariaBusy = 'true'");
+  assert.match(await page.lines('--find', 'Tea'), /still loading/);
+});
+
+test("a player's own controls work, and a label reaches its field or its drawn list", async () => {
+  const page = await world.open(`<audio id=a controls src="${sound()}"></audio><div><div>Prefix</div><input id=f></div>
+    <div>Size</div><button id=s onclick="l.hidden = false">Small ▾</button>
+    <div id=l hidden onclick="s.textContent = event.target.textContent + ' ▾'; l.hidden = true"><button>Small</button><button>Large</button></div>`);
+  await page.eval('a.readyState || new Promise((loaded) => { a.onloadedmetadata = () => loaded() })');
+  for (const step of [
+    ['click', 'Mute'],
+    ['fill', 'Seek', '4'],
+    ['fill', 'Prefix', 'INV'],
+    ['select', 'Size', 'Large'],
+  ])
+    assertVerdict(await page.do(...step), 'succeeded');
+  assert.deepEqual(await page.eval('[a.muted, a.currentTime, f.value, s.textContent]'), [true, 4, 'INV', 'Large ▾']);
+});
+
+test('quiet replies keep their changes for one net diff, and a known menu is one line', async () => {
+  const menu = '<nav><a href=second>One</a><a href=#2>Two</a><a href=#3 onclick="log.push(3)">Three</a></nav>';
+  const counter = '<button onclick="n.textContent = n.textContent + \'x\'">Add</button><p id=n>x</p>';
+  const page = await world.open(menu + counter, { second: `${menu}<h1>Second</h1>` });
+  assert.match((await page.do('click', 'Add', '--quiet')).out, /^succeeded: [^\n]*\ntab \w+ state s\d+\n$/);
+  assert.equal(await page.lines('--diff'), '+ "xx"\n- "x"');
+  const { out } = await world.client('batch', '--quiet', { input: `click ${page.tab} Add\n`.repeat(2) });
+  assert.match(out, /^(succeeded: clicked[^\n]*\n){2}tab [^\n]*\n\+ "xxxx"\n- "xx"\nsucceeded: 2 of 2 steps done\n$/);
+  const second = assertVerdict(
+    await page.do('click', 'One'),
+    'succeeded',
+    /\nnavigation @e\d+ \(as before\) … 3 more inside\nheading "Second"\n$/,
+  );
+  assertVerdict(await page.do('click', 'Three', '--in', refOf(second.out, 'navigation')), 'succeeded');
+  assert.deepEqual(await page.eval('log', 'second'), [3]);
+});
+
+test('a reading that takes parts over from the last equals a whole new one', async () => {
+  const item = (at) => `<li id=r${at}><p>Order ${at}</p><span class=note>Note</span> <button>Pay</button>`;
+  const page =
+    await world.open(`<style id=sheet>#r1.on + li .note, :has(#flag) #r3 button { display: none } .wide p::after { content: '!' } #r5 {}</style>
+    <p id=clock></p><ul id=list>${Array.from({ length: 90 }, (_, at) => item(at)).join('')}</ul><div id=host><p>Slotted</p></div>
+    <script>host.attachShadow({ mode: 'closed' }).innerHTML = '<div><p>Shell</p><slot></slot></div>'</script>`);
+  let before = await page.lines('--all');
+  for (const change of [
+    "r1.className = 'on'",
+    "clock.innerHTML = '<b id=flag></b>'",
+    "list.className = 'wide'",
+    "sheet.sheet.cssRules[2].style.visibility = 'hidden'",
+    "r6.querySelector('button').focus()",
+    "r7.firstChild.firstChild.data = 'Changed'",
+    'const row = r8; row.remove(); row.lastChild.disabled = true; list.prepend(row)',
+    "host.firstChild.after('Added')",
+    "clock.innerHTML += '<label for=r9b>Label</label>'; r9.lastChild.id = 'r9b'",
+    "list.setAttribute('aria-disabled', 'true')",
+  ]) {
+    await page.eval(`{ ${change}; clock.dataset.at = Math.random() }; 0`);
+    const partly = await page.lines('--all');
+    assert.notEqual(partly, before, change);
+    // A reading of another kind leaves nothing to take over.
+    await page.do('read');
+    before = await page.lines('--all');
+    assert.equal(partly, before, change);
+  }
+});

@@ -1,0 +1,121 @@
+//! Saying a thing once: refs across redraws, brief rows, known menus, and what a budget goes to.
+
+use std::collections::HashSet;
+
+use super::{
+    Page, brief, diff, filter, known, line, redraw,
+    refs::{Namer, Refs, Seen},
+    resolve,
+    sketch::page,
+    tree::Node,
+    view::{self, Plan, Priority},
+};
+
+fn shown(nodes: &[Node], priority: Priority) -> String {
+    let namer = &mut Namer { refs: &mut Refs::default(), seen: &mut Seen::default() };
+    line::join(&view::render(nodes, Plan { budget: Some(8000), ..Plan::of(priority) }, namer))
+}
+
+/// A row a name, with ids from `first` on in steps of ten.
+fn list(first: usize, names: &[&str]) -> String {
+    let row = |(at, name): (usize, &&str)| {
+        let id = first + 10 * at;
+        format!("{id} listitem\n  {} - {name}\n  {} - Oslo\n  {} button Pay\n", id + 1, id + 2, id + 3)
+    };
+    names.iter().enumerate().map(row).collect()
+}
+
+fn carried(before: &Page, after: &Page) -> Vec<(u32, u32)> {
+    let is_button = |key| before.get(key).is_some_and(|node| node.role == "button");
+    let mut ids: Vec<_> =
+        redraw::successors(before, after, is_button).iter().map(|(old, new)| (old.id, new.id)).collect();
+    ids.sort_unstable();
+    ids
+}
+
+#[test]
+fn a_ref_follows_its_row_and_no_other() {
+    let before = page(&list(10, &["Ada", "Bo", "Cy"]));
+    assert_eq!(carried(&before, &page(&list(100, &["Cy", "Di", "Ada"]))), [(13, 123), (33, 103)]);
+    assert_eq!(carried(&before, &page(&list(100, &["Ada", "Ada", "Bo"]))), [(23, 123)]);
+    assert_eq!(carried(&page(&list(10, &["Ada", "Ada", "Bo"])), &page(&list(100, &["Ada", "Bo"]))), [(33, 113)]);
+    let only = page(&list(10, &["Ada"]));
+    assert_eq!(carried(&only, &page(&list(100, &["Ada"]))), [(13, 103)]);
+    assert_eq!(carried(&only, &page(&list(100, &["Bo"]))), []);
+}
+
+#[test]
+fn a_ref_passes_neither_to_another_dialog_nor_to_another_address() {
+    let dialog =
+        |id: u32, name: &str| page(&format!("{id} dialog\n  {} - Delete {name}?\n  {} button Yes", id + 1, id + 2));
+    assert_eq!(carried(&dialog(1, "Ada"), &dialog(11, "Ada")), [(3, 13)]);
+    assert_eq!(carried(&dialog(1, "Ada"), &dialog(11, "Bo")), []);
+    let elsewhere =
+        Page { url: "https://shop.example/2".into(), ..page("11 navigation\n  12 button Menu\n13 button Delete") };
+    assert_eq!(carried(&page("1 navigation\n  2 button Menu\n3 button Delete"), &elsewhere), [(2, 12)]);
+}
+
+#[test]
+fn only_the_first_row_shows_its_controls_unless_another_holds_something() {
+    let row = |id: u32, name: &str, facts: &str| {
+        format!("{id} listitem\n  {} checkbox Pick{facts}\n  {} - {name}\n  {} button Pay\n", id + 1, id + 2, id + 3)
+    };
+    let rows = page(&[row(10, "Ada", ""), row(20, "Bo", ""), row(30, "Cy", ";checked")].concat());
+    let lines = [
+        "listitem @e1\n  checkbox \"Pick\" @e2\n  \"Ada\"\n  button \"Pay\" @e3",
+        "listitem \"Bo\" @e4",
+        "listitem \"Cy\" @e5\n  checkbox \"Pick\" @e6 [checked]",
+    ];
+    assert_eq!(shown(&brief::of(&rows.nodes), Priority::Overview), lines.join("\n"));
+    let found = resolve::matching(&rows.nodes, &r#"listitem "Bo""#.parse().unwrap());
+    assert_eq!(found.iter().map(|node| node.key.id).collect::<Vec<_>>(), [20]);
+}
+
+#[test]
+fn a_glance_cuts_a_long_list_and_keeps_what_follows_it() {
+    let names: Vec<_> = (0..60).map(|at| format!("Customer number {at}")).collect();
+    let long = page(&(list(10, &names.iter().map(String::as_str).collect::<Vec<_>>()) + "9000 button Next"));
+    let [glance, overview] =
+        [Priority::Glance, Priority::Overview].map(|priority| shown(&brief::of(&long.nodes), priority));
+    assert!(overview.contains("number 59") && !overview.contains("more inside"));
+    assert!(glance.len() < 1000 && glance.contains("more inside\nbutton \"Next\""), "{glance}");
+}
+
+#[test]
+fn a_menu_that_was_seen_is_one_line_but_for_what_is_new_in_it() {
+    let site = |count: u32, title: &str| {
+        page(&format!("1 navigation\n  2 link A\n  3 link B\n  4 link C\n  5 link Cart {count}\n6 heading {title}"))
+    };
+    let after = |count| {
+        let mut now = site(count, "Second").nodes;
+        let known = known::furniture_of_both(&site(0, "First").nodes, &now);
+        known::tuck_away(&mut now, &known);
+        shown(&now, Priority::Overview)
+    };
+    assert_eq!(after(0), "navigation @e1 (as before) … 4 more inside\nheading \"Second\"");
+    assert!(after(1).starts_with("navigation @e1 (the rest as before) … 3 more inside\n  link \"Cart 1\" @e2\n"));
+}
+
+#[test]
+fn a_small_budget_goes_to_an_overlay_then_an_alert_and_the_cut_opens_the_rest() {
+    let texts = |from: u32, word: &str| (from..from + 30).map(|id| format!("{id} - {word} {id}\n")).collect::<String>();
+    let (before, after) =
+        (page(&texts(100, "Old")), page(&(texts(200, "New") + "1 alert\n  4 - Full\n2 dialog Sure\n  3 button Yes")));
+    let changes = diff::to_show(&before.nodes, &after.nodes, |key| key);
+    let (refs, seen) = (&mut Refs::default(), &mut Seen::default());
+    let plan = diff::lines::Plan { budget: Some(200), is_brief: true };
+    let text = line::join(&diff::lines::render(&changes, plan, &mut Namer { refs, seen }).0);
+    assert!(text.len() <= 200 && text.starts_with("+ dialog \"Sure\" @e1\n+   button \"Yes\" @e2\n"), "{text}");
+    assert!(text.contains("+ alert \"Full\"\n- more … 30 more inside\n+ more @e3"), "{text}");
+    let members: HashSet<_> = seen[&3].members.iter().flat_map(|keys| keys.iter().copied()).collect();
+    let opened = shown(&filter::pick(&after.nodes, &members), Priority::InOrder);
+    assert_eq!(text.matches("\"New ").count() + opened.matches("\"New ").count(), 30);
+}
+
+#[test]
+fn a_search_with_bars_is_literal_where_it_can_be() {
+    let texts = page("1 - a|b\n2 heading X\n3 heading Y\n4 - v4.1\n5 heading X\n6 heading Y\n7 - b");
+    let count =
+        |text: &str, name: &str| filter::find(&texts.nodes, text).iter().filter(|node| node.name == name).count();
+    assert_eq!([count("a|b", "a|b"), count("a|b", "b"), count(r"v4\.|zz", "v4.1")], [1, 0, 1]);
+}
