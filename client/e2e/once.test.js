@@ -102,6 +102,13 @@ test('quiet replies keep their changes for one net diff, and a known menu is one
   assert.deepEqual(await page.eval('log', 'second'), [3]);
 });
 
+test('a new page behind an overlay is shown when that goes', async () => {
+  const page = await world.open(`<h1>Shop</h1><button>Buy</button><button>Sell</button>
+    <div id=veil style="position:fixed;inset:0;background:#0008"><p style=background:#fff>Cookies <button onclick=veil.remove()>OK</button></div>`);
+  assert.match(page.opened.out, /\n"Cookies"\nbutton "OK" @e\d+\nmore @e\d+ … 3 more inside$/);
+  assertVerdict(await page.do('click', 'OK'), 'succeeded', /\nheading "Shop"\nbutton "Buy"/);
+});
+
 test('a reading that takes parts over from the last equals a whole new one', async () => {
   const item = (at) => `<li id=r${at}><p>Order ${at}</p><span class=note>Note</span> <button>Pay</button>`;
   const page =

@@ -11,7 +11,7 @@ Bridge.choices = (() => {
     throw new dom.Refusal('wrong_target', 'is not a list of options', { opensList: hasClosedList(element) });
   }
 
-  /** A closed list of links comes right after its opener, or lies inside it. @type {(element: Element) => boolean} */
+  /** A closed list comes right after its opener, or lies inside it. @type {(element: Element) => boolean} */
   function hasClosedList(element) {
     const opener = dom.closest(element, 'a,button') ?? element;
     const near = [
@@ -19,8 +19,9 @@ Bridge.choices = (() => {
       opener.lastElementChild,
       dom.parent(opener)?.children.length === 1 && dom.parent(opener)?.nextElementSibling,
     ];
+    const isDropDown = [opener, dom.parent(opener)].some((one) => one && dom.matches(one, '[class*=dropdown i]'));
     return near.some((list) => {
-      const links = list ? [...list.querySelectorAll('a,li')] : [];
+      const links = list ? [...list.querySelectorAll(isDropDown ? '*' : 'a,li')] : [];
       return links.length > 1 && !links.some(Bridge.visibility.isShown);
     });
   }

@@ -19,7 +19,7 @@ use crate::{
     page::{
         Page, filter, line,
         refs::Anchor,
-        resolve,
+        resolve::{self, Kind},
         tree::{self, Flags, Key, Node},
     },
 };
@@ -63,9 +63,20 @@ pub struct Locator<'a> {
 
 impl<'a> Locator<'a> {
     pub async fn find(&self, arg: &TargetArg, within: Option<&TargetArg>, nth: Option<usize>) -> Result<Located> {
-        let Some(within) = within else { return self.find_among(&self.page.nodes, None, arg, nth).await };
+        self.find_of_kind(arg, within, nth, None).await
+    }
+
+    /// Where words match several things, `kind` tells which of them a verb could use.
+    pub async fn find_of_kind(
+        &self,
+        arg: &TargetArg,
+        within: Option<&TargetArg>,
+        nth: Option<usize>,
+        kind: Option<Kind>,
+    ) -> Result<Located> {
+        let Some(within) = within else { return self.find_among(&self.page.nodes, None, arg, nth, kind).await };
         let container = self.container(within, None).await?;
-        self.find_among(&self.scope(&container).await?, Some(&container), arg, nth).await
+        self.find_among(&self.scope(&container).await?, Some(&container), arg, nth, kind).await
     }
 
     /// The target of `--in`. Several matches in one row all mean that row.
@@ -76,7 +87,7 @@ impl<'a> Locator<'a> {
             let rows: HashSet<_> = found.iter().map(|node| resolve::widen_to_row(nodes, node).key).collect();
             rows.len() == 1
         };
-        self.find_among(nodes, None, arg, if is_in_one_row { Some(1) } else { nth }).await
+        self.find_among(nodes, None, arg, if is_in_one_row { Some(1) } else { nth }, None).await
     }
 
     /// Where keys go that have a container and no target: to the focus if it is there, else to its only field.
@@ -133,6 +144,7 @@ impl<'a> Locator<'a> {
         container: Option<&Located>,
         arg: &TargetArg,
         nth: Option<usize>,
+        kind: Option<Kind>,
     ) -> Result<Located> {
         let choose = |found: &[&Node]| {
             let chosen = resolve::choose(found, &arg.raw, nth, &mut self.tab.memory().namer(self.job.agent())).cloned();
@@ -148,13 +160,16 @@ impl<'a> Locator<'a> {
                 Ok(self
                     .located(&choose(&self.by_selector(selector, nodes, container).await?.iter().collect::<Vec<_>>())?))
             }
-            named => match resolve::matching(nodes, named) {
-                found if found.is_empty() => {
-                    choose(&[]).map_err(|error| self.offer_near(error, &resolve::near_misses(nodes, named)))
+            // A count runs over all the matches.
+            named => {
+                match nth.map_or_else(|| resolve::likeliest(nodes, named, kind), |_| resolve::matching(nodes, named)) {
+                    found if found.is_empty() => {
+                        choose(&[]).map_err(|error| self.offer_near(error, &resolve::near_misses(nodes, named)))
+                    }
+                    found => choose(&found),
                 }
-                found => choose(&found),
+                .map(|node| self.narrowed(&node, named))
             }
-            .map(|node| self.narrowed(&node, named)),
         }
     }
 
@@ -294,7 +309,7 @@ impl<'a> Locator<'a> {
             let backdrop = Node::new(
                 Key { doc, id },
                 UNLISTED,
-                text.as_ref().and_then(listed).map_or("", |text| &text.name),
+                text.as_ref().and_then(listed).or(self.page.cover()).map_or("", |text| &text.name),
                 Flags::empty(),
             );
             let cover = cover.unwrap_or(&backdrop);

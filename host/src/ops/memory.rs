@@ -38,6 +38,8 @@ pub struct Viewer {
     pub former: Option<Arc<Page>>,
     /// Quiet replies have kept changes from it.
     pub is_behind: bool,
+    /// It was shown only the overlay of a new page, and is owed the page once that goes.
+    pub is_owed_page: bool,
     pub shot: Option<ShotFrame>,
     used: Option<Instant>,
 }

@@ -77,6 +77,9 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         let is_filtered = matches!(nodes, Cow::Owned(_)) || matches!(scope, Cow::Owned(_));
         draft.view(&nodes, Plan { offset, is_filtered, ..Plan::of(priority) }, &HashSet::new())
     };
+    if !observe.diff && (is_whole || page.cover().is_none()) {
+        tab.memory().viewer(job.agent()).is_owed_page = false;
+    }
     if !is_whole {
         let shown: HashSet<_> = tree::descend(&nodes).chain(tree::descend(&old)).map(|node| node.key).collect();
         draft.remember_part(&page, |change| shown.contains(&change.node.key));

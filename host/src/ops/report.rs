@@ -1,6 +1,6 @@
 //! Putting a reply together: the verdict's line, the tab's line, and the lines of the page.
 
-use std::{borrow::Cow, collections::HashSet, sync::Arc};
+use std::{borrow::Cow, collections::HashSet, mem, sync::Arc};
 
 use bridge_protocol::{
     Advice, Line, Prose, Reply, prose,
@@ -137,8 +137,10 @@ impl<'a> Draft<'a> {
 
     /// What changed since `before`, less what the page did by itself. A page that is mostly new is shown as a view.
     pub fn changes(&self, before: Option<&Page>, after: &Arc<Page>, unprompted: &HashSet<Key>) -> Vec<Line> {
+        let is_covered = after.cover().is_some();
+        let is_owed = !is_covered && mem::take(&mut self.tab.memory().viewer(self.job.agent()).is_owed_page);
         let last = self.last(after);
-        let before = if self.is_behind() { last.as_deref() } else { before };
+        let before = if self.is_behind() { last.as_deref() } else { before }.filter(|_| !is_owed);
         if let Some(before) = before.filter(|before| before.doc == after.doc) {
             let mut changes = self.compare(&before.nodes, &after.nodes);
             diff::leave_out(&mut changes, unprompted, || diff::between(&before.nodes, &after.nodes));
@@ -151,12 +153,15 @@ impl<'a> Draft<'a> {
         let former = self.tab.memory().viewer(self.job.agent()).former.clone();
         let earlier =
             last.as_ref().or(former.as_ref()).filter(|earlier| address::is_same_origin(&earlier.url, &after.url));
-        let mut known =
-            earlier.map(|earlier| known::furniture_of_both(&earlier.nodes, &after.nodes)).unwrap_or_default();
-        if let Some(last) = &last {
+        let mut known = earlier
+            .filter(|_| !is_owed)
+            .map(|earlier| known::furniture_of_both(&earlier.nodes, &after.nodes))
+            .unwrap_or_default();
+        if let Some(last) = last.as_ref().filter(|_| !is_owed) {
             known.extend(known::unchanged(&after.nodes, &self.compare(&last.nodes, &after.nodes)));
         }
         self.remember(after);
+        self.tab.memory().viewer(self.job.agent()).is_owed_page = is_covered && self.priority == Priority::Glance;
         self.view(&after.nodes, Plan::of(self.priority), &known)
     }
 

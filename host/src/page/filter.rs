@@ -164,7 +164,10 @@ fn matches_among(nodes: &[Node], wanted: &[String]) -> Vec<Node> {
     let gives_context = |at: usize| hits.get(at) == Some(&true) && !is_whole(&nodes[at]) && !nodes[at].details().native;
     let mut kept = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
-        let is_beside = gives_context(at + 1) || (at > 0 && gives_context(at - 1));
+        // A text explains the control beside it, and a link completes a text. One command says nothing of the next.
+        let completes =
+            |at: usize| gives_context(at) && !node.is_row() && !(node.is_control() && nodes[at].is_control());
+        let is_beside = completes(at + 1) || (at > 0 && completes(at - 1));
         let inner = if hits[at] && (is_whole(node) || is_small(node)) {
             node.children.clone()
         } else {

@@ -14,6 +14,8 @@ const LEAST_MENU: usize = 5;
 /// Fewer lines cost no more than the line that would stand for them.
 const LEAST_TUCKED: usize = 3;
 const LEAST_NEW_VIEW: usize = 8;
+/// Fewer new lines behind an overlay may be a message about it.
+const LEAST_COVERED: usize = 12;
 const MOST_ADDED: usize = 150;
 
 /// What a line says, less which of a menu's items is the current one.
@@ -90,7 +92,9 @@ pub fn is_new_view(before: &Page, after: &Page, changes: &[Change]) -> bool {
         changes.iter().any(|change| change.kind == Kind::Removed && change.node.is_row())
             && after.all().any(|row| row.is_row() && !row.flags.contains(Flags::HEADER) && !new.contains(&row.key))
     };
-    ((before.url != after.url || added > MOST_ADDED) && added > kept) || (removed > kept && is_narrowed())
+    let is_behind_overlay = || after.cover().is_some() && added > LEAST_COVERED;
+    ((before.url != after.url || added > MOST_ADDED || is_behind_overlay()) && added > kept)
+        || (removed > kept && is_narrowed())
 }
 
 /// Puts a count with a ref in the place of known lines: on their landmark, or on a `more` line.

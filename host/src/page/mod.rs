@@ -39,7 +39,7 @@ use bridge_protocol::{Error, Result};
 
 use self::{
     reading::{DocReport, Hidden, Reading},
-    tree::{Key, Node, STRUCK},
+    tree::{Flags, Key, Node, STRUCK},
 };
 
 /// One reading of a tab.
@@ -107,6 +107,11 @@ impl Page {
 
     pub fn get(&self, key: Key) -> Option<&Node> {
         self.all().find(|node| node.key == key)
+    }
+
+    /// The first line of what lies over the page, if anything does.
+    pub fn cover(&self) -> Option<&Node> {
+        self.all().find(|node| node.flags.contains(Flags::FLOATS))
     }
 
     /// Why something that is not in this reading may yet be on the page.

@@ -119,3 +119,22 @@ fn a_search_with_bars_is_literal_where_it_can_be() {
         |text: &str, name: &str| filter::find(&texts.nodes, text).iter().filter(|node| node.name == name).count();
     assert_eq!([count("a|b", "a|b"), count("a|b", "b"), count(r"v4\.|zz", "v4.1")], [1, 0, 1]);
 }
+
+#[test]
+fn words_mean_the_plainest_name_and_the_kind_of_control_that_is_needed() {
+    let controls = page(
+        "1 link 📄 Invoices 13\n2 link Repeating Invoices\n3 button arrow_upward Withdraw\n4 button Delete all\n\
+        5 button Copy link\n6 - Allow copy\n7 checkbox",
+    );
+    let ids = |target: &str, kind| {
+        resolve::likeliest(&controls.nodes, &target.parse().unwrap(), kind)
+            .iter()
+            .map(|node| node.key.id)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(ids("Invoices", None), [1]);
+    assert_eq!(resolve::matching(&controls.nodes, &"Invoices".parse().unwrap()).len(), 2);
+    assert_eq!(ids(r#"button "Withdraw""#, None), [3]);
+    assert_eq!(ids(r#"button "Delete""#, None), [0; 0]);
+    assert_eq!([ids("copy", None), ids("copy", Some(Node::is_checkable))], [[5], [7]]);
+}

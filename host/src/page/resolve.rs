@@ -14,8 +14,11 @@ use super::{
     line,
     refs::{Anchor, Namer, Seen, Sighting},
     tables,
-    tree::{self, BAR, Node, with_folded},
+    tree::{self, BAR, Flags, Node, with_folded},
 };
+
+/// A test of whether a verb could use a node.
+pub type Kind = fn(&Node) -> bool;
 
 const CANDIDATES_SHOWN: usize = 10;
 
@@ -68,7 +71,38 @@ fn has_texts(row: &Node, texts: &str) -> bool {
     wanted.peek().is_some() && wanted.all(|text| is_said(&text))
 }
 
-/// The best kind of match that there is: exact, without case, by a row's texts, for text alone a part, or by a hint.
+/// Icons are signs, or an icon font's `snake_case` word before the name.
+fn is_named_but_for_icons(control: &Node, folded: &str, drops_count: bool) -> bool {
+    let mut words: Vec<_> = control.name.split(' ').filter(|word| word.contains(char::is_alphanumeric)).collect();
+    if matches!(words[..], [icon, next, ..] if icon.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_')) && next.starts_with(char::is_uppercase))
+    {
+        words.remove(0);
+    }
+    words
+        .pop_if(|last| drops_count && control.role != "button" && last.trim_matches(['(', ')']).parse::<u32>().is_ok());
+    control.is_control() && folded.contains(char::is_alphabetic) && fold(&words.join(" ")) == folded
+}
+
+/// The matches, narrowed where words fit several things: to the kind of control that a verb needs, and to a name that
+/// has nothing more than an icon or a count.
+pub fn likeliest<'a>(nodes: &'a [Node], target: &Target, is_of_kind: Option<Kind>) -> Vec<&'a Node> {
+    let mut found = matching(nodes, target);
+    let (Target::Text(words) | Target::Bare(words)) = target else { return found };
+    let words = fold(words);
+    let is_settled = matches!(found[..], [only] if only.role != "button" && only.role != "link");
+    if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
+        let label = |node: &'a Node| node.details().hint.as_ref().filter(|_| node.flags.contains(Flags::LABELLED));
+        let labelled =
+            tree::descend(nodes).filter(|node| label(node).is_some_and(|label| fold(label).contains(&words)));
+        let lists = [found.clone(), labelled.collect()]
+            .map(|list| list.into_iter().filter(|node| is_of_kind(node)).collect::<Vec<_>>());
+        found = lists.into_iter().find(|fitting| !fitting.is_empty()).unwrap_or(found);
+    }
+    let plain: Vec<_> = found.iter().copied().filter(|node| is_named_but_for_icons(node, &words, true)).collect();
+    if plain.is_empty() { found } else { plain }
+}
+
+/// The best kind of match that there is: exact, without case, by a row's texts, less icons, for text alone a part, or by a hint.
 pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let (role, name) = match target {
         Target::Named { role, name } => (Some(if role == "text" { "" } else { role.as_str() }), name),
@@ -78,11 +112,12 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let folded = fold(name);
     let is_bare = matches!(target, Target::Bare(_));
     let prefix = name.strip_suffix('…').filter(|prefix| !prefix.is_empty());
-    let tests: [&dyn Fn(&Node) -> bool; 6] = [
+    let tests: [&dyn Fn(&Node) -> bool; 7] = [
         &|node| node.name == *name || (is_bare && node.role == *name),
         &|node| fold(&node.name) == folded || prefix.is_some_and(|prefix| node.name.starts_with(prefix)),
         &|node| role.is_some() && node.is_holder() && shorten(node.label(), 60) == *name,
         &|node| (role.is_some() || name.contains(BAR)) && node.is_holder() && has_texts(node, name),
+        &|node| role.is_some() && is_named_but_for_icons(node, &folded, false),
         &|node| {
             role.is_none()
                 && !folded.is_empty()

@@ -274,7 +274,9 @@ impl Node {
     pub fn looks_like_list(&self) -> bool {
         let prompts = ["Select ", "Choose "].iter().any(|word| self.name.starts_with(word))
             && ["…", "..."].iter().any(|dots| self.name.ends_with(dots));
-        matches!(&*self.role, "clickable" | "button") && (prompts || self.name.ends_with(['▾', '▼', '⌄', '⏷']))
+        let has_arrow =
+            ["▾", "▼", "⌄", "⏷", " expand_more", " arrow_drop_down"].iter().any(|end| self.name.ends_with(end));
+        matches!(&*self.role, "clickable" | "button") && (prompts || has_arrow)
     }
 
     /// A choice in a list or menu that the page draws itself.

@@ -26,7 +26,7 @@ pub const OVERLAY_BUTTONS: usize = 4;
 pub enum Priority {
     /// An overlay with its buttons, the viewport with its content before its landmarks, an outline of the rest, and what comes next.
     Overview,
-    /// The same, but with only the first rows of a long list. An agent that has just arrived seldom wants them all.
+    /// The same, less the later rows of long lists, and all of a page that an overlay covers.
     Glance,
     /// An overview that fills the budget.
     Nearby,
@@ -171,15 +171,17 @@ impl<'a> Layout<'a> {
             return every().collect();
         }
         let in_view = |at: &usize| items[*at].node.flags.contains(Flags::IN_VIEW);
-        let is_urgent = |at: &usize| items[*at].node.role == "alert" || items[*at].node.has_state("focused");
         let mut ranked: Vec<_> = every().take_while(|&at| at < self.overlays_end).collect();
         let buttons = ranked.iter().rev().filter(|&&at| items[at].node.role == "button").take(OVERLAY_BUTTONS);
         let first: Vec<_> = ranked.first().into_iter().chain(buttons).copied().collect();
         ranked.sort_by_key(|at| (!first.contains(at), !in_view(at)));
         let page = || every().skip_while(|&at| at < self.overlays_end);
+        let is_covered = items[..self.overlays_end].iter().any(|item| item.node.flags.contains(Flags::FLOATS));
+        let is_urgent =
+            |at: &usize| items[*at].node.role == "alert" || (items[*at].node.has_state("focused") && !is_covered);
         ranked.extend(page().filter(is_urgent).take(5));
-        if priority == Priority::Viewport && items.first().is_some_and(|top| top.node.flags.contains(Flags::FLOATS)) {
-            ranked.retain(in_view);
+        if is_covered && matches!(priority, Priority::Viewport | Priority::Glance) {
+            ranked.retain(|at| priority == Priority::Glance || in_view(at));
             return ranked;
         }
         // A container counts as in view when any part is, so it comes with whichever children do.

@@ -18,7 +18,12 @@ use crate::{
         job::FOR_VERDICT,
         locate::{Located, Locator},
     },
-    page::{labels, refs::Anchor, resolve, tree},
+    page::{
+        labels,
+        refs::Anchor,
+        resolve,
+        tree::{self, Node},
+    },
 };
 
 /// An input whose target has passed every check.
@@ -38,13 +43,18 @@ impl Performer<'_> {
 
     pub(super) async fn locate(&self, plan: &Plan, locator: Locator<'_>) -> Result<Located> {
         let is_scroll = plan.step.action() == Action::Scroll;
+        let kind: Option<resolve::Kind> = match plan.step.action() {
+            Action::Fill | Action::Type | Action::Paste => Some(Node::is_field),
+            Action::Check | Action::Uncheck => Some(Node::is_checkable),
+            _ => None,
+        };
         let located = match (&plan.target, &plan.within) {
-            (Some(target), within) => locator.find(target, within.as_ref(), plan.step.nth).await?,
+            (Some(target), within) => locator.find_of_kind(target, within.as_ref(), plan.step.nth, kind).await?,
             (None, Some(pane)) if is_scroll => locator.find(pane, None, plan.step.nth).await?,
             (None, Some(within)) => locator.receiver_in(within, plan.step.nth).await?,
             (None, None) if is_scroll => {
                 let key = tree::Key { doc: self.run.page.doc, id: 0 };
-                Located::new(tree::Node::new(key, "", "", tree::Flags::empty()), "the page".into())
+                Located::new(Node::new(key, "", "", tree::Flags::empty()), "the page".into())
             }
             (None, None) => locator.focus().await?,
         };
