@@ -1,8 +1,6 @@
 // What one tool spends on one page.
 import assert from 'node:assert/strict';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { until } from '../e2e/support/until.js';
-import { STEPS } from './shop.js';
 import { median } from './tools.js';
 
 const RUNS = 7;
@@ -17,24 +15,9 @@ const refOf = (tool, text, name) =>
   tool.refIn(text.split('\n').findLast((line) => line.includes(`"${name}"`) && /@e|ref=/.test(line)));
 
 /** An action, and whatever it takes to see its result. */
-async function seen(tool, acting, ...flags) {
-  const [acted, looked] = [await acting, await tool.look(...flags)];
+async function seen(tool, acting) {
+  const [acted, looked] = [await acting, await tool.look()];
   return { text: acted.text + looked.text, ms: acted.ms + looked.ms };
-}
-
-async function taskTokens(tool, folder, ...flags) {
-  let { text } = await seen(tool, tool.open(`${folder}start`), ...flags);
-  for (const [verb, name, words, awaited] of STEPS) {
-    text += (await tool.act(verb, ...(name ? [refOf(tool, text, name)] : []), ...words)).text;
-    // The peer may answer before the next page is there. Looks that came too early are not held against it.
-    if (awaited)
-      text += await until(async () => {
-        const look = await tool.look(...flags);
-        return (text + look.text).includes(awaited) && look;
-      }).then((look) => look.text);
-  }
-  assert.match(text, /Order placed/);
-  return countTokens(text);
 }
 
 export async function measure(tool, folder) {
@@ -48,8 +31,6 @@ export async function measure(tool, folder) {
   return {
     'Observing, default view (tokens)': countTokens(usual.text),
     'Observing, whole page (tokens)': countTokens(whole.text),
-    'Ten-step task (tokens)': await taskTokens(tool, folder),
-    'Ten-step task, the peer seeing only controls (tokens)': await taskTokens(tool, folder, '-i'),
     'Observing, default view (ms)': usual.ms,
     'Observing, whole page (ms)': whole.ms,
     'Observing a page that keeps changing (ms)': changed.ms,

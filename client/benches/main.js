@@ -1,9 +1,9 @@
 // Run by install-scripts/bench.sh, with the folder of pages and that of the peer's package.
 import { measure } from './compare.js';
 import { overhead } from './overhead.js';
+import { servePages } from './pages.js';
 import { writePlot, writeTable } from './report.js';
-import { scaling } from './scaling.js';
-import { servePages } from './shop.js';
+import { largeTable, scaling } from './scaling.js';
 import { startBridge, startPeer } from './tools.js';
 
 const geometricMean = (values) => Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
@@ -34,3 +34,4 @@ try {
   pages.stop();
 }
 writeTable('scaling', ['Nodes', '`observe --all`', "The host's peak memory"], await scaling());
+writeTable('table', ['On a table of 10,000 rows', 'Time'], await largeTable());

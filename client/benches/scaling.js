@@ -1,4 +1,4 @@
-// A whole `observe --all`, page included, on lists of 10,000 to 100,000 nodes. Each size has a browser of its own.
+// Whole commands on large pages. Each page has a browser of its own.
 import { peakMb } from '../e2e/support/processes.js';
 import { startSite } from '../e2e/support/site.js';
 import { median, startBridge } from './tools.js';
@@ -25,6 +25,25 @@ export async function scaling() {
     ]);
     await bridge.stop();
   }
+  site.stop();
+  return rows;
+}
+
+export async function largeTable() {
+  const [site, bridge, rows] = [await startSite(), await startBridge(), []];
+  const row = (_, at) => `<tr><td>Order ${at}<td>City ${at % 97}<td>${at * 7}<td><button>Edit</button>`;
+  const { url } = site.add(`<button onclick="out.textContent += 'x'">Go</button><p id=out role=status></p>
+    <table>${Array.from({ length: 10_000 }, row).join('')}</table>`);
+  await bridge.run('open', url, '--as', 'page', '--timeout', '2m');
+  for (const [label, work] of [
+    ['`observe`', bridge.observe],
+    ['A click and its result', () => bridge.act('click', 'button "Go"')],
+  ]) {
+    const times = [];
+    for (let run = 0; run < 7; run++) times.push((await work()).ms);
+    rows.push([label, `${Math.round(median(times))} ms`]);
+  }
+  await bridge.stop();
   site.stop();
   return rows;
 }

@@ -47,7 +47,7 @@ export function startPeer(folder) {
     observe: () => run('snapshot'),
     observeAll: () => run('snapshot'),
     act: run,
-    look: (...flags) => run('snapshot', ...flags),
+    look: () => run('snapshot'),
     refIn: (line) => `@${line.match(/ref=(e\d+)/)[1]}`,
     stop: () => run('close'),
   };

@@ -155,6 +155,17 @@ impl Unshown {
     }
 }
 
+/// Takes the title and the address off a tab's line, if the last such line had the same.
+fn name_page_once(reply: &mut Reply, named: &mut String) {
+    let (Some(tab), Some(state)) = (&reply.tab, &reply.state) else { return };
+    let head = format!("tab {tab} state {state}");
+    let Some(page) = reply.text.lines().next().and_then(|line| line.strip_prefix(&head)) else { return };
+    let span = head.len()..head.len() + page.len();
+    if std::mem::replace(named, format!("{tab}{page}")) == *named {
+        reply.text.replace_range(span, "");
+    }
+}
+
 fn with_changes(mut summary: Value, changes: Vec<Reply>) -> Value {
     if !changes.is_empty() {
         summary["changes"] = json!(changes);
@@ -164,7 +175,7 @@ fn with_changes(mut summary: Value, changes: Vec<Reply>) -> Value {
 
 pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is_quiet: bool) -> Result<u8> {
     let lines = load(file, global.json)?;
-    let mut unshown = Unshown::default();
+    let (mut unshown, mut named) = (Unshown::default(), String::new());
     let (total, mut replies) = (lines.len(), Vec::new());
     let progress = |text: String| io::stderr().is_terminal().then(|| write!(io::stderr(), "\r\x1b[K{text}"));
     for (done, ScriptLine { number, global: options, mut task }) in lines.into_iter().enumerate() {
@@ -177,6 +188,9 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             (Ok(reply), _) if is_silenced => unshown.take_in(&mut reply.clone(), &options),
             // A script that ends with a look of its own has said what it wants to see.
             (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Release { .. }) => {
+                if is_quiet && !global.json {
+                    name_page_once(reply, &mut named);
+                }
                 unshown.0.retain(|(tab, _)| Some(tab) != reply.tab.as_ref());
             }
             _ => {}

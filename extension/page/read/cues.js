@@ -116,7 +116,11 @@ Bridge.cues = (() => {
     const title = only && (isSigns || (only.extra?.clues && only.role === 'img')) && titleOf(place);
     if (!title || title === only.name.trim()) return;
     const { element, cache } = place;
-    if (isSigns && cache.probe(() => element.nextElementSibling?.textContent.trim() === title)) return;
+    if (
+      isSigns &&
+      cache.probe(() => (element.nextElementSibling ?? element.nextSibling)?.textContent?.trim() === title)
+    )
+      return;
     outline.endRun();
     outline.amend(place.firstRow, isSigns ? { name: `${only.name.trimEnd()} (${title})` } : { name: title, extra: {} });
   }

@@ -1,8 +1,32 @@
 // Whatever a walk reads that can change without a mutation: styles, boxes, shadow roots, values, focus. If nothing has
 // mutated and each of these reads the same again, a new walk would give the same rows, and takes several times longer.
 Bridge.ReadCache = (() => {
-  const PROPERTIES =
-    'backgroundClip backgroundColor content contentVisibility cursor display fontSize opacity overflow overflowX overflowY pointerEvents position scale textDecorationLine textShadow transform transitionDuration transitionProperty verticalAlign visibility webkitTextFillColor webkitTextStrokeWidth';
+  /** Each has a function of its own, since a look-up by a variable name takes twice as long. @type {Record<string, (style: CSSStyleDeclaration) => string>} */
+  const READERS = {
+    backgroundClip: (style) => style.backgroundClip,
+    backgroundColor: (style) => style.backgroundColor,
+    content: (style) => style.content,
+    contentVisibility: (style) => style.contentVisibility,
+    cursor: (style) => style.cursor,
+    display: (style) => style.display,
+    fontSize: (style) => style.fontSize,
+    opacity: (style) => style.opacity,
+    overflow: (style) => style.overflow,
+    overflowX: (style) => style.overflowX,
+    overflowY: (style) => style.overflowY,
+    pointerEvents: (style) => style.pointerEvents,
+    position: (style) => style.position,
+    scale: (style) => style.scale,
+    textDecorationLine: (style) => style.textDecorationLine,
+    textShadow: (style) => style.textShadow,
+    transform: (style) => style.transform,
+    transitionDuration: (style) => style.transitionDuration,
+    transitionProperty: (style) => style.transitionProperty,
+    verticalAlign: (style) => style.verticalAlign,
+    visibility: (style) => style.visibility,
+    webkitTextFillColor: (style) => style.webkitTextFillColor,
+    webkitTextStrokeWidth: (style) => style.webkitTextStrokeWidth,
+  };
 
   /** A computed style that notes what is read of it. */
   class NotedStyle {
@@ -12,11 +36,11 @@ Bridge.ReadCache = (() => {
       this.log = log;
     }
   }
-  for (const property of PROPERTIES.split(' ')) {
+  for (const [property, read] of Object.entries(READERS)) {
     Object.defineProperty(NotedStyle.prototype, property, {
       get() {
-        const value = this.live[property];
-        this.log.push(this.live, property, value);
+        const value = read(this.live);
+        this.log.push(this.live, read, value);
         return value;
       },
     });
@@ -29,7 +53,7 @@ Bridge.ReadCache = (() => {
   const isSameBox = (a, b) => a.x === b.x && a.y === b.y && a.width === b.width && a.height === b.height;
 
   return class {
-    /** @type {any[]} A style, a property and its value; then the next three. */
+    /** @type {any[]} A style, a reader and its value; then the next three. */
     #styles = [];
     /** @type {[Element, DOMRect][]} */
     #boxes = [];
@@ -83,7 +107,7 @@ Bridge.ReadCache = (() => {
     /** @param {Reading} fresh Has entered the same roots. */
     holds(fresh, from = [0, 0, 0, 0], to = this.mark()) {
       const [styles, boxes, shadowless, probes] = [this.#styles, this.#boxes, this.#shadowless, this.#probes];
-      for (let at = from[0]; at < to[0]; at += 3) if (styles[at][styles[at + 1]] !== styles[at + 2]) return false;
+      for (let at = from[0]; at < to[0]; at += 3) if (styles[at + 1](styles[at]) !== styles[at + 2]) return false;
       for (let at = from[1]; at < to[1]; at++) if (!isSameBox(Bridge.dom.box(boxes[at][0]), boxes[at][1])) return false;
       for (let at = from[2]; at < to[2]; at++) if (Bridge.dom.shadowOfHost(shadowless[at])) return false;
       for (let at = from[3]; at < to[3]; at++) if (!isSame(probes[at][0](fresh), probes[at][1])) return false;

@@ -66,7 +66,7 @@ pub struct Observe {
     /// Which match of --in, from 1
     #[arg(long, value_name = "N")]
     pub nth: Option<usize>,
-    /// Only matches of this text, with their row or context
+    /// Only matches of this text, with their row or context; a|b finds either
     #[arg(long, value_name = "TEXT")]
     pub find: Option<String>,
     /// Only what changed since this agent last looked

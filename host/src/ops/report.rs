@@ -201,7 +201,7 @@ pub fn conclude(job: &Job, tab: &Tab, mut reply: Reply, before: Option<&Page>, s
         return draft.quietly();
     }
     let lines = if settled.shows_viewport {
-        draft.view(&after.nodes, Plan::of(Priority::Viewport), &HashSet::new())
+        draft.view(&after.nodes, Plan::of(Priority::Viewport), &known::furniture_in_both_views(before, after))
     } else {
         draft.changes(before, after, &settled.unprompted)
     };

@@ -62,6 +62,15 @@ pub fn furniture_of_both(earlier: &[Node], now: &[Node]) -> HashSet<Key> {
     furniture(now).into_iter().filter(|(_, line)| seen.contains(line)).map(|(key, _)| key).collect()
 }
 
+/// The furniture that a scroll has left as it was, in view or out of it.
+pub fn furniture_in_both_views(before: Option<&Page>, after: &Page) -> HashSet<Key> {
+    let place = |node: &Node| (node.key, node.flags.contains(Flags::IN_VIEW));
+    let Some(before) = before else { return HashSet::new() };
+    let places: HashSet<_> = before.all().map(place).collect();
+    let both = furniture_of_both(&before.nodes, &after.nodes);
+    after.all().filter(|node| both.contains(&node.key) && places.contains(&place(node))).map(|node| node.key).collect()
+}
+
 /// The lines that no change touches. Rows and headings are not among them, since they tell what a view now holds.
 pub fn unchanged<'a>(now: &'a [Node], changes: &[Change]) -> impl Iterator<Item = Key> + use<'a> {
     let changed: HashSet<_> =

@@ -27,8 +27,11 @@ fn list(first: usize, names: &[&str]) -> String {
 
 fn carried(before: &Page, after: &Page) -> Vec<(u32, u32)> {
     let is_button = |key| before.get(key).is_some_and(|node| node.role == "button");
-    let mut ids: Vec<_> =
-        redraw::successors(before, after, is_button).iter().map(|(old, new)| (old.id, new.id)).collect();
+    let mut ids: Vec<_> = redraw::successors(before, after, is_button)
+        .iter()
+        .filter(|(old, _)| is_button(*old))
+        .map(|(old, new)| (old.id, new.id))
+        .collect();
     ids.sort_unstable();
     ids
 }

@@ -37,7 +37,10 @@ fn sign(nodes: &[Node], rows: Option<u64>, lasting: &HashSet<Key>, into: &mut Si
 /// Each wanted node that `after` lacks, with the new one that has its role, its name and its row's text, where neither
 /// reading has a second. Whether the old one has really left the page, and is not just hidden, is still to be asked.
 pub fn successors(before: &Page, after: &Page, is_wanted: impl Fn(Key) -> bool) -> Vec<(Key, Key)> {
-    let mut lost: HashSet<_> = before.all().map(|node| node.key).filter(|&key| is_wanted(key)).collect();
+    // A row is compared as one, so it is followed with its controls.
+    let holds_wanted = |row: &Node| row.is_row() && row.children.iter().any(|child| is_wanted(child.key));
+    let wanted = before.all().filter(|node| is_wanted(node.key) || holds_wanted(node));
+    let mut lost: HashSet<_> = wanted.map(|node| node.key).collect();
     for node in after.all() {
         lost.remove(&node.key);
     }

@@ -89,7 +89,7 @@ pub fn likeliest<'a>(nodes: &'a [Node], target: &Target, is_of_kind: Option<Kind
     let mut found = matching(nodes, target);
     let (Target::Text(words) | Target::Bare(words)) = target else { return found };
     let words = fold(words);
-    let is_settled = matches!(found[..], [only] if only.role != "button" && only.role != "link");
+    let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
         let label = |node: &'a Node| node.details().hint.as_ref().filter(|_| node.flags.contains(Flags::LABELLED));
         let labelled =

@@ -111,6 +111,10 @@ pub fn keep_telling_rows(mut siblings: Vec<Node>) -> Vec<Node> {
         } else if is_optional(&node) {
             blocks::note_block(&mut node);
             hand_down_looks(&mut node);
+            if node.children.iter().any(Node::is_control) {
+                // Among fields that stand side by side, a gap holds no column open.
+                node.children.retain(|child| !tables::is_blank(child));
+            }
             kept.extend(node.children);
         } else {
             node.row = mark.or(node.row);

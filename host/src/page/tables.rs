@@ -126,7 +126,7 @@ pub fn simplify_row(mut row: Node, kept: &mut Vec<Node>) {
     }
 }
 
-fn is_blank(node: &Node) -> bool {
+pub fn is_blank(node: &Node) -> bool {
     node.is_text() && node.name.is_empty()
 }
 

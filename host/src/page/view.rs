@@ -19,6 +19,8 @@ const LONGEST_NAME: usize = 200;
 /// The bytes that a page's lists share in a glance, if they are more than half as long again.
 const GLANCE: usize = 800;
 const LEAST_ROWS: usize = 2;
+/// So few are what a search has left, and the agent wants them all.
+const FEW_ROWS: usize = 8;
 /// The last buttons of an overlay are the ways out of it, so they are shown before its content.
 pub const OVERLAY_BUTTONS: usize = 4;
 
@@ -232,7 +234,8 @@ impl<'a> Layout<'a> {
             lists.entry(starts[&row]).or_default().push(row);
         }
         lists.retain(|_, rows| rows.len() > LEAST_ROWS + 1);
-        if lists.values().flatten().copied().map(cost).sum::<usize>() <= GLANCE * 3 / 2 {
+        let rows = || lists.values().flatten().copied();
+        if rows().count() <= FEW_ROWS || rows().map(cost).sum::<usize>() <= GLANCE * 3 / 2 {
             return;
         }
         let mut cut = HashSet::new();

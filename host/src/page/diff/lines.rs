@@ -158,6 +158,10 @@ fn choose<'a>(items: &mut [Item<'a>], plan: Plan, widest: u32) {
     if plan.budget.is_some() && removals > REMOVALS_SHOWN {
         order.truncate(items.len() - removals + 1);
     }
+    // A name still reaches these, and the cut's ref gives their new refs.
+    if plan.is_brief && items.iter().filter(|item| item.rank == Rank::Replaced).count() > REMOVALS_SHOWN {
+        order.retain(|&at| items[at].rank != Rank::Replaced);
+    }
     let mut allowance = plan.budget.unwrap_or(usize::MAX).saturating_sub(RESERVE);
     let mut lists = HashMap::new();
     for at in order {
