@@ -8,8 +8,8 @@ Bridge.rows = (() => {
   let kept = null;
   /** @type {Set<Document | ShadowRoot>} Those of the last walk. */
   let roots = new Set();
-  /** @type {Node[]} The node of each row of the last walk. */
-  let nodes = [];
+  /** @type {Row[]} */
+  let rows = [];
 
   Bridge.mutations.subscribe((records) => {
     last = null;
@@ -56,15 +56,19 @@ Bridge.rows = (() => {
     last = { kind, walked, cache };
     kept = { kind, parts: walk.parts };
     ({ roots } = walked);
-    nodes = outline.rows.map((row) => row.node);
+    ({ rows } = outline);
     return walked;
   }
 
   function forget() {
     [last, kept] = [null, null];
     Bridge.surveyMemo.forget();
-    [roots, nodes] = [new Set(), []];
+    [roots, rows] = [new Set(), []];
   }
 
-  return { read, forget, roots: () => roots, nodes: () => nodes };
+  /** The nodes of the rows that only one of two walks has. A part that was taken over has not changed. @type {(earlier: Row[]) => Set<Node>} */
+  const nodesRedone = (earlier) =>
+    new Set(earlier === rows ? [] : [...new Set(earlier).symmetricDifference(new Set(rows))].map(({ node }) => node));
+
+  return { read, forget, nodesRedone, roots: () => roots, last: () => rows, nodes: () => rows.map(({ node }) => node) };
 })();

@@ -43,7 +43,7 @@ Bridge.Slides = class {
     const { dom, rows, changes } = Bridge;
     for (const [element, wasOn] of this.#before) {
       const share = Bridge.Slides.#share(element);
-      const row = (wasOn ? share < 0.2 : share > 0.8) && [...rows.nodes()].find((node) => dom.contains(element, node));
+      const row = (wasOn ? share < 0.2 : share > 0.8) && rows.nodes().find((node) => dom.contains(element, node));
       if (row) return { traces: changes.tracesOf(element), id: dom.idOf(row), cameIn: !wasOn };
     }
     return undefined;

@@ -44,7 +44,7 @@ Bridge.watch = (() => {
     caret = selection().place;
     stored = storage();
     shownByFocus = Bridge.sheets.shownByFocus(Bridge.rows.roots());
-    rowsBefore = Bridge.rows.nodes();
+    rowsBefore = Bridge.rows.last();
     watchedMs = Math.round(Bridge.mutations.observedMs());
     earlierAnimations = new Set(document.getAnimations());
     /** @type {number | undefined} The tracker's count when values were last sampled. */
@@ -140,7 +140,7 @@ Bridge.watch = (() => {
       const isHovered = this.options.trusted && this.options.movesAreInput && this.target;
       return {
         watchedMs: this.watchedMs,
-        marks: changes.marksOf(new Set([...this.rowsBefore, ...Bridge.rows.nodes()])),
+        marks: changes.marksOf(Bridge.rows.nodesRedone(this.rowsBefore)),
         unmarked: changes.unmarked(isHovered ? tracker.rooted('input') : undefined),
         validation: this.#validation(),
         restyle: this.restyling?.now(),
