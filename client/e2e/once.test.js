@@ -27,11 +27,11 @@ test('what only looks or places say is in the lines', async () => {
   const page =
     await world.open(`<style>.line { display: grid; grid-template-columns: repeat(3, 99px) } i, .tile { display: inline-block; width: 20px; height: 20px }
     .tab, .toggle, .tile { cursor: pointer } .toggle { height: 20px } .old { text-decoration: line-through }</style>
-    <p><span class=old>$50</span> $40 for 10<sup>3</sup></p>
-    <section><div class=line><div>Rent</div><div>900</div><div></div></div><div class=line><div>Pay</div><div></div><div>900</div></div></section>
-    <ul><li>Offer <i class=icon-attachment></i><li>Memo <i title=Closed></i></ul>
+    <p><span class=old>$50</span> $40 for 10<sup><b>3</b></sup></p>
+    <section><div class=line><div>Rent</div><div>900</div><div></div></div><div class=line><div>Pay</div><div><span></span></div><div>900</div></div></section>
+    <ul><li>Offer <i class=icon-attachment></i><li>Memo <i title=Closed></i><i title=hunter22x></i></ul>
     <p><span class="tab active">Open</span> <span class=tab>Done</span></p><section>Alerts <div class=toggle></div></section>
-    <table><tr><th>Item<th>Count<tr><td>Tea<td><input></table>
+    <table><tr><th>Item<th>Count<th>CVV<tr><td>Tea<td><input><td><input value=737></table>
     <p><b class=tile style=background:purple></b><b class=tile style=background:lime></b></p>
     <button><i class="fa fa-bold"></i></button><a href=#><img alt=Home src=x width=9 height=9> Home</a>`);
   assert.deepEqual((await page.lines('--all')).split('\n'), [
@@ -47,10 +47,11 @@ test('what only looks or places say is in the lines', async () => {
     '"Alerts"',
     'clickable @e [off] hint "Alerts"',
     'table @e',
-    '  row "Item | Count"',
+    '  row "Item | Count | CVV"',
     '  row @e',
     '    "Tea"',
     '    textbox @e hint "Count"',
+    '    textbox @e = [secret] hint "CVV"',
     'clickable @e hint "tile #800080"',
     'clickable @e hint "tile #00ff00"',
     'button @e hint "bold"',

@@ -38,7 +38,9 @@ Bridge.cues = (() => {
       const isShort = last === 'on' || last === 'off';
       const fits = isShort
         ? /^(is|toggle|switch|state)$/.test(before)
-        : !/^(not|non|no|enter|leave|exit|appear|text|bg|mark)$/.test(before);
+        : !/^(not|non|no|enter|leave|exit|appear|text|bg|mark|btn|button|delete|remove|clear|show|hide|set|get)$/.test(
+            before,
+          );
       return (fits && STATES.get(last)) || [];
     });
     return [...new Set(found)];
@@ -61,9 +63,14 @@ Bridge.cues = (() => {
     if (looks.at(-1) !== 'switch') return looks;
     // A switch that the page draws is off unless a class says otherwise. One around a real box says nothing.
     const states = looks.slice(0, -1);
-    if (Element.prototype.querySelector.call(element, 'input, button') || element.textContent.trim().length > 3)
+    if (
+      Element.prototype.querySelector.call(element, 'input, button') ||
+      !/^(on|off)?$/i.test(element.textContent.trim())
+    )
       return states;
-    return [states.includes('on') || states.includes('selected') ? 'on' : 'off'];
+    const isOn =
+      states.includes('on') || states.includes('selected') || /(?<![a-z]|not-)(enabled|true)\b/.test(classes);
+    return [isOn ? 'on' : 'off'];
   }
 
   /** The colour of an empty element that only its colour tells from its siblings. @type {(place: Place, isControl: boolean) => string | undefined} */
@@ -85,7 +92,9 @@ Bridge.cues = (() => {
   /** @type {(place: Place) => string} */
   function titleOf({ element, attributes, cache }) {
     const title = attributes.title || attributes['aria-label'];
-    return title && title.length <= LONGEST_TITLE
+    // No label is near enough to tell whether one odd word is a secret.
+    const mayBeSecret = !!title && /^\S{6,}$/.test(title) && Bridge.tokens.mayBePassword(title);
+    return title && title.length <= LONGEST_TITLE && !mayBeSecret
       ? cache.reading.survey.name(element, names.tidy(title), () => [])
       : '';
   }
@@ -96,10 +105,8 @@ Bridge.cues = (() => {
     if (element instanceof SVGElement && dom.tag(element) !== 'svg') return false;
     const name = titleOf(place);
     const classes = (!name && inRow && (dom.attribute(element, 'class') ?? '')) || '';
-    const clues = classes
-      .split(/\s+/)
-      .flatMap(wordsOf)
-      .find((word) => TELLING.test(word));
+    // The whole class, since `lock-open` is no lock.
+    const clues = classes.split(/\s+/).find((one) => wordsOf(one).some((word) => TELLING.test(word)));
     const colour = colourOf(place, false);
     if (!name && !clues && !colour) return false;
     const box = place.box();
@@ -128,19 +135,31 @@ Bridge.cues = (() => {
   /** @type {(element: Element, tag: string, style: Style, reading: Reading) => boolean} */
   const isStruck = (element, tag, style, { sheets }) =>
     tag === 'del' ||
-    tag === 's' ||
-    tag === 'strike' ||
-    (sheets.mayStrike(element) && style.textDecorationLine.includes('line-through'));
+    ((tag === 's' || tag === 'strike' || sheets.mayStrike(element)) &&
+      style.textDecorationLine.includes('line-through'));
+
+  /** `^` or `_` for a text that begins a raised or lowered element. @type {(text: string, place: Place, outline: Outline) => string} */
+  function signOf(text, place, outline) {
+    const before = outline.lastCharacter;
+    if (
+      text.length > 12 ||
+      !/[\p{L}\d)]/u.test(before) ||
+      !/^[\p{L}\d+−-]/u.test(text) ||
+      /^(st|nd|rd|th|TM)$/.test(text)
+    )
+      return '';
+    for (let at = place; at?.display === 'inline' && at.firstText === outline.texts; at = at.outer) {
+      const tag = dom.tag(at.element);
+      if (tag === 'sup' || (/^\d/.test(text) && at.style.verticalAlign === 'super')) return '^';
+      if (tag === 'sub' && /^\d\d/.test(before + text)) return '_';
+    }
+    return '';
+  }
 
   /** A text with the signs that keep its meaning: 10³ is not 103. @type {(text: string, place: Place, outline: Outline) => string} */
-  function marked(text, { element, style, display, struck, firstText }, outline) {
-    if (struck) return text.replace(/\S([\s\S]*\S)?/, `${Outline.STRUCK}$&${Outline.STRUCK}`);
-    if (display !== 'inline' || firstText !== outline.texts || text.length > 12) return text;
-    const before = outline.lastCharacter;
-    if (!/[\p{L}\d)]/u.test(before) || !/^[\p{L}\d+−-]/u.test(text) || /^(st|nd|rd|th|TM)$/.test(text)) return text;
-    const tag = dom.tag(element);
-    if (tag === 'sup' || (/^\d/.test(text) && style.verticalAlign === 'super')) return `^${text}`;
-    return tag === 'sub' && /^\d\d/.test(before + text) ? `_${text}` : text;
+  function marked(text, place, outline) {
+    const signed = place.display === 'inline' ? signOf(text, place, outline) + text : text;
+    return place.struck ? signed.replace(/\S([\s\S]*\S)?/, `${Outline.STRUCK}$&${Outline.STRUCK}`) : signed;
   }
 
   return { looksOf, colourOf, addIcon, addTitle, isStruck, marked };

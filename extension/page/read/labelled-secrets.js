@@ -24,13 +24,6 @@ Bridge.labelledSecrets = (() => {
     return names.isTokenLabel(words) ? 'token' : names.isPasswordLabel(words) ? 'password' : undefined;
   }
 
-  /** @type {(node: Node) => string} */
-  function columnOf(node) {
-    const cell = dom.closest(node, 'td');
-    const header = cell instanceof HTMLTableCellElement && cell.closest('table')?.rows[0]?.cells[cell.cellIndex];
-    return header && dom.tag(header) === 'th' && header.parentNode !== cell?.parentNode ? header.textContent : '';
-  }
-
   /** What the markup around a value, its column, or the text before it calls it. @type {(holder: Element, texts: Text[], at: number) => string | undefined} */
   function labelOf(holder, texts, at) {
     const own = ['aria-label', 'id', 'data-testid', 'class'].map((name) => dom.attribute(holder, name) ?? '');
@@ -38,7 +31,7 @@ Bridge.labelledSecrets = (() => {
     if (own.some((name) => name.length < 40 && !/^token\b/.test(name) && names.isTokenLabel(name))) return 'token';
     const [lead, asToken] = texts[at - 1]?.data.slice(-60).match(LEAD) ?? [];
     if (lead) return asToken ? 'token' : 'password';
-    const column = columnOf(holder);
+    const column = Bridge.purposes.columnOf(holder);
     if (column) return kindOf(column);
     for (const node of texts.slice(Math.max(at - LOOK_BACK, 0), at).reverse()) {
       const { data } = node;

@@ -60,10 +60,13 @@ Bridge.layout = (() => {
   function addEmptyCell(place, outline) {
     const { element, outer, cache } = place;
     const beside = element.previousElementSibling ?? element.nextElementSibling;
-    if (!beside || !outer || place.display === 'inline') return;
+    if (!beside || !outer || !place.isBlock) return;
     // A grid may hold all its cells itself, with no element for a row.
     const isInGrid =
-      !outer.repeated && outer.display === 'grid' && outer.element.childElementCount >= 6 && hasText(beside);
+      !outer.repeated &&
+      outer.display === 'grid' &&
+      outer.element.childElementCount >= 6 &&
+      outline.texts > outer.firstText;
     const isCell = isInGrid
       ? dom.tag(beside) === dom.tag(element) && !element.firstElementChild
       : outer.repeated && cache.probe(() => isFilledElsewhere(element, outer.element));

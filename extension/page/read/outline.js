@@ -98,7 +98,8 @@ Bridge.Outline = class {
 
   /** The last character of the text that is being written. */
   get lastCharacter() {
-    return this.#run?.row.name.at(-1) ?? '';
+    const name = this.#run?.row.name ?? '';
+    return name.at(name.endsWith(Bridge.Outline.STRUCK) ? -2 : -1) ?? '';
   }
 
   space() {

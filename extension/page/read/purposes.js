@@ -47,6 +47,21 @@ Bridge.purposes = (() => {
     attribute(field, 'title') ||
     (attribute(field, 'placeholder') ?? '');
 
+  /** The header of its column in a table. @type {(node: Node) => string} */
+  function columnOf(node) {
+    const cell = Bridge.dom.closest(node, 'td');
+    const header = cell instanceof HTMLTableCellElement && cell.closest('table')?.rows[0]?.cells[cell.cellIndex];
+    return header && Bridge.dom.tag(header) === 'th' && header.parentNode !== cell?.parentNode
+      ? header.textContent
+      : '';
+  }
+
+  /** The words just before a field that has no name. @type {(field: Element) => string} */
+  function wordsBefore(field) {
+    const before = [field.previousSibling, field.previousElementSibling].find((node) => node?.textContent?.trim());
+    return (before instanceof Element && before.querySelector('input, a, button') ? '' : before?.textContent) ?? '';
+  }
+
   /** Less the text of a textarea that it wraps. @type {(label?: Element) => string | undefined} */
   const labelText = (label) =>
     label &&
@@ -100,7 +115,10 @@ Bridge.purposes = (() => {
     if (tokens.includes('cc-number') || tokens.includes('cc-csc')) return 'card';
     if (tokens.includes('new-password')) return 'new-password';
     if (tokens.includes('current-password')) return 'password';
-    const named = type !== 'email' && type !== 'search' && byWords(field, name ?? roughName(field));
+    const named =
+      type !== 'email' &&
+      type !== 'search' &&
+      byWords(field, (name ?? roughName(field)) || wordsBefore(field) || columnOf(field));
     if (named) return named;
     if (passwords.has(field) || Bridge.obscured.isDotted(getComputedStyle(field))) return 'password';
     return tokens.includes('username') ? 'username' : undefined;
@@ -117,5 +135,5 @@ Bridge.purposes = (() => {
     return names.length > 0 && !isPassword && !isVague && !byWords(field, label);
   }
 
-  return { purpose, holdsToken, passwords, boxesWith };
+  return { purpose, holdsToken, passwords, boxesWith, columnOf };
 })();

@@ -29,7 +29,7 @@ Bridge.query = (() => {
   const inside = (outer) =>
     Bridge.rows
       .nodes()
-      .filter((node) => dom.contains(outer, node))
+      .filter((node) => (Bridge.Outline.joined.get(node) ?? [node]).some((part) => dom.contains(outer, part)))
       .map(dom.idOf);
 
   /** @type {(id: number) => boolean} */

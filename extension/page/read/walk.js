@@ -223,6 +223,8 @@ Bridge.Walk = (() => {
       else if (hasBox && !place.verbatim) outline.space();
       [place.attributes, place.scrolls, place.isBlock] = [attributes, scrolls, isBlock];
       [place.firstRow, place.firstText] = [outline.rows.length, outline.texts];
+      // A line through a text does not reach into an inline box.
+      if (place.struck && display.startsWith('inline-')) place.struck = false;
       place.struck ||= cues.isStruck(element, tag, style, reading);
       place.floats ||= this.#overlays.includes(element);
       if (tag === 'pre') place.verbatim = true;
@@ -388,7 +390,12 @@ Bridge.Walk = (() => {
     #leave(place) {
       const { outline } = this;
       if (place.generates) this.#generated('::after', place);
-      if (place.opened) {
+      const isHollow = place.opened?.row.role === 'generic' && outline.rows.length === place.opened.index;
+      if (place.opened && isHollow && !outline.naming) {
+        // A wrapper with nothing to say may still be a cell.
+        place.depth = outline.rows.pop()?.depth ?? 0;
+        layout.addEmptyCell(place, outline);
+      } else if (place.opened) {
         const [{ row }, { attributes }] = [place.opened, place];
         const mayDiffer = row.name !== '' || place.hidesText;
         naming.close(place, place.opened, outline);

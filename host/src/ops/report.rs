@@ -159,6 +159,7 @@ impl<'a> Draft<'a> {
             .unwrap_or_default();
         if let Some(last) = last.as_ref().filter(|_| !is_owed) {
             known.extend(known::unchanged(&after.nodes, &self.compare(&last.nodes, &after.nodes)));
+            known = &known - &known::shrunk(&last.nodes, &after.nodes);
         }
         self.remember(after);
         self.tab.memory().viewer(self.job.agent()).is_owed_page = is_covered && self.priority == Priority::Glance;

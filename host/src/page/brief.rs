@@ -136,6 +136,10 @@ fn summary_of(row: &Node, is_common: impl Fn(&Node) -> bool) -> String {
     let is_table = row.role == "row";
     let mut cells: Vec<String> = Some(row.name.clone()).filter(|name| !name.is_empty()).into_iter().collect();
     let mut signs = Vec::new();
+    // A row that names some of its buttons would seem to lack the others.
+    let is_worded = |node: &Node| node.role == "button" && node.name.contains(char::is_alphabetic);
+    let names_buttons = commands(row).any(|node| is_worded(node) && !is_common(node));
+    let is_common = |node: &Node| is_common(node) && !(names_buttons && is_worded(node));
     for child in &row.children {
         let words = child.all().filter(|node| !node.details().native).filter_map(|node| {
             let word = node.details().value.as_deref().filter(|_| !node.is_control()).unwrap_or(word_of(node));

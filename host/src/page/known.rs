@@ -59,7 +59,17 @@ fn gather(nodes: &[Node], landmark: Option<u64>, found: &mut Vec<(Key, u64)>) {
 /// The furniture of `now` that an earlier page had too.
 pub fn furniture_of_both(earlier: &[Node], now: &[Node]) -> HashSet<Key> {
     let seen: HashSet<_> = furniture(earlier).into_iter().map(|(_, line)| line).collect();
-    furniture(now).into_iter().filter(|(_, line)| seen.contains(line)).map(|(key, _)| key).collect()
+    let both = furniture(now).into_iter().filter(|(_, line)| seen.contains(line)).map(|(key, _)| key);
+    &both.collect() - &shrunk(earlier, now)
+}
+
+/// The lines of each landmark that has fewer than it had. "As before" would hide what went.
+pub fn shrunk(earlier: &[Node], now: &[Node]) -> HashSet<Key> {
+    let size =
+        |nodes: &[Node], role: &str| tree::descend(nodes).filter(|node| node.role == role).flat_map(Node::all).count();
+    let roles: HashSet<_> = tree::descend(now).filter(|node| node.is_chrome()).map(|node| &*node.role).collect();
+    let roles: Vec<_> = roles.into_iter().filter(|role| size(now, role) < size(earlier, role)).collect();
+    tree::descend(now).filter(|node| roles.contains(&&*node.role)).flat_map(Node::all).map(|node| node.key).collect()
 }
 
 /// The furniture that a scroll has left as it was, in view or out of it.

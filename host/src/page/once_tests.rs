@@ -26,10 +26,10 @@ fn list(first: usize, names: &[&str]) -> String {
 }
 
 fn carried(before: &Page, after: &Page) -> Vec<(u32, u32)> {
-    let is_button = |key| before.get(key).is_some_and(|node| node.role == "button");
-    let mut ids: Vec<_> = redraw::successors(before, after, is_button)
+    let is_command = |key| before.get(key).is_some_and(|node| matches!(&*node.role, "button" | "link"));
+    let mut ids: Vec<_> = redraw::successors(before, after, is_command)
         .iter()
-        .filter(|(old, _)| is_button(*old))
+        .filter(|(old, _)| is_command(*old))
         .map(|(old, new)| (old.id, new.id))
         .collect();
     ids.sort_unstable();
@@ -53,9 +53,34 @@ fn a_ref_passes_neither_to_another_dialog_nor_to_another_address() {
         |id: u32, name: &str| page(&format!("{id} dialog\n  {} - Delete {name}?\n  {} button Yes", id + 1, id + 2));
     assert_eq!(carried(&dialog(1, "Ada"), &dialog(11, "Ada")), [(3, 13)]);
     assert_eq!(carried(&dialog(1, "Ada"), &dialog(11, "Bo")), []);
-    let elsewhere =
-        Page { url: "https://shop.example/2".into(), ..page("11 navigation\n  12 button Menu\n13 button Delete") };
-    assert_eq!(carried(&page("1 navigation\n  2 button Menu\n3 button Delete"), &elsewhere), [(2, 12)]);
+    let elsewhere = Page {
+        url: "https://shop.example/2".into(),
+        ..page("11 navigation\n  12 link Home\n  14 button Void\n13 button Delete")
+    };
+    assert_eq!(carried(&page("1 navigation\n  2 link Home\n  4 button Void\n3 button Delete"), &elsewhere), [(2, 12)]);
+}
+
+#[test]
+fn a_ref_passes_to_no_other_record_in_the_same_place() {
+    let pane = |id: u32, lines: [&str; 2]| {
+        page(&format!("{} button Delete\n{} {}\n{} {}", id, id + 1, lines[0], id + 2, lines[1]))
+    };
+    let passes = |old, new| !carried(&pane(1, old), &pane(11, new)).is_empty();
+    assert!(passes(["heading Inbox (3);level=1", "- 3 left"], ["heading Inbox (2);level=1", "- All done"]));
+    assert!(!passes(["heading Invoice 1;level=1", "- Paid"], ["heading Invoice 2;level=1", "- Paid"]));
+    assert!(!passes(["- Ada", "textbox City;value=Oslo"], ["- Bo", "textbox City;value=Graz"]));
+    let rows = |id: u32, name: &str| {
+        let row = |id: u32, role| {
+            format!(
+                "{id} listitem\n  {} textbox;value={name}{role}\n  {} - {role}\n  {} button Delete\n",
+                id + 1,
+                id + 2,
+                id + 3
+            )
+        };
+        page(&(row(id, "Admin") + &row(id + 10, "Guest")))
+    };
+    assert_eq!([carried(&rows(10, "a"), &rows(50, "a")).len(), carried(&rows(10, "a"), &rows(50, "b")).len()], [2, 0]);
 }
 
 #[test]
@@ -96,6 +121,8 @@ fn a_menu_that_was_seen_is_one_line_but_for_what_is_new_in_it() {
         shown(&now, Priority::Overview)
     };
     assert_eq!(after(0), "navigation @e1 (as before) … 4 more inside\nheading \"Second\"");
+    let shorter = page("1 navigation\n  2 link A\n  3 link B\n  4 link C");
+    assert!(known::furniture_of_both(&site(0, "First").nodes, &shorter.nodes).is_empty());
     assert!(after(1).starts_with("navigation @e1 (the rest as before) … 3 more inside\n  link \"Cart 1\" @e2\n"));
 }
 

@@ -62,9 +62,9 @@ impl Performer<'_> {
             let next = prose!["open it with observe ", Advice::option("in")];
             return Err(Error::new(Code::WrongTarget, "that ref stands for a cut, not for an element", next));
         }
-        let enters = matches!(plan.step.action(), Action::Fill | Action::Type | Action::Select);
-        let field = (enters && located.node.is_text()).then(|| labels::field_of(&locator.page.nodes, located.node.key));
-        Ok(field.flatten().map_or(located, |field| locator.located(field)))
+        let is_label = plan.step.action() == Action::Select && located.node.is_text();
+        let list = is_label.then(|| labels::list_after(&locator.page.nodes, located.node.key));
+        Ok(list.flatten().map_or(located, |list| locator.located(list)))
     }
 
     /// Resolves and checks the target, reading again whenever the page may have moved on.

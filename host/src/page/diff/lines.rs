@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bridge_protocol::{Line, text::shorten};
+use bridge_protocol::{
+    Line,
+    text::{excerpt, shorten},
+};
 
 use super::{Change, Kind, LONGEST_ADDED};
 use crate::page::{
@@ -109,6 +112,10 @@ impl Change<'_> {
             name.unwrap_or_else(|| if self.kind == Kind::Removed { shown.label() } else { shown.shown_name() }.into());
         first.name = shorten(&name, longest).into_owned();
         first.states.extend(state.map(str::to_owned));
+        if self.kind == Kind::Moved && self.depth == 0 && self.node.is_row() {
+            let title = self.siblings[..self.place].iter().rfind(|node| !node.is_row() && !node.name.is_empty());
+            first.note = first.note.take().or(title.map(|title| format!("under {}", excerpt(&title.name, 60))));
+        }
         lines.iter_mut().for_each(|line| line.change = Some(sign));
         lines
     }
