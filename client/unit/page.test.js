@@ -13,7 +13,9 @@ class HTMLInputElement {
 /** The scripts as a new document gets them. */
 function load() {
   const world = vm.createContext({
+    Element: class {},
     HTMLInputElement,
+    HTMLTableCellElement: class {},
     URLSearchParams,
     getComputedStyle: () => ({}),
   });
@@ -21,7 +23,7 @@ function load() {
     vm.runInContext(fs.readFileSync(new URL(`../../extension/${name}.js`, import.meta.url), 'utf8'), world);
   for (const name of ['namespace', 'secret-rules', 'secret-names', 'tokens', 'masker']) run(`shared/${name}`);
   world.Bridge.obscured = { isDotted: () => false, isField: ({ type }) => type === 'password' };
-  world.Bridge.dom = { attribute: (element, name) => element[name] ?? null, idOf: ({ id }) => id };
+  world.Bridge.dom = { attribute: (element, name) => element[name] ?? null, closest() {}, idOf: ({ id }) => id };
   ['page/read/purposes', 'page/read/secrets', 'page/read/outline', 'page/input/contents'].forEach(run);
   return world.Bridge;
 }
