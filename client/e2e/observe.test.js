@@ -108,14 +108,11 @@ describe('completeness', () => {
     assert.deepEqual(await page.eval('log'), [1, 2]);
   });
 
-  test('--find gives a match its neighbours, not the whole pane', async () => {
+  test('--find gives a match the texts beside it, not the next control or the whole pane', async () => {
     const pane = (name) =>
-      `<div class=pane><button></button>${rows(40, (n) => `<a href=#${n}>${name} ${n}</a> `)}</div>`;
+      `<div class=pane><button></button>${rows(40, (n) => `<a href=#${n}>${name} ${n}</a> ${n === 20 ? 'Due' : ''}`)}</div>`;
     const page = await world.open(pane('Left') + pane('Right'));
-    assert.equal(
-      await page.lines('--find', 'left 20'),
-      'group @e\n  link "Left 19" @e\n  link "Left 20" @e\n  link "Left 21" @e',
-    );
+    assert.equal(await page.lines('--find', 'left 20'), 'group @e\n  link "Left 20" @e\n  "Due"');
   });
 
   test('a handle with a cursor of its own is offered, and a decoy field is not', async () => {
