@@ -270,7 +270,7 @@ impl<'a> Locator<'a> {
         step
     }
 
-    /// A page that draws itself again leaves a look-alike. The ref is never rebound, but naming it spares a call.
+    /// A redraw may leave a look-alike that the ref could not pass to. Naming it spares a call.
     pub fn suggest_replacement(&self, error: Error, gone: &Located) -> Error {
         if error.code != Code::StaleRef || gone.missing.is_none() {
             return error;

@@ -86,13 +86,13 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     } else if !observe.diff {
         draft.remember(&page);
     }
-    let why = page.incomplete().map(|why| format!("; {why}")).unwrap_or_default();
+    let why = || page.incomplete().map(|why| format!("; {why}")).unwrap_or_default();
     Ok(match &observe.find {
         _ if observe.nodes => Reply { nodes: Some(lines), text: String::new(), ..draft.reply },
         _ if !lines.is_empty() => draft.with_lines(&lines),
         _ if is_diff => draft.with_text("(no changes)"),
-        Some(text) => draft.with_text(format!("(no match for {}{why})", excerpt(text, 80))),
-        None if observe.interactive => draft.with_text(format!("(no controls{why})")),
+        Some(text) => draft.with_text(format!("(no match for {}{})", excerpt(text, 80), why())),
+        None if observe.interactive => draft.with_text(format!("(no controls{})", why())),
         None => draft.with_text(report::empty_page()),
     })
 }

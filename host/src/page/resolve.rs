@@ -1,4 +1,4 @@
-//! From a target to the one node that it means. Nothing is ever rebound to a look-alike.
+//! From a target to the one node that it means. Only `redraw` passes a ref on to another element.
 
 use std::collections::HashSet;
 
