@@ -20,6 +20,11 @@ declare namespace Link {
     inside: { args: Inside; result: Ids; needs: 'document'; sendsInput: false };
     detached: { args: Detached; result: Ids; needs: 'document'; sendsInput: false };
     shot: { args: Shot; result: Screenshot; needs: 'page'; sendsInput: false };
+    fetchPdf: { args: FetchPdf; result: Fetched; needs: 'page'; sendsInput: false };
+    fetchFile: { args: FetchFile; result: Fetched; needs: 'page'; sendsInput: false };
+    readFile: { args: ReadFile; result: FileData; needs: 'page'; sendsInput: false };
+    maskText: { args: MaskText; result: Masked; needs: 'page'; sendsInput: false };
+    downloads: { args: Downloads; result: DownloadList; needs: 'page'; sendsInput: false };
     open: { args: Open; result: Opened; needs: 'url'; sendsInput: true };
     navigate: { args: Navigate; result: Done; needs: 'url' | 'openedPage'; sendsInput: true };
     traverse: { args: Traverse; result: Done; needs: 'page'; sendsInput: true };
@@ -40,6 +45,7 @@ declare namespace Link {
   type Permission = 'read' | 'act' | 'upload' | 'inspect' | 'script' | 'propose' | 'reveal';
   type Setting = 'enabled' | 'debugger' | 'wake';
   type HandoverAnswer = 'done' | 'cancelled';
+  type Section = 'head' | 'foot';
   /**
    * Why a request was refused. Codes are only ever added.
    */
@@ -85,10 +91,11 @@ declare namespace Link {
    * Auto-generated discriminant enum variants
    */
   type GestureKind =
-    | ('click' | 'hover' | 'fill' | 'type' | 'paste' | 'press' | 'focus' | 'upload')
+    | ('click' | 'hover' | 'fill' | 'highlight' | 'type' | 'paste' | 'press' | 'focus' | 'upload')
     | 'toggle'
     | 'drag'
     | 'scroll'
+    | 'seek'
     | 'select';
   /**
    * What a page is to do to a target. extension/page/input/verbs.js has an entry for each.
@@ -120,6 +127,19 @@ declare namespace Link {
     | {
         kind: 'fill';
         text: string;
+        /**
+         * The passage that the text takes the place of, if not all.
+         */
+        replace?: string | null;
+      }
+    | {
+        kind: 'highlight';
+        words: string;
+      }
+    | {
+        kind: 'seek';
+        top?: number | null;
+        left?: number | null;
       }
     | {
         kind: 'type';
@@ -196,6 +216,11 @@ declare namespace Link {
         kind: 'list';
         multiple: boolean;
         options: Choice[];
+      }
+    | {
+        kind: 'passage';
+        holds: boolean;
+        line?: NumberedLine | null;
       };
   type FilesOutcome = 'refused' | 'held' | 'taken' | 'dropped';
   type Through =
@@ -316,6 +341,10 @@ declare namespace Link {
       }
     | {
         kind: 'scrolled';
+      }
+    | {
+        kind: 'copied';
+        text: string;
       }
     | {
         kind: 'routed';
@@ -669,6 +698,10 @@ declare namespace Link {
      * Read the page as if the pointer were over all of it, to find what hovering shows.
      */
     hovered: boolean;
+    /**
+     * Say where the rows and cells are, for `table`.
+     */
+    layout: boolean;
     captcha?: CaptchaSelectors | null;
   }
   interface CaptchaSelectors {
@@ -719,6 +752,7 @@ declare namespace Link {
      */
     widgets: [number, number][];
     solved: boolean;
+    layout?: Layout | null;
   }
   /**
    * One node of one document.
@@ -727,6 +761,65 @@ declare namespace Link {
     doc: number;
     id: number;
   }
+  interface Layout {
+    places: Place[];
+    panes: Pane[];
+  }
+  interface Place {
+    id: number;
+    x: number;
+    y: number;
+    width: number;
+    height: number;
+    parent: number;
+    /**
+     * Equal for elements of one tag and first class.
+     */
+    kind: number;
+    isBold?: boolean;
+    /**
+     * Its lines run from right to left.
+     */
+    isReversed?: boolean;
+    section?: Section | null;
+    /**
+     * The numbers that the page gives, from 1.
+     */
+    row?: number | null;
+    column?: number | null;
+    rowSpan?: number | null;
+    columnSpan?: number | null;
+    rowCount?: number | null;
+    columnCount?: number | null;
+    /**
+     * The panes that move it.
+     */
+    down?: number | null;
+    across?: number | null;
+  }
+  /**
+   * An element that scrolls.
+   */
+  interface Pane {
+    id: number;
+    down: Axis;
+    across: Axis;
+  }
+  interface Axis {
+    /**
+     * Where the pane begins.
+     */
+    start: number;
+    /**
+     * How far it is scrolled. That is negative from right to left.
+     */
+    offset: number;
+    /**
+     * How much it shows, and how much it holds.
+     */
+    size: number;
+    length: number;
+  }
   /**
    * A frame element whose document was not read.
    */
@@ -734,6 +827,7 @@ declare namespace Link {
     owner: NodeKey;
     code: Code;
     site?: string | null;
+    isPdf?: boolean;
   }
   /**
    * The tab is hidden, where many apps draw nothing.
@@ -762,6 +856,14 @@ declare namespace Link {
      * A list that draws only some of its rows.
      */
     virtualized?: boolean;
+    /**
+     * How many rows it says that it has, less its header.
+     */
+    rowCount?: number | null;
+    /**
+     * A row's place on the screen among those of such a list, where the document has them in another order.
+     */
+    rank?: number | null;
     value?: string | null;
     secret?: boolean;
     /**
@@ -861,6 +963,75 @@ declare namespace Link {
     scrollX: number;
     scrollY: number;
   }
+  /**
+   * Fetches the PDF that a tab or one of its frames shows. The worker keeps a fetched file for `ReadFile`.
+   */
+  interface FetchPdf {
+    tab: string;
+    frame?: NodeKey | null;
+    limit: number;
+  }
+  interface Fetched {
+    file: number;
+    size: number;
+    mime: string;
+    /**
+     * The tab's.
+     */
+    title: string;
+    url: string;
+  }
+  /**
+   * Fetches the file behind a link or an image, or else the tab's own. Each address on the way needs the same permission.
+   */
+  interface FetchFile {
+    tab: string;
+    source?: NodeKey | null;
+    limit: number;
+  }
+  interface ReadFile {
+    tab: string;
+    file: number;
+    offset: number;
+  }
+  interface FileData {
+    /**
+     * A piece, in base64.
+     */
+    data: string;
+  }
+  /**
+   * Masks the text of a fetched file, as every result is masked.
+   */
+  interface MaskText {
+    tab: string;
+    file: number;
+    text: string;
+  }
+  interface Masked {
+    text: string;
+  }
+  /**
+   * Those that actions in this tab led to, the latest last.
+   */
+  interface Downloads {
+    tab: string;
+  }
+  interface DownloadList {
+    downloads: ListedDownload[];
+  }
+  interface ListedDownload {
+    /**
+     * For the host to open. It is absent unless the download is whole, and may be handed over.
+     */
+    path?: string | null;
+    /**
+     * As a verdict named it.
+     */
+    shownPath: string;
+    mime: string;
+    isWhole: boolean;
+  }
   interface Open {
     url: string;
     name?: string | null;
@@ -957,6 +1128,7 @@ declare namespace Link {
     gesture: Gesture;
     target: Spot;
     destination?: Spot | null;
+    waypoints: Spot[];
     /**
      * With `--trusted`, what is sent in place of the page's synthetic events.
      */
@@ -969,7 +1141,10 @@ declare namespace Link {
   }
   interface Click {
     right: boolean;
-    double: boolean;
+    /**
+     * How many presses it has.
+     */
+    count: number;
     modifiers: Modifiers;
   }
   interface FileName {
@@ -986,6 +1161,10 @@ declare namespace Link {
      */
     words?: string | null;
     point?: Point | null;
+    /**
+     * Which of the places in it that have the words to highlight, from 1.
+     */
+    occurrence?: number | null;
   }
   /**
    * Nodes whose text must not have changed since the reading at the clock `since`.
@@ -1015,6 +1194,14 @@ declare namespace Link {
     value: string;
     disabled: boolean;
     selected: boolean;
+  }
+  interface NumberedLine {
+    number: number;
+    text: string;
+    /**
+     * How many characters of it come before the passage.
+     */
+    column: number;
   }
   interface StageFile {
     tab: string;
@@ -1280,6 +1467,10 @@ declare namespace Link {
     shift?: Shift | null;
     slide?: Slide | null;
     selection?: TextSelection | null;
+    /**
+     * The text of the editor that had the focus is formatted in another way.
+     */
+    reformatted?: boolean;
     focusMoved: boolean;
     caretMoved: boolean;
     /**
@@ -1355,6 +1546,10 @@ declare namespace Link {
   interface TextSelection {
     characters: number;
     editable: boolean;
+    /**
+     * Absent if it may be a part of a secret.
+     */
+    text?: string | null;
   }
   /**
    * With `parked_ms`, the action stays open for that long, since the user is being asked.
@@ -1461,6 +1656,14 @@ declare namespace Link {
      * The target is no native list, but has a closed list of links beside it.
      */
     opensList: boolean;
+    /**
+     * The tab shows a PDF.
+     */
+    isPdf: boolean;
+    /**
+     * Where a passage stands that should stand once.
+     */
+    lines?: NumberedLine[] | null;
     cover?: Cover | null;
     dialog?: OpenDialog | null;
   }

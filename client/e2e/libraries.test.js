@@ -61,6 +61,42 @@ for (const mode of [[], ['--trusted']]) {
   );
 }
 
+test('a passage is replaced in rich editors, and in code editors far beyond the lines in view', async () => {
+  const page = await openApp('editors.js', 'CodeMirror');
+  for (const name of ['Lexical', 'ProseMirror']) {
+    await page.succeeds('fill', `textbox "${name}"`, 'five dozen jugs\nand more');
+    await page.succeeds('fill', `textbox "${name}"`, 'score', '--replace', 'dozen');
+    assert.equal((await page.eval('texts()'))[name], 'five score jugs\nand more');
+  }
+  const lines = Array.from(
+    { length: 1500 },
+    (_, at) => `${'  '.repeat(at % 3)}key${at}: {a: "😀 ${'word '.repeat(at % 50 ? 1 : 60)}"}`,
+  );
+  const text = lines.join('\n');
+  await page.eval(`load(${JSON.stringify(text)})`);
+  for (const name of ['CodeMirror', 'Old', 'Ace', 'Monaco', 'Plain Monaco']) {
+    const target = name === 'Ace' ? 'css=.ace_content' : `textbox "${name}"`;
+    const slow = ['--timeout', '60s'];
+    assertRefused(
+      await page.do('fill', target, 'x', '--replace', 'key140'),
+      'ambiguous',
+      /line 141 .*\n {2}line 1401 /,
+    );
+    assert.match(
+      (await page.succeeds('fill', target, 'k: [\n  (', '--replace', 'key1451:', ...slow)).out,
+      /at line 1452 /,
+    );
+    await page.succeeds('highlight', 'key200: {a: "😀', '--in', target, ...slow);
+    await page.succeeds('press', 'Backspace');
+    assert.ok(
+      (await page.eval('texts()'))[name] === text.replace('key1451:', 'k: [\n  (').replace('key200: {a: "😀', ''),
+      name,
+    );
+    await page.succeeds('fill', target, `${text}\n`.slice(0, 20_000), ...slow);
+    assert.ok((await page.eval('texts()'))[name] === text.slice(0, 20_000), name);
+  }
+});
+
 test('Angular under zone.js, from the first click on', async () => {
   const page = await openApp('angular.js', 'Draft');
   assertVerdict(await page.do('click', '"Publish"'), 'uncertain', /POST \S+down 500/);

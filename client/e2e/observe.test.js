@@ -311,15 +311,13 @@ describe('awkward pages', () => {
     assert.match(await page.observe('--timeout', '60s'), /^tab .*\(cut at the limit of 200,000 nodes\)/);
   });
 
-  test('an error page and a PDF are coded errors', async () => {
+  test('an error page is a coded error', async () => {
     const broken = await world.open((request) => void request.socket.destroy());
     assertVerdict(broken.opened, 'uncertain', /failed to load/);
     assertRefused(await broken.do('observe'), 'unreadable');
     // Firefox shows its error page a moment after the failure, so one try may miss that order of events.
     for (let round = 0; round < 10; round++)
       assertVerdict(await broken.do('navigate', 'reload'), 'uncertain', /failed to load/);
-    const pdf = await world.open({ body: '%PDF-1.4\n%%EOF', headers: { 'content-type': 'application/pdf' } });
-    assertRefused(await pdf.do('observe'), 'unreadable');
   });
 
   test('a script that never yields costs its own tab a timeout, and no input arrives late', async () => {

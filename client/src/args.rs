@@ -3,7 +3,8 @@
 use std::{path::PathBuf, time::Duration};
 
 use bridge_protocol::{
-    Ask, Close, Console, Eval, History, Navigate, Network, Observe, Open, Read, Shot, Wait, manual::Completions,
+    Ask, Close, Console, Eval, History, Navigate, Network, Observe, Open, Read, Save, Shot, Table, Wait,
+    manual::Completions,
 };
 use clap::{Args, Parser, Subcommand};
 
@@ -11,7 +12,7 @@ use crate::verbs::{Entry, InputCommand, Judging};
 
 const EPILOGUE: &str = "\
 TAB     a tab id, a name given with --as, or a host such as localhost:3000/admin
-TARGET  @e14, 'button \"Save\"', '\"plain text\"', css=SELECTOR, or X,Y in the last screenshot
+TARGET  @e14, 'button \"Save\"', '\"plain text\"', 'cell \"ROW\" \"COLUMN\"', css=SELECTOR, or X,Y in the last screenshot
 Exit    0 done or succeeded, 1 refused with no input sent, 2 usage, 3 uncertain, 4 needs_human, 5 blocked";
 
 /// Work in the user's browser: observe a page, act on its refs, read the verdict.
@@ -33,7 +34,7 @@ pub struct Global {
     /// Which browser or profile to use; embedded is the workbench
     #[arg(long, global = true, value_name = "NAME|PROFILE")]
     pub browser: Option<String>,
-    /// How long to allow, with its unit (default 15s; 2m when waiting for the user)
+    /// How long to allow, with its unit (default 15s; 2m for the user, a file, or all of a table)
     #[arg(long, global = true, value_name = "15s", value_parser = duration)]
     pub timeout: Option<Duration>,
     /// Use this socket, as when it is forwarded from another machine
@@ -128,8 +129,26 @@ pub enum Operation {
         #[arg(long, value_name = "PX", requires = "image")]
         max: Option<u32>,
     },
-    /// Show a page's text as Markdown
+    /// Show a page's text as Markdown, or a PDF's by pages
     Read(Read),
+    /// Give a table, a grid or a list of like rows as CSV
+    Table {
+        #[command(flatten)]
+        table: Table,
+        /// Write it to this file, and print only a summary
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+    },
+    /// Save the tab's file, the file behind a link or an image, or a download
+    Save {
+        tab: String,
+        file: PathBuf,
+        #[command(flatten)]
+        save: Save,
+        /// Overwrite the file
+        #[arg(long)]
+        force: bool,
+    },
     /// Save a screenshot, as PNG or by the file's ending as JPEG
     Shot {
         tab: String,

@@ -1,7 +1,7 @@
 //! `batch`: every line is checked, then each is run until one does not succeed.
 
 use std::{
-    io::{self, IsTerminal, Write},
+    io::{self, Write},
     path::Path,
     time::{Duration, Instant},
 };
@@ -14,6 +14,7 @@ use serde_json::{Value, json};
 
 use crate::{
     args::{Command, Global},
+    expectation::Expectation,
     files, output, script,
     session::{self, Session},
     task::Task,
@@ -92,7 +93,7 @@ async fn run_patiently(session: &mut Session, task: &Task) -> Result<Reply> {
 async fn run_line(session: &mut Session, task: &Task) -> Result<Reply> {
     let reply = run_patiently(session, task).await?;
     let Some(tab) =
-        reply.tab.clone().filter(|_| reply.awaits_approval && task.expect_verdict != Some(Verdict::NeedsHuman))
+        reply.tab.clone().filter(|_| reply.awaits_approval && task.expectation.verdict != Some(Verdict::NeedsHuman))
     else {
         return Ok(reply);
     };
@@ -177,9 +178,8 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
     let lines = load(file, global.json)?;
     let (mut unshown, mut named) = (Unshown::default(), String::new());
     let (total, mut replies) = (lines.len(), Vec::new());
-    let progress = |text: String| io::stderr().is_terminal().then(|| write!(io::stderr(), "\r\x1b[K{text}"));
     for (done, ScriptLine { number, global: options, mut task }) in lines.into_iter().enumerate() {
-        progress(format!("[{}/{total}] line {number}", done + 1));
+        session::show_progress(&format!("[{}/{total}] line {number}", done + 1));
         session.adopt(&options, global);
         let is_silenced = is_quiet && silence(&mut task.request);
         let mut outcome = run_line(session, &task).await;
@@ -187,7 +187,7 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             (Ok(reply), _) if is_silenced && !global.json => unshown.take_in(reply, &options),
             (Ok(reply), _) if is_silenced => unshown.take_in(&mut reply.clone(), &options),
             // A script that ends with a look of its own has said what it wants to see.
-            (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Release { .. }) => {
+            (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Table(_) | Request::Release { .. }) => {
                 if is_quiet && !global.json {
                     name_page_once(reply, &mut named);
                 }
@@ -195,25 +195,26 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             }
             _ => {}
         }
-        progress(String::new());
+        session::show_progress("");
         let outcome = outcome.map_err(|error| script::at_line(number, error));
         let code = if global.json {
-            output::exit_code(&outcome, task.expect_verdict)
+            output::exit_code(&outcome, task.expectation)
         } else {
-            output::finish(&outcome, false, task.expect_verdict)
+            output::finish(&outcome, false, task.expectation)
         };
         let (verdict, error) = match &outcome {
             Ok(reply) => (reply.verdict, reply.error.clone()),
             Err(error) => (session::has_written().then_some(Verdict::Uncertain), Some(error.clone())),
         };
+        let reason = task.expectation.why_unmet(&outcome);
         replies.extend(outcome.ok().filter(|_| global.json));
         if code != 0 {
-            let summary = json!({ "verdict": verdict, "error": error, "line": number, "done": done, "total": total, "steps": replies });
+            let summary = json!({ "verdict": verdict, "error": error, "line": number, "reason": reason, "done": done, "total": total, "steps": replies });
             let summary = with_changes(summary, unshown.show(session, global).await);
             let _ = if global.json {
                 writeln!(io::stdout(), "{summary}")
             } else {
-                writeln!(io::stderr(), "stopped at line {number}: {done} of {total} steps were done")
+                writeln!(io::stderr(), "stopped at line {number}: {done} of {total} steps were done\nwhy: {reason}")
             };
             return Ok(code);
         }
@@ -225,5 +226,5 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
     } else {
         format!("succeeded: {total} of {total} steps done")
     };
-    Ok(output::finish(&Ok(Reply::saying(summary)), false, None))
+    Ok(output::finish(&Ok(Reply::saying(summary)), false, Expectation::default()))
 }

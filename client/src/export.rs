@@ -1,7 +1,7 @@
 //! From journal entries to a script that replays them in a fresh browser.
 
 use bridge_protocol::{
-    Step, Verdict, Wait,
+    Step, Table, Verdict, Wait,
     journal::{self, Entry},
     target::Target,
     text::printable,
@@ -69,13 +69,14 @@ impl Exporter {
         let is_known = entry.tab.as_ref().is_some_and(|tab| self.tabs.contains(tab));
         let is_replayed = entry.step.is_some()
             || entry.wait.is_some()
+            || entry.table.is_some()
             || matches!(&*entry.command, "open" | "navigate" | "eval")
             || (entry.command == "close" && is_known);
         if !is_replayed {
             return;
         }
         let has_no_page = !is_known && entry.url.is_none() && entry.command != "open";
-        if entry.error.is_some() || has_no_page {
+        if (entry.error.is_some() && !entry.sent) || has_no_page {
             // It takes no variable and opens no tab.
             let mut aside = Self { tabs: self.tabs.clone(), ..Self::default() };
             let why = entry.error.map_or("its page is not known".into(), |code| format!("failed: {code}"));
@@ -84,7 +85,8 @@ impl Exporter {
                 .push(format!("# {}  # {why}", aside.command(entry).replace("${BRIDGE_TEXT_", "${UNUSED_")));
         }
         let line = self.command(entry);
-        self.lines.push(line);
+        let remark = if entry.error.is_some() { "  # cut short, but later steps may need what it changed" } else { "" };
+        self.lines.push(line + remark);
     }
 
     fn command(&mut self, entry: &Entry) -> String {
@@ -104,16 +106,23 @@ impl Exporter {
                 .switch("human", *human)
                 .value("reason", reason.as_ref())
                 .switch("wake", *wake),
-            _ => words.push(entry.target.clone()),
+            _ => match &entry.table {
+                Some(Table { target, all, next, wake, .. }) => {
+                    words.push(target.clone()).switch("all", *all).value("next", next.as_ref()).switch("wake", *wake)
+                }
+                None => words.push(entry.target.clone()),
+            },
         };
         let options = &entry.options;
         let is_judged = entry.step.is_some() || matches!(&*entry.command, "open" | "navigate");
+        let is_expected = |verdict: &Verdict| is_judged && !entry.sent && *verdict != Verdict::Succeeded;
         words
             .switch("trusted", options.trusted)
             .switch("wake", options.wake)
             .value("dialog", options.dialog.map(|answer| format!("{answer:?}").to_lowercase()))
             .value("expect-text", options.expect_text.as_ref())
-            .value("expect-verdict", entry.verdict.filter(|verdict| is_judged && *verdict != Verdict::Succeeded));
+            .value("expect-verdict", entry.verdict.filter(is_expected))
+            .value("allow-error", entry.error.filter(|_| is_judged && entry.sent));
         let Arguments { positional: mut arguments, mut flags } = words;
         if entry.command == "open" {
             flags.insert(0, ("as", Some(tab)))

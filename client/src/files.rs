@@ -3,30 +3,48 @@
 use std::{
     fs,
     io::{self, Read},
-    path::Path,
+    path::{Path, PathBuf},
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD};
 use bridge_protocol::{Code, Error, Reply, Request, Result, Stage, TextKind, limits, text};
 
-/// The pieces of each file that a request uploads. The request's paths become the names that they are staged under.
-pub fn pieces_for(request: &mut Request) -> Result<Vec<Request>> {
-    let (mut pieces, mut room) = (Vec::new(), limits::UPLOAD);
-    for (at, file) in request.steps_mut().iter_mut().flat_map(|step| step.texts_of(TextKind::File)).enumerate() {
-        let path = Path::new(file);
-        let contents = read_at_most(path, room)?;
-        room -= contents.len();
-        let name = format!("{at}/{}", path.file_name().unwrap_or_default().to_string_lossy());
-        let mime = mime_guess::from_path(path).first_raw().unwrap_or_default();
-        let parts = contents.chunks(limits::UPLOAD_PIECE).chain(contents.is_empty().then_some(&[][..]));
-        pieces.extend(
-            parts.map(|part| {
-                Request::Stage(Stage { name: name.clone(), mime: mime.into(), data: STANDARD.encode(part) })
-            }),
-        );
-        *file = name;
+/// A file to upload, as the requests that stage it. Each piece is read when it is wanted.
+pub struct Upload {
+    file: fs::File,
+    path: PathBuf,
+    name: String,
+    has_begun: bool,
+}
+
+impl Iterator for Upload {
+    type Item = Result<Request>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut bytes = Vec::with_capacity(limits::UPLOAD_PIECE);
+        if let Err(cause) = (&self.file).take(limits::UPLOAD_PIECE as u64).read_to_end(&mut bytes) {
+            return Some(Err(Error::file("read", &self.path, cause)));
+        }
+        let is_over = std::mem::replace(&mut self.has_begun, true) && bytes.is_empty();
+        let mime = mime_guess::from_path(&self.path).first_raw().unwrap_or_default().into();
+        (!is_over).then(|| Ok(Request::Stage(Stage { name: self.name.clone(), mime, data: STANDARD.encode(bytes) })))
     }
-    Ok(pieces)
+}
+
+/// The files that a request uploads. Its paths become the names that they are staged under.
+pub fn open_uploads(request: &mut Request) -> Result<Vec<Upload>> {
+    let (mut uploads, mut size) = (Vec::new(), 0);
+    for (at, given) in request.steps_mut().iter_mut().flat_map(|step| step.texts_of(TextKind::File)).enumerate() {
+        let path = PathBuf::from(&given);
+        size += check(&path)?;
+        if size > limits::UPLOAD as u64 {
+            return Err(Error::too_large(&format!("what is read with {}", path.display()), limits::UPLOAD));
+        }
+        let file = fs::File::open(&path).map_err(|cause| Error::file("read", &path, cause))?;
+        *given = format!("{at}/{}", path.file_name().unwrap_or_default().to_string_lossy());
+        uploads.push(Upload { file, path, name: given.clone(), has_begun: false });
+    }
+    Ok(uploads)
 }
 
 /// The size of a file that is there to be read.

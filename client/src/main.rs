@@ -2,6 +2,8 @@
 
 mod args;
 mod batch;
+mod destination;
+mod expectation;
 mod export;
 mod files;
 mod history;
@@ -21,6 +23,7 @@ use clap::CommandFactory;
 
 use self::{
     args::{Cli, Command},
+    expectation::Expectation,
     session::Session,
     task::Task,
 };
@@ -39,7 +42,7 @@ fn main() -> ExitCode {
         runtime.shutdown_background();
         outcome
     });
-    ExitCode::from(outcome.unwrap_or_else(|error| output::finish(&Err(error), json, None)))
+    ExitCode::from(outcome.unwrap_or_else(|error| output::finish(&Err(error), json, Expectation::default())))
 }
 
 async fn run(Cli { global, command }: Cli) -> Result<u8> {
@@ -49,7 +52,7 @@ async fn run(Cli { global, command }: Cli) -> Result<u8> {
             return Ok(output::finish(
                 &Session::new(&global)?.run_until_interrupted(&task).await,
                 global.json,
-                task.expect_verdict,
+                task.expectation,
             ));
         }
         Command::Batch { file, quiet } => {
@@ -73,5 +76,5 @@ async fn run(Cli { global, command }: Cli) -> Result<u8> {
             Ok(Reply::saying(format!("{schema:#}")))
         }
     };
-    Ok(output::finish(&outcome, global.json, None))
+    Ok(output::finish(&outcome, global.json, Expectation::default()))
 }

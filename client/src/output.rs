@@ -5,17 +5,16 @@ use std::io::{self, Write};
 use bridge_protocol::{Reply, Result, Verdict};
 use serde_json::json;
 
-use crate::session;
+use crate::{expectation::Expectation, session};
 
 const UNCERTAIN: u8 = 3;
 
-pub fn exit_code(outcome: &Result<Reply>, expected: Option<Verdict>) -> u8 {
+pub fn exit_code(outcome: &Result<Reply>, expected: Expectation) -> u8 {
     match outcome {
         Err(_) if session::has_written() => UNCERTAIN,
         Err(error) => error.exit_code(),
-        // A verdict that only says the action was cut short is not the one that anybody expects.
-        Ok(reply) if reply.verdict == expected && reply.error.is_none() => 0,
-        Ok(Reply { verdict: Some(Verdict::Succeeded), .. }) if expected.is_some() => UNCERTAIN,
+        Ok(reply) if expected.is_met_by(reply) => 0,
+        Ok(Reply { verdict: Some(Verdict::Succeeded), .. }) if expected.verdict.is_some() => UNCERTAIN,
         Ok(reply) => reply.verdict.map_or(0, Verdict::exit_code),
     }
 }
@@ -31,7 +30,7 @@ pub fn print(outcome: &Result<Reply>, json: bool) -> io::Result<()> {
 }
 
 /// A closed pipe ends a read quietly. After a write it means that nobody saw the verdict.
-pub fn finish(outcome: &Result<Reply>, json: bool, expected: Option<Verdict>) -> u8 {
+pub fn finish(outcome: &Result<Reply>, json: bool, expected: Expectation) -> u8 {
     match print(outcome, json) {
         Err(_) if session::has_written() => UNCERTAIN,
         Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => 1,

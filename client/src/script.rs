@@ -83,7 +83,11 @@ pub fn expand(request: &Request, lookup: &impl Fn(&str) -> Option<String>) -> Re
                 *text = expand_text(place, false, lookup)? + &expand_text(query, false, &encoded)?;
             }
             Value::String(text) => {
-                *text = expand_text(text, matches!(key, "ref" | "in" | "to") && text.ends_with('"'), lookup)?
+                *text = expand_text(
+                    text,
+                    matches!(key, "ref" | "in" | "to" | "via" | "next") && text.ends_with('"'),
+                    lookup,
+                )?
             }
             Value::Array(items) => items.iter_mut().try_for_each(|item| walk(item, key, lookup))?,
             Value::Object(fields) => fields.iter_mut().try_for_each(|(key, field)| walk(field, key, lookup))?,

@@ -2,22 +2,23 @@
 
 use std::{
     collections::HashMap,
+    io::{self, IsTerminal, Write},
     path::PathBuf,
     sync::atomic::{AtomicBool, Ordering},
     time::{Duration, Instant},
 };
 
 use bridge_protocol::{
-    Browser, Code, Error, Permission, Reply, Request, Result, Shot,
+    Browser, Code, Error, Permission, Reply, Request, Result, Shot, Table,
     connection::Connection,
     discovery::{Dialer, WORKBENCH},
     home::Home,
-    text::excerpt,
+    text::{excerpt, printable},
 };
 
 use tokio::sync::watch;
 
-use crate::{args::Global, files, task::Task};
+use crate::{args::Global, destination::Destination, files, task::Task};
 
 /// A socket, and whether the connection is to its workbench.
 type Endpoint = (PathBuf, bool);
@@ -99,16 +100,21 @@ impl Session {
             let text = browsers.iter().map(browser_line).collect::<Vec<_>>().join("\n");
             return Ok(Reply { browsers: Some(browsers), ..Reply::saying(text) });
         }
-        let pieces = files::pieces_for(&mut request)?;
+        let uploads = files::open_uploads(&mut request)?;
+        let draft = task.destination.as_ref().map(Destination::begin).transpose()?;
         let began = Instant::now();
         let (endpoint, mut connection) = self.connect(request.tab(), patience).await?;
         // Waiting for a host that restarts counts against the deadline. Whole tenths keep the figure in errors round.
         let patience = patience.saturating_sub(Duration::from_millis(began.elapsed().as_millis() as u64 / 100 * 100));
-        for piece in task.preamble.iter().chain(&pieces) {
-            connection.call(piece, patience).await?;
+        for piece in task.preamble.iter().cloned().map(Ok).chain(uploads.into_iter().flatten()) {
+            connection.call(&piece?, patience).await?;
         }
+        connection.on_progress = show_progress;
         let had_written = HAS_WRITTEN.fetch_or(request.writes(), Ordering::SeqCst);
         let mut outcome = connection.call(&request, patience).await;
+        if matches!(request, Request::Table(Table { progress: true, .. })) {
+            show_progress("");
+        }
         if outcome.is_err() {
             HAS_WRITTEN.store(had_written, Ordering::SeqCst);
         }
@@ -122,12 +128,22 @@ impl Session {
             }
             reply.image = picture.image;
         }
+        if let (Ok(reply), Some((destination, draft))) = (&mut outcome, task.destination.as_ref().zip(draft)) {
+            outcome = destination.finish(draft, std::mem::take(reply), &mut connection, patience).await;
+        }
         self.connections.insert(endpoint, connection);
         let mut reply = outcome?;
         if let Some(file) = &task.image_file {
             files::save_image(&mut reply, file)?;
         }
         Ok(reply)
+    }
+}
+
+/// Rewrites a terminal's last line.
+pub fn show_progress(text: &str) {
+    if io::stderr().is_terminal() {
+        let _ = write!(io::stderr(), "\r\x1b[K{}", printable(text));
     }
 }
 

@@ -1,12 +1,15 @@
 //! From a parsed command to what has to be sent.
 
-use std::path::PathBuf;
-
-use bridge_protocol::{
-    Code, Error, Navigate, Observe, Open, Request, Result, Shot, Step, Verdict, limits, numbered_steps, text,
+use std::{
+    io::{IsTerminal, stderr},
+    path::PathBuf,
 };
 
-use crate::{args::Operation, files::read_stdin, verbs::Judging};
+use bridge_protocol::{
+    Code, Error, Navigate, Observe, Open, Request, Result, Save, Shot, Step, Table, limits, numbered_steps, text,
+};
+
+use crate::{args::Operation, destination::Destination, expectation::Expectation, files::read_stdin, verbs::Judging};
 
 #[derive(Debug)]
 pub struct Task {
@@ -16,17 +19,26 @@ pub struct Task {
     /// A screenshot to take after the request.
     pub then_shoot: Option<Shot>,
     pub image_file: Option<PathBuf>,
-    pub expect_verdict: Option<Verdict>,
+    /// Where a table or a saved file goes.
+    pub destination: Option<Destination>,
+    pub expectation: Expectation,
 }
 
 impl From<Request> for Task {
     fn from(request: Request) -> Self {
-        Self { request, preamble: Vec::new(), then_shoot: None, image_file: None, expect_verdict: None }
+        Self {
+            request,
+            preamble: Vec::new(),
+            then_shoot: None,
+            image_file: None,
+            destination: None,
+            expectation: Expectation::default(),
+        }
     }
 }
 
-fn judged(request: Request, expect_verdict: Option<Verdict>) -> Task {
-    Task { expect_verdict, ..request.into() }
+fn judged(request: Request, expectation: Expectation) -> Task {
+    Task { expectation, ..request.into() }
 }
 
 fn steps(json: &str) -> Result<Vec<Step>> {
@@ -59,10 +71,10 @@ impl Task {
             Operation::Browsers => Request::Status {}.into(),
             Operation::Tabs => Request::Tabs {}.into(),
             Operation::Open { open, judging } => {
-                judged(Request::Open(Open { options: judging.options, ..open }), judging.expect_verdict)
+                judged(Request::Open(Open { options: judging.options, ..open }), judging.expectation)
             }
             Operation::Navigate { navigate, judging } => {
-                judged(Request::Navigate(Navigate { options: judging.options, ..navigate }), judging.expect_verdict)
+                judged(Request::Navigate(Navigate { options: judging.options, ..navigate }), judging.expectation)
             }
             Operation::Activate { tab } => Request::Activate { tab }.into(),
             Operation::Close(close) => Request::Close(close).into(),
@@ -73,16 +85,27 @@ impl Task {
                 ..Request::Observe(Observe { nodes: json, ..observe }).into()
             },
             Operation::Read(read) => Request::Read(read).into(),
+            Operation::Table { table, out } => {
+                let table = Table { data: json || out.is_some(), progress: stderr().is_terminal(), ..table };
+                Self {
+                    destination: out.map(|path| Destination { path, overwrites: true }),
+                    ..Request::Table(table).into()
+                }
+            }
+            Operation::Save { tab, file, save, force } => Self {
+                destination: Some(Destination { path: file, overwrites: force }),
+                ..Request::Save(Save { tab, ..save }).into()
+            },
             Operation::Shot { tab, file, shot } => {
                 let request = Request::Shot(Shot { tab: Some(tab), jpeg: is_jpeg(&file), ..shot });
                 Self { image_file: Some(file), ..request.into() }
             }
             Operation::Input(command) => {
-                let (tab, step, Judging { options, expect_verdict }) = command.into_step()?;
-                judged(Request::Input { tab, step: Box::new(step), options }, expect_verdict)
+                let (tab, step, Judging { options, expectation }) = command.into_step()?;
+                judged(Request::Input { tab, step: Box::new(step), options }, expectation)
             }
-            Operation::Act { tab, steps: json, judging: Judging { options, expect_verdict } } => {
-                judged(Request::Act { tab, steps: steps(&json)?, options }, expect_verdict)
+            Operation::Act { tab, steps: json, judging: Judging { options, expectation } } => {
+                judged(Request::Act { tab, steps: steps(&json)?, options }, expectation)
             }
             Operation::Console(console) => Request::Console(console).into(),
             Operation::Network(network) => Request::Network(network).into(),

@@ -1,18 +1,17 @@
 //! The input verbs on the command line: from their arguments to a step, and from a step back to arguments.
 
-use bridge_protocol::{Code, Error, Options, Result, Side, Step, Verb, Verdict, limits, text};
+use bridge_protocol::{Code, Error, Options, Result, Side, Step, Verb, limits, text};
 use clap::{Args, Subcommand};
 
-use crate::files::read_stdin;
+use crate::{expectation::Expectation, files::read_stdin};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Options for actions")]
 pub struct Judging {
     #[command(flatten)]
     pub options: Options,
-    /// Exit 0 on this verdict, and only on this one
-    #[arg(long, value_name = "VERDICT")]
-    pub expect_verdict: Option<Verdict>,
+    #[command(flatten)]
+    pub expectation: Expectation,
 }
 
 #[derive(Debug, Args)]
@@ -64,7 +63,7 @@ pub enum InputCommand {
         /// Hold these keys, as Control+Shift
         #[arg(long, value_name = "KEYS")]
         hold: Option<String>,
-        /// Click this often
+        /// Click this often; three times on a text selects its line
         #[arg(long, value_name = "N")]
         times: Option<u32>,
         #[command(flatten)]
@@ -87,11 +86,28 @@ pub enum InputCommand {
         /// Drag by this many pixels
         #[arg(long, value_name = "DX,DY", conflicts_with = "to", allow_hyphen_values = true, value_parser = distance)]
         by: Option<[i32; 2]>,
+        /// Pass through this point or target, in moves a few pixels apart (repeatable)
+        #[arg(long, value_name = "X,Y")]
+        via: Vec<String>,
         #[command(flatten)]
         narrowing: Narrowing,
     },
     /// Replace a field's text, and leave the field
-    Fill(Entry),
+    Fill {
+        /// Change only this passage, which must stand there once
+        #[arg(long, value_name = "OLD", allow_hyphen_values = true)]
+        replace: Option<String>,
+        #[command(flatten)]
+        entry: Entry,
+    },
+    /// Select some words on the page, or with --in in a field or an editor
+    Highlight {
+        tab: String,
+        #[arg(allow_negative_numbers = true)]
+        text: String,
+        #[command(flatten)]
+        narrowing: Narrowing,
+    },
     /// Type text key by key, after what is there
     Type(Entry),
     /// Paste text, without touching the clipboard
@@ -186,7 +202,7 @@ impl Entry {
 impl InputCommand {
     pub fn entry(&self) -> Option<&Entry> {
         match self {
-            Self::Fill(entry) | Self::Type(entry) | Self::Paste { entry, .. } => Some(entry),
+            Self::Fill { entry, .. } | Self::Type(entry) | Self::Paste { entry, .. } => Some(entry),
             _ => None,
         }
     }
@@ -197,11 +213,12 @@ impl InputCommand {
             Self::Hover(on) => on.step(Verb::Hover {}),
             Self::Check(on) => on.step(Verb::Check {}),
             Self::Uncheck(on) => on.step(Verb::Uncheck {}),
-            Self::Drag { tab, target, to, before, after, by, narrowing } => {
+            Self::Drag { tab, target, to, before, after, by, via, narrowing } => {
                 let side = before.then_some(Side::Before).or(after.then_some(Side::After));
-                narrowing.step(tab, Some(target), Verb::Drag { to, side, by })
+                narrowing.step(tab, Some(target), Verb::Drag { to, side, by, via })
             }
-            Self::Fill(entry) => entry.step(|text| Verb::Fill { text })?,
+            Self::Fill { replace, entry } => entry.step(|text| Verb::Fill { text, replace })?,
+            Self::Highlight { tab, text, narrowing } => narrowing.step(tab, None, Verb::Highlight { text }),
             Self::Type(entry) => entry.step(|text| Verb::Type { text })?,
             Self::Paste { html, entry } => entry.step(|text| Verb::Paste { text, html })?,
             Self::Select { tab, target, choices, narrowing } => {
@@ -255,7 +272,9 @@ impl Arguments {
                 self.push(target).switch("dbl", dbl).switch("right", right).value("hold", hold).value("times", times)
             }
             Verb::Hover {} | Verb::Check {} | Verb::Uncheck {} => self.push(target),
-            Verb::Drag { to, side, by } => self
+            Verb::Drag { to, side, by, via } => via
+                .into_iter()
+                .fold(&mut *self, |words, point| words.value("via", Some(point)))
                 .push(target)
                 .push(to)
                 .switch("before", side == Some(Side::Before))
@@ -267,7 +286,12 @@ impl Arguments {
                 within = target.or(within);
                 self.push(to).push(scroll_y.map(|pixels| format!("{pixels}px")))
             }
-            Verb::Fill { text } | Verb::Type { text } => self.push(field).push([text]),
+            Verb::Fill { text, replace } => self.push(field).push([text]).value("replace", replace),
+            Verb::Type { text } => self.push(field).push([text]),
+            Verb::Highlight { text } => {
+                within = target.or(within);
+                self.push([text])
+            }
             Verb::Paste { text, html } => self.push(field).push([text]).switch("html", html),
             Verb::Select { text, options } => self.push(target).push(text).push(options),
             Verb::Press { key, times } => self.push([key]).push(target).value("times", times),

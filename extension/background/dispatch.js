@@ -25,6 +25,8 @@ const READINGS = {
   beginAction: 'the page',
   look: 'the page',
   shot: 'a picture of',
+  fetchPdf: 'a PDF of',
+  fetchFile: 'a file from',
   console: 'the console of',
   network: 'the requests of',
 };

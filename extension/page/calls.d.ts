@@ -9,6 +9,10 @@ interface PageCalls {
   query: { args: { selector: string }; result: Link.Matches };
   inside: { args: { id: number }; result: Link.Ids };
   detached: { args: { ids: number[] }; result: Link.Ids };
+  /** The address of an element's file, or without one the document's, with its type. */
+  source: { args: { id: number | null }; result: { url: string; mime?: string; frame?: FrameElement } };
+  /** A file that the page has made, as a `data:` address. */
+  blob: { args: { url: string; limit: number }; result: { address: string } };
   scrollPosition: { args: None; result: { scrollX: number; scrollY: number } };
   /** Gives a page that has just been shown or woken time to draw. A hidden one answers at once. */
   awaitFrames: { args: None; result: { hidden: boolean } };
@@ -69,7 +73,7 @@ interface PageCalls {
   sendInput: {
     /** `isHeld`: the document must be holding its writes. `password` is the field whose saved one may be used. */
     args: Deadlines & { input: Link.Input; isHeld: boolean; password?: number };
-    result: { result: Link.InputResult; point: Point; end?: Point };
+    result: { result: Link.InputResult; point: Point; path?: Point[] };
   };
   /** Whether a saved password is still kept from the page, once that has had time to react. */
   autofillState: { args: None; result: { isLocked: boolean } };
@@ -84,7 +88,7 @@ interface PageCalls {
     result: {
       facts: PageFact[];
       links: string[];
-      sight?: Omit<Link.Sight, 'doc' | 'contents'>;
+      sight?: PageSight;
       contents?: PageContents;
     };
   };
@@ -140,6 +144,9 @@ type FrameOrigin = Point & { scale: number };
 
 /** A text comes with its comparison, in case the worker knows it for a secret. */
 type PageContents = Exclude<Link.Contents, { kind: 'text' }> | { kind: 'text'; value: string; comparison: Comparison };
+type PageSight = Omit<Link.Sight, 'doc' | 'contents' | 'selection'> & {
+  selection?: Omit<Link.TextSelection, 'text'> & { part?: Excerpt };
+};
 type Comparison = { equals: boolean; endsWith: boolean };
 
 interface FrameElement {

@@ -72,6 +72,7 @@ Bridge.call = (() => {
     Bridge.mutations.disconnect();
     changes.forget();
     rows.forget();
+    Bridge.passages.forget();
     screenshot.show();
     presence.clear();
     removeEventListener('pagehide', onPageHide);
@@ -97,7 +98,7 @@ Bridge.call = (() => {
   /** @type {PageHandlers} */
   const handlers = {
     read(options) {
-      if (document.contentType === 'application/pdf') throw new dom.Refusal('unreadable', 'shows a PDF');
+      if (Bridge.files.isPdf()) throw new dom.Refusal('unreadable', 'shows a PDF', { isPdf: true });
       const walked = options.hovered ? hover.everywhere(() => rows.read(options)) : rows.read(options);
       return {
         rows: walked.rows,
@@ -107,6 +108,7 @@ Bridge.call = (() => {
         hidden: document.hidden,
         cut: walked.cut,
         unseen: walked.unseen,
+        layout: options.layout ? Bridge.placement.of(rows.last()) : undefined,
         clock: changes.checkpoint(walked.roots),
         ...query.captchas(options.captcha),
         frames: walked.frames.map(([frame, setting]) => ({ ...frames.describe(frame), setting })),
@@ -115,6 +117,8 @@ Bridge.call = (() => {
     query: ({ selector }) => ({ matches: query.matches(selector) }),
     inside: ({ id }) => ({ ids: query.inside(dom.living(id)) }),
     detached: ({ ids }) => ({ ids: ids.filter(query.isDetached) }),
+    source: Bridge.files.source,
+    blob: Bridge.files.blob,
     scrollPosition: () => ({ scrollX, scrollY }),
     async awaitFrames() {
       await dom.nextFrame().then(dom.nextFrame);
@@ -156,7 +160,7 @@ Bridge.call = (() => {
     hideSecrets({ ids }) {
       presence.clear();
       globalThis.bridgeHold?.stepAside(true);
-      const { masked } = rows.read({ hrefs: false, prose: false, viewport: false, hovered: false });
+      const { masked } = rows.read({ hrefs: false, prose: false, viewport: false, hovered: false, layout: false });
       return screenshot.hide([...screenshot.sensitive().fields, ...masked, ...ids.flatMap((id) => dom.byId(id) ?? [])]);
     },
     measure: ({ ids, frames }) => screenshot.measure(ids, frames),

@@ -99,11 +99,15 @@ interface Opened {
 /** A fact as a document logs it. The worker keeps its address to itself. */
 interface PageFact extends Omit<Link.Fact, 'what' | 'doc'> {
   what:
-    | Exclude<Link.Happening, { kind: 'saving' | 'leaving' }>
+    | Exclude<Link.Happening, { kind: 'saving' | 'leaving' | 'copied' }>
+    | { kind: 'copied'; copy: Excerpt }
     | { kind: 'saving'; url: string }
     | { kind: 'leaving'; url: string }
     | { kind: 'made'; url: string };
 }
+
+/** A text, and what it was cut from. If that holds a secret, the text may be a part of it. */
+type Excerpt = { text: string; around: string };
 
 type StepRoot = 'input' | 'focus' | 'pointerMove';
 type TrackerOptions = Link.WatchOptions & { divertsWindows: boolean };
@@ -146,6 +150,9 @@ interface TrackerAnswers {
   /** Answers with how often code that descends from the input has run. */
   input(root: StepRoot): number;
   paste(formats: [string, string][]): boolean;
+  /** What a copy would hold. */
+  selected(): string;
+  copy(type: 'copy' | 'cut'): void;
   sent(): void;
   interrupt(): void;
   resume(): void;
@@ -169,7 +176,7 @@ type Around = (original: (...args: Any[]) => Any, self: Any, args: Any[]) => Any
 interface TrackerKit {
   bus: Node;
   tell(message: object): void;
-  note(what: PageFact['what'], trace?: Link.Trace): void;
+  note(what: PageFact['what'] | { kind: 'copied'; copy: string }, trace?: Link.Trace): void;
   run(): Run;
   rooted(root: Link.Through): Link.Trace;
   via(trace: Link.Trace, link: Link.Through): Link.Trace;
@@ -226,8 +233,8 @@ interface Verb<Gesture> {
   writesTo?(element: Element): boolean;
   /** Sends synthetic events. */
   send(aimed: Aimed, gesture: Gesture): Promise<Link.InputResult | undefined> | Promise<void>;
-  /** Readies the target for trusted input. A drag answers with where it ends. */
-  ready?(aimed: Aimed, gesture: Gesture): Promise<Point | undefined> | Promise<void>;
+  /** Readies the target for trusted input. A drag answers with its path. */
+  ready?(aimed: Aimed, gesture: Gesture): Promise<Point[] | undefined> | Promise<void>;
 }
 
 interface Element {

@@ -5,6 +5,7 @@ pub mod action;
 pub mod link;
 mod ops;
 pub mod page;
+mod pdf;
 mod server;
 mod setup;
 mod support;

@@ -4,7 +4,9 @@ import { rustImports } from './rust.js';
 
 /** From the top. A file belongs to the longest prefix that it has, and may use its layer and those after it. */
 const LAYERS = [
-  ['', 'setup/', 'server/', 'ops/', 'link/', 'action/', 'page/', 'support.rs'].map((name) => `host/src/${name}`),
+  ['', 'setup/', 'server/', 'ops/', 'link/', 'action/', 'page/', 'pdf.rs', 'support.rs'].map(
+    (name) => `host/src/${name}`,
+  ),
   [
     ...['', 'operations/', 'guard/', 'workbench/', 'browser/', 'access/', 'base/'].map((name) => `background/${name}`),
     ...['page/', 'page/input/', 'page/trace/', 'page/read/', 'shared/'],

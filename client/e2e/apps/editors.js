@@ -44,6 +44,12 @@ const [byContext, byTextarea] = [{ ariaLabel: 'Monaco' }, { ariaLabel: 'Plain Mo
     }),
 );
 
+window.load = (text) => {
+  code.dispatch({ changes: { from: 0, to: code.state.doc.length, insert: text } });
+  for (const editor of [old, drawn, byContext, byTextarea]) editor.setValue(text);
+  for (const editor of [byContext, byTextarea]) editor.updateOptions({ wordWrap: 'on' });
+};
+
 window.texts = () => ({
   Lexical: lexical
     .getEditorState()

@@ -1,6 +1,6 @@
 // Generated from host/src/link by install-scripts/generate.sh.
 
-export const LINK_VERSION = 7;
+export const LINK_VERSION = 8;
 
 /** @type {Link.Permission[]} */
 export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script', 'propose', 'reveal'];
@@ -25,6 +25,11 @@ export const CALLS = {
   inside: { needs: [{ on: 'document', permission: 'read' }] },
   detached: { needs: [{ on: 'document', permission: 'read' }] },
   shot: { needs: [{ on: 'page', permission: 'read' }] },
+  fetchPdf: { needs: [{ on: 'page', permission: 'read' }] },
+  fetchFile: { needs: [{ on: 'page', permission: 'act' }] },
+  readFile: { needs: [{ on: 'page', permission: 'read' }] },
+  maskText: { needs: [{ on: 'page', permission: 'read' }] },
+  downloads: { needs: [{ on: 'page', permission: 'act' }] },
   open: { needs: [{ on: 'url', permission: 'act' }], sendsInput: true },
   navigate: { needs: [{ on: 'url', permission: 'act' }, { on: 'openedPage', permission: 'act' }], sendsInput: true, disturbs: true },
   traverse: { needs: [{ on: 'page', permission: 'act' }], sendsInput: true, disturbs: true },
@@ -50,6 +55,8 @@ export const GESTURES = {
   drag: ['act'],
   scroll: ['read'],
   fill: ['act'],
+  highlight: ['act'],
+  seek: ['act'],
   type: ['act'],
   paste: ['act'],
   press: ['act'],
@@ -65,14 +72,16 @@ export const SHAPES = {
   request: { fields: { permissions: 'structural' } },
   tabs: { fields: { tabs: { fields: { tab: 'structural', name: 'structural' } }, names: 'structural' } },
   renewHandover: { fields: { answer: 'structural' } },
-  readPage: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
+  readPage: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } }, layout: 'structural' } }, refused: { fields: { code: 'structural' } } } },
   shot: { fields: { mime: 'structural', data: 'structural' } },
+  readFile: { fields: { data: 'structural' } },
+  downloads: { fields: { downloads: { fields: { path: 'structural' } } } },
   open: { fields: { tab: 'structural' } },
-  beginAction: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } },
+  beginAction: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } }, layout: 'structural' } }, refused: { fields: { code: 'structural' } } } },
   prepare: { fields: { before: { fields: { kind: 'structural' } }, plain: 'structural' } },
   sendInput: { fields: { result: { fields: { files: 'structural' } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
   readLog: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } },
-  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } } } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } }, slide: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
+  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } }, layout: 'structural' } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } }, slide: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
   console: { fields: { entries: { fields: { level: 'structural' } } } },
   network: { fields: { entries: { fields: { kind: 'structural' } } } },
   eval: { fields: { value: 'untyped' } },

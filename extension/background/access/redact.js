@@ -78,6 +78,10 @@ export function redact(part, shape, masker) {
   return Object.fromEntries(entries);
 }
 
+/** A text, unless what it was cut from holds a secret that its page does not know. @type {(tab: Tab, part?: Excerpt) => string | undefined} */
+export const concealPart = (tab, part) =>
+  part && maskerFor(tab.id, { reveals: true }).mask(part.around) === part.around ? part.text : undefined;
+
 /**
  * A field's contents for the host. A masked value could not be compared with the entered text there, so only the
  * page's own comparison is passed on.

@@ -59,6 +59,17 @@ export async function callRoot(tab, name, args, job, admitted) {
   }
 }
 
+/** The address and the type of a tab's document, which a script may not be let into. @type {(tab: Tab, state: TabState, job: Job) => Promise<{ url: string, mime?: string, doc?: Doc }>} */
+export async function documentOf(tab, state, job) {
+  try {
+    const [doc, { url, mime }] = await callRoot(tab, 'source', { id: null }, job, state);
+    return { url, mime, doc };
+  } catch (error) {
+    if (!asRefusal(error).facts.isPdf) throw error;
+    return { url: state.url ?? '', mime: 'application/pdf' };
+  }
+}
+
 /**
  * Reads every granted document of a tab. Any other frame is only said to exist.
  * @type {(tab: Tab, state: TabState, options: Link.ReadOptions, job: Job) => Promise<{ reading: Link.Reading, isHidden: boolean }>}
@@ -76,8 +87,8 @@ export async function readAll(tab, state, options, job) {
         if (documents.length + refused.length > MOST_FRAMES) throw new Refusal('too_large', 'too many frames');
         await descend(...(await callChild(doc, element, 'read', { ...options, setting: element.setting }, job)), key);
       } catch (error) {
-        const { code, site } = asRefusal(error);
-        refused.push({ owner: key, code, site });
+        const { code, site, facts } = asRefusal(error);
+        refused.push({ owner: key, code, site, isPdf: facts.isPdf });
       }
     });
     await Promise.all(children);

@@ -1,7 +1,7 @@
 // Drawing the finished picture: cropped, scaled, blanked and marked.
 
 /** @type {(blob: Blob) => Promise<string>} */
-const base64 = (blob) =>
+export const base64Of = (blob) =>
   new Promise((resolve, reject) => {
     const reader = new FileReader();
     reader.onload = () => resolve(String(reader.result).split(',')[1]);
@@ -46,5 +46,5 @@ export async function draw({ bitmap, source, area, scale, blanks, marks, jpeg })
     pen.fillText(label, left + 2, top + 1);
   }
   const blob = await canvas.convertToBlob(jpeg ? { type: 'image/jpeg', quality: 0.85 } : { type: 'image/png' });
-  return { mime: blob.type, width: canvas.width, height: canvas.height, data: await base64(blob) };
+  return { mime: blob.type, width: canvas.width, height: canvas.height, data: await base64Of(blob) };
 }

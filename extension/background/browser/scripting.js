@@ -2,6 +2,7 @@
 import '../../shared/namespace.js';
 import { waiveUnload } from '../../page/input/waive-unload.js';
 import { trackCauses } from '../../page/trace/world/causes.js';
+import { standInForClipboard } from '../../page/trace/world/clipboard.js';
 import { trackEffects } from '../../page/trace/world/effects.js';
 import { trackMessages } from '../../page/trace/world/messages.js';
 import { trackPrompts } from '../../page/trace/world/prompts.js';
@@ -23,6 +24,7 @@ import {
   whileAnswerable,
 } from './documents.js';
 import { PAGE_SCRIPTS } from './page-scripts.js';
+import { holdsPdf } from './pdf-frames.js';
 import { mayBeKeptOut, requireSiteAccess } from './site-access.js';
 import { describe, wasLed } from './tabs.js';
 
@@ -32,6 +34,8 @@ const NEEDS = {
   query: 'read',
   inside: 'read',
   detached: 'read',
+  source: 'read',
+  blob: 'read',
   scrollPosition: 'read',
   awaitFrames: 'read',
   activation: 'read',
@@ -89,6 +93,7 @@ export async function execute(frame, script, signal) {
     await describe(tab);
     if (/No document with id|Invalid documentId/i.test(String(error))) throw pageLeftBefore();
     if (/removed|No frame|not found|unloaded|Invalid frame|destroyed/i.test(String(error))) throw pageLeft();
+    if (await holdsPdf(frame)) throw new Refusal('unreadable', 'the tab shows a PDF', [], { isPdf: true });
     const why = /error page/i.test(String(error))
       ? "the tab shows the browser's error page"
       : 'the browser lets no extension into that page, or the page has crashed';
@@ -174,7 +179,8 @@ export async function track(doc) {
   if (doc.isTracked || !allows(doc.origin, 'act', doc.tab)) return;
   /** @type {(func: (channel: string) => void) => Promise<unknown>} */
   const put = (func) => inject(doc, { world: 'MAIN', func, args: [`bridge${doc.id}`] }).catch(() => {});
-  doc.tracking ??= Promise.all([trackRequests, trackMessages, trackEffects, trackPrompts, supplyStandIns].map(put))
+  const parts = [trackRequests, trackMessages, trackEffects, trackPrompts, supplyStandIns, standInForClipboard];
+  doc.tracking ??= Promise.all(parts.map(put))
     .then(() => put(trackCauses))
     .then(() => Object.assign(doc, { tracking: undefined }));
   await doc.tracking;

@@ -9,7 +9,6 @@ import { callPage } from './scripting.js';
 import { kindOf } from './tabs.js';
 import { fromBehind } from './windows.js';
 
-const DRAG_STEPS = 10;
 const DRAG_REST_STEPS = 6;
 const BUTTON_TRIES = 4;
 /** @type {Record<string, RealEvent>} */
@@ -58,19 +57,19 @@ class Sender {
   }
 
   /** @param {Point} point @param {Link.Click} click */
-  async click(point, { right, double, modifiers: held }) {
+  async click(point, { right, count, modifiers: held }) {
     const [button, modifiers] = [right ? 'right' : 'left', bits(held)];
     await this.mouse('mouseMoved', point, { modifiers }, { mustHit: true });
-    for (let clickCount = 1; clickCount <= (double ? 2 : 1); clickCount++) {
+    for (let clickCount = 1; clickCount <= count; clickCount++) {
       const event = { button, modifiers, clickCount };
       await this.mouse('mousePressed', point, { ...event, buttons: right ? 2 : 1 }, { mustHit: clickCount === 1 });
       await this.mouse('mouseReleased', point, event);
     }
   }
 
-  /** @param {Point} from @param {Point} to */
-  async drag(from, to) {
-    const { tab } = this.doc;
+  /** @param {Point} from @param {Point[]} path */
+  async drag(from, path) {
+    const [{ tab }, to] = [this.doc, path.at(-1) ?? from];
     /** @type {object | undefined} What an HTML drag carries, once the page has begun one. */
     let data;
     const stop = onEvent((tabId, method, params) => {
@@ -82,15 +81,13 @@ class Sender {
       await this.mouse('mouseMoved', from, {}, { mustHit: true });
       await this.mouse('mousePressed', from, { ...held, clickCount: 1 });
       let entered = false;
-      for (let step = 1; step <= DRAG_STEPS + DRAG_REST_STEPS; step++) {
-        const share = Math.min(step / DRAG_STEPS, 1);
-        const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
-        const carried = data;
+      for (const point of [...path, ...Array(DRAG_REST_STEPS).fill(to)]) {
+        const [carried, frame] = [data, sleep(16)];
         if (carried)
           await this.send('Input.dispatchDragEvent', { type: entered ? 'dragOver' : 'dragEnter', data }, point);
         else await this.mouse('mouseMoved', point, held);
         entered = !!carried;
-        await sleep(16);
+        await frame;
       }
       if (data) await this.send('Input.dispatchDragEvent', { type: 'drop', data }, to);
       await this.mouse('mouseReleased', to, { button: 'left', clickCount: 1 });
@@ -107,7 +104,8 @@ class Sender {
     const text = isChord ? undefined : key === 'Enter' ? '\r' : [...key].length === 1 ? key : undefined;
     const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bits(modifiers) };
     // On macOS these shortcuts belong to the menu, which the debugger's keys do not reach.
-    const edit = modifiers?.metaKey && { a: 'selectAll', z: modifiers.shiftKey ? 'redo' : 'undo' }[key.toLowerCase()];
+    const edits = { a: 'selectAll', c: 'copy', x: 'cut', z: modifiers?.shiftKey ? 'redo' : 'undo' };
+    const edit = modifiers?.metaKey && Reflect.get(edits, key.toLowerCase());
     await this.send(
       'Input.dispatchKeyEvent',
       { ...event, type: text ? 'keyDown' : 'rawKeyDown', text, commands: edit ? [edit] : [] },
@@ -117,7 +115,7 @@ class Sender {
   }
 
   /** @param {Link.DeviceInput} input @param {PageCalls['sendInput']['result']} ready @returns {Promise<unknown>} */
-  async perform(input, { point, end = point }) {
+  async perform(input, { point, path = [] }) {
     const { doc, job } = this;
     const at = (/** @type {Point} */ inner) => outermost(doc, inner, job);
     switch (input.kind) {
@@ -126,7 +124,7 @@ class Sender {
       case 'move':
         return this.mouse('mouseMoved', await at(point), {}, { mustHit: true });
       case 'drag':
-        return fromBehind(doc.tab.tabId, async () => this.drag(await at(point), await at(end)));
+        return fromBehind(doc.tab.tabId, async () => this.drag(await at(point), await Promise.all(path.map(at))));
       case 'text':
         await callPage(doc, 'beforeKey', { key: '' }, job);
         return this.send('Input.insertText', { text: input.text }, null);

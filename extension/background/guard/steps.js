@@ -46,8 +46,8 @@ export function noteInput({ id, origin, tab, aim }, gesture, description, agent)
   const isEntry = text !== undefined || gesture.kind === 'select' || gesture.kind === 'toggle';
   const [field, earlier] = [isEntry ? `${id} ${aim?.target}` : undefined, history.steps];
   // Keys add to what is there, so a text cannot be got past the marks in pieces.
-  const before =
-    (gesture.kind !== 'fill' && field && earlier.find((step) => step.field === field)?.text?.slice(-1000)) || '';
+  const adds = gesture.kind !== 'fill' || !!gesture.replace;
+  const before = (adds && field && earlier.find((step) => step.field === field)?.text?.slice(-1000)) || '';
   if (text && gesture.kind !== 'upload') keepMarks([...marksOfText(before + text), ...marksOfText(text)]);
   // A typed Tab or Enter can lead on to a password field.
   const shown = aim?.isSecret ? text && '[secret]' : gesture.kind === 'type' ? text?.replace(/[\t\n].+/s, ' …') : text;

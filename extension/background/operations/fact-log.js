@@ -1,5 +1,5 @@
 // Each tab's bounded log of facts, which outlives the action that began it. host/src/action/facts.rs reads it.
-import { maskerFor } from '../access/redact.js';
+import { concealPart, maskerFor } from '../access/redact.js';
 import { docFrom } from '../browser/documents.js';
 
 const MOST_FACTS = 4000;
@@ -23,6 +23,8 @@ export class FactLog {
   action = 0;
   /** @type {Map<string, number>} The addresses that actions have made pages ask for, as a download or a new tab may show. */
   asked = new Map();
+  /** @type {Set<number>} The downloads that actions have led to. */
+  downloads = new Set();
 
   /** @param {Link.Happening | Teller} what @param {Partial<Omit<Link.Fact, 'what'>>} [more] */
   add(what, more) {
@@ -39,7 +41,11 @@ export class FactLog {
     for (const { number, at, trace, what } of facts) {
       if (number <= this.heardUpTo(doc)) continue;
       this.#heardUpTo.set(doc, number);
-      const told = this.#noteAddress(what, trace);
+      /** @type {Link.Happening | undefined} */
+      const told =
+        what.kind === 'copied'
+          ? { kind: 'copied', text: concealPart(doc.tab, what.copy) ?? Bridge.masker.MASK }
+          : this.#noteAddress(what, trace);
       /** @type {Teller} */
       const tell = (job) => {
         if (!job.allows(doc.origin, 'read')) return undefined;
@@ -53,7 +59,7 @@ export class FactLog {
     }
   }
 
-  /** Where a page goes is kept here, since it may be an ungranted site. @param {PageFact['what']} what @param {Link.Trace} trace @returns {Link.Happening | undefined} */
+  /** Where a page goes is kept here, since it may be an ungranted site. @param {Exclude<PageFact['what'], { kind: 'copied' }>} what @param {Link.Trace} trace @returns {Link.Happening | undefined} */
   #noteAddress(what, { action, through: [root] }) {
     if (what.kind !== 'made' && what.kind !== 'saving' && what.kind !== 'leaving') return what;
     if (this.asked.size > 100) this.asked.clear();

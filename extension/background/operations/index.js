@@ -1,4 +1,5 @@
 // What each call does, once the dispatcher has admitted it. Nothing here widens a grant.
+import { fileOperations } from './files.js';
 import { inputOperations } from './input.js';
 import { inspectOperations } from './inspect.js';
 import { navigationOperations } from './navigation.js';
@@ -11,6 +12,7 @@ export const operations = {
   ...profileOperations,
   ...tabOperations,
   ...readOperations,
+  ...fileOperations,
   ...navigationOperations,
   ...inputOperations,
   ...inspectOperations,

@@ -114,6 +114,7 @@ export class Offshoots {
     const downloads = this.#downloads.map(async (one) => {
       one.action ??= this.#askerOf(one.item, wasRequested);
       if (!one.action || /complete|interrupted/.test(one.told ?? '')) return;
+      this.log.downloads.add(one.item.id);
       const [item] = await chrome.downloads.search({ id: one.item.id });
       if (item) this.#tell(one, item.state, (job) => ({ kind: 'download', download: discloseDownload(item, job) }));
     });

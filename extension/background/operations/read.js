@@ -1,6 +1,7 @@
 // The calls that read a page.
 import { keepListening } from '../browser/events.js';
-import { callRoot, readAll } from '../browser/frames.js';
+import { documentOf, readAll } from '../browser/frames.js';
+import { shootPdf, shownBy } from '../browser/pdf-picture.js';
 import { shoot } from '../browser/screenshot.js';
 import { callPage } from '../browser/scripting.js';
 import { keepAwake, reveal } from './wake.js';
@@ -26,7 +27,8 @@ export const readOperations = {
 
   async shot({ tab, state, options }, job) {
     // An unreadable tab is refused before the debugger is attached for it.
-    await callRoot(tab, 'scrollPosition', {}, job, state);
-    return shoot(tab, options, job);
+    const shown = await shownBy(tab);
+    const { mime } = await documentOf(tab, state, job);
+    return mime === 'application/pdf' ? shootPdf(tab, shown, options, job) : shoot(tab, options, job);
   },
 };

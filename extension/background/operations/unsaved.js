@@ -10,7 +10,7 @@ import { describe } from '../browser/tabs.js';
 
 const PATIENCE_MS = 1500;
 /** @type {Link.Gesture['kind'][]} */
-const LEAVE_NOTHING = ['click', 'hover', 'scroll', 'focus'];
+const LEAVE_NOTHING = ['click', 'hover', 'scroll', 'seek', 'focus', 'highlight'];
 
 /** Exempts a tab from Memory Saver until its page is left. @type {(tab: Tab, gesture: Link.Gesture) => Promise<void>} */
 export async function noteEdit(tab, { kind }) {

@@ -1,5 +1,5 @@
 // Follows a tab through one action and its aftermath, and writes what happens to the tab's log.
-import { concealContents } from '../access/redact.js';
+import { concealContents, concealPart } from '../access/redact.js';
 import { webOrigin } from '../access/sites.js';
 import { hasPersonPaused, isPersonInTab, isPersonInWindow, rememberFocus } from '../base/focus.js';
 import { launch } from '../base/launch.js';
@@ -289,7 +289,10 @@ export class Watch {
         const opening = openLinkBehind(await describe(tab), url, doc.origin).then(tabFor);
         this.#noteSpawn(await guard.adoptOpening(opening, tab, url), url, askedMs);
       }
-      return sight ? [{ ...sight, doc: doc.id, contents: concealContents(tab, contents) }] : [];
+      if (!sight) return [];
+      const { part, ...counted } = sight.selection ?? { characters: 0, editable: false };
+      const selection = sight.selection && { ...counted, text: concealPart(tab, part) };
+      return [{ ...sight, doc: doc.id, selection, contents: concealContents(tab, contents) }];
     });
     return (await unless(Promise.all(asking), this.#blocked.signal)).flat();
   }

@@ -28,7 +28,8 @@ Bridge.contents = (() => {
    */
   function of(element, entered, before, boxes = []) {
     if (element instanceof HTMLSelectElement) return choices.describe(element);
-    const value = states.takesText(element) ? states.rawValue(element) : undefined;
+    const whole = Bridge.codeEditor.textOf(element);
+    const value = whole ?? (states.takesText(element) ? states.rawValue(element) : undefined);
     if (value === undefined)
       return {
         kind: 'checkable',
@@ -36,7 +37,7 @@ Bridge.contents = (() => {
         radio: dom.matches(element, '[type=radio],[role=radio]'),
       };
     const joined = boxes.length ? boxes.map(states.rawValue).join('') : undefined;
-    const comparison = compare(joined ?? heldBy(element) ?? '', entered, before);
+    const comparison = compare(whole ?? joined ?? heldBy(element) ?? '', entered, before);
     const isSecret = [element, ...boxes].some((field) => secrets.isSecret(field, states.rawValue(field) ?? ''));
     return isSecret ? { kind: 'secret', ...comparison } : { kind: 'text', value: joined ?? value, comparison };
   }

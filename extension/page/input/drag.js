@@ -3,6 +3,9 @@ Bridge.drag = (() => {
   const { dom, pointer } = Bridge;
   const { intersection, viewport } = Bridge.visibility;
   const STEPS = 10;
+  /** Along waypoints, moves are this many pixels apart, unless that would make too many. */
+  const [STRIDE, MOST_MOVES] = [4, 500];
+  const MOST_FRAMES = 60;
   /** Sortable lists sample the pointer on a timer, and need it to rest before the drop. */
   const REST_FRAMES = 8;
 
@@ -66,6 +69,22 @@ Bridge.drag = (() => {
       ? landing(dom.living(destination.id), side)
       : (destination?.point ?? { x: from.x + (by?.[0] ?? 0), y: from.y + (by?.[1] ?? 0) });
 
+  /** Each point that the pointer moves to. @type {(aimed: Aimed, to: Point) => Point[]} */
+  function pathTo({ point: from, input: { waypoints } }, to) {
+    const corners = [from, ...waypoints.map(({ id, point }) => (id ? landing(dom.living(id)) : (point ?? from))), to];
+    const legs = corners
+      .slice(1)
+      .map((end, at) => ({ start: corners[at], dx: end.x - corners[at].x, dy: end.y - corners[at].y }));
+    const stride = Math.max(STRIDE, legs.reduce((sum, { dx, dy }) => sum + Math.hypot(dx, dy), 0) / MOST_MOVES);
+    return legs.flatMap(({ start, dx, dy }) => {
+      const length = waypoints.length ? Math.ceil(Math.hypot(dx, dy) / stride) || 1 : STEPS;
+      return Array.from({ length }, (_, at) => ({
+        x: start.x + (dx * (at + 1)) / length,
+        y: start.y + (dy * (at + 1)) / length,
+      }));
+    });
+  }
+
   /** @type {(aimed: Aimed, gesture: GestureOf<'drag'>) => Promise<void>} */
   async function drag(aimed, gesture) {
     const { element, point: from, pacer, input } = aimed;
@@ -87,10 +106,10 @@ Bridge.drag = (() => {
       dom.elementOf(goal).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
       to = landing(goal, gesture.side);
     }
-    for (let step = 1; step <= STEPS + REST_FRAMES; step++) {
-      await dom.nextFrame();
-      const share = Math.min(step / STEPS, 1);
-      const point = { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+    const path = pathTo(aimed, to);
+    const movesPerFrame = Math.ceil(path.length / MOST_FRAMES);
+    for (const [at, point] of [...path, ...Array(REST_FRAMES).fill(to)].entries()) {
+      if (at >= path.length || at % movesPerFrame === 0) await dom.nextFrame();
       await pacer.step(() => {
         if (!carry || !source) return pointer.moveOver(receiver(point), held(point));
         sendDrag(source, 'drag', point, data);
@@ -108,5 +127,5 @@ Bridge.drag = (() => {
     });
   }
 
-  return { drag, endOf, Carry };
+  return { drag, endOf, pathTo, Carry };
 })();

@@ -32,10 +32,15 @@ Bridge.fill = (() => {
   }
 
   /**
-   * Leaves the field, unless that would close the suggestions that the text was entered for.
-   * @type {(field: HTMLElement, pacer: Pacer) => Promise<void>}
+   * Leaves the field, unless that would close the suggestions that the text was entered for. A code editor is read
+   * first, and its caret put back.
+   * @type {(field: HTMLElement, pacer: Pacer, caret?: number) => Promise<void>}
    */
-  async function finish(field, pacer) {
+  async function finish(field, pacer, caret = Infinity) {
+    if (dom.focused() === field && Bridge.codeEditor.is(field)) {
+      await dom.nextFrame().then(dom.nextFrame);
+      await Bridge.codeEditor.moveTo(await Bridge.codeEditor.read(field, pacer), caret, pacer);
+    }
     const suggests = dom.matches(
       field,
       '[role=combobox],[role=searchbox],[type=search],[list],[aria-autocomplete]:not([aria-autocomplete=none])',
@@ -89,14 +94,22 @@ Bridge.fill = (() => {
   /** @type {(field: HTMLElement, text: string, pacer: Pacer) => Promise<void>} */
   async function fill(field, text, pacer) {
     await selectContents(field, pacer);
-    if (!isPlain(field)) Bridge.typing.requireFocus();
     if (isPlain(field)) {
       await (isDrawnSlider(field) ? slide(field, text, pacer) : replace(field, text, pacer));
       edited.delete(field);
-    } else if (text.includes('\n') || (text && Bridge.drawnEditor.of(field))) await paste(field, text, false, pacer);
+    } else await overwrite(field, text, pacer);
+    await finish(field, pacer);
+  }
+
+  /**
+   * Puts a text in the place of an editor's selection. A code editor would indent typed text, and close its brackets.
+   * @type {(field: HTMLElement, text: string, pacer: Pacer) => Promise<void>}
+   */
+  async function overwrite(field, text, pacer) {
+    Bridge.typing.requireFocus();
+    if (text.includes('\n') || (text && Bridge.codeEditor.is(field))) await paste(field, text, false, pacer);
     else if (text) await pacer.step(() => edit(field, 'insertText', 'insertText', text));
     else await Bridge.keys.stroke({ key: 'Backspace', code: 'Backspace', keyCode: 8 }, pacer);
-    await finish(field, pacer);
   }
 
   /** @type {(target: Element, text: string, isHtml: boolean, pacer: Pacer) => Promise<void>} */
@@ -123,5 +136,5 @@ Bridge.fill = (() => {
       await pacer.step(() => Bridge.focus.moveTo(Bridge.focus.focusableAround(element)), 'focus');
   }
 
-  return { focusOn, selectContents, finish, fill, paste };
+  return { focusOn, selectContents, finish, fill, overwrite, paste };
 })();

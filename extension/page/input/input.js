@@ -37,6 +37,7 @@ Bridge.input = (() => {
   /** Everything short of input: the checks, and scrolling the target into reach. @type {PageHandlers['prepare']} */
   async function prepare(input) {
     const { gesture } = input;
+    Bridge.passages.forget();
     const { verb, node, element, reached } = await locate(input);
     const isWritten = node === element && !!verb.writesTo?.(element);
     const [isForSecret, form] = [/password|card|code/.test(Bridge.purposes.purpose(element) ?? ''), formOf(element)];
@@ -73,7 +74,7 @@ Bridge.input = (() => {
     try {
       return await work(pacer);
     } catch (error) {
-      if (error instanceof dom.Refusal) error.facts.noInputSent = !pacer.began;
+      if (error instanceof dom.Refusal) error.facts.noInputSent ??= !pacer.began;
       throw error;
     }
   }
@@ -98,9 +99,9 @@ Bridge.input = (() => {
         ('text' in gesture || (gesture.kind === 'press' && gesture.stroke.key.length === 1)) && formOf(element);
       if (form) enteredForms.add(form);
       Bridge.person.keepPlace();
-      if (target.id || target.point) Bridge.presence.mark(point);
+      if (reached || target.point) Bridge.presence.mark(point);
       const aimed = { input, node, element, point, pacer };
-      if (input.trusted) return { result: {}, point, end: (await verb.ready?.(aimed, gesture)) ?? undefined };
+      if (input.trusted) return { result: {}, point, path: (await verb.ready?.(aimed, gesture)) ?? undefined };
       return { result: (await verb.send(aimed, gesture)) ?? {}, point };
     });
 
@@ -113,7 +114,7 @@ Bridge.input = (() => {
     /** @type {(entered: string) => PageContents | undefined} */
     readBack: (entered) =>
       last?.element.isConnected
-        ? contents.of(last.element, entered, last.heldBefore, Bridge.typing.boxes())
+        ? (Bridge.passages.readBack() ?? contents.of(last.element, entered, last.heldBefore, Bridge.typing.boxes()))
         : undefined,
     /** @type {(hit: Element) => boolean} */
     isTarget: (hit) =>

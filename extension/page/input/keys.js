@@ -121,6 +121,7 @@ Bridge.keys = (() => {
   /** @type {(element: Element, key: string, shift: boolean) => void} */
   function shortcut(element, key, shift) {
     if (key === 'a') editing.selectAll(element);
+    if (key === 'c' || key === 'x') Bridge.tracker.ask('copy', key === 'c' ? 'copy' : 'cut');
     if (!takesText(element)) return;
     if (key === 'y' || (key === 'z' && shift)) editing.edit(element, 'historyRedo', 'redo');
     else if (key === 'z') editing.edit(element, 'historyUndo', 'undo');
@@ -192,5 +193,11 @@ Bridge.keys = (() => {
     });
   }
 
-  return { stroke, send, SELECT_ALL };
+  /** A whole stroke within one task, for keys that only move the caret. @type {(stroke: Stroke) => void} */
+  function tap(stroke) {
+    if (send('keydown', stroke)) perform(stroke);
+    send('keyup', stroke);
+  }
+
+  return { stroke, send, tap, SELECT_ALL };
 })();

@@ -64,6 +64,23 @@ Bridge.pointer = (() => {
       getSelection()?.removeAllRanges();
   }
 
+  /** What a third press selects: a field's line, or the text between line breaks. @type {(target: Element, point: Point) => void} */
+  function selectParagraph(target, { x, y }) {
+    const caret = document.caretPositionFromPoint(x, y);
+    if (target instanceof HTMLInputElement) return target.select();
+    if (target instanceof HTMLTextAreaElement) {
+      const [{ value }, at] = [target, caret?.offset ?? 0];
+      return target.setSelectionRange(value.slice(0, at).lastIndexOf('\n') + 1, `${value}\n`.indexOf('\n', at));
+    }
+    const { userSelect } = getComputedStyle(target);
+    if (!caret || !(caret.offsetNode instanceof Text) || userSelect === 'none') return;
+    const block = dom.lineage(caret.offsetNode).find((outer) => getComputedStyle(outer).display !== 'inline');
+    const { text, rangeOf, offsetOf } = Bridge.words.flatten(block ?? target);
+    const at = offsetOf(caret.offsetNode) + caret.offset;
+    const range = rangeOf(text.slice(0, at).lastIndexOf('\n') + 1, `${text}\n`.indexOf('\n', at));
+    getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+  }
+
   /**
    * Presses the button. Returns whether mouse events follow the pointer events.
    * @type {(target: Element, point: Point, init: PointerEventInit, pacer: Pacer) => Promise<boolean>}
@@ -76,13 +93,14 @@ Bridge.pointer = (() => {
     await pacer.step(() => {
       if (!allowed || !target.isConnected) return;
       Bridge.focus.moveTo(Bridge.focus.focusableAround(target));
-      placeCaret(target, point);
+      if (init.detail === 3) selectParagraph(target, point);
+      else placeCaret(target, point);
     }, 'focus');
     return true;
   }
 
   /** @type {(element: Element, point: Point, click: Partial<Link.Click>, pacer: Pacer) => Promise<void>} */
-  async function click(element, point, { right, double, modifiers }, pacer) {
+  async function click(element, point, { right, count = 1, modifiers }, pacer) {
     const aimed = dom.hit(point.x, point.y);
     const under = () => {
       let hit = dom.hit(point.x, point.y);
@@ -99,7 +117,7 @@ Bridge.pointer = (() => {
     await pacer.step(() => moveOver(under() ?? element, initAt(point, modifiers)), 'pointerMove');
     Bridge.watch.current()?.beforePress(Bridge.aim.controlOf(element));
     const button = right ? 2 : 0;
-    for (let detail = 1; detail <= (double ? 2 : 1); detail++) {
+    for (let detail = 1; detail <= count; detail++) {
       const target = under() ?? (detail === 1 && element.isConnected ? element : null);
       if (!target) return;
       const up = initAt(point, { ...modifiers, button, detail });

@@ -1,7 +1,7 @@
 // Handing files to an input, to the input behind a picker button, or to a drop zone.
 Bridge.upload = (() => {
   const { dom } = Bridge;
-  /** @type {Map<number, Uint8Array<ArrayBuffer>[]>} Pieces of each file, by its place in the upload. */
+  /** @type {Map<number, Blob[]>} Pieces of each file, by its place in the upload. As blobs they are not in the page's memory. */
   const staged = new Map();
 
   /** @type {(piece: Link.FilePiece) => void} */
@@ -10,7 +10,7 @@ Bridge.upload = (() => {
     const binary = atob(data);
     const bytes = new Uint8Array(binary.length);
     for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-    staged.set(index, [...(staged.get(index) ?? []), bytes]);
+    staged.set(index, [...(staged.get(index) ?? []), new Blob([bytes])]);
   }
 
   /** @type {(element: Element) => HTMLInputElement | undefined} */

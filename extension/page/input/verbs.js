@@ -1,6 +1,6 @@
 // What a page does for each kind of input that host/src/action/verbs.rs declares.
 Bridge.verbs = (() => {
-  const { dom, aim, choices, editing, fill, keys, pointer, upload } = Bridge;
+  const { dom, aim, choices, editing, fill, keys, passages, pointer, upload } = Bridge;
 
   /** @type {Verb<unknown>['resolve']} */
   const anyNode = (node) => node;
@@ -60,7 +60,7 @@ Bridge.verbs = (() => {
     drag: {
       resolve: enabledNode,
       send: Bridge.drag.drag,
-      ready: async (aimed, gesture) => Bridge.drag.endOf(aimed, gesture),
+      ready: async (aimed, gesture) => Bridge.drag.pathTo(aimed, Bridge.drag.endOf(aimed, gesture)),
     },
     scroll: {
       resolve: anyNode,
@@ -72,8 +72,25 @@ Bridge.verbs = (() => {
     fill: {
       resolve: textTarget,
       writesTo: isField,
-      send: ({ element, pacer }, { text }) => fill.fill(/** @type {HTMLElement} */ (element), text, pacer),
-      ready: ({ element, pacer }) => fill.selectContents(/** @type {HTMLElement} */ (element), pacer),
+      send: (aimed, { text, replace }) =>
+        replace
+          ? passages.replace(aimed, replace, text)
+          : fill.fill(/** @type {HTMLElement} */ (aimed.element), text, aimed.pacer),
+      ready: (aimed, { text, replace }) =>
+        replace
+          ? passages.replace(aimed, replace, text)
+          : fill.selectContents(/** @type {HTMLElement} */ (aimed.element), aimed.pacer),
+    },
+    highlight: {
+      resolve: (node, { target }) =>
+        target.id ? (Bridge.drawnEditor.fieldAround(dom.elementOf(node)) ?? node) : document.body,
+      needsPoint: () => false,
+      send: (aimed, { words }) => passages.highlight(aimed, words),
+    },
+    seek: {
+      resolve: anyNode,
+      needsPoint: () => false,
+      send: ({ element, pacer }, position) => Bridge.scroll.seek(element, position, pacer),
     },
     type: {
       resolve: textTarget,

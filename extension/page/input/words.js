@@ -2,15 +2,15 @@
 Bridge.words = (() => {
   const { dom } = Bridge;
 
-  /** @type {(node: Node) => Text[]} */
-  function textsOf(node) {
+  /** @type {(node: Node, most?: number) => Text[]} */
+  function textsOf(node, most = 2000) {
     if (node instanceof Text)
       return (Bridge.Outline.joined.get(node) ?? [node])
         .filter((part) => part instanceof Text)
         .filter((part) => part.isConnected);
     const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
     const texts = [];
-    while (texts.length < 2000 && walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
+    while (texts.length < most && walker.nextNode()) texts.push(/** @type {Text} */ (walker.currentNode));
     return texts.filter((text) => dom.parent(text)?.checkVisibility({ visibilityProperty: true }));
   }
 
@@ -48,5 +48,35 @@ Bridge.words = (() => {
     return best[0];
   }
 
-  return { find, textsOf };
+  /** @type {(text: Text) => Element | undefined} */
+  const blockOf = (text) =>
+    dom.lineage(text).find((outer) => !/^(inline|contents)/.test(getComputedStyle(outer).display));
+
+  /** A node's text as one string, with a line for each block, and the way from places in it to the document and back. @param {Node} node */
+  function flatten(node) {
+    const texts = textsOf(node, Infinity);
+    /** @type {number[]} */
+    const starts = [];
+    let text = '';
+    for (const [at, part] of texts.entries()) {
+      const gap = document.createRange();
+      gap.setStartAfter(texts[at - 1] ?? part);
+      gap.setEndBefore(part);
+      if (at && (blockOf(part) !== blockOf(texts[at - 1]) || gap.cloneContents().querySelector('br'))) text += '\n';
+      starts.push(text.length);
+      const keepsLines = getComputedStyle(dom.elementOf(part)).whiteSpaceCollapse !== 'collapse';
+      text += part.data.replace(keepsLines ? /\xa0/g : /[\xa0\n\t]/g, ' ');
+    }
+    /** @type {(from: number, to: number) => Range} */
+    function rangeOf(from, to) {
+      const range = document.createRange();
+      const [first, last] = [from, Math.max(to - 1, from)].map((at) => starts.findLastIndex((start) => start <= at));
+      range.setStart(texts[first], Math.min(from - starts[first], texts[first].length));
+      range.setEnd(texts[last], Math.min(to - starts[last], texts[last].length));
+      return range;
+    }
+    return { text, rangeOf, offsetOf: (/** @type {Text} */ part) => starts[texts.indexOf(part)] ?? 0 };
+  }
+
+  return { find, textsOf, flatten };
 })();

@@ -2,6 +2,7 @@
 // with an EditContext.
 Bridge.drawnEditor = (() => {
   const { dom } = Bridge;
+  const FIELD = 'input, textarea, [contenteditable]';
   const BLOCKS = /^(div|p|li|pre|tr|blockquote|h[1-6])$/;
 
   /** @type {(element: Element) => boolean} */
@@ -49,10 +50,12 @@ Bridge.drawnEditor = (() => {
       .slice(1, 5)
       .find((outer) => dom.box(outer).height >= 12 && dom.box(outer).width >= 40);
     if (!editor || editor === document.body || dom.tag(editor) === 'form') return undefined;
-    const parts = [...editor.querySelectorAll(':not(input, textarea, [contenteditable])')].slice(0, 400);
-    return [editor, ...parts].some(invitesTyping) && editor.querySelectorAll('textarea').length <= 1
-      ? editor
-      : undefined;
+    // By depth, since the marks of a long selection may come before the lines.
+    const parts = [editor];
+    for (const part of parts)
+      if (parts.length < 400)
+        parts.push(...[...part.children].slice(0, 50).filter((inner) => !dom.matches(inner, FIELD)));
+    return parts.some(invitesTyping) && editor.querySelectorAll('textarea').length <= 1 ? editor : undefined;
   }
 
   /**

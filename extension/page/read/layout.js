@@ -3,6 +3,7 @@ Bridge.layout = (() => {
   const { dom, roles, visibility, Outline } = Bridge;
   const LARGEST_BLOCK = 12;
   const ROWS_COMPARED = 30;
+  const HEADER = '[role=columnheader], thead th';
   /** Where panels lie on a backdrop, as shares of the viewport. */
   const SPOTS = [
     [0.05, 0.5],
@@ -98,11 +99,41 @@ Bridge.layout = (() => {
       outline.wrap(element, firstRow);
   }
 
+  /** A row with pinned columns may be several elements of one number. @type {(rows: Row[]) => number} */
+  const countRows = (rows) =>
+    new Set(rows.map(({ node }) => dom.attribute(dom.elementOf(node), 'aria-rowindex') ?? node)).size;
+
+  /** Marks a list that draws only some of its rows. It reuses their elements, so they are ranked as they are drawn. @type {(place: Place, row: Row, outline: Outline) => void} */
+  function noteVirtualized(place, row, outline) {
+    if (!isVirtualized(place, outline)) return;
+    const first = place.firstRow + 1;
+    const inner = outline.rows.slice(first);
+    const headers = inner.filter(({ role, node }) => role === 'row' && dom.elementOf(node).querySelector(HEADER));
+    const total = Number(place.attributes['aria-rowcount']) - countRows(headers);
+    row.extra = {
+      ...row.extra,
+      virtualized: true,
+      rowCount: total > 0 && total < 2 ** 31 ? Math.floor(total) : undefined,
+    };
+    const items = [...inner.entries()].flatMap(([at, { node, role, flags }]) => {
+      const isItem = /^(row|listitem|option|treeitem)$/.test(role) || flags & Outline.REPEATED || role === '';
+      const element = dom.elementOf(node);
+      const isLoose =
+        isItem &&
+        place.cache.styleOf(element).position === 'absolute' &&
+        dom.isAlike(element, element.nextElementSibling ?? element.previousElementSibling);
+      return isLoose ? [{ at, top: place.cache.box(element).top }] : [];
+    });
+    const ranked = items.toSorted((a, b) => a.top - b.top);
+    if (ranked.every((item, rank) => item === items[rank])) return;
+    for (const [rank, { at }] of ranked.entries()) outline.amend(first + at, { extra: { ...inner[at].extra, rank } });
+  }
+
   /** Whether a list has more rows than it has drawn: it says so, or most of its pane is empty. @type {(place: Place, outline: Outline) => boolean} */
   function isVirtualized({ element, attributes, scrolls, firstRow, cache }, { rows }) {
     const inner = () => rows.slice(firstRow + 1);
     const total = Number(attributes['aria-rowcount']);
-    if (total && (total < 0 || total > inner().filter(({ role }) => role === 'row').length + 1)) return true;
+    if (total && (total < 0 || total > countRows(inner().filter(({ role }) => role === 'row')) + 1)) return true;
     if (!scrolls || rows.length - firstRow < 6) return false;
     const height = cache.probe(() => dom.measure(element, 'scrollHeight'));
     if (height < 3 * cache.box(element).height) return false;
@@ -115,5 +146,5 @@ Bridge.layout = (() => {
     );
   }
 
-  return { overlays, addEmptyCell, addSmallBlock, isVirtualized };
+  return { overlays, addEmptyCell, addSmallBlock, noteVirtualized };
 })();

@@ -10,6 +10,8 @@ Bridge.rows = (() => {
   let roots = new Set();
   /** @type {Row[]} */
   let rows = [];
+  /** @type {Set<Node>} */
+  let maskedNodes = new Set();
 
   Bridge.mutations.subscribe((records) => {
     last = null;
@@ -55,7 +57,7 @@ Bridge.rows = (() => {
     };
     last = { kind, walked, cache };
     kept = { kind, parts: walk.parts };
-    ({ roots } = walked);
+    ({ roots, masked: maskedNodes } = walked);
     ({ rows } = outline);
     return walked;
   }
@@ -63,12 +65,20 @@ Bridge.rows = (() => {
   function forget() {
     [last, kept] = [null, null];
     Bridge.surveyMemo.forget();
-    [roots, rows] = [new Set(), []];
+    [roots, rows, maskedNodes] = [new Set(), [], new Set()];
   }
 
   /** The nodes of the rows that only one of two walks has. A part that was taken over has not changed. @type {(earlier: Row[]) => Set<Node>} */
   const nodesRedone = (earlier) =>
     new Set(earlier === rows ? [] : [...new Set(earlier).symmetricDifference(new Set(rows))].map(({ node }) => node));
 
-  return { read, forget, nodesRedone, roots: () => roots, last: () => rows, nodes: () => rows.map(({ node }) => node) };
+  return {
+    read,
+    forget,
+    nodesRedone,
+    roots: () => roots,
+    masked: () => maskedNodes,
+    last: () => rows,
+    nodes: () => rows.map(({ node }) => node),
+  };
 })();

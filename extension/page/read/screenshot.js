@@ -86,7 +86,8 @@ Bridge.screenshot = (() => {
     /** @type {Element[]} */ const frames = [];
     /** @type {Element[]} */ const fields = [];
     /** @type {(Document | ShadowRoot)[]} */
-    const roots = [document];
+    // A PDF's viewer is a frame, which shows only that file.
+    const roots = Bridge.files.isPdf() ? [] : [document];
     for (const root of roots) {
       for (const element of root.querySelectorAll('*')) {
         const inner = dom.shadow(element);

@@ -45,5 +45,5 @@ Bridge.scrollers = (() => {
   const panesAround = (node) =>
     dom.lineage(dom.parent(node)).filter((outer) => outer !== document.scrollingElement && canScroll(outer));
 
-  return { page, around, panesAround, main };
+  return { page, canScroll, around, panesAround, main };
 })();

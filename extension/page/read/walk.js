@@ -399,8 +399,7 @@ Bridge.Walk = (() => {
         const [{ row }, { attributes }] = [place.opened, place];
         const mayDiffer = row.name !== '' || place.hidesText;
         naming.close(place, place.opened, outline);
-        if ((place.scrolls || attributes['aria-rowcount']) && layout.isVirtualized(place, outline))
-          row.extra = { ...row.extra, virtualized: true };
+        if (place.scrolls || attributes['aria-rowcount']) layout.noteVirtualized(place, row, outline);
         const shows =
           mayDiffer && roles.CONTROLS.has(row.role) && names.otherWords(place.element, row, attributes, this.reading);
         if (shows) row.extra = { ...row.extra, shows };

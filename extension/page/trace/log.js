@@ -12,6 +12,7 @@ Bridge.log = (() => {
   const hooks = {
     /** @type {(facts: PageFact[]) => void} */ post() {},
     /** Adds what has changed without a fact of its own. */ survey() {},
+    /** @type {(text: string) => Excerpt} */ maskCopy: () => ({ text: '', around: '' }),
   };
 
   /** @type {(value: unknown) => number} */
@@ -38,6 +39,7 @@ Bridge.log = (() => {
     threw: { message: text(500) },
     routed: {},
     wrote: {},
+    copied: { copy: (told) => hooks.maskCopy(text(100_000)(told)) },
     made: { url },
     saving: { url },
     dialog: { dialog: (told) => checked(dialog, told) },

@@ -1,26 +1,16 @@
 // What one document sees of an action besides changes to its tree.
 Bridge.watch = (() => {
-  const { dom, changes, log, looks, tracker } = Bridge;
+  const { dom, changes, log, looks, selection, tracker } = Bridge;
+  const FORMATS =
+    'b, strong, i, em, u, s, strike, sub, sup, code, mark, a, font, span[style], h1, h2, h3, h4, li, blockquote';
   const COSMETIC =
     /^(color|background.*|border.*Color|.*Shadow|outline.*|fill|stroke|filter|offset|computedOffset|easing|composite|textDecoration.*)$/;
 
-  /** Where the caret or the selection is, and how much it holds. */
-  function selection() {
-    const field = dom.focused();
-    // An editor that draws its own text keeps its selection in an edit context.
-    const holder = field && (Bridge.states.isTextField(field) ? field : Reflect.get(field, 'editContext'));
-    if (field && holder) {
-      const [start, end] = [holder.selectionStart ?? 0, holder.selectionEnd ?? 0];
-      const characters = Bridge.secrets.isSecret(field, holder.value ?? '') ? 0 : Math.abs(end - start);
-      return { place: `${start},${end}`, characters, editable: true };
-    }
-    const { anchorNode, anchorOffset, focusNode, focusOffset } = getSelection() ?? {};
-    const place = `${anchorNode && dom.idOf(anchorNode)},${anchorOffset},${focusNode && dom.idOf(focusNode)},${focusOffset}`;
-    return {
-      place,
-      characters: String(getSelection()).trim().length,
-      editable: !!field && Bridge.states.isEditor(field),
-    };
+  /** How the text of an editor is formatted. @type {(editor: Element | null) => string} */
+  function formatting(editor) {
+    if (!editor || !Bridge.states.isEditor(editor)) return '';
+    const marks = [...editor.querySelectorAll(FORMATS)].slice(0, 2000);
+    return marks.map((mark) => `${dom.tag(mark)} ${dom.attribute(mark, 'style')} ${mark.textContent.length}`).join();
   }
 
   /** A sandboxed document has no storage, and throws. */
@@ -41,7 +31,8 @@ Bridge.watch = (() => {
     /** @type {InstanceType<typeof looks.Restyling> | undefined} */ restyling;
     /** @type {(() => Link.Shift | undefined) | undefined} */ shift;
     focus = dom.focused();
-    caret = selection().place;
+    caret = selection.now().place;
+    formats = formatting(this.focus);
     stored = storage();
     shownByFocus = Bridge.sheets.shownByFocus(Bridge.rows.roots());
     rowsBefore = Bridge.rows.last();
@@ -78,6 +69,7 @@ Bridge.watch = (() => {
     /** @param {Element} element @param {Link.Gesture['kind']} gesture */
     aimAt(element, gesture) {
       this.target = element;
+      log.hooks.maskCopy = (text) => Bridge.copies.masked(text, element);
       this.scrolls.watch(element);
       if (gesture === 'drag') this.shift = looks.shifting(element);
     }
@@ -129,10 +121,10 @@ Bridge.watch = (() => {
       }));
     }
 
-    /** For the reading that was made just before. @returns {Omit<Link.Sight, 'doc' | 'contents'>} */
+    /** For the reading that was made just before. @returns {PageSight} */
     sight() {
       if (storage() !== this.stored) log.add({ kind: 'wrote' }, tracker.rooted('unknown'));
-      const [focus, { place, characters, editable }] = [dom.focused(), selection()];
+      const [focus, { place, characters, editable, told }] = [dom.focused(), selection.now()];
       const shown = Bridge.sheets.shownByFocus(Bridge.rows.roots());
       const byFocus = [...shown, ...this.shownByFocus].filter((one) => shown.has(one) !== this.shownByFocus.has(one));
       changes.mark(byFocus, tracker.rooted('focus'));
@@ -146,7 +138,9 @@ Bridge.watch = (() => {
         restyle: this.restyling?.now(),
         shift: this.shift?.(),
         slide: this.scrolls.hasMoved ? undefined : this.slides.now(),
-        selection: characters && place !== this.caret && this.target ? { characters, editable } : undefined,
+        selection:
+          characters && place !== this.caret && this.target ? { characters, editable, part: told() } : undefined,
+        reformatted: formatting(this.focus) !== this.formats,
         focusMoved: focus !== this.focus,
         caretMoved: place !== this.caret,
         fieldFocused: !!focus && Bridge.states.takesText(focus) && this.#isTargetOf(focus),
@@ -221,6 +215,7 @@ Bridge.watch = (() => {
   }
 
   changes.hooks.onRestyle = (elements) => current?.slides.hear(elements);
+  log.hooks.maskCopy = (text) => Bridge.copies.masked(text, null);
   log.hooks.survey = () => current?.survey();
   tracker.hooks.onScroll = (element, reveals) => current?.scrolls.noteAsked(element, reveals);
 

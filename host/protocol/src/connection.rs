@@ -16,6 +16,7 @@ pub struct Connection {
     stream: BufReader<transport::ClientStream>,
     calls: u64,
     broken: bool,
+    pub on_progress: fn(&str),
 }
 
 impl Connection {
@@ -24,7 +25,7 @@ impl Connection {
         let connecting = timeout(patience, transport::connect(socket)).await;
         let stream =
             connecting.unwrap_or(Err(io::ErrorKind::TimedOut.into())).map_err(|cause| unreachable(socket, &cause))?;
-        let mut connection = Self { stream: BufReader::new(stream), calls: 0, broken: false };
+        let mut connection = Self { stream: BufReader::new(stream), calls: 0, broken: false, on_progress: |_| {} };
         connection
             .call(&Request::Hello { protocol: rpc::PROTOCOL, agent: Some(agent.into()), embedded }, patience)
             .await?;
@@ -51,9 +52,15 @@ impl Connection {
     async fn exchange(&mut self, line: &[u8]) -> io::Result<Result<Reply>> {
         // A host that turns a client away says why before it hangs up, so its answer is read even if writing failed.
         let written = self.stream.get_mut().write_all(line).await;
-        let mut answer = Vec::new();
-        self.stream.read_until(b'\n', &mut answer).await?;
-        rpc::decode_response(&answer).map_err(|cause| written.err().unwrap_or(cause.into()))
+        loop {
+            let mut answer = Vec::new();
+            self.stream.read_until(b'\n', &mut answer).await?;
+            match rpc::decode_response(&answer).map_err(|cause| rpc::decode_progress(&answer).ok_or(cause)) {
+                Ok(outcome) => return Ok(outcome),
+                Err(Ok(progress)) => (self.on_progress)(&progress),
+                Err(Err(cause)) => return Err(written.err().unwrap_or(cause.into())),
+            }
+        }
     }
 
     /// Whether the host is still there, and owes no answer to a call that was abandoned.

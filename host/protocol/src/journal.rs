@@ -10,7 +10,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Code, Error, History, Options, Result, Step, Verdict, Wait, home::Home, limits::MIB, text::printable,
+    Code, Error, History, Options, Result, Step, Table, Verdict, Wait, home::Home, limits::MIB, text::printable,
     wire::is_default,
 };
 
@@ -69,12 +69,18 @@ pub struct Entry {
     pub outcome: String,
     #[serde(skip_serializing_if = "is_default")]
     pub error: Option<Code>,
+    /// The error came after some of the input had gone out, so the page may have changed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub sent: bool,
     /// What a replay needs. It is kept as written, since a step that was refused may be malformed.
     #[serde(skip_serializing_if = "is_default")]
     #[schemars(with = "Option<Step>")]
     pub step: Option<serde_json::Value>,
     #[serde(skip_serializing_if = "is_default")]
     pub wait: Option<Wait>,
+    /// Of a `table` that scrolled or clicked.
+    #[serde(skip_serializing_if = "is_default")]
+    pub table: Option<Table>,
     #[serde(skip_serializing_if = "is_default")]
     pub options: Options,
 }

@@ -87,7 +87,7 @@ pub struct Observe {
     pub nodes: bool,
 }
 
-/// Show a page's text as Markdown.
+/// Show a page's text as Markdown, or a PDF's by pages.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
 #[group(skip)]
 #[serde(default, deny_unknown_fields)]
@@ -97,10 +97,14 @@ pub struct Read {
     /// The whole page, with no budget
     #[arg(long)]
     pub all: bool,
-    /// Only what is inside this target; continues from a "more" line
+    /// Only what is inside this target; continues from a "more" line, or in a PDF from "page N"
     #[arg(long = "in", value_name = "TARGET")]
     #[serde(rename = "in")]
     pub within: Option<String>,
+    /// Only the passages with this text; a|b finds either
+    #[arg(long, value_name = "TEXT")]
+    #[serde(skip_serializing_if = "is_default")]
+    pub find: Option<String>,
     /// Size limit (default 8000)
     #[arg(long, value_name = "BYTES")]
     pub budget: Option<usize>,
@@ -108,6 +112,68 @@ pub struct Read {
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]
     pub wake: bool,
+}
+
+/// Give a table, a grid or a list of like rows as CSV.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Table {
+    pub tab: String,
+    /// The table, or something in or around it (default: the only one)
+    #[serde(default, rename = "ref", alias = "target", skip_serializing_if = "is_default")]
+    pub target: Option<String>,
+    /// Scroll to its end, for the rows and columns that are not drawn
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all: bool,
+    /// Click this for each further page
+    #[arg(long, value_name = "TARGET")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub next: Option<String>,
+    /// Size limit (default 8000, or none for all rows)
+    #[arg(long, value_name = "BYTES")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub budget: Option<usize>,
+    /// Wake a hidden or frozen tab through the debugger
+    #[arg(long)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wake: bool,
+    /// Give the rows as data in place of text
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub data: bool,
+    /// Send `progress` notifications
+    #[arg(skip)]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub progress: bool,
+}
+
+impl Table {
+    /// Whether it scrolls or clicks.
+    pub fn moves(&self) -> bool {
+        self.all || self.next.is_some()
+    }
+}
+
+/// Fetch a file with the user's session, and keep it for `collect` on this connection.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
+#[group(skip)]
+#[serde(deny_unknown_fields)]
+pub struct Save {
+    #[arg(skip)]
+    pub tab: String,
+    /// A link, an image, or a download's path (default: the tab's file, else its last download)
+    #[serde(default, rename = "ref", alias = "target", skip_serializing_if = "is_default")]
+    pub target: Option<String>,
+    /// Look for the target inside this one
+    #[arg(long = "in", value_name = "TARGET", requires = "target")]
+    #[serde(default, rename = "in", skip_serializing_if = "is_default")]
+    pub within: Option<String>,
+    /// Which match, from 1
+    #[arg(long, value_name = "N", requires = "target")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub nth: Option<usize>,
 }
 
 /// Take a picture of a page, with secret fields and ungranted frames blanked.

@@ -58,6 +58,10 @@ pub struct Reply {
     #[serde(skip_serializing_if = "is_default")]
     pub image: Option<Image>,
     #[serde(skip_serializing_if = "is_default")]
+    pub table: Option<crate::Sheet>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub file: Option<SavedFile>,
+    #[serde(skip_serializing_if = "is_default")]
     pub history: Option<Vec<crate::journal::Entry>>,
     #[serde(skip_serializing_if = "is_default")]
     pub messages: Option<Vec<Message>>,
@@ -218,6 +222,21 @@ pub struct Image {
     /// Where the command line saved it, in place of `data`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub file: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SavedFile {
+    #[serde(skip_serializing_if = "is_default")]
+    pub mime: String,
+    /// Of the whole, in bytes.
+    pub size: u64,
+    /// From `collect`: a piece, in base64.
+    #[serde(skip_serializing_if = "is_default")]
+    pub data: String,
+    /// Where the command line wrote it.
+    #[serde(skip_serializing_if = "is_default")]
+    pub path: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

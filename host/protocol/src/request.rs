@@ -38,7 +38,11 @@ pub enum Request {
     },
     Observe(Observe),
     Read(Read),
+    Table(Table),
     Shot(Shot),
+    Save(Save),
+    /// The next piece of the file that `save` fetched. After the last, `file.data` is empty.
+    Collect {},
     /// One action.
     Input {
         tab: String,
@@ -86,6 +90,7 @@ impl Request {
             | Self::Close(_)
             | Self::Input { .. }
             | Self::Act { .. } => true,
+            Self::Table(table) => table.moves(),
             Self::Hello { .. }
             | Self::Status {}
             | Self::Tabs {}
@@ -94,6 +99,8 @@ impl Request {
             | Self::Observe(_)
             | Self::Read(_)
             | Self::Shot(_)
+            | Self::Save(_)
+            | Self::Collect {}
             | Self::Stage(_)
             | Self::Secret { .. }
             | Self::Wait(_)
@@ -114,9 +121,10 @@ impl Request {
             | Self::Navigate(Navigate { options, .. })
             | Self::Input { options, .. }
             | Self::Act { options, .. } => options.wake || options.trusted,
-            Self::Observe(Observe { wake, .. }) | Self::Read(Read { wake, .. }) | Self::Wait(Wait { wake, .. }) => {
-                *wake
-            }
+            Self::Observe(Observe { wake, .. })
+            | Self::Read(Read { wake, .. })
+            | Self::Table(Table { wake, .. })
+            | Self::Wait(Wait { wake, .. }) => *wake,
             _ => false,
         }
     }
@@ -136,6 +144,8 @@ impl Request {
             | Self::Console(Console { tab, .. })
             | Self::Network(Network { tab, .. })
             | Self::Eval(Eval { tab, .. })
+            | Self::Table(Table { tab, .. })
+            | Self::Save(Save { tab, .. })
             | Self::Wait(Wait { tab, .. }) => Some(tab),
             Self::Observe(Observe { tab, .. }) | Self::Read(Read { tab, .. }) | Self::Shot(Shot { tab, .. }) => {
                 tab.as_deref()
@@ -145,6 +155,7 @@ impl Request {
             | Self::Tabs {}
             | Self::Open(_)
             | Self::Stage(_)
+            | Self::Collect {}
             | Self::Secret { .. }
             | Self::Request(_)
             | Self::Revoke { .. }
@@ -167,6 +178,8 @@ impl Request {
             // It outlasts a prompt for approval, so that it can tell that nobody answered.
             Self::Wait(Wait { human: true, .. }) => limits::HUMAN_TIMEOUT + Duration::from_secs(5),
             Self::Request(_) => limits::HUMAN_TIMEOUT,
+            Self::Table(table) if table.moves() => limits::LONG_TIMEOUT,
+            Self::Save(_) => limits::LONG_TIMEOUT,
             _ => limits::TIMEOUT,
         }
     }

@@ -119,6 +119,24 @@ pub fn encode_response(id: Value, outcome: std::result::Result<Reply, impl Into<
     to_line(&Response { jsonrpc: "2.0".into(), id, result, error })
 }
 
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    text: String,
+}
+
+/// A notification, for a client that asked for them.
+pub fn encode_progress(text: String) -> Vec<u8> {
+    to_line(&json!({ "jsonrpc": "2.0", "method": "progress", "params": Progress { text } }))
+}
+
+pub fn decode_progress(line: &[u8]) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Notification {
+        params: Progress,
+    }
+    serde_json::from_slice::<Notification>(line).ok().map(|notification| notification.params.text)
+}
+
 /// The outer error means that the line was no response at all.
 pub fn decode_response(line: &[u8]) -> serde_json::Result<Result<Reply>> {
     let response: Response = serde_json::from_slice(line)?;

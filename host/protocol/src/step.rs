@@ -33,6 +33,9 @@ pub enum Verb {
         side: Option<Side>,
         /// [dx, dy] in pixels
         by: Option<[i32; 2]>,
+        /// targets or X,Y to pass on the way
+        #[serde(default)]
+        via: Vec<String>,
     },
     Scroll {
         /// up, down, top or bottom
@@ -44,6 +47,8 @@ pub enum Verb {
     Fill {
         #[serde(alias = "value", alias = "option")]
         text: String,
+        /// change only this passage
+        replace: Option<String>,
     },
     #[serde(alias = "typeText")]
     Type {
@@ -75,6 +80,10 @@ pub enum Verb {
     },
     Upload {
         files: Vec<String>,
+    },
+    Highlight {
+        /// words to select
+        text: String,
     },
 }
 
@@ -119,12 +128,18 @@ impl Step {
 
     /// Every string of the step.
     pub fn texts_mut(&mut self) -> Vec<(TextKind, &mut String)> {
+        let mut passage = None;
         let (kind, texts): (_, Vec<_>) = match &mut self.verb {
             Verb::Click { hold: text, .. } | Verb::Scroll { to: text, .. } => {
                 (TextKind::Other, text.iter_mut().collect())
             }
-            Verb::Drag { to, .. } => (TextKind::Target, to.iter_mut().collect()),
-            Verb::Fill { text } | Verb::Type { text } | Verb::Paste { text, .. } => (TextKind::Entered, vec![text]),
+            Verb::Drag { to, via, .. } => (TextKind::Target, to.iter_mut().chain(via).collect()),
+            Verb::Highlight { text } => (TextKind::Other, vec![text]),
+            Verb::Fill { text, replace } => {
+                passage = replace.as_mut().map(|old| (TextKind::Other, old));
+                (TextKind::Entered, vec![text])
+            }
+            Verb::Type { text } | Verb::Paste { text, .. } => (TextKind::Entered, vec![text]),
             // A key that is one character is typing too.
             Verb::Press { key, .. } => {
                 (if key.chars().count() == 1 { TextKind::Entered } else { TextKind::Other }, vec![key])
@@ -134,7 +149,7 @@ impl Step {
             Verb::Hover {} | Verb::Check {} | Verb::Uncheck {} => (TextKind::Other, Vec::new()),
         };
         let targets = self.target.iter_mut().chain(&mut self.within).map(|target| (TextKind::Target, target));
-        targets.chain(texts.into_iter().map(|text| (kind, text))).collect()
+        targets.chain(texts.into_iter().map(|text| (kind, text))).chain(passage).collect()
     }
 
     pub fn texts_of(&mut self, wanted: TextKind) -> impl Iterator<Item = &mut String> {

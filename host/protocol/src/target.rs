@@ -16,6 +16,26 @@ pub enum Target {
     Bare(String),
     Css(String),
     Point(f64, f64),
+    Cell {
+        row: Coordinate,
+        column: Coordinate,
+    },
+}
+
+/// A row by some text in it or a column by its name, or either by its number from 1.
+#[derive(Debug, Clone, PartialEq, serde::Deserialize)]
+#[serde(untagged)]
+pub enum Coordinate {
+    Number(usize),
+    Text(String),
+}
+
+/// `cell "Milk" "Price"` or `cell 3 "Price"`. With no quotes it could be a page's text.
+fn cell(raw: &str) -> Option<Target> {
+    let rest = raw.strip_prefix("cell ").filter(|rest| rest.contains('"'))?;
+    let parts = serde_json::Deserializer::from_str(rest).into_iter().collect::<serde_json::Result<Vec<_>>>();
+    let [row, column] = parts.ok()?.try_into().ok()?;
+    Some(Target::Cell { row, column })
 }
 
 impl FromStr for Target {
@@ -37,6 +57,9 @@ impl FromStr for Target {
             raw.split_once(',').map(|(x, y)| (x.trim().parse::<f64>(), y.trim().parse::<f64>()))
         {
             return if x.is_finite() && y.is_finite() { Ok(Self::Point(x, y)) } else { Err(bad()) };
+        }
+        if let Some(cell) = cell(raw) {
+            return Ok(cell);
         }
         let Some(quote) = raw.find('"') else {
             return if raw.is_empty() || raw.starts_with('@') { Err(bad()) } else { Ok(Self::Bare(raw.into())) };

@@ -31,6 +31,8 @@ pub struct Account {
     pub spawned: Vec<Spawned>,
     pub downloads: Vec<Download>,
     pub dialogs: Vec<Dialog>,
+    /// What the page wrote for the clipboard.
+    pub copies: Vec<String>,
     /// When code that descends from the action last ran, if there was any sign of that.
     pub ran_ms: Option<u64>,
     /// Each document's count of changes after the action last changed it.
@@ -140,6 +142,7 @@ impl Account {
             }
             Happening::Download { download } => update(&mut self.downloads, download, |a, b| a.id == b.id),
             Happening::Dialog { dialog } => self.dialogs.push(dialog),
+            Happening::Copied { text } if is_traced || cause == Cause::Unknown => self.copies.push(text),
             Happening::Busy { timer_ms, animating, hidden } => {
                 self.busy.insert(*doc, Busy { timer_ms, animating, hidden });
             }

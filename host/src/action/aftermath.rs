@@ -1,6 +1,9 @@
 //! What an action did beyond its page, which may go on long after its verdict.
 
-use bridge_protocol::{Advice, Prose, prose, text::printable};
+use bridge_protocol::{
+    Advice, Prose, prose,
+    text::{excerpt, printable},
+};
 
 use super::{
     account::Account,
@@ -11,6 +14,7 @@ use super::{
 };
 use crate::page::address;
 
+const LONGEST_COPY: usize = 4000;
 pub const HELD_BACK: &str = "the browser held back a download, as it does all but a page's first until the user allows them; a new tab gets one more";
 
 /// Each thing that has come to an end, unsent and failed writes first. An agent is told those that its last reply did not have.
@@ -32,6 +36,7 @@ pub fn outcomes(account: &Account) -> Vec<Prose> {
         .map(|held| held.standing(None))
         .chain(writes(Request::has_failed).filter(|_| !is_unsent))
         .chain(downloads)
+        .chain(account.copies.last().map(|text| copy(text).into()))
         .chain(is_held.then(|| HELD_BACK.into()))
         .chain(account.spawned.iter().map(|tab| format!("new tab {}", tab.tab).into()))
         .chain(popups.map(|(_, address)| blocked_popup(address).into()))
@@ -58,8 +63,16 @@ pub fn download(download: &Download) -> Prose {
     match (&download.error, &download.site, download.finished_path()) {
         (Some(error), ..) => format!("the download failed ({})", printable(error)).into(),
         (_, Some(site), _) => prose!["a file came from ", ungranted(site)],
-        (_, _, Some(path)) => format!("downloaded {}", bridge_protocol::text::excerpt(path, 400)).into(),
+        (_, _, Some(path)) => format!("downloaded {}", excerpt(path, 400)).into(),
         _ => "a download began and has not finished".into(),
+    }
+}
+
+pub fn copy(text: &str) -> String {
+    match text.chars().count() {
+        0 => "the page copied something that is not text".into(),
+        ..=LONGEST_COPY => format!("copied {}", excerpt(text, LONGEST_COPY)),
+        _ => format!("copied {}, cut at {LONGEST_COPY} characters", excerpt(text, LONGEST_COPY)),
     }
 }
 
@@ -80,7 +93,7 @@ pub fn prompt(prompt: Prompt) -> String {
     let what = match prompt {
         Prompt::Location => "to share their location",
         Prompt::Notifications => "to allow notifications",
-        Prompt::Clipboard => "to let the page read the clipboard",
+        Prompt::Clipboard => return "the page asked to read the clipboard, which only the user can do".into(),
         Prompt::Passkey => "for a passkey",
         Prompt::Camera => "to share the camera or microphone",
         Prompt::Screen => "to share the screen",

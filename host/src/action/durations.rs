@@ -74,6 +74,9 @@ pub const QUIET_REREAD: u64 = 500;
 /// The end of a request's time, or a fifth if that is less, is kept for a last look.
 pub const LAST_LOOK: u64 = 1500;
 
+/// How long a table's next rows are waited for while a request has no answer.
+pub const ROWS: u64 = 20_000;
+
 // The user's approval.
 
 /// How long an action that waits for it can be carried on. A page releases itself after five minutes.

@@ -164,6 +164,10 @@ pub enum Happening {
         clock: u64,
     },
     Scrolled,
+    /// The page wrote this for the clipboard, which did not get it. It is empty for anything but text.
+    Copied {
+        text: String,
+    },
     /// The page changed its address in place.
     Routed,
     /// The page asked for another, or to save a file.

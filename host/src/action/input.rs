@@ -36,18 +36,21 @@ pub struct Spot {
     /// The part of the node's text that was named.
     pub words: Option<String>,
     pub point: Option<Point>,
+    /// Which of the places in it that have the words to highlight, from 1.
+    pub occurrence: Option<usize>,
 }
 
 #[derive(Debug, Clone, Serialize, JsonSchema)]
 pub struct Click {
     pub right: bool,
-    pub double: bool,
+    /// How many presses it has.
+    pub count: u32,
     pub modifiers: Modifiers,
 }
 
 impl Click {
     pub fn plain() -> Self {
-        Self { right: false, double: false, modifiers: Modifiers::default() }
+        Self { right: false, count: 1, modifiers: Modifiers::default() }
     }
 }
 

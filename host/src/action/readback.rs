@@ -28,6 +28,28 @@ pub enum Contents {
         multiple: bool,
         options: Vec<Choice>,
     },
+    /// Whether the passage is selected, or was replaced with all else kept. `line` is for a text that has several.
+    Passage {
+        holds: bool,
+        line: Option<NumberedLine>,
+    },
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NumberedLine {
+    pub number: u32,
+    pub text: String,
+    /// How many characters of it come before the passage.
+    pub column: usize,
+}
+
+impl std::fmt::Display for NumberedLine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let skipped = self.column.saturating_sub(40);
+        let rest: String = (skipped > 0).then_some('…').into_iter().chain(self.text.chars().skip(skipped)).collect();
+        write!(f, "line {} {}", self.number, excerpt(&rest, 120))
+    }
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -54,6 +76,8 @@ pub enum Expected {
     Checked(bool),
     /// The options' places, and their labels as an observation joins them.
     Selected(Vec<usize>, String),
+    /// Only the page knows all of the text, so it does the comparing.
+    Passage,
 }
 
 impl Contents {
@@ -102,7 +126,7 @@ impl Expected {
         match self {
             Self::Value(text) => before.text() == Some(text),
             Self::Checked(_) | Self::Selected(..) => self.is_met_by(before) == Some(true),
-            Self::Nothing | Self::Addition { .. } => false,
+            Self::Nothing | Self::Addition { .. } | Self::Passage => false,
         }
     }
 
@@ -110,6 +134,7 @@ impl Expected {
     pub fn is_met_by(&self, contents: &Contents) -> Option<bool> {
         Some(match (self, contents) {
             (Self::Value(_), Contents::Secret { equals, .. }) => *equals,
+            (Self::Passage, _) => matches!(contents, Contents::Passage { holds: true, .. }),
             (Self::Addition { .. }, Contents::Secret { ends_with, .. }) => *ends_with,
             (Self::Value(wanted), Contents::Text { value }) => {
                 is_same_but_for_formatting(&invisible::strip(wanted), value)

@@ -22,6 +22,9 @@ pub struct Sight {
     pub shift: Option<Shift>,
     pub slide: Option<Slide>,
     pub selection: Option<Selection>,
+    /// The text of the editor that had the focus is formatted in another way.
+    #[serde(default)]
+    pub reformatted: bool,
     pub focus_moved: bool,
     pub caret_moved: bool,
     /// The target is a field, and has the focus.
@@ -89,10 +92,12 @@ pub struct Slide {
 }
 
 /// Text is selected that was not.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 #[schemars(rename = "TextSelection")]
 pub struct Selection {
     pub characters: u32,
     pub editable: bool,
+    /// Absent if it may be a part of a secret.
+    pub text: Option<String>,
 }

@@ -28,7 +28,7 @@ pub enum Gesture {
     /// Clicks a checkbox, radio button or switch.
     Toggle,
     Hover,
-    /// To the input's destination, or by a distance.
+    /// Through the input's waypoints to its destination, or by a distance.
     Drag {
         side: Option<Side>,
         by: Option<[i32; 2]>,
@@ -39,6 +39,16 @@ pub enum Gesture {
     },
     Fill {
         text: String,
+        /// The passage that the text takes the place of, if not all.
+        replace: Option<String>,
+    },
+    Highlight {
+        words: String,
+    },
+    /// Scrolls a pane to a position, and lets it draw its rows.
+    Seek {
+        top: Option<f64>,
+        left: Option<f64>,
     },
     Type {
         text: String,
@@ -84,6 +94,7 @@ pub struct Input {
     pub gesture: Gesture,
     pub target: Spot,
     pub destination: Option<Spot>,
+    pub waypoints: Vec<Spot>,
     /// With `--trusted`, what is sent in place of the page's synthetic events.
     pub trusted: Option<Vec<DeviceInput>>,
     pub unchanged: Option<Unchanged>,
@@ -98,6 +109,7 @@ pub struct Plan {
     pub target: Option<TargetArg>,
     pub within: Option<TargetArg>,
     pub destination: Option<TargetArg>,
+    pub waypoints: Vec<TargetArg>,
     pub gesture: Gesture,
     pub trusted: bool,
     pub times: u32,
@@ -115,6 +127,8 @@ impl GestureKind {
             | Self::Hover
             | Self::Drag
             | Self::Fill
+            | Self::Highlight
+            | Self::Seek
             | Self::Type
             | Self::Paste
             | Self::Press
@@ -132,7 +146,7 @@ impl fmt::Display for GestureKind {
 
 impl Gesture {
     pub fn text(&self) -> Option<&str> {
-        if let Self::Fill { text } | Self::Type { text, .. } | Self::Paste { text, .. } = self {
+        if let Self::Fill { text, .. } | Self::Type { text, .. } | Self::Paste { text, .. } = self {
             Some(text)
         } else {
             None
@@ -147,13 +161,17 @@ impl Gesture {
             Self::Toggle => vec![DeviceInput::Click { click: Click::plain() }],
             Self::Hover => vec![DeviceInput::Move],
             Self::Drag { .. } => vec![DeviceInput::Drag],
-            Self::Fill { text } if text.is_empty() => vec![keys(vec![Stroke::backspace()]), DeviceInput::LeaveField],
-            Self::Fill { text } => vec![DeviceInput::Text { text: text.clone() }, DeviceInput::LeaveField],
+            Self::Fill { text, .. } if text.is_empty() => {
+                vec![keys(vec![Stroke::backspace()]), DeviceInput::LeaveField]
+            }
+            Self::Fill { text, .. } => vec![DeviceInput::Text { text: text.clone() }, DeviceInput::LeaveField],
             Self::Type { text, .. } => vec![keys(text.chars().map(Stroke::of_char).collect())],
             Self::Paste { text, html: false } => vec![DeviceInput::Text { text: text.clone() }],
             Self::Press { stroke } => vec![keys(vec![stroke.clone()])],
             Self::Paste { html: true, .. }
             | Self::Scroll { .. }
+            | Self::Highlight { .. }
+            | Self::Seek { .. }
             | Self::Focus
             | Self::Select { .. }
             | Self::Upload { .. } => return None,
@@ -163,9 +181,9 @@ impl Gesture {
     /// Whether the input is whole if the page leaves in the middle of it. A text is cut, unless its Enter sent it.
     pub fn may_end_page(&self) -> bool {
         match self {
-            Self::Fill { text } | Self::Paste { text, .. } => text.is_empty(),
+            Self::Fill { text, .. } | Self::Paste { text, .. } => text.is_empty(),
             Self::Type { text, .. } => text.ends_with('\n'),
-            Self::Focus => false,
+            Self::Focus | Self::Highlight { .. } | Self::Seek { .. } => false,
             Self::Click { .. }
             | Self::Toggle
             | Self::Hover
@@ -179,6 +197,12 @@ impl Gesture {
 }
 
 impl Input {
+    /// Synthetic, and with one target.
+    pub fn new(gesture: Gesture, target: Spot) -> Self {
+        let (waypoints, secret_for) = (Vec::new(), Vec::new());
+        Self { gesture, target, destination: None, waypoints, trusted: None, unchanged: None, secret_for }
+    }
+
     /// With a typed text's keys, which are left out until now because they are many times its size.
     pub fn for_sending(&self) -> Self {
         let mut input = self.clone();
@@ -213,20 +237,27 @@ impl Plan {
     /// `staged` looks up a file that the client has handed over.
     pub fn check(step: &Step, trusted: bool, staged: &dyn Fn(&str) -> Result<FileName>) -> Result<Self> {
         let needs = |what: &str| Error::usage(format!("{} needs {what}", step.action()));
-        let (mut destination, mut times) = (None, None);
+        let (mut destination, mut waypoints, mut times) = (None, Vec::new(), None);
         let gesture = match &step.verb {
             Verb::Click { dbl, right, hold, times: repeats } => {
                 times = *repeats;
                 let modifiers = Modifiers::parse(hold.as_deref().unwrap_or_default())?;
-                Gesture::Click { click: Click { right: *right, double: *dbl, modifiers } }
+                Gesture::Click { click: Click { right: *right, count: 1 + u32::from(*dbl), modifiers } }
             }
             Verb::Hover {} => Gesture::Hover,
             Verb::Check {} | Verb::Uncheck {} => Gesture::Toggle,
             Verb::Drag { to, by, .. } if to.is_some() == by.is_some() => {
                 return Err(needs("either a destination or a distance"));
             }
-            Verb::Drag { to, side, by } => {
+            Verb::Drag { via, .. } if via.len() > limits::WAYPOINTS => {
+                let message = format!("a drag passes through at most {} points", limits::WAYPOINTS);
+                return Err(Error::new(Code::TooLarge, message, "use fewer"));
+            }
+            Verb::Drag { to, side, by, via } => {
                 destination = TargetArg::parse(to.as_ref())?;
+                for point in via {
+                    waypoints.extend(TargetArg::parse(Some(point))?);
+                }
                 Gesture::Drag { side: *side, by: *by }
             }
             Verb::Scroll { to, scroll_y } => Gesture::Scroll {
@@ -240,7 +271,12 @@ impl Plan {
                     _ => return Err(needs("one of: up, down, top, bottom, scrollY, or a target")),
                 },
             },
-            Verb::Fill { text } => Gesture::Fill { text: entered(text)? },
+            Verb::Fill { replace: Some(old), .. } if old.is_empty() => return Err(needs("some text to replace")),
+            Verb::Fill { text, replace } => {
+                Gesture::Fill { text: entered(text)?, replace: replace.as_deref().map(entered).transpose()? }
+            }
+            Verb::Highlight { text } if text.trim().is_empty() => return Err(needs("some \"text\"")),
+            Verb::Highlight { text } => Gesture::Highlight { words: entered(text)? },
             Verb::Type { text } | Verb::Paste { text, .. } if text.is_empty() => return Err(needs("some \"text\"")),
             Verb::Type { text } => Gesture::Type { text: entered(text)?, strokes: Vec::new() },
             Verb::Paste { text, html } => Gesture::Paste { text: entered(text)?, html: *html },
@@ -256,7 +292,10 @@ impl Plan {
             }
         };
         if step.target.is_none()
-            && !matches!(step.action(), Action::Press | Action::Scroll | Action::Type | Action::Paste)
+            && !matches!(
+                step.action(),
+                Action::Press | Action::Scroll | Action::Type | Action::Paste | Action::Highlight
+            )
         {
             return Err(needs("a target in \"ref\""));
         }
@@ -266,7 +305,17 @@ impl Plan {
             return Err(Error::new(Code::TooLarge, message, "repeat less"));
         }
         let (target, within) = (TargetArg::parse(step.target.as_ref())?, TargetArg::parse(step.within.as_ref())?);
-        Ok(Self { step: step.clone(), target, within, destination, gesture, trusted, times, secret_for: Vec::new() })
+        Ok(Self {
+            step: step.clone(),
+            target,
+            within,
+            destination,
+            waypoints,
+            gesture,
+            trusted,
+            times,
+            secret_for: Vec::new(),
+        })
     }
 
     /// A plain click on this plan's target.
@@ -280,7 +329,14 @@ impl Plan {
     }
 
     pub fn targets(&self) -> impl Iterator<Item = &TargetArg> {
-        [&self.target, &self.within, &self.destination].into_iter().flatten()
+        [&self.target, &self.within, &self.destination].into_iter().flatten().chain(&self.waypoints)
+    }
+
+    /// Three plain clicks on a text or in a field are one triple click. On a button they stay three.
+    pub fn as_triple_click(&self, is_on_text: bool) -> Option<Self> {
+        let Gesture::Click { click: click @ Click { right: false, count: 1, .. } } = &self.gesture else { return None };
+        let gesture = Gesture::Click { click: Click { count: 3, ..click.clone() } };
+        (self.times == 3 && is_on_text).then(|| Self { gesture, times: 1, ..self.clone() })
     }
 
     /// The labels or values that `select` asks for.
@@ -298,16 +354,10 @@ impl Plan {
     }
 
     /// The input as `prepare` takes it. `Input::for_sending` completes it.
-    pub fn input(&self, target: Spot, destination: Option<Spot>) -> Input {
+    pub fn input(&self, target: Spot, destination: Option<Spot>, waypoints: Vec<Spot>) -> Input {
         let trusted = (self.trusted && self.gesture.device_input().is_some()).then(Vec::new);
-        Input {
-            gesture: self.gesture.clone(),
-            target,
-            destination,
-            trusted,
-            unchanged: None,
-            secret_for: self.secret_for.clone(),
-        }
+        let secret_for = self.secret_for.clone();
+        Input { destination, waypoints, trusted, secret_for, ..Input::new(self.gesture.clone(), target) }
     }
 
     /// What the target should hold afterwards, given what it holds `before`. This also picks a list's options.
@@ -320,7 +370,8 @@ impl Plan {
     ) -> Result<Expected> {
         let is_check = self.step.action() == Action::Check;
         Ok(match (gesture, before) {
-            (Gesture::Fill { text }, _) => Expected::Value(text.clone()),
+            (Gesture::Fill { replace: Some(_), .. } | Gesture::Highlight { .. }, _) => Expected::Passage,
+            (Gesture::Fill { text, .. }, _) => Expected::Value(text.clone()),
             (Gesture::Type { text, .. } | Gesture::Paste { text, .. }, _) => {
                 let to = before.and_then(Contents::text).map(str::to_owned);
                 Expected::Addition { text: plain.unwrap_or(text.clone()), to }
@@ -346,6 +397,7 @@ impl Plan {
                 | Gesture::Drag { .. }
                 | Gesture::Scroll { .. }
                 | Gesture::Press { .. }
+                | Gesture::Seek { .. }
                 | Gesture::Focus
                 | Gesture::Upload { .. },
                 _,
@@ -366,7 +418,9 @@ impl Plan {
             }
             Verb::Scroll { to: None, scroll_y: None } => format!("scrolled{}", at("to ")),
             Verb::Scroll { .. } => format!("scrolled{}", at("")),
+            Verb::Fill { replace: Some(_), .. } => format!("replaced a passage{}", at("in ")),
             Verb::Fill { .. } => format!("filled{}", at("")),
+            Verb::Highlight { text } => format!("highlighted {}{}", excerpt(text, 80), at("in ")),
             Verb::Type { .. } => format!("typed{}", at("in ")),
             Verb::Paste { .. } => format!("pasted{}", at("in ")),
             Verb::Select { .. } => {

@@ -138,6 +138,16 @@ calls! {
     Detached { tab: String, doc: u64, ids: Vec<u32> } -> Ids, needs [Document(Read)];
     Shot { tab: String, options: ShotOptions } -> Screenshot, needs [Page(Read)];
 
+    /// Fetches the PDF that a tab or one of its frames shows. The worker keeps a fetched file for `ReadFile`.
+    FetchPdf { tab: String, frame: Option<Key>, limit: usize } -> Fetched, needs [Page(Read)];
+    /// Fetches the file behind a link or an image, or else the tab's own. Each address on the way needs the same permission.
+    FetchFile { tab: String, source: Option<Key>, limit: usize } -> Fetched, needs [Page(Act)];
+    ReadFile { tab: String, file: u32, offset: u64 } -> FileData, needs [Page(Read)];
+    /// Masks the text of a fetched file, as every result is masked.
+    MaskText { tab: String, file: u32, text: String } -> Masked, needs [Page(Read)];
+    /// Those that actions in this tab led to, the latest last.
+    Downloads { tab: String } -> DownloadList, needs [Page(Act)];
+
     Open { url: String, name: Option<String>, embedded: bool, action: u32, accept_dialogs: bool } -> Opened, needs [Url(Act)], SendsInput;
     Navigate { tab: String, url: String, wake: bool, action: u32, accept_dialogs: bool } -> Done, needs [Url(Act), OpenedPage(Act)], SendsInput, Disturbs;
     Traverse { tab: String, way: Way, wake: bool, action: u32, accept_dialogs: bool } -> Done, needs [Page(Act)], SendsInput, Disturbs;
@@ -176,6 +186,8 @@ pub struct ReadOptions {
     pub viewport: bool,
     /// Read the page as if the pointer were over all of it, to find what hovering shows.
     pub hovered: bool,
+    /// Say where the rows and cells are, for `table`.
+    pub layout: bool,
     pub captcha: Option<CaptchaSelectors>,
 }
 

@@ -4,6 +4,8 @@ use bridge_protocol::{Advice, Code, Error, Prose, Verdict, journal::Entry};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::action::readback::NumberedLine;
+
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct CallMessage<'a, Args> {
@@ -45,6 +47,10 @@ pub struct Facts {
     pub target_changed: bool,
     /// The target is no native list, but has a closed list of links beside it.
     pub opens_list: bool,
+    /// The tab shows a PDF.
+    pub is_pdf: bool,
+    /// Where a passage stands that should stand once.
+    pub lines: Option<Vec<NumberedLine>>,
     pub cover: Option<Cover>,
     pub dialog: Option<OpenDialog>,
 }

@@ -175,6 +175,49 @@ impl From<Screenshot> for Image {
     }
 }
 
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Fetched {
+    pub file: u32,
+    pub size: u64,
+    pub mime: String,
+    /// The tab's.
+    pub title: String,
+    pub url: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct FileData {
+    /// A piece, in base64.
+    #[schemars(extend("structural" = true))]
+    pub data: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct Masked {
+    pub text: String,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct DownloadList {
+    pub downloads: Vec<ListedDownload>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub struct ListedDownload {
+    /// For the host to open. It is absent unless the download is whole, and may be handed over.
+    #[schemars(extend("structural" = true))]
+    pub path: Option<String>,
+    /// As a verdict named it.
+    pub shown_path: String,
+    pub mime: String,
+    pub is_whole: bool,
+}
+
 /// How the pixels of a screenshot map to the page.
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]

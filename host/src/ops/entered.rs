@@ -9,7 +9,7 @@ use bridge_protocol::{
     Step, TextKind, Verb, journal,
     text::{quoted, shorten},
 };
-use url::form_urlencoded;
+use url::{Url, form_urlencoded};
 
 use crate::page::secrets::{self, Certainty};
 
@@ -18,12 +18,35 @@ const OPTIONS_KEPT: usize = 100;
 /// A shorter text would be found in every other word.
 const LEAST_ECHO: usize = 4;
 const LONGEST_ECHO: usize = 2000;
+/// More letters in a row would hardly stand in a page by chance.
+const LONGEST_WORD: usize = 12;
+const PATHS_KEPT: usize = 32;
 
 /// The texts that were entered lately, in memory only.
 #[derive(Default)]
 pub struct Entered {
-    texts: VecDeque<(String, u64)>,
+    texts: VecDeque<Text>,
+    /// Those of the latest addresses.
+    paths: VecDeque<String>,
     last: u64,
+}
+
+struct Text {
+    text: String,
+    number: u64,
+    /// It stood in an address before it was entered, as `admin` does in `/admin/login`.
+    was_in_path: bool,
+}
+
+fn is_word(text: &str) -> bool {
+    text.chars().count() <= LONGEST_WORD && text.chars().all(|c| c.is_lowercase() || c.is_uppercase())
+}
+
+/// Whether what stands between these texts is a part of a longer word, such as `wp-admin`.
+fn is_inside_word(before: &str, after: &str) -> bool {
+    let joins = |c: char| c.is_lowercase() || c.is_uppercase() || c.is_numeric() || matches!(c, '-' | '_');
+    let ends_in_escape = before.chars().nth_back(2) == Some('%');
+    (before.ends_with(joins) && !ends_in_escape) || after.starts_with(joins)
 }
 
 /// The time keeps numbers apart across hosts, and says nothing about a text.
@@ -34,35 +57,44 @@ fn next_number(last: &mut u64) -> u64 {
 
 impl Entered {
     pub fn remove(&mut self, text: &str) -> String {
-        let known = self.texts.iter().find(|(other, _)| other == text).map(|(_, number)| *number);
+        let known = self.texts.iter().find(|other| other.text == text).map(|known| known.number);
         let number = known.unwrap_or_else(|| next_number(&mut self.last));
         if known.is_none() && text.len() <= LONGEST_ECHO {
-            self.texts.push_front((text.into(), number));
+            let was_in_path = is_word(text) && self.paths.iter().any(|path| path.split('/').any(|part| part == text));
+            self.texts.push_front(Text { text: text.into(), number, was_in_path });
             self.texts.truncate(TEXTS_KEPT);
         }
         if text.is_empty() { String::new() } else { journal::placeholder(number) }
     }
 
     /// Takes out each entered text, as it stands plainly, in quotes, or in an address; and any well-known token.
+    /// A plain word is an echo only where it stands alone.
     pub fn redact(&self, text: &str) -> String {
         let mut forms: Vec<_> = self
             .texts
             .iter()
-            .filter(|(entered, _)| entered.trim().chars().count() >= LEAST_ECHO)
-            .flat_map(|(entered, number)| {
+            .filter(|entered| entered.text.trim().chars().count() >= LEAST_ECHO)
+            .flat_map(|source @ Text { text: entered, .. }| {
                 let (escaped, encoded) =
                     (quoted(entered), form_urlencoded::byte_serialize(entered.as_bytes()).collect::<String>());
                 [entered.clone(), escaped[1..escaped.len() - 1].into(), encoded.replace('+', "%20"), encoded]
-                    .map(|form| (form, *number))
+                    .map(|form| (form, source))
             })
             .collect();
         forms.sort_by_key(|(form, _)| std::cmp::Reverse(form.len()));
         let (mut clean, mut rest) = (String::new(), text);
         while let Some(c) = rest.chars().next() {
-            let found = forms.iter().find(|(form, _)| rest.starts_with(form.as_str()));
+            let before = &text[..text.len() - rest.len()];
+            let is_sites_own = |source: &Text, after: &str| {
+                (source.was_in_path && before.ends_with('/'))
+                    || (is_word(&source.text) && is_inside_word(before, after))
+            };
+            let found = forms.iter().find(|(form, source)| {
+                rest.strip_prefix(form.as_str()).is_some_and(|after| !is_sites_own(source, after))
+            });
             // A page must not be able to write a placeholder of its own.
-            clean += &found.map_or(if c == '⟦' { "\\u27e6".into() } else { c.to_string() }, |(_, number)| {
-                journal::placeholder(*number)
+            clean += &found.map_or(if c == '⟦' { "\\u27e6".into() } else { c.to_string() }, |(_, source)| {
+                journal::placeholder(source.number)
             });
             rest = &rest[found.map_or(c.len_utf8(), |(form, _)| form.len())..];
         }
@@ -70,6 +102,12 @@ impl Entered {
     }
 
     pub fn redact_address(&mut self, url: &str) -> String {
+        if let Some(path) =
+            Url::parse(url).ok().map(|url| url.path().to_owned()).filter(|path| !self.paths.contains(path))
+        {
+            self.paths.push_front(path);
+            self.paths.truncate(PATHS_KEPT);
+        }
         let mut last = self.last;
         let mask = || journal::placeholder(next_number(&mut last));
         let clean = secrets::redact_address(url, Certainty::Possible, mask, |kept| self.redact(kept));
@@ -97,6 +135,20 @@ impl Entered {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_plain_word_is_left_where_it_is_the_sites_own() {
+        let mut entered = Entered::default();
+        entered.redact_address("https://a.test/staff/login");
+        for text in ["admin", "staff", "hunter2"] {
+            entered.remove(text);
+        }
+        let url = entered.redact_address("https://a.test/wp-admin/staff/admins/admin?q=an%20admin&u=staff&x=myhunter2");
+        assert_eq!(
+            journal::parts(&url).into_iter().map(|part| part.unwrap_or("…")).collect::<String>(),
+            "https://a.test/wp-admin/staff/admins/…?q=an%20…&u=…&x=my…"
+        );
+    }
 
     #[test]
     fn an_entered_text_is_removed_wherever_it_returns() {

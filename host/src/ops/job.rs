@@ -9,7 +9,7 @@ use std::{
 };
 
 use bridge_protocol::{
-    Advice, Code, Error, Options, Reply, Result, Step, StepReport, Verdict, prose,
+    Advice, Code, Error, Options, Reply, Result, Step, StepReport, Table, Verdict, prose,
     text::{excerpt, printable},
 };
 use tokio::{
@@ -61,8 +61,12 @@ pub struct JournalFacts {
     pub url: Option<String>,
     /// Each step that got as far as its target, by role and name, with its page and any verdict.
     pub steps: Vec<(Step, String, Option<Verdict>)>,
+    /// Input has gone out since the last step began.
+    pub has_sent: bool,
     /// The steps that a `wait` took over, with their action's options.
     pub carried: Option<(Vec<Step>, Options)>,
+    /// A `table`'s targets without refs.
+    pub table: Option<Table>,
 }
 
 /// A reading with all that a verdict needs.
@@ -71,8 +75,14 @@ pub const FOR_VERDICT: ReadOptions = ReadOptions {
     prose: false,
     viewport: true,
     hovered: false,
+    layout: false,
     captcha: Some(CaptchaSelectors { widgets: walls::WIDGETS, solved: walls::SOLVED }),
 };
+
+/// Why a PDF has no tree.
+pub fn shows_pdf() -> Error {
+    Error::new(Code::Unreadable, "the tab shows a PDF", "read gives its text, shot its picture, and save its file")
+}
 
 /// A tab's turn for writing. However the request ends, the extension is told to tidy up.
 pub struct Turn<'a> {
@@ -200,6 +210,7 @@ impl Job {
         }
         let had_sent = self.sent.swap(true, Ordering::SeqCst);
         let outcome = self.exchange(&call).await;
+        lock(&self.journal_facts).has_sent |= !outcome.as_ref().is_err_and(|fault| fault.facts.no_input_sent);
         match (&outcome, self.tab.get()) {
             (Err(fault), _) if fault.facts.no_input_sent => self.sent.store(had_sent, Ordering::SeqCst),
             (_, Some(tab)) => {
@@ -226,10 +237,7 @@ impl Job {
                     error.message = "the page did not answer in time: a script is busy, or a dialog is open".into();
                     error.next = prose!["ask the user to look at the tab, or try a longer ", Advice::option("timeout")];
                 }
-                (Code::Unreadable, _) if fault.facts.about_target => {
-                    (error.message, error.next) =
-                        (format!("the tab {}", error.message), "fetch its address by other means".into());
-                }
+                (Code::Unreadable, _) if fault.facts.is_pdf => *error = shows_pdf(),
                 _ => {}
             }
             fault
@@ -293,15 +301,21 @@ impl Job {
     pub async fn take_in_reading(&self, tab: &Tab, reading: Reading) -> Result<Page> {
         let source = record::folder().and_then(|_| serde_json::to_value(&reading).ok());
         let page = Page { source, ..Page::assemble(reading)? };
-        lock(&self.journal_facts).url.get_or_insert_with(|| page.url.clone());
         let nodes = page.all().count();
+        self.note_shown(tab, &page.url, nodes).await?;
+        tab.memory().arrive(&page, nodes);
+        Ok(page)
+    }
+
+    /// Readies the refs and the state id with which a page is about to be shown.
+    pub async fn note_shown(&self, tab: &Tab, url: &str, nodes: usize) -> Result<()> {
+        lock(&self.journal_facts).url.get_or_insert_with(|| url.into());
         let shortfall = tab.memory().shortfall(nodes);
         if let Some(count) = shortfall {
             let from = self.call(calls::Reserve { tab: tab.id.clone(), count }).await?;
             tab.memory().reserve(from, count);
         }
-        tab.memory().arrive(&page, nodes);
         self.host.tabs.used(self.agent(), &tab.id, self.host.descriptor.embeds(&tab.id));
-        Ok(page)
+        Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! Writing the journal.
 
-use bridge_protocol::{Code, Options, Reply, Request, Result, TextKind, Verdict, Wait, journal::Entry, site};
+use bridge_protocol::{Code, Options, Reply, Request, Result, Table, TextKind, Verdict, Wait, journal::Entry, site};
 use url::{Position, Url};
 
 use super::{
@@ -30,7 +30,8 @@ impl<'a> Recorder<'a> {
     }
 
     fn entries(&self) -> Vec<Entry> {
-        let JournalFacts { url, steps, carried } = std::mem::take(&mut *lock(&self.job.journal_facts));
+        let JournalFacts { url, steps, has_sent, carried, table: portable } =
+            std::mem::take(&mut *lock(&self.job.journal_facts));
         let entered = &mut *lock(&self.job.host.entered);
         let mut base = Entry {
             agent: self.job.agent().into(),
@@ -58,6 +59,7 @@ impl<'a> Recorder<'a> {
             Request::Open(bridge_protocol::Open { url: to, options, .. })
             | Request::Navigate(bridge_protocol::Navigate { to, options, .. }) => {
                 base.options = kept(options, entered);
+                base.sent = has_sent && base.error.is_some();
                 base.target = match site::address(to) {
                     _ if matches!(to.as_str(), "back" | "forward" | "reload") => Some(to.clone()),
                     Ok(url) => {
@@ -85,6 +87,16 @@ impl<'a> Recorder<'a> {
                 waited = Some(Entry { verdict: Some(Verdict::Succeeded), error: None, ..entry });
                 (&rest[..], options)
             }
+            Request::Table(table) => {
+                let Table { target, next, all, wake, .. } = portable.as_ref().unwrap_or(table);
+                let [target, next] = [target, next].map(|raw| raw.as_deref().map(|raw| entered.redact(raw)));
+                let kept = Table { target: target.clone(), next, all: *all, wake: *wake, ..Table::default() };
+                let sent = has_sent && base.error.is_some();
+                return vec![Entry { target, table: table.moves().then_some(kept), sent, ..base }];
+            }
+            Request::Save(save) => {
+                return vec![Entry { target: save.target.as_deref().map(|raw| entered.redact(raw)), ..base }];
+            }
             Request::Close(close) => {
                 return vec![Entry { options: Options { dialog: close.dialog, ..Options::default() }, ..base }];
             }
@@ -101,6 +113,7 @@ impl<'a> Recorder<'a> {
             | Request::Read(_)
             | Request::Shot(_)
             | Request::Stage(_)
+            | Request::Collect {}
             | Request::Secret { .. }
             | Request::Stop {}
             | Request::Configure(_)
@@ -124,6 +137,7 @@ impl<'a> Recorder<'a> {
             let expect_text = options.expect_text.clone().filter(|_| at + 1 == asked.len());
             Entry {
                 command: step.action().to_string(),
+                sent: has_sent && entry.error.is_some(),
                 target: step.target.clone(),
                 step: serde_json::to_value(&step).ok(),
                 options: kept(&Options { expect_text, ..options.clone() }, entered),

@@ -2,7 +2,11 @@
 
 use std::{borrow::Cow, collections::HashSet, sync::Arc};
 
-use bridge_protocol::{Advice, Code, Error, Result, Step, Verb, target::Target, text::excerpt};
+use bridge_protocol::{
+    Advice, Code, Error, Result, Step, Verb,
+    target::{Coordinate, Target},
+    text::{excerpt, printable, shorten},
+};
 
 use super::{job::Job, memory::Tab};
 use crate::{
@@ -12,12 +16,14 @@ use crate::{
     },
     link::{
         Fault,
-        calls::{self, ShotPoint},
+        calls::{self, ReadOptions, ShotPoint},
         messages::Cover,
         results::{Matches, Receiver},
     },
     page::{
-        Page, filter, line,
+        Page, filter,
+        grid::{self, Grid},
+        line,
         refs::Anchor,
         resolve::{self, Kind},
         tree::{self, Flags, Key, Node},
@@ -25,7 +31,7 @@ use crate::{
 };
 
 /// The role of an element that has no line of its own, such as a backdrop or a selector's match.
-const UNLISTED: &str = "element";
+pub const UNLISTED: &str = "element";
 const MOST_IN_A_ROW: usize = 8;
 
 #[derive(Debug, Clone)]
@@ -39,6 +45,8 @@ pub struct Located {
     pub words: Option<String>,
     /// Set for coordinates, in its document's viewport.
     pub point: Option<Point>,
+    /// Which of the places in it that have the words to highlight.
+    pub occurrence: Option<usize>,
     /// The ref of an element that the reading no longer has.
     pub missing: Option<u32>,
     /// What a cut left out, where that is not simply all that follows it.
@@ -47,11 +55,13 @@ pub struct Located {
 
 impl Located {
     pub fn new(node: Node, mention: String) -> Self {
-        Self { anchor: Anchor::Node(node.key), node, mention, words: None, point: None, missing: None, members: None }
+        let anchor = Anchor::Node(node.key);
+        Self { anchor, node, mention, words: None, point: None, occurrence: None, missing: None, members: None }
     }
 
     pub fn spot(&self) -> Spot {
-        Spot { id: Some(self.anchor.key().id).filter(|&id| id != 0), words: self.words.clone(), point: self.point }
+        let id = Some(self.anchor.key().id).filter(|&id| id != 0);
+        Spot { id, words: self.words.clone(), point: self.point, occurrence: self.occurrence }
     }
 }
 
@@ -156,6 +166,11 @@ impl<'a> Locator<'a> {
         match &arg.target {
             Target::Ref(number) => self.by_ref(*number),
             Target::Point(x, y) => self.by_point(*x, *y).await,
+            Target::Cell { row, column } => {
+                let found = self.by_cell(row, column, nodes, container).await?;
+                let located = self.located(&choose(&found.iter().collect::<Vec<_>>())?);
+                Ok(Located { mention: printable(&shorten(&arg.raw, 160)), ..located })
+            }
             Target::Css(selector) => {
                 Ok(self
                     .located(&choose(&self.by_selector(selector, nodes, container).await?.iter().collect::<Vec<_>>())?))
@@ -228,6 +243,25 @@ impl<'a> Locator<'a> {
         Ok(found)
     }
 
+    async fn by_cell(
+        &self,
+        row: &Coordinate,
+        column: &Coordinate,
+        nodes: &[Node],
+        container: Option<&Located>,
+    ) -> Result<Vec<Node>> {
+        let grids = grid::all(&self.job.read(self.tab, ReadOptions { layout: true, ..ReadOptions::default() }).await?);
+        let inside: HashSet<_> = tree::with_folded(nodes).map(|node| node.key).collect();
+        let is_inside = |grid: &&Grid| container.is_none() || grid.keys().any(|key| inside.contains(&key));
+        let having = grids.iter().filter(is_inside).filter(|grid| !grid.cells_at(row, column).is_empty());
+        let cells = grid::likeliest(having).into_iter().flat_map(|grid| grid.cells_at(row, column));
+        let node = |cell: &grid::Cell| {
+            let key = *cell.keys.first()?;
+            Some(self.page.get(key).map_or_else(|| Node::new(key, UNLISTED, &*cell.text, Flags::OPENS), Node::bare))
+        };
+        Ok(cells.filter_map(node).collect())
+    }
+
     async fn by_point(&self, x: f64, y: f64) -> Result<Located> {
         let shot = self.tab.memory().viewer(self.job.agent()).shot;
         let next = Advice::Shot { tab: self.tab.id.clone() };
@@ -260,8 +294,11 @@ impl<'a> Locator<'a> {
             _ => None,
         };
         let mut step = plan.step.clone();
-        if let (Verb::Drag { to, .. }, Some((destination, ..))) = (&mut step.verb, named(&plan.destination)) {
-            *to = Some(destination);
+        if let Verb::Drag { to, via, .. } = &mut step.verb {
+            let given = plan.destination.iter().chain(&plan.waypoints);
+            for (raw, arg) in to.iter_mut().chain(via).zip(given) {
+                *raw = named(&Some(arg.clone())).map_or(arg.raw.clone(), |(target, ..)| target);
+            }
         }
         step.within = named(&plan.within).map(|(target, ..)| target).or(step.within);
         if let Some((target, within, nth)) = named(&plan.target) {
@@ -295,10 +332,12 @@ impl<'a> Locator<'a> {
             Code::Covered => "deal with that first, then try again",
             Code::Disabled | Code::ReadOnly => "see what the page needs first",
             Code::BadValue => "correct it and try again",
+            Code::Ambiguous if facts.lines.is_some() => "give more of the text, so that it stands there once",
             Code::Timeout => "try again when the page is less busy",
             _ => "observe the tab again",
         }
         .into();
+        error.candidates.extend(facts.lines.iter().flatten().map(ToString::to_string));
         if let Some(Cover { doc, lineage, text }) = facts.cover
             && let Some(&id) = lineage.first()
         {

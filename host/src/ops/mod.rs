@@ -18,12 +18,16 @@ mod manage;
 mod memory;
 mod navigate;
 mod observe;
+mod pdf;
 mod perform;
 mod record;
 mod report;
 mod run;
+mod save;
 mod settle;
 mod shot;
+mod spool;
+mod table;
 mod wait;
 
 use std::sync::Arc;
@@ -76,7 +80,7 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         return Err(error);
     }
     match request {
-        Request::Hello { .. } | Request::Stage(_) | Request::Secret { .. } => {
+        Request::Hello { .. } | Request::Stage(_) | Request::Collect {} | Request::Secret { .. } => {
             Err(Error::internal("that request belongs to the connection"))
         }
         Request::Status {} => manage::status(job).await,
@@ -97,7 +101,9 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         Request::Open(open) => Box::pin(navigate::open(job, open)).await,
         Request::Navigate(navigate) => Box::pin(navigate::navigate(job, navigate)).await,
         Request::Observe(observe) => observe::observe(job, observe).await,
-        Request::Read(read) => observe::read(job, read).await,
+        Request::Read(read) => Box::pin(observe::read(job, read)).await,
+        Request::Table(table) => Box::pin(table::table(job, table)).await,
+        Request::Save(save) => Box::pin(save::save(job, save)).await,
         Request::Shot(shot) => Box::pin(shot::take(job, shot)).await,
         Request::Wait(wait) if wait.human => Box::pin(approval::wait(job, wait)).await,
         Request::Wait(wait) => Box::pin(wait::wait(job, wait, None)).await,

@@ -6,8 +6,9 @@ use bridge_protocol::{Code, Error, Observe, Read, Reply, Result, target::Target,
 
 use super::{
     form::{self, Form},
-    job::Job,
+    job::{Job, shows_pdf},
     locate::Locator,
+    pdf,
     report::{self, Draft},
 };
 use crate::{
@@ -25,9 +26,7 @@ use crate::{
 pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let budget = form::budget(observe.all, observe.budget)?;
     let within = TargetArg::parse(observe.within.as_ref())?;
-    if observe.find.as_ref().is_some_and(|text| text.trim().is_empty()) {
-        return Err(Error::usage("find needs some text"));
-    }
+    check_find(observe.find.as_deref())?;
     let tab = job.tab(observe.tab.as_deref()).await?;
     let page = job
         .look(&tab, ReadOptions { hrefs: observe.href, viewport: budget.is_some(), ..ReadOptions::default() })
@@ -97,6 +96,10 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     })
 }
 
+fn check_find(text: Option<&str>) -> Result<()> {
+    if text.is_some_and(|text| text.trim().is_empty()) { Err(Error::usage("find needs some text")) } else { Ok(()) }
+}
+
 fn filtered<'a>(scope: &'a [Node], observe: &Observe) -> Cow<'a, [Node]> {
     let found = observe.find.as_ref().map_or(Cow::Borrowed(scope), |text| Cow::Owned(filter::find(scope, text)));
     if observe.interactive { Cow::Owned(filter::interactive(&found)) } else { found }
@@ -105,8 +108,19 @@ fn filtered<'a>(scope: &'a [Node], observe: &Observe) -> Cow<'a, [Node]> {
 pub async fn read(job: &Job, read: &Read) -> Result<Reply> {
     let budget = form::budget(read.all, read.budget)?;
     let within = TargetArg::parse(read.within.as_ref())?;
+    check_find(read.find.as_deref())?;
     let tab = job.tab(read.tab.as_deref()).await?;
-    let page = job.read(&tab, ReadOptions { hrefs: true, prose: true, ..ReadOptions::default() }).await?;
+    let page = match job.read(&tab, ReadOptions { hrefs: true, prose: true, ..ReadOptions::default() }).await {
+        Err(error) if error == shows_pdf() => return pdf::read(job, &tab, None, read, budget).await,
+        page => page?,
+    };
+    // A PDF in a frame is gone on with as `@e5 page 3`.
+    if let Some((frame, _)) = read.within.as_ref().and_then(|raw| raw.split_once(" page "))
+        && let Ok(Target::Ref(number)) = frame.parse()
+    {
+        let frame = Locator { job, tab: &tab, page: &page }.by_ref(number)?;
+        return pdf::read(job, &tab, Some(&frame.node), read, budget).await;
+    }
     let anchor = match &within {
         // A cut in Markdown may be at a node that pruning would remove.
         Some(TargetArg { target: Target::Ref(number), .. }) => {
@@ -127,6 +141,9 @@ pub async fn read(job: &Job, read: &Read) -> Result<Reply> {
         }
         None => None,
     };
+    if let Some(frame) = anchor.and_then(|anchor| page.get(anchor.key())).filter(|node| pdf::may_be_in(node)) {
+        return pdf::read(job, &tab, Some(frame), read, budget).await;
+    }
     let gone =
         || Error::new(Code::StaleRef, "that part of the page is gone, or has no text of its own", "read the tab again");
     let (nodes, from) = match anchor {
@@ -140,6 +157,10 @@ pub async fn read(job: &Job, read: &Read) -> Result<Reply> {
         None => (Cow::Borrowed(&page.nodes[..]), None),
     };
     let draft = Draft::new(job, &tab, &page, Reply::default(), true, Form::complete(budget));
-    let text = draft.name(|namer| markdown::render(&nodes, from, draft.budget, namer)).ok_or_else(gone)?;
-    Ok(draft.with_text(text))
+    let find = read.find.as_deref();
+    let text = draft.name(|namer| markdown::render(&nodes, from, find, draft.budget, namer)).ok_or_else(gone)?;
+    Ok(match find.filter(|_| text.is_empty()) {
+        Some(find) => draft.with_text(format!("(no match for {})", excerpt(find, 80))),
+        None => draft.with_text(text),
+    })
 }

@@ -1,14 +1,10 @@
 //! An action under way, as data: it may have to wait for the user, and be carried on by a later request.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-    time::Instant,
-};
+use std::{collections::HashSet, sync::Arc, time::Instant};
 
 use bridge_protocol::{Options, Prose, StepReport};
 
-use super::{client::StagedFile, form::Form};
+use super::{client::Staged, form::Form};
 use crate::{
     action::{
         verbs::Plan,
@@ -33,7 +29,7 @@ pub struct Run {
     /// It is an `act`.
     pub is_series: bool,
     pub options: Options,
-    pub staged: HashMap<String, StagedFile>,
+    pub staged: Staged,
     /// The latest reading.
     pub page: Arc<Page>,
     /// The reading just before the first input, which the reply's diff starts from.

@@ -66,6 +66,7 @@ struct View {
     after: Option<Arc<Page>>,
     sights: Vec<Sight>,
     unreadable: Option<String>,
+    is_pdf: bool,
 }
 
 impl Settler<'_> {
@@ -126,7 +127,11 @@ impl Settler<'_> {
             Ok(looked) => {
                 job.take_in_log(tab, looked.log);
                 let after = Arc::new(job.take_in_reading(tab, looked.reading).await?.pruned());
-                Ok(View { after: Some(after), sights: looked.sights, unreadable: None })
+                Ok(View { after: Some(after), sights: looked.sights, ..View::default() })
+            }
+            Err(fault) if fault.facts.is_pdf => {
+                job.read_log(tab, 0).await?;
+                Ok(View { is_pdf: true, ..View::default() })
             }
             Err(fault) if matches!(fault.error.code, Code::Unreadable | Code::NotGranted) => {
                 job.read_log(tab, 0).await?;
@@ -136,7 +141,7 @@ impl Settler<'_> {
         }
     }
 
-    fn judge(&self, View { after, sights, unreadable }: View, account: Account) -> Settled {
+    fn judge(&self, View { after, sights, unreadable, is_pdf }: View, account: Account) -> Settled {
         let Self { sent, before, expect_text, .. } = *self;
         let both = before.zip(after.as_deref());
         let changes =
@@ -151,8 +156,9 @@ impl Settler<'_> {
             changes: &changes,
             expect_text,
         };
-        let judgement = evidence.judge();
+        let mut judgement = evidence.judge();
         record::write(evidence, &judgement, || self.tab.memory().logbook.excerpt(self.action));
+        judgement.reasons.extend(is_pdf.then(|| "the tab shows a PDF, whose text read gives".into()));
         let is_shown = |attributed: &AttributedChange| {
             attributed.may_be_caused() || expect_text.is_some_and(|text| attributed.change.node.name.contains(text))
         };

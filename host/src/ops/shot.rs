@@ -2,7 +2,10 @@
 
 use bridge_protocol::{Error, Image, Reply, Result, Shot, limits};
 
-use super::{job::Job, locate::Locator};
+use super::{
+    job::{Job, shows_pdf},
+    locate::Locator,
+};
 use crate::{
     action::input::TargetArg,
     link::calls::{self, ReadOptions, ShotMark, ShotOptions},
@@ -19,7 +22,10 @@ pub async fn take(job: &Job, shot: &Shot) -> Result<Reply> {
     }
     let within = TargetArg::parse(shot.within.as_ref())?;
     let tab = job.tab(shot.tab.as_deref()).await?;
-    let page = job.look(&tab, ReadOptions { viewport: shot.marks, ..ReadOptions::default() }).await?;
+    let page = match job.look(&tab, ReadOptions { viewport: shot.marks, ..ReadOptions::default() }).await {
+        Err(error) if error == shows_pdf() && within.is_none() => Default::default(),
+        page => page?,
+    };
     let target = match &within {
         Some(within) => Some(Locator { job, tab: &tab, page: &page }.find(within, None, None).await?.anchor.key()),
         None => None,

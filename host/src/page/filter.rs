@@ -115,6 +115,12 @@ pub fn find(nodes: &[Node], text: &str) -> Vec<Node> {
     matches_among(nodes, &parts)
 }
 
+/// Whether a text has what `--find` asks for, or any of its parts between bars.
+pub fn has(text: &str, wanted: &str) -> bool {
+    let text = fold(text);
+    wanted.replace('\\', "").split('|').map(fold).any(|part| !part.is_empty() && text.contains(&part))
+}
+
 /// Text as it is compared: without case, and with single spaces and plain quotes.
 pub fn fold(text: &str) -> String {
     text.split_whitespace()

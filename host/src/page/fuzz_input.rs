@@ -48,7 +48,7 @@ pub fn exercise(bytes: &[u8]) {
     address::shorten_links(&mut whole.nodes, "https://example.com/a");
     let from = whole.all().last().map(|node| (node.key, bytes.len()));
     for (from, budget) in [(None, None), (None, Some(300)), (from, Some(0))] {
-        markdown::render(&whole.nodes, from, budget, namer);
+        markdown::render(&whole.nodes, from, Some("a|b").filter(|_| from.is_none()), budget, namer);
     }
     let (before, after) = (reading(first).pruned(), whole.pruned());
     walls::raised(Some(&before), &after, &[]);

@@ -3,7 +3,7 @@
 use bridge_protocol::text::printable;
 
 use super::{
-    line,
+    filter, line,
     naming::with_tildes,
     refs::{Anchor, Namer},
     tables,
@@ -26,6 +26,7 @@ struct Writer<'a> {
     is_open: bool,
     indent: usize,
     marker: Option<String>,
+    is_in_virtual: bool,
 }
 
 /// Page text must not turn into Markdown's own structure, or into HTML.
@@ -135,6 +136,14 @@ impl<'a> Writer<'a> {
 
     fn write(&mut self, node: &'a Node, previous: Option<&Node>) {
         self.is_open &= !node.flags.contains(Flags::STARTS_BLOCK);
+        // A grid and the pane in it may both say so.
+        if let Some(note) = tables::undrawn_note(node).filter(|_| !self.is_in_virtual) {
+            self.push(node, &format!("({note}; table gives all)"), false);
+            self.is_in_virtual = true;
+            self.write(node, previous);
+            self.is_in_virtual = false;
+            return;
+        }
         match &*node.role {
             "" if node.details().verbatim => self.code_block(node, previous),
             "heading" => {
@@ -242,10 +251,17 @@ fn is_data_table(table: &Node) -> bool {
 }
 
 /// From a cut, if one is given, up to the budget; then a line with the ref to go on from.
-pub fn render(nodes: &[Node], from: Option<(Key, usize)>, budget: Option<usize>, namer: &mut Namer) -> Option<String> {
+pub fn render(
+    nodes: &[Node],
+    from: Option<(Key, usize)>,
+    find: Option<&str>,
+    budget: Option<usize>,
+    namer: &mut Namer,
+) -> Option<String> {
     let mut writer = Writer::default();
     writer.write_all(nodes);
-    let blocks = writer.blocks;
+    let mut blocks = writer.blocks;
+    blocks.retain(|block| find.is_none_or(|wanted| filter::has(&block.text.replace('\\', ""), wanted)));
     let (first, mut offset) = match from {
         Some((key, offset)) => (blocks.iter().position(|block| block.first.all().any(|node| node.key == key))?, offset),
         None => (0, 0),

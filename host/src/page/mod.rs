@@ -8,15 +8,18 @@ pub mod diff;
 pub mod filter;
 #[cfg(test)]
 mod fuzz_input;
+pub mod grid;
 mod hint;
 pub mod invisible;
 pub mod known;
 pub mod labels;
+pub mod layout;
 pub mod line;
 pub mod markdown;
 mod naming;
 #[cfg(test)]
 mod once_tests;
+pub mod paged;
 mod prune;
 pub mod reading;
 pub mod redraw;
@@ -26,7 +29,7 @@ mod rows;
 pub mod secrets;
 #[cfg(test)]
 pub mod sketch;
-mod tables;
+pub mod tables;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -38,6 +41,7 @@ use std::collections::HashMap;
 use bridge_protocol::{Error, Result};
 
 use self::{
+    layout::Places,
     reading::{DocReport, Hidden, Reading},
     tree::{Flags, Key, Node, STRUCK},
 };
@@ -59,6 +63,8 @@ pub struct Page {
     pub clocks: HashMap<u64, u64>,
     /// An unsolved captcha widget shows.
     pub captcha: bool,
+    /// Where the rows and cells are, if that was asked.
+    pub places: Places,
     /// The reading itself, while verdicts are being recorded.
     pub source: Option<serde_json::Value>,
 }
@@ -69,6 +75,10 @@ fn says_loading(node: &Node) -> bool {
     is_first_word
         && !node.is_control()
         && (node.name.len() == 7 || node.name.ends_with('…') || node.name.ends_with("..."))
+}
+
+fn is_waiting(node: &Node) -> bool {
+    node.has_state("busy") || (node.role == "progressbar" && node.details().value.is_none()) || says_loading(node)
 }
 
 impl Page {
@@ -90,6 +100,7 @@ impl Page {
             nodes: reading.tree(top)?,
             clocks: reports.iter().map(|report| (report.doc, report.clock)).collect(),
             captcha: reports.iter().any(shows_widget) && !reports.iter().any(|report| report.solved),
+            places: Places::of(reports.iter().filter_map(|report| Some((report.doc, report.layout.as_ref()?)))),
             source: None,
         })
     }
@@ -114,17 +125,25 @@ impl Page {
         self.all().find(|node| node.flags.contains(Flags::FLOATS))
     }
 
+    pub fn is_busy(&self) -> bool {
+        self.is_loading || self.all().any(is_waiting)
+    }
+
     /// Why something that is not in this reading may yet be on the page.
     pub fn incomplete(&self) -> Option<&'static str> {
-        let is_waiting = |node: &Node| {
-            node.has_state("busy")
-                || (node.role == "progressbar" && node.details().value.is_none())
-                || says_loading(node)
-        };
-        if self.is_loading || self.all().any(is_waiting) {
+        if self.is_busy() {
             return Some("the page is still loading");
         }
-        self.all().any(|node| node.details().virtualized).then_some("a list draws only some of its rows, so scroll it")
+        self.all()
+            .any(|node| node.details().virtualized)
+            .then_some("a list draws only some of its rows, so scroll it or use table")
+    }
+
+    /// Whether the beginning of a text stands on the page, or in a field.
+    pub fn shows(&self, text: &str) -> bool {
+        let start: String = text.chars().take(80).collect();
+        let mut values = self.all().filter_map(|node| node.details().value.as_deref());
+        self.count_text(&start) > 0 || values.any(|value| filter::fold(value).contains(&filter::fold(&start)))
     }
 
     /// How often a text stands on the page, whatever its case and spacing, and across inline links.

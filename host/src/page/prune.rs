@@ -56,7 +56,7 @@ fn simplify(mut node: Node, kept: &mut Vec<Node>) {
     drop_permalink(&mut node);
     join_options(&mut node);
     annotate(&mut node);
-    let has_states = node.details().states.iter().any(|state| state != "focused");
+    let has_states = node.details().virtualized || node.details().states.iter().any(|state| state != "focused");
     match &*node.role {
         "heading" | "clickable" if is_wrapper_of_one_control(&node) => {
             let level = node.details().level;
@@ -191,8 +191,8 @@ fn is_wrapper_of_one_control(node: &Node) -> bool {
 }
 
 fn annotate(node: &mut Node) {
-    if node.details().virtualized {
-        node.details_mut().note = Some("only some rows are drawn".into());
+    if let Some(note) = tables::undrawn_note(node) {
+        node.details_mut().note = Some(note);
     }
     if node.role == "canvas" {
         node.details_mut().note = Some("needs a screenshot".into());

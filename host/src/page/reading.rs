@@ -4,10 +4,14 @@ use bridge_protocol::{Advice, Code, Error, Prose, Result, prose, text::printable
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
-use super::tree::{Details, Flags, Key, Node};
+use super::{
+    layout::Layout,
+    tree::{Details, Flags, Key, Node},
+};
 
 /// Deeper nodes are hoisted to this depth, so that the passes over the tree can recurse.
 const DEEPEST: usize = 64;
+pub const PDF_NOTE: &str = "a PDF; read it by its ref";
 
 #[derive(Debug, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -59,6 +63,9 @@ pub struct DocReport {
     /// The sizes of its captcha widgets.
     pub widgets: Vec<(u32, u32)>,
     pub solved: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[schemars(extend("structural" = true))]
+    pub layout: Option<Layout>,
 }
 
 /// A frame element whose document was not read.
@@ -68,6 +75,8 @@ pub struct RefusedFrame {
     owner: Key,
     code: Code,
     site: Option<String>,
+    #[serde(default)]
+    is_pdf: bool,
 }
 
 /// Depth, id, role, name, flags and details.
@@ -132,9 +141,17 @@ fn build(
 
 fn close_down_to(open: &mut Vec<Node>, length: usize) {
     while open.len() > length {
-        if let (Some(node), Some(parent)) = (open.pop(), open.last_mut()) {
+        if let (Some(mut node), Some(parent)) = (open.pop(), open.last_mut()) {
+            order_as_drawn(&mut node.children);
             parent.children.push(node);
         }
+    }
+}
+
+/// What has no rank keeps its place.
+fn order_as_drawn(siblings: &mut [Node]) {
+    for run in siblings.chunk_by_mut(|a, b| a.details().rank.is_some() && b.details().rank.is_some()) {
+        run.sort_by_key(|row| row.details().rank);
     }
 }
 
@@ -148,6 +165,7 @@ fn fill_frame(frame: &mut Node, refused: &[RefusedFrame], unused: &mut Vec<&DocR
     frame.details_mut().note = Some(match ungranted.map(|refused| &refused.site) {
         Some(Some(site)) => format!("not granted: {}", printable(site)),
         Some(None) => "not granted".into(),
+        None if refused.iter().any(|refused| refused.owner == frame.key && refused.is_pdf) => PDF_NOTE.into(),
         None => "unreadable".into(),
     });
     Ok(())

@@ -17,6 +17,22 @@ pub fn is_cell(node: &Node) -> bool {
     matches!(&*node.role, "cell" | "gridcell" | "columnheader" | "rowheader")
 }
 
+/// What to say of a list that draws only some of its rows.
+pub fn undrawn_note(list: &Node) -> Option<String> {
+    let details = list.details();
+    let total = details.row_count.map(|count| format!(", of {}", grouped(count as usize))).unwrap_or_default();
+    details.virtualized.then(|| format!("only some rows are drawn{total}"))
+}
+
+/// With commas between its thousands.
+pub fn grouped(number: usize) -> String {
+    if number < 1000 { number.to_string() } else { format!("{},{:03}", grouped(number / 1000), number % 1000) }
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
 /// A cell stays a line only if it can be used or has something of its own to say.
 fn is_telling(cell: &Node) -> bool {
     let holds_control = matches!(&cell.children[..], [only] if only.is_control());

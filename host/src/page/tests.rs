@@ -74,7 +74,7 @@ fn views_of_a_shop() {
     assert_snapshot!("interactive", line::join(&lines(&filter::interactive(&shop.nodes), None)));
     assert_snapshot!("found", line::join(&lines(&filter::find(&shop.nodes, "TEA"), None)));
     let unpruned = Page::assemble(vec![report(SHOP)]).unwrap();
-    assert_snapshot!("markdown", named(|namer| markdown::render(&unpruned.nodes, None, None, namer)).unwrap());
+    assert_snapshot!("markdown", named(|namer| markdown::render(&unpruned.nodes, None, None, None, namer)).unwrap());
 }
 
 #[test]
@@ -162,7 +162,7 @@ proptest! {
     #[test]
     fn nothing_that_a_page_reports_panics(old in any_rows(), new in any_rows(), budget in 0..2000usize) {
         let [old, new] = [old, new].map(|rows| Page::assemble(vec![DocReport { rows, ..DocReport::default() }]).unwrap());
-        named(|namer| markdown::render(&new.nodes, None, Some(budget), namer));
+        named(|namer| markdown::render(&new.nodes, None, None, Some(budget), namer));
         let (old, new) = (old.pruned(), new.pruned());
         for nodes in [&new.nodes, &filter::interactive(&new.nodes), &filter::find(&new.nodes, "é 😀")] {
             let shown = lines(nodes, Some(budget));

@@ -71,7 +71,7 @@ bitflags! {
 
 /// What few nodes have. Rows are many, so a key is sent only where it applies.
 #[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Details {
     #[serde(default)]
     #[schemars(extend("structural" = true))]
@@ -86,6 +86,10 @@ pub struct Details {
     /// A list that draws only some of its rows.
     #[serde(default)]
     pub virtualized: bool,
+    /// How many rows it says that it has, less its header.
+    pub row_count: Option<u32>,
+    /// A row's place on the screen among those of such a list, where the document has them in another order.
+    pub rank: Option<u32>,
     pub value: Option<String>,
     #[serde(default)]
     pub secret: bool,

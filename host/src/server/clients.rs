@@ -48,7 +48,13 @@ async fn skip_line(input: &mut (impl AsyncBufRead + Unpin)) -> io::Result<()> {
     Ok(())
 }
 
-fn greet(host: &Host, protocol: u32, agent: Option<String>, embedded: bool) -> Result<(Client, Reply)> {
+fn greet(
+    host: &Host,
+    protocol: u32,
+    agent: Option<String>,
+    embedded: bool,
+    lines: mpsc::Sender<Vec<u8>>,
+) -> Result<(Client, Reply)> {
     if protocol != PROTOCOL {
         let message = format!("the client speaks protocol {protocol}, and this host ({VERSION}) speaks {PROTOCOL}");
         return Err(Error::new(
@@ -70,7 +76,7 @@ fn greet(host: &Host, protocol: u32, agent: Option<String>, embedded: bool) -> R
         ));
     }
     Ok((
-        Client::new(agent, embedded),
+        Client::new(agent, embedded, lines),
         Reply { protocol: Some(PROTOCOL), version: Some(VERSION.into()), ..Reply::default() },
     ))
 }
@@ -116,7 +122,7 @@ async fn read_requests(
         let outcome = match (call, &client) {
             (Err(failure), _) => Err(failure),
             (Ok(Call { request: Request::Hello { protocol, agent, embedded }, .. }), _) => {
-                greet(host, protocol, agent, embedded)
+                greet(host, protocol, agent, embedded, replies.clone())
                     .map(|(greeted, reply)| {
                         client = Some(Arc::new(greeted));
                         reply
@@ -131,6 +137,7 @@ async fn read_requests(
             (Ok(Call { request: Request::Stage(piece), .. }), Some(client)) => {
                 client.stage(piece).map(|()| Reply::default()).map_err(Into::into)
             }
+            (Ok(Call { request: Request::Collect {}, .. }), Some(client)) => client.collect().map_err(Into::into),
             (Ok(Call { request: Request::Secret { text, site }, .. }), Some(client)) => {
                 client.add_secret(text, &site).map(|()| Reply::default()).map_err(Into::into)
             }

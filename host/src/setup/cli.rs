@@ -64,6 +64,9 @@ enum Command {
     /// Write the extension as a store takes it
     #[command(hide = true)]
     StoreBuild { family: Family, folder: PathBuf },
+    /// Parse the PDF on standard input for the host, from this page on
+    #[command(hide = true)]
+    PdfText { first: u32 },
 }
 
 #[derive(Args)]
@@ -96,6 +99,7 @@ async fn perform(command: Command) -> Result<ExitCode> {
         Command::Watch => oversee::watch(&dialer(Which { browser: None })).await?,
         Command::Completions(completions) => completions.write(Cli::command())?,
         Command::StoreBuild { family, folder } => extension::write_store_build(&folder, family)?,
+        Command::PdfText { first } => crate::pdf::parse(first),
         Command::Uninstall(options) => uninstall::uninstall(&home, &options).await?,
         Command::Launch(options) => launch::launch(&home, &options).await?,
     }

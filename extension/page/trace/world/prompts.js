@@ -93,7 +93,6 @@ export function trackPrompts(channel) {
       return original(...args);
     });
     kit.wrap(page.Notification, 'requestPermission', asking('notifications', 'notifications'));
-    kit.wrap(page.Clipboard?.prototype, 'read readText', asking('clipboard', 'clipboard-read'));
     kit.wrap(page.MediaDevices?.prototype, 'getDisplayMedia', asking('screen'));
     kit.wrap(page.MediaDevices?.prototype, 'getUserMedia', (original, self, args) =>
       asking('camera', args[0]?.video ? 'camera' : 'microphone')(original, self, args),

@@ -1,5 +1,5 @@
 /**
- * Supplies what the browser withholds from synthetic input: file pickers, pointer capture, and data that a page can read.
+ * Supplies what the browser withholds from synthetic input: file pickers, pointer capture, and files that a page can read.
  * @param {string} channel
  */
 export function supplyStandIns(channel) {
@@ -11,6 +11,9 @@ export function supplyStandIns(channel) {
         ? void kit.bus.dispatchEvent(new FocusEvent('picker', { relatedTarget: field }))
         : original(...args),
     );
+    kit.wrap(window, 'showOpenFilePicker', (original, _, args) =>
+      isActing() && kit.run().options.interceptPickers ? pick(kit, !!args[0]?.multiple) : original(...args),
+    );
     /** @type {(name: string, fake: (element: Element) => unknown) => void} */
     const fakeCapture = (name, fake) =>
       kit.wrap(Element.prototype, name, (original, element, args) =>
@@ -21,18 +24,25 @@ export function supplyStandIns(channel) {
     fakeCapture('hasPointerCapture', (element) => kit.run().captor === element);
   }
 
-  /** @type {TrackerAnswers['paste']} */
-  function paste(formats) {
-    let target = document.activeElement;
-    while (target?.shadowRoot?.activeElement) target = target.shadowRoot.activeElement;
-    const event = new ClipboardEvent('paste', {
-      bubbles: true,
-      cancelable: true,
-      composed: true,
-      clipboardData: new DataTransfer(),
+  /** An uploaded file as the File System API hands it over, for reading only. @param {File} file */
+  const handleOf = (file) => {
+    const permission = async ({ mode = 'read' } = {}) => (mode === 'read' ? 'granted' : 'denied');
+    return {
+      kind: 'file',
+      name: file.name,
+      getFile: async () => file,
+      queryPermission: permission,
+      requestPermission: permission,
+    };
+  };
+
+  /** Has the files given to an input of our own. @type {(kit: TrackerKit, multiple: boolean) => Promise<object[]>} */
+  function pick(kit, multiple) {
+    const field = Object.assign(document.createElement('input'), { type: 'file', multiple });
+    return new Promise((resolve) => {
+      field.addEventListener('change', () => resolve([...(field.files ?? [])].map(handleOf)));
+      kit.bus.dispatchEvent(new FocusEvent('picker', { relatedTarget: field }));
     });
-    for (const [type, data] of formats) event.clipboardData?.setData(type, data);
-    return (target ?? document).dispatchEvent(event);
   }
 
   const join = (/** @type {any} */ { detail }) => {
@@ -40,7 +50,7 @@ export function supplyStandIns(channel) {
     const kit = detail;
     if (!kit || kit.followers.has('standIns')) return;
     kit.followers.set('standIns', follow);
-    Object.assign(kit.answers, { paste, captured: () => !!kit.run()?.captor });
+    Object.assign(kit.answers, { captured: () => !!kit.run()?.captor });
     // Firefox hides from a page whatever an extension put into a DataTransfer, so the page's own world fills it.
     kit.bus.addEventListener('transfer', (event) => {
       const dataTransfer = new DataTransfer();

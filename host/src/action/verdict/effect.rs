@@ -10,6 +10,7 @@ use crate::{
         cause::Cause,
         changes::AttributedChange,
         facts::DialogKind,
+        readback::Expected,
         sight::{Restyle, Shift, Trait},
     },
     page::{
@@ -85,7 +86,7 @@ impl Evidence<'_> {
 
     /// Such an input is done, whatever the page then asks for, as an editor does for the clipboard.
     pub(super) fn has_entered_text(self) -> bool {
-        self.sent.expected.text().is_some() && self.reads_back()
+        (self.sent.expected.text().is_some() || self.sent.expected == Expected::Passage) && self.reads_back()
     }
 
     pub(super) fn has_effect(self) -> bool {
@@ -103,6 +104,7 @@ impl Evidence<'_> {
             || self.navigated()
             || sent.result.files == Some(FilesOutcome::Held)
             || !account.downloads.is_empty()
+            || !account.copies.is_empty()
             || account.spawned.iter().any(|tab| self.is_prompt(tab.at_ms))
             || account.dialogs.iter().any(|dialog| dialog.kind == DialogKind::Alert)
     }
@@ -132,14 +134,21 @@ impl Evidence<'_> {
             (0, 0) => format!("it moved by {x},{y}"),
             _ => format!("its size changed by {width},{height}"),
         });
-        shift.or_else(|| self.slide()).or(look).or_else(|| self.selection())
+        let is_formatted = self.any_sight(|sight| sight.reformatted) && self.account.interrupted_ms.is_none();
+        let format = is_formatted.then(|| "the formatting changed".into());
+        shift.or_else(|| self.slide()).or(format).or(look).or_else(|| self.selection())
     }
 
     pub(super) fn selection(self) -> Option<String> {
         // A real pointer selects whatever words it is on, also those of a control that does nothing.
         let is_meant = !self.sent.trusted || self.sent.action == Some(Action::Press) || self.control().is_none();
-        (self.sights.iter().find_map(|sight| sight.selection))
+        (self.sights.iter().find_map(|sight| sight.selection.as_ref()))
             .filter(|selection| (is_meant || selection.editable) && self.account.interrupted_ms.is_none())
-            .map(|selection| format!("{} characters are selected", selection.characters))
+            .map(|selection| {
+                // A selection also takes in text that no person could see.
+                let shown = selection.text.as_ref().filter(|text| self.after.is_some_and(|page| page.shows(text)));
+                let text = shown.map(|text| format!(": {}", excerpt(text, 80))).unwrap_or_default();
+                format!("{} characters are selected{text}", selection.characters)
+            })
     }
 }

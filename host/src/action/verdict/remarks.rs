@@ -7,6 +7,7 @@ use crate::{
     action::{
         aftermath,
         facts::{DialogKind, Resource},
+        readback::{Contents, Expected},
         request::Request,
     },
     page::{diff::Kind, line, tree::Node},
@@ -54,7 +55,12 @@ impl Evidence<'_> {
                     .map(|node| format!("focus on {}", line::mention(node, None))),
             );
         }
-        facts.extend(self.selection().filter(|_| self.sent.navigates && self.has_effect()));
+        let is_selecting = self.sent.action != Some(Action::Highlight) && self.sent.expected == Expected::Nothing;
+        facts.extend(self.selection().filter(|_| is_selecting && self.has_effect()));
+        if let Some(Contents::Passage { line: Some(line), .. }) = self.contents() {
+            facts.push(format!("at {line}"));
+        }
+        facts.extend(account.copies.last().map(|text| aftermath::copy(text)));
         if let Some(ScrollPosition { top, range, .. }) = self.sent.result.scroll {
             facts.push(match top {
                 _ if range < 2.0 => "there is nothing to scroll".into(),

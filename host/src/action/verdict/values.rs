@@ -109,6 +109,7 @@ impl Evidence<'_> {
                 let checked = replacement.has_state("checked") || replacement.has_state("pressed");
                 Some(Contents::Checkable { checked: Some(checked), radio: false })
             }
+            Expected::Passage => None,
             Expected::Selected(..) => Some(Contents::Text { value: details.value.clone()? }),
             _ if replacement.is_field() && !details.secret && replacement.children.is_empty() => {
                 Some(Contents::Text { value: details.value.clone().unwrap_or_default() })
@@ -119,7 +120,9 @@ impl Evidence<'_> {
 
     pub(super) fn value_trouble(self) -> Option<String> {
         let redrawn = self.redrawn_field();
-        let contents = self.contents().or(redrawn.as_ref())?;
+        let Some(contents) = self.contents().or(redrawn.as_ref()) else {
+            return (self.sent.expected == Expected::Passage).then(|| "it has gone, so it cannot be read back".into());
+        };
         if let Some(line) = contents.text().and_then(|held| self.sent.expected.reindented_in(held)) {
             return Some(format!("the indentation was changed, and a line reads back as {}", excerpt(line, 80)));
         }
@@ -141,6 +144,10 @@ impl Evidence<'_> {
         Some(match (&self.sent.expected, contents.text()) {
             (Expected::Checked(wanted), _) => format!("it is still {}", if *wanted { "unchecked" } else { "checked" }),
             (Expected::Selected(..), _) => "the page changed the selection back".into(),
+            (Expected::Passage, _) if self.sent.action == Some(Action::Highlight) => {
+                "the words are not selected".into()
+            }
+            (Expected::Passage, _) => "the text is not the old one with just that passage changed".into(),
             (_, Some(value)) => format!("the value reads back as {}", excerpt(value, 80)),
             (_, None) => "the secret value does not read back the same".into(),
         })

@@ -1,6 +1,7 @@
 //! Actions: check the target, send the input once, and settle. `act` does that for each of its steps.
 
 mod custom_list;
+mod highlight;
 mod performer;
 mod send;
 mod series;
@@ -12,7 +13,7 @@ use bridge_protocol::{
     Action, Code, Error, Options, Prose, Reply, Result, Step, StepReport, Verdict, limits, prose, target::Target,
 };
 
-use self::performer::Performer;
+pub use self::performer::Performer;
 use super::{
     carry,
     form::Form,
@@ -28,7 +29,7 @@ use crate::{
     support::lock,
 };
 
-fn plan(job: &Job, step: &Step, options: &Options) -> Result<Plan> {
+pub fn plan(job: &Job, step: &Step, options: &Options) -> Result<Plan> {
     let plan = Plan::check(step, options.trusted, &|name| job.client.staged_file(name))?;
     Ok(Plan { secret_for: plan.gesture.text().map(|text| job.client.sites_of(text)).unwrap_or_default(), ..plan })
 }
@@ -98,7 +99,10 @@ pub async fn carry_on(job: &Job, turn: Turn<'_>, run: Run, form: Form) -> Result
         let waited = performer.run.underway.take();
         let is_new = waited.is_none();
         if is_new {
-            lock(&job.journal_facts).steps.push((performer.locator().replayable(plan), before.url.clone(), None));
+            let step = performer.locator().replayable(plan);
+            let mut facts = lock(&job.journal_facts);
+            facts.steps.push((step, before.url.clone(), None));
+            facts.has_sent = false;
         }
         let expect_text = performer.run.options.expect_text.clone().filter(|_| at + 1 == plans.len());
         let mut settled = match performer.step(plan, expect_text.as_deref(), waited).await {
@@ -190,7 +194,7 @@ impl Performer<'_> {
     }
 
     /// `waited` is the step's input, if that has gone out already.
-    async fn step(&mut self, plan: &Plan, expect_text: Option<&str>, waited: Option<Underway>) -> Result<Settled> {
+    pub async fn step(&mut self, plan: &Plan, expect_text: Option<&str>, waited: Option<Underway>) -> Result<Settled> {
         let mut settled = match waited {
             Some(underway) => self.settle(underway).await?,
             None => self.begin(plan, expect_text).await?,

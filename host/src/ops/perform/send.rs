@@ -19,6 +19,7 @@ use crate::{
         results::Sent,
     },
     ops::{
+        client::Staged,
         locate::Located,
         logbook::new_action,
         run::Underway,
@@ -28,17 +29,19 @@ use crate::{
 
 impl Performer<'_> {
     async fn stage_files(&self, plan: &Plan, doc: u64) -> Result<()> {
-        let files = plan.files().iter().filter_map(|name| self.run.staged.get(name)).enumerate();
-        let pieces: Vec<_> =
-            files.flat_map(|(index, file)| file.pieces.iter().map(move |data| (index, data))).collect();
-        for (count, (index, data)) in pieces.into_iter().enumerate() {
-            let piece = FilePiece { index, data: data.clone(), first: count == 0 };
-            self.job.call(calls::StageFile { tab: self.tab.id.clone(), doc, piece }).await?;
+        let (Staged { spool: Some(spool), files }, mut first) = (&self.run.staged, true) else { return Ok(()) };
+        for (index, name) in plan.files().iter().enumerate() {
+            for mut rest in files.get(name).map(|file| file.pieces.clone()).unwrap_or_default() {
+                while first || !rest.is_empty() {
+                    let piece = FilePiece { index, data: spool.piece(&mut rest)?, first: std::mem::take(&mut first) };
+                    self.job.call(calls::StageFile { tab: self.tab.id.clone(), doc, piece }).await?;
+                }
+            }
         }
         Ok(())
     }
 
-    async fn send(
+    pub async fn send(
         &self,
         doc: u64,
         input: &Input,
@@ -64,7 +67,7 @@ impl Performer<'_> {
     pub(super) async fn single(&mut self, plan: &Plan, expect_text: Option<&str>) -> Result<Settled> {
         let mut rounds = 0;
         let (action, sent) = loop {
-            let CheckedInput { located, mut input, mut sent, is_already_so } = self.check_target(plan).await?;
+            let CheckedInput { located, mut input, mut sent, is_already_so, times } = self.check_target(plan).await?;
             let doc = located.anchor.key().doc;
             self.run.target = sent.target;
             if is_already_so && expect_text.is_none() {
@@ -95,8 +98,8 @@ impl Performer<'_> {
                 Ok(result) => {
                     sent.result = result;
                     let is_entry = |held: &Held| held.hold.kind.is_of_input();
-                    if plan.times > 1 && !self.tab.memory().logbook.account(action).own_holds().any(is_entry) {
-                        self.repeat(plan.times, &located, Input { unchanged: None, ..input }).await?;
+                    if times > 1 && !self.tab.memory().logbook.account(action).own_holds().any(is_entry) {
+                        self.repeat(times, &located, Input { unchanged: None, ..input }).await?;
                     }
                     break (action, sent);
                 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use bridge_protocol::{Action, Advice, Code, Error, Result, prose};
 use tokio::time::{Instant, sleep};
 
-use super::performer::Performer;
+use super::{highlight, performer::Performer};
 use crate::{
     action::{
         durations,
@@ -32,6 +32,8 @@ pub(super) struct CheckedInput {
     pub input: Input,
     pub sent: SentInput,
     pub is_already_so: bool,
+    /// How often it is to be sent.
+    pub times: u32,
 }
 
 impl Performer<'_> {
@@ -42,6 +44,9 @@ impl Performer<'_> {
     }
 
     pub(super) async fn locate(&self, plan: &Plan, locator: Locator<'_>) -> Result<Located> {
+        if let Gesture::Highlight { words } = &plan.gesture {
+            return highlight::holder(&locator, plan, words).await;
+        }
         let is_scroll = plan.step.action() == Action::Scroll;
         let kind: Option<resolve::Kind> = match plan.step.action() {
             Action::Fill | Action::Type | Action::Paste => Some(Node::is_field),
@@ -84,7 +89,13 @@ impl Performer<'_> {
                 Some(destination) => Some(self.locate_destination(destination, &located).await?),
                 None => None,
             };
-            let mut input = plan.input(located.spot(), destination.as_ref().map(Located::spot));
+            let mut waypoints = Vec::new();
+            for waypoint in &plan.waypoints {
+                waypoints.push(self.locate_destination(waypoint, &located).await?.spot());
+            }
+            let triple = plan.as_triple_click(located.node.is_field() || !located.node.is_control());
+            let sending = triple.as_ref().unwrap_or(plan);
+            let mut input = sending.input(located.spot(), destination.as_ref().map(Located::spot), waypoints);
             let prepare = calls::Prepare { tab: self.tab.id.clone(), doc: key.doc, input: input.clone() };
             let prepared = self.job.call(prepare).await;
             self.run.opens_list = prepared.as_ref().is_err_and(|fault| fault.facts.opens_list);
@@ -104,7 +115,7 @@ impl Performer<'_> {
                     return Err(resolve::stale(located.missing.unwrap_or_default(), "is no longer shown"));
                 }
                 Ok(prepared) => {
-                    let is_named = plan.target.is_some() || plan.within.is_some();
+                    let is_named = plan.target.is_some() || plan.within.is_some() || located.node.is_field();
                     let before = prepared.before.as_ref();
                     let sent = SentInput {
                         action: Some(plan.step.action()),
@@ -122,7 +133,7 @@ impl Performer<'_> {
                     };
                     let is_already_so =
                         !prepared.holds_more && before.is_some_and(|before| sent.expected.is_already(before));
-                    return Ok(CheckedInput { located, input, sent, is_already_so });
+                    return Ok(CheckedInput { located, input, sent, is_already_so, times: sending.times });
                 }
             }
             self.reread().await?;

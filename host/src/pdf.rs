@@ -1,0 +1,117 @@
+//! A PDF's text, from a process of its own: no file can then hang the host, crash it, or take its memory.
+
+use std::{
+    alloc::System,
+    fs::File,
+    io::{self, Read, Write},
+    ops::ControlFlow,
+    process::Stdio,
+};
+
+use bridge_protocol::{Code, Error, Result, limits};
+use serde::{Deserialize, Serialize};
+use tokio::{
+    io::{AsyncBufReadExt, BufReader, Lines},
+    process::{Child, ChildStdout, Command},
+};
+use unpdf::{ErrorKind, PageSelection, PageStreamOptions, ParseEvent, PdfParser};
+
+/// Only the parsing process sets a limit. Unlike the system's own limits, this holds on every platform.
+#[global_allocator]
+static ALLOCATOR: cap::Cap<System> = cap::Cap::new(System, usize::MAX);
+
+/// One line of the parsing process's output.
+#[derive(Serialize, Deserialize)]
+pub enum Report {
+    /// `form` has the fields that are filled in.
+    Opened {
+        pages: u32,
+        form: String,
+    },
+    /// `is_whole` is false if some of its text could not be decoded.
+    Page {
+        number: u32,
+        text: String,
+        is_whole: bool,
+    },
+    Encrypted,
+    Broken,
+    Done,
+}
+
+fn report_of(event: ParseEvent) -> Option<Report> {
+    Some(match event {
+        ParseEvent::DocumentStart { page_count, form_fields, .. } => {
+            let filled = form_fields.iter().filter(|field| field.value.is_some());
+            let form = filled.map(|field| format!("{}: {}\n", field.name, field.display_value())).collect();
+            Report::Opened { pages: page_count, form }
+        }
+        ParseEvent::PageParsed(page) => {
+            let is_whole =
+                page.suppressed_text_runs == 0 && page.undecodable_content_streams == 0 && !page.ocr_text_suppressed;
+            Report::Page { number: page.number, text: page.plain_text(), is_whole }
+        }
+        ParseEvent::PageFailed { page, .. } => Report::Page { number: page, text: String::new(), is_whole: false },
+        ParseEvent::Progress { .. } | ParseEvent::DocumentEnd { .. } => return None,
+    })
+}
+
+/// The parsing process. It reads the file from its standard input.
+pub fn parse(first: u32) {
+    let _ = ALLOCATOR.set_limit(limits::PDF_MEMORY);
+    // The host ends it sooner, unless the host has died.
+    std::thread::spawn(|| {
+        std::thread::sleep(limits::PDF_TIME * 2);
+        std::process::exit(1)
+    });
+    let tell = |report: &Report| writeln!(io::stdout(), "{}", serde_json::json!(report));
+    std::panic::set_hook(Box::new(move |_| drop(tell(&Report::Broken))));
+    let mut bytes = Vec::new();
+    let opened = io::stdin().read_to_end(&mut bytes).map_err(Into::into).and_then(|_| PdfParser::from_bytes(&bytes));
+    let options =
+        PageStreamOptions { pages: PageSelection::Range(first..=u32::MAX), parallel: false, ..Default::default() };
+    let parsed = opened.and_then(|parser| {
+        parser.for_each_page(options, |event| match report_of(event).as_ref().map(tell) {
+            Some(Err(_)) => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        })
+    });
+    let _ = tell(&match parsed.map_err(|error| error.kind()) {
+        Ok(_) => Report::Done,
+        Err(ErrorKind::Encrypted | ErrorKind::InvalidPassword) => Report::Encrypted,
+        Err(_) => Report::Broken,
+    });
+}
+
+/// The host's end. Dropping it ends the process.
+pub struct Parser {
+    _child: Child,
+    reports: Lines<BufReader<ChildStdout>>,
+}
+
+pub fn unreadable(code: Code, why: &str) -> Error {
+    Error::new(code, format!("the PDF {why}"), "take a screenshot of it, or save it")
+}
+
+impl Parser {
+    pub fn start(file: File, first: u32) -> Result<Self> {
+        let mut command = Command::new(std::env::current_exe().map_err(Error::internal)?);
+        command.args(["pdf-text", &first.to_string()]).stdin(file).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.kill_on_drop(true).spawn().map_err(Error::internal)?;
+        let output = child.stdout.take().ok_or_else(|| Error::internal("the parser has no output"))?;
+        Ok(Self { _child: child, reports: BufReader::new(output).lines() })
+    }
+
+    pub async fn next(&mut self) -> Result<Report> {
+        let line = self.reports.next_line().await.ok().flatten();
+        match line.and_then(|line| serde_json::from_str(&line).ok()) {
+            Some(Report::Encrypted) => Err(unreadable(Code::Unreadable, "is encrypted with a password")),
+            Some(Report::Broken) => Err(unreadable(Code::Unreadable, "is broken")),
+            Some(report) => Ok(report),
+            None => Err(unreadable(
+                Code::TooLarge,
+                &format!("takes more than {} MiB to read", limits::PDF_MEMORY / limits::MIB),
+            )),
+        }
+    }
+}
