@@ -6,7 +6,7 @@ import { after, afterEach, before, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { startApprover, writesOf } from './support/approver.js';
-import { bin, filesUnder } from './support/programs.js';
+import { bin, filesUnder, scratch } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { until } from './support/until.js';
 import { audit, EXTENSION } from './support/user.js';
@@ -204,6 +204,18 @@ test('an action of which a part was declined is uncertain, and an approval holds
   await user.answer('decline');
   assertVerdict(await waiting, 'uncertain', /track was not sent/);
   assert.deepEqual([bodies(page, 'save'), page.received('track')], [['tea'], []]);
+});
+
+test('a table whose pages come by a write asks first, and a file is saved unasked', async () => {
+  const page = await open(
+    app({ Next: "post('save', 'page=2')" }, '<table><tr><th>Id<th>Kind<tr><td>1<td>x</table><a href=a.csv>Export</a>'),
+    { 'a.csv': { body: 'a,b', headers: { 'content-type': 'text/csv' } } },
+  );
+  assert.match((await page.do('save', path.join(scratch(), 'a.csv'), 'Export')).all, /^3 bytes/);
+  assertVerdict(await page.do('table', '--next', 'Next'), 'uncertain', /^uncertain: 1 of .*approval[\s\S]*\n1,x/);
+  assert.deepEqual(page.received('save'), []);
+  await user.answer('once');
+  await until(() => page.received('save').length === 1);
 });
 
 test('a batch of GraphQL queries is a read, whatever its path, unless the agent may have written it', async () => {

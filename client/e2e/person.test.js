@@ -263,6 +263,31 @@ test('a page that the person has typed in is kept, and left without a prompt whe
   assertVerdict(await page.do('navigate', `${page.url}next`, '--dialog', 'accept'), 'succeeded', /Next/);
 });
 
+test("the person's clipboard is neither written nor read", async () => {
+  const { person, own } = world;
+  const page =
+    await openInFront(`<input id=f aria-label=Code value=agents><script>const kept = document.execCommand.bind(document)</script>
+    <button onclick="navigator.clipboard.readText().then((text) => log.push(text), () => log.push('refused'))">Read</button>
+    <button onclick="navigator.clipboard.writeText(f.value)">New</button><button onclick="f.select(); document.execCommand('copy')">Old</button>
+    <button onclick="f.select(); kept('copy')">Kept</button>`);
+  await world.goHome();
+  await person.type('mine');
+  await person.press('ctrl+a', 'ctrl+x');
+  await until(() => own.eval('own.value === ""'));
+  assertVerdict(await page.do('click', 'Read', ...TRUSTED), 'needs_human', /clipboard/);
+  for (const step of [
+    ['click', 'New'],
+    ['click', 'Old'],
+    ...(isFirefox ? [] : [['click', 'Kept']]),
+    ['press', 'Control+c', 'Code'],
+  ])
+    assertVerdict(await page.do(...step, ...TRUSTED), 'succeeded', /copied "agents"/);
+  await world.goHome();
+  await person.press('ctrl+v');
+  await assertHolds(own, 'own', 'mine');
+  assert.deepEqual(await page.eval('log'), ['refused']);
+});
+
 test("serving one tab leaves another's menu open", async () => {
   await world.goHome();
   const html = `<button onclick="menu.hidden = false">More</button><div id=menu hidden><button onclick="this.after('Archived')">Archive</button></div>

@@ -96,6 +96,29 @@ test('a recorded flow keeps no secret, and replays in a new profile to the same 
   );
 });
 
+test('a replay keeps a step that failed after it changed the page, and says why it stops', async () => {
+  const admin = `<div role=combobox aria-label=Role aria-expanded=false tabindex=0 onclick="l.hidden = false; this.ariaExpanded = true" aria-controls=l>None</div>
+    <div role=listbox id=l hidden><p role=option onclick="fetch('role', { method: 'POST' }); l.hidden = true">Editor</div>`;
+  const signIn = `<input aria-label=User><input type=password aria-label=Password><a href=wp-admin>Sign in</a>`;
+  let isSignedIn = false;
+  const served = world.site.add('', { home: () => (isSignedIn ? admin : signIn), 'wp-admin': admin, role: '' });
+  const run = (verb, ...args) => world.client(verb, '--agent', 'replayer', ...args);
+  assertVerdict(await run('open', `${served.url}home`, '--as', 'blog'), 'needs_human');
+  await run('fill', 'blog', 'User', 'admin');
+  await run('navigate', 'blog', `${served.url}wp-admin`);
+  assertVerdict(await run('select', 'blog', 'Role', 'Owner'), 'uncertain', /Owner/);
+  assertVerdict(await run('click', 'blog', 'Editor'), 'succeeded');
+  await run('close', 'blog');
+  const input = (await run('history', '--batch', '-')).out;
+  assert.match(input, /\/wp-admin\nselect .* --allow-error no_such_option/);
+
+  const replay = () => run('batch', { input, env: { BRIDGE_TEXT_1: 'admin' } });
+  assert.equal((await replay()).code, 0, input);
+  assert.equal(served.received('role').length, 2);
+  isSignedIn = true;
+  assert.match((await replay()).err, /stopped at line \d+: 0 of 6 steps were done\nwhy: .*signed in already/);
+});
+
 test('batch checks every line first, reads any encoding, and stops with the line and exit code', async () => {
   const page = await world.open('<button onclick="log.push(1); this.after(`é`)">Gö</button><button>Dead</button>');
   const click = `click ${page.tab} '"Gö"'`;
@@ -108,7 +131,10 @@ test('batch checks every line first, reads any encoding, and stops with the line
   for (const encoding of ['utf8', 'utf16le'])
     assert.match((await batch(Buffer.from(text, encoding))).out, /succeeded: 1 of 1 steps done\n$/);
   const dead = await batch(`${click}\nclick ${page.tab} '"Dead"'\n${click}`);
-  assert.deepEqual([dead.code, dead.err], [3, 'stopped at line 2: 1 of 3 steps were done\n']);
+  assert.deepEqual(
+    [dead.code, dead.err],
+    [3, 'stopped at line 2: 1 of 3 steps were done\nwhy: its verdict is uncertain\n'],
+  );
   const { code, json } = await batch(`${click}\nclick ${page.tab} '"Never"' --timeout 300ms`, '--json');
   assert.deepEqual([code, json.line, json.done, json.error.code], [3, 2, 1, 'not_found']);
   assert.deepEqual(await page.eval('log'), [1, 1, 1, 1]);

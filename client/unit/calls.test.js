@@ -29,6 +29,11 @@ const TABLE = {
   inside: [{ doc: DOC, id: 1 }, OK, NO, STOP],
   detached: [{ doc: DOC, ids: [1] }, OK, NO, STOP],
   shot: [{ options: { max: 80, marks: [] } }, OK, NO, STOP],
+  fetchPdf: [{ limit: 1000 }, OK, NO, STOP],
+  fetchFile: [{ limit: 1000 }, NO, NO, STOP],
+  readFile: [{ offset: 0 }, OK, NO, STOP],
+  maskText: [{ text: CONTENT }, OK, NO, STOP],
+  downloads: [{}, NO, NO, STOP],
   open: [{ url: ORIGIN }, NO, NO, STOP],
   navigate: [{ url: ORIGIN }, NO, NO, STOP],
   traverse: [{ way: 'back' }, NO, NO, STOP],
@@ -59,15 +64,17 @@ const STATES = [
 async function attempt(name, change, onCall = () => {}) {
   const tab = await reset();
   if (name === 'readLog' || name === 'look') await succeed('sendInput', { tab, ...watched });
+  browser.mime = /^(fetch|readFile|maskText)/.test(name) ? 'application/pdf' : 'text/html';
+  const { file } = /^(readFile|maskText)/.test(name) ? await succeed('fetchPdf', { tab, limit: 1000 }) : {};
   browser.inputs = [];
   await update(change);
   Object.assign(browser, { calls: [], onCall });
   const takesTab = CALLS[name].needs.some(({ on }) => !['nothing', 'running', 'url'].includes(on));
-  const { result, error } = await call(name, { ...(takesTab && { tab }), ...TABLE[name][0] });
+  const { result, error } = await call(name, { ...(takesTab && { tab }), file, ...TABLE[name][0] });
   return { result, error, outcome: error?.code ?? OK, text: JSON.stringify({ result, error }) };
 }
 
-const reachedPage = () => browser.calls.filter((made) => /^(page\.|debugger\.|[A-Z])/.test(made));
+const reachedPage = () => browser.calls.filter((made) => /^(page\.|debugger\.|fetch|[A-Z])/.test(made));
 
 test('the table has every call, and no other is accepted', async () => {
   assert.deepEqual(Object.keys(TABLE), Object.keys(CALLS));

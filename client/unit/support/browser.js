@@ -146,6 +146,8 @@ globalThis.chrome = {
   }),
 };
 
+globalThis.fetch = () => record('fetch', new Response('%PDF-', { headers: { 'content-type': browser.mime } }));
+
 // What a worker has and Node 20 lacks.
 Promise.withResolvers ??= () => {
   const parts = {};

@@ -196,7 +196,9 @@ impl<'h, 'a> Sweep<'h, 'a> {
                 (retreats, takes_blank, self.grown) = (0, false, (Instant::now(), self.action.map_or(0, now)));
             }
             has_tried_end &= count == 0;
-            if let Some((pane, step)) = pane.filter(|_| count > 0 || !is_held_up).zip(self.step(count, reach, &mut has_tried_end)) {
+            if let Some((pane, step)) =
+                pane.filter(|_| count > 0 || !is_held_up).zip(self.step(count, reach, &mut has_tried_end))
+            {
                 self.move_to(pane, Some(pane.down.offset + step), None).await?;
                 if self.harvest.grid.down.is_some_and(|now| now.down.offset != pane.down.offset) {
                     continue;
