@@ -1203,10 +1203,13 @@ declare namespace Link {
      */
     column: number;
   }
+  /**
+   * With no piece, it begins a new upload.
+   */
   interface StageFile {
     tab: string;
     doc: number;
-    piece: FilePiece;
+    piece?: FilePiece | null;
   }
   interface FilePiece {
     /**
@@ -1218,9 +1221,9 @@ declare namespace Link {
      */
     data: string;
     /**
-     * It begins a new upload.
+     * Its place in the file.
      */
-    first: boolean;
+    number: number;
   }
   /**
    * With `watch`, it begins an action in the tab's log. Calls that take a `cursor` return the log after it.

@@ -13,7 +13,8 @@ need chromium chromium
 need hyperfine hyperfine
 [ $# -gt 0 ] || need debian-reference debian-reference-en
 peer=$PWD/target/peer
-[ -d "$peer/node_modules" ] || npm install --prefix "$peer" --force --ignore-scripts --no-audit --no-fund --loglevel=error agent-browser@0.41.2
+npm install --prefix "$peer" --force --ignore-scripts --no-audit --no-fund --loglevel=error agent-browser@0.41.2 ag-grid-community@36.3.0
 chmod +x "$peer"/node_modules/agent-browser/bin/*
 cargo build --release --locked
 node client/benches/main.js "$pages" "$peer/node_modules/agent-browser"
+node client/benches/data.js

@@ -47,6 +47,13 @@ test('a PDF is read by pages with the session, under the budget, find and maskin
   assert.ok((await shoot(scan)).find('red'));
 });
 
+test("a PDF's form is read, unless it has a password field", async () => {
+  const read = async (...fields) => (await (await world.open(pdf([['Claim']], { fields }))).do('read')).out;
+  assert.match(await read('/T (City) /V (Oslo)'), /Claim[\s\S]*City: Oslo/);
+  const guarded = await read('/T (f2) /Ff 8192 /V (hunter22)');
+  assert.ok(/Claim[\s\S]*password field/.test(guarded) && !guarded.includes('hunter'), guarded);
+});
+
 test('a PDF in a frame is read by its ref', async () => {
   const page = await world.open('<p>Mail</p><iframe src=a title=Preview></iframe>', { a: pdf([['Total due 12.00']]) });
   await until(async () => (await page.observe()).includes('(a PDF'));

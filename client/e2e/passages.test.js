@@ -87,6 +87,21 @@ for (const mode of [[], ['--trusted']]) {
   });
 }
 
+test('a replaced label leaves its secret masked, the journal has no old text, and a link stays', async () => {
+  const page = await world.open(`<textarea id=t aria-label=Config>user: robert\npassword: Fresh-s3cret-88</textarea>
+    <div id=n contenteditable aria-label=Note><p>One <b>bold</b> and <a href="#x">link</a> end.</p></div>`);
+  const { out } = assertVerdict(await page.do('fill', 'Config', 'db', '--replace', 'password'), 'succeeded');
+  assert.match(out + (await page.observe()), /db: \[secret\][\s\S]*db: \[secret\]/);
+  assertRefused(await page.do('fill', 'Config', 'x', '--replace', 'Old-s3cret-11'), 'not_found');
+  const journal = (await world.client('history', '--tab', page.tab, '--json')).out;
+  assert.ok(journal.includes('"replace"') && !/s3cret/.test(out + journal), journal);
+  assertVerdict(await page.do('fill', 'Note', 'our site', '--replace', 'link'), 'succeeded');
+  assert.equal(
+    (await page.eval('n.innerHTML')).replaceAll('&nbsp;', ' '),
+    '<p>One <b>bold</b> and <a href="#x">our site</a> end.</p>',
+  );
+});
+
 test('what a page copies is told, and masked', async () => {
   const copy = (label, code) => `<div><button onclick="${code}">${label}</button></div>`;
   const page = await world.open(

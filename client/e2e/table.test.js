@@ -177,6 +177,44 @@ test('paging ends when nothing is new, and is cut short by a wall', async () => 
   assertVerdict(await walled.do('table', '--next', 'Next'), 'uncertain', /2 of an unknown .*sign-in[\s\S]*\n2,x/);
 });
 
+test('rows that come after the click has settled are waited for, and a pager that breaks is uncertain', async () => {
+  const paged = async (onNext) => {
+    const page =
+      await world.open(`${sheet([1, 2], '')}<button id=n onclick="${onNext}">Next</button><script>const t = document.querySelector('table');
+      const show = (rows) => t.innerHTML = '<tr><th>Id<th>Kind<tr>' + rows, draw = () => show('<td>3<td>x')</script>`);
+    return page.do('table', '--next', 'Next');
+  };
+  for (const meanwhile of ['', "show('<td colspan=2>Loading…')"])
+    assertVerdict(
+      await paged(`n.disabled = true; setTimeout(draw, 1600); ${meanwhile}`),
+      'succeeded',
+      /3 of 3[\s\S]*\n2,x\n3,x\n/,
+    );
+  assertVerdict(await paged('n.disabled = true'), 'uncertain', /2 of an unknown .*same rows/);
+  assertVerdict(await paged('if (log.push(1) > 1) missing(); draw()'), 'uncertain', /3 of an unknown .*threw an error/);
+});
+
+test("a CSS grid's rows, a header that is repeated, and what only a hover or a screen reader shows", async () => {
+  const row = (at) =>
+    `<div class=r style=display:contents><div class=a><a href=#>f${at}</a> kept</div><div class=b>${at} KB</div></div>`;
+  const grid = await world.open(
+    `<div style="display:grid; grid-template-columns: 1fr 1fr">${count(3, row).join('')}</div>`,
+  );
+  assert.deepEqual(
+    csvOf(await grid.do('table')),
+    count(3, (at) => `f${at} kept,${at} KB`),
+  );
+
+  assert.match((await grid.do('table', 'f1')).out, /^3 of 3 rows/);
+
+  const head = '<tr><td><input type=checkbox><th><a href=#>Title <span class=s>Sort ascending.</span></a><th>State';
+  const page = await world.open(`<style>.s { position: absolute; width: 1px; height: 1px; overflow: hidden }</style>
+    <table><thead>${head}<tbody><tr><td><input type=checkbox><td>Order <a href=#>77</a> <button aria-label=Copy></button><div style="position:relative; left:-9999em"><a href=#>Edit</a> | <a href=#>Trash</a></div>
+    <td><span class=s>Paid</span><tfoot>${head}</table>`);
+  assert.deepEqual(csvOf(await page.do('table')), ['[ ],Title,State', '[ ],Order 77,Paid']);
+  assertRefused(await page.do('click', 'cell "Order 7" "State"'), 'not_found', /columns are .*Title \| State/);
+});
+
 test('reading needs read and scrolling act; the socket tells progress, and MCP has the tool', async (t) => {
   const page = await world.open(`<iframe src={other}/inner width=800 height=400></iframe>`, { inner: GRID });
   assert.match((await page.do('table')).out, /^13 of 100 rows/);

@@ -72,6 +72,11 @@ impl Exporter {
             || entry.table.is_some()
             || matches!(&*entry.command, "open" | "navigate" | "eval")
             || (entry.command == "close" && is_known);
+        if entry.command == "save" && entry.error.is_none() {
+            let what = journal::parts(entry.target.as_deref().unwrap_or("the tab's file"));
+            let what: String = what.into_iter().map(|part| part.unwrap_or("…")).collect();
+            return self.lines.push(printable(&format!("# {what} was saved here; add a save line with a file's name")));
+        }
         if !is_replayed {
             return;
         }

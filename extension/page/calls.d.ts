@@ -55,7 +55,7 @@ interface PageCalls {
   };
   /** Carries a point of a child frame out into this document. */
   reachThrough: { args: { id: number; point: Point }; result: Reached };
-  stageFile: { args: Link.FilePiece; result: unknown };
+  awaitFiles: { args: object; result: unknown };
   watch: {
     args: {
       options: Link.WatchOptions;

@@ -73,6 +73,7 @@ Bridge.call = (() => {
     changes.forget();
     rows.forget();
     Bridge.passages.forget();
+    Bridge.upload.forget();
     screenshot.show();
     presence.clear();
     removeEventListener('pagehide', onPageHide);
@@ -170,7 +171,7 @@ Bridge.call = (() => {
       globalThis.bridgeHold?.stepAside(false);
       return Bridge.aim.through(elementById(id), point);
     },
-    stageFile: Bridge.upload.receive,
+    awaitFiles: Bridge.upload.awaitFiles,
     watch(args) {
       watch.begin(args);
       Bridge.links.follow(args);

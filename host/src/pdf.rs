@@ -14,7 +14,11 @@ use tokio::{
     io::{AsyncBufReadExt, BufReader, Lines},
     process::{Child, ChildStdout, Command},
 };
-use unpdf::{ErrorKind, PageSelection, PageStreamOptions, ParseEvent, PdfParser};
+use unpdf::{
+    ErrorKind, PageSelection, PageStreamOptions, ParseEvent, PdfParser,
+    model::FormField,
+    parser::raw::{PdfDict, PdfObject, RawDocument, tokenizer::dict_get},
+};
 
 /// Only the parsing process sets a limit. Unlike the system's own limits, this holds on every platform.
 #[global_allocator]
@@ -39,12 +43,37 @@ pub enum Report {
     Done,
 }
 
-fn report_of(event: ParseEvent) -> Option<Report> {
+/// Whether the form has a password field. The library's own list of fields lacks their flags.
+fn has_password_field(bytes: &[u8]) -> Option<bool> {
+    const PASSWORD: i64 = 1 << 13;
+    const MOST_FIELDS: usize = 100_000;
+    let file = RawDocument::load(bytes).ok()?;
+    let get = |dict: &'_ PdfDict, key: &str| dict_get(dict, key.as_bytes()).map(|value| file.resolve(value).clone());
+    let listed = |list: Option<PdfObject>| list.as_ref().and_then(PdfObject::as_array).unwrap_or_default().to_vec();
+    let mut open = listed(get(get(file.catalog().ok()?, "AcroForm")?.as_dict()?, "Fields"));
+    for _ in 0..MOST_FIELDS {
+        let Some(field) = open.pop() else { return Some(false) };
+        let Some(field) = file.resolve(&field).as_dict() else { continue };
+        if get(field, "Ff").and_then(|flags| flags.as_i64()).is_some_and(|flags| flags & PASSWORD != 0) {
+            return Some(true);
+        }
+        open.extend(listed(get(field, "Kids")));
+    }
+    None
+}
+
+fn form_of(fields: &[FormField], bytes: &[u8]) -> String {
+    let filled = fields.iter().filter(|field| field.value.is_some());
+    match filled.map(|field| format!("{}: {}\n", field.name, field.display_value())).collect::<String>() {
+        form if form.is_empty() || has_password_field(bytes) == Some(false) => form,
+        _ => "(the form has a password field, so its values are left out)\n".into(),
+    }
+}
+
+fn report_of(event: ParseEvent, bytes: &[u8]) -> Option<Report> {
     Some(match event {
         ParseEvent::DocumentStart { page_count, form_fields, .. } => {
-            let filled = form_fields.iter().filter(|field| field.value.is_some());
-            let form = filled.map(|field| format!("{}: {}\n", field.name, field.display_value())).collect();
-            Report::Opened { pages: page_count, form }
+            Report::Opened { pages: page_count, form: form_of(&form_fields, bytes) }
         }
         ParseEvent::PageParsed(page) => {
             let is_whole =
@@ -71,7 +100,7 @@ pub fn parse(first: u32) {
     let options =
         PageStreamOptions { pages: PageSelection::Range(first..=u32::MAX), parallel: false, ..Default::default() };
     let parsed = opened.and_then(|parser| {
-        parser.for_each_page(options, |event| match report_of(event).as_ref().map(tell) {
+        parser.for_each_page(options, |event| match report_of(event, &bytes).as_ref().map(tell) {
             Some(Err(_)) => ControlFlow::Break(()),
             _ => ControlFlow::Continue(()),
         })

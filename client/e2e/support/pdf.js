@@ -4,9 +4,10 @@ import zlib from 'node:zlib';
 const text = (lines) => `BT /F 12 Tf 72 740 Td 16 TL ${lines.map((line) => `(${line}) '`).join(' ')} ET`;
 
 /** Each page is a list of lines, a content stream, or the deflated bytes of one. */
-export function pdf(pages, trailer = '') {
+export function pdf(pages, { trailer = '', fields = [] } = {}) {
+  const form = `/AcroForm << /Fields [${fields.map((_, at) => `${4 + 2 * pages.length + at} 0 R`).join(' ')}] >>`;
   const objects = [
-    '<< /Type /Catalog /Pages 2 0 R >>',
+    `<< /Type /Catalog /Pages 2 0 R ${form} >>`,
     `<< /Type /Pages /Count ${pages.length} /Kids [${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(' ')}] >>`,
     '<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica >>',
     ...pages.flatMap((page, at) => {
@@ -16,6 +17,7 @@ export function pdf(pages, trailer = '') {
         `<< /Length ${stream.length} /Filter /FlateDecode >>\nstream\n${stream.toString('latin1')}\nendstream`,
       ];
     }),
+    ...fields.map((field) => `<< /FT /Tx ${field} >>`),
     ...(trailer ? [trailer] : []),
   ];
   let file = '%PDF-1.4\n';
@@ -31,4 +33,6 @@ export function pdf(pages, trailer = '') {
 
 /** No password fits its hashes. */
 export const encryptedPdf = () =>
-  pdf([['Hidden']], `<< /Filter /Standard /V 1 /R 2 /P -4 /O <${'ab'.repeat(32)}> /U <${'cd'.repeat(32)}> >>`);
+  pdf([['Hidden']], {
+    trailer: `<< /Filter /Standard /V 1 /R 2 /P -4 /O <${'ab'.repeat(32)}> /U <${'cd'.repeat(32)}> >>`,
+  });

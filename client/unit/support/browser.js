@@ -131,6 +131,7 @@ globalThis.chrome = {
     query: () => record('tabs.query', [tab()]),
     create: async ({ url }) => (url.startsWith(EXTENSION) ? { id: 3 } : record('tabs.create', { id: 2 })),
     update: (_id, { url }) => record('tabs.update', tab(), !!url),
+    sendMessage: () => record('page.piece', true),
     reload: () => record('tabs.reload'),
     goBack: () => record('tabs.goBack'),
     remove: async (id) => id < 100 && record('tabs.remove'),

@@ -57,7 +57,7 @@ const NEEDS = {
   leaveField: 'act',
   askToLeave: 'act',
   traverse: 'act',
-  stageFile: 'upload',
+  awaitFiles: 'upload',
 };
 
 /** @type {Map<string, Promise<unknown>>} Loading the scripts twice would give a document two ids. */
@@ -133,6 +133,13 @@ export async function callPage(doc, name, args, job) {
   const answer = await exchange(doc, { name, args: JSON.stringify(args), origin: doc.origin, doc: doc.id }, job);
   if (!answer) throw pageLeftBefore();
   return answer[1];
+}
+
+/** The browser passes a message on as it is, but parses and escapes a script's arguments. @type {(doc: Doc, piece: Link.FilePiece, job: Job) => Promise<void>} */
+export async function handPiece({ id, origin, tab, frameId, documentId }, piece, job) {
+  job.require(origin, 'upload', { isKnown: true });
+  const sent = chrome.tabs.sendMessage(tab.tabId, { ...piece, doc: id }, documentId ? { documentId } : { frameId });
+  if (!(await sent.catch(() => false))) throw pageLeftBefore();
 }
 
 /**

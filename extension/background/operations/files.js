@@ -67,12 +67,12 @@ async function sourceOf({ tab, state }, key, job) {
   return { url: webOrigin(matched?.url) ? (matched.url ?? url) : url, frame, doc };
 }
 
-/** @type {(what: string) => Refusal} */
-const noFile = (what) =>
+/** @type {(what: string, mime: string) => Refusal} */
+const noFile = (what, mime) =>
   new Refusal(
     'wrong_target',
-    `${what} a page or an API's answer, not a file`,
-    'read the page; if it asks for a sign-in, hand over to the user',
+    `${what} ${mime || 'no type'}, which counts as a page or an API's answer and not a file, since saving masks nothing`,
+    'open it and read it; if it asks for a sign-in, hand over to the user',
   );
 
 /** @satisfies {Partial<Operations>} */
@@ -90,14 +90,14 @@ export const fileOperations = {
   async fetchFile(args, job) {
     const source = await sourceOf(args, args.source, job);
     if (source.doc) job.require(source.doc.origin, 'act', { isKnown: true });
-    if (source.mime !== undefined && !isFile(source.mime, false)) throw noFile('the tab shows');
+    if (source.mime !== undefined && !isFile(source.mime, false)) throw noFile('the tab shows', source.mime);
     const response = await respond(args, source, 'act', job);
     const mime = mimeOf(response.headers.get('content-type'));
     const isMeant =
       /^(data|blob):/.test(source.url) || /^\s*attachment/i.test(response.headers.get('content-disposition') ?? '');
     if (isFile(mime, isMeant)) return keep(args, await bodyOf(response, args.limit), mime, job);
     response.body?.cancel();
-    throw noFile('the address gives');
+    throw noFile('the address gives', mime);
   },
 
   async readFile({ tab, file, offset }, job) {

@@ -5,7 +5,7 @@ import { unless, within } from '../base/time.js';
 import { unlockPasswords } from '../browser/autofill.js';
 import { callRoot, findReceiver } from '../browser/frames.js';
 import { giveWay, pauseInOtherFrame, requirePause } from '../browser/person.js';
-import { callPage } from '../browser/scripting.js';
+import { callPage, handPiece } from '../browser/scripting.js';
 import { kindOf, requirePage } from '../browser/tabs.js';
 import { sendTrusted } from '../browser/trusted-input.js';
 import { guard } from '../guard/index.js';
@@ -58,7 +58,9 @@ export const inputOperations = {
     return { scrolled, before: concealContents(tab, before), plain, onCanvas, holdsMore };
   },
 
-  stageFile: ({ doc, piece }, job) => callPage(doc, 'stageFile', piece, job),
+  async stageFile({ doc, piece }, job) {
+    await (piece ? handPiece(doc, piece, job) : callPage(doc, 'awaitFiles', {}, job));
+  },
 
   async sendInput(args, job) {
     const [{ tab, doc, state, input, description, watch, cursor }, { expires, signal }] = [args, job];

@@ -20,6 +20,16 @@ Bridge.passages = (() => {
     return clean.padEnd(text.length, BLANK);
   }
 
+  /** An edit may take away the label or the shape by which a secret is known. @type {(field: Element, text: string) => void} */
+  function keepSecrets(field, text) {
+    const revealed = Bridge.tokens.maskPasswords(text);
+    for (const { index, 0: blanks } of withoutSecrets(text).matchAll(/\ufffc+/g)) {
+      const secret = text.slice(index, index + blanks.length);
+      if (revealed.includes(secret)) secrets.rememberToken(secret);
+      else secrets.remember(field, secret);
+    }
+  }
+
   /** @type {(clean: string, at: number) => Link.NumberedLine} */
   function lineAt(clean, at) {
     const before = clean.slice(0, at).split('\n');
@@ -69,6 +79,7 @@ Bridge.passages = (() => {
     /** @type {(text: string, isMarkup: boolean, select: Passage['select']) => Passage} */
     const within = (text, isMarkup, select) => {
       const [from, to] = match(text, words, { isMarkup, isLoose, occurrence: input.target.occurrence });
+      if (node instanceof Element && states.takesText(node)) keepSecrets(node, text);
       return { text, from, to, select };
     };
     if (node instanceof Element && editing.isPlain(node)) {
@@ -133,6 +144,33 @@ Bridge.passages = (() => {
     return [head, tail];
   }
 
+  /**
+   * Puts the new text in before the selected one goes. A link that is emptied is dropped, and so in Firefox is the space
+   * beside any such element. Text at a link's very end would land outside it.
+   * @type {(field: HTMLElement, text: string, span: [number, number], next: string, isInLink: boolean, pacer: Pacer) => Promise<void>}
+   */
+  async function addThenDelete(field, text, [from, to], next, isInLink, pacer) {
+    const last = [...new Intl.Segmenter().segment(text.slice(from, to))].at(-1)?.index;
+    const at = isInLink && last ? from + last : to;
+    const select = (/** @type {number} */ start, /** @type {number} */ end) =>
+      selectRange(Bridge.words.flatten(field).rangeOf(start, end), pacer);
+    if (at < to) await select(from, at);
+    await pacer.step(() => getSelection()?.collapseToEnd()).then(dom.nextFrame);
+    await fill.overwrite(field, next, pacer);
+    await dom.nextFrame();
+    const spaced = (/** @type {string} */ part) => part.replace(/\s/g, ' ');
+    const expected = at < to ? text.slice(0, at) + next + text.slice(at, to) : text.slice(0, to);
+    if (!spaced(Bridge.words.flatten(field).text).startsWith(spaced(expected))) return;
+    for (const [start, end] of [
+      [at + next.length, to + next.length],
+      [from, at],
+    ].filter(([start, end]) => start < end)) {
+      await select(start, end);
+      await fill.overwrite(field, '', pacer);
+      await dom.nextFrame();
+    }
+  }
+
   /** With trusted input it only selects the passage. @type {(aimed: Aimed, old: string, next: string) => Promise<void>} */
   async function replace(aimed, old, next) {
     const [field, { input, pacer }] = [/** @type {HTMLElement} */ (aimed.element), aimed];
@@ -152,18 +190,10 @@ Bridge.passages = (() => {
     const [head, tail] = isMarkup ? shared(text.slice(from, to), next) : [0, 0];
     await select(from + head, to - tail);
     const middle = next.slice(head, next.length - tail);
-    // Firefox drops the space beside an element that is emptied, so there the new text goes in before the old one goes.
-    const addsFirst = isMarkup && !chrome.dom && /^.+$/.test(middle);
-    if (addsFirst) await pacer.step(() => getSelection()?.collapseToEnd()).then(dom.nextFrame);
-    await fill.overwrite(field, middle, pacer);
-    if (addsFirst) {
-      await dom.nextFrame();
-      const now = Bridge.words.flatten(field);
-      if (now.text.startsWith(text.slice(0, to - tail))) {
-        await selectRange(now.rangeOf(from + head, to - tail), pacer);
-        await fill.overwrite(field, '', pacer);
-      }
-    }
+    const isInLink = !!dom.closest(dom.elementOf(getSelection()?.anchorNode ?? field), 'a[href]');
+    if (isMarkup && (isInLink || !chrome.dom) && /^.+$/.test(middle))
+      await addThenDelete(field, text, [from + head, to - tail], middle, isInLink, pacer);
+    else await fill.overwrite(field, middle, pacer);
     await fill.finish(field, pacer, from + next.length);
   }
 

@@ -4,13 +4,24 @@ Bridge.upload = (() => {
   /** @type {Map<number, Blob[]>} Pieces of each file, by its place in the upload. As blobs they are not in the page's memory. */
   const staged = new Map();
 
-  /** @type {(piece: Link.FilePiece) => void} */
-  function receive({ index, data, first }) {
-    if (first) staged.clear();
+  /** @type {(message: Link.FilePiece & { doc: number }, sender: unknown, respond: (isTaken: true) => void) => undefined} */
+  function receive({ doc, index, number, data }, _, respond) {
+    if (doc !== dom.doc) return;
     const binary = atob(data);
     const bytes = new Uint8Array(binary.length);
     for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-    staged.set(index, [...(staged.get(index) ?? []), new Blob([bytes])]);
+    staged.set(index, Object.assign(staged.get(index) ?? [], { [number]: new Blob([bytes]) }));
+    respond(true);
+  }
+
+  function forget() {
+    staged.clear();
+    if (chrome.runtime?.id) chrome.runtime.onMessage.removeListener(receive);
+  }
+
+  function awaitFiles() {
+    forget();
+    chrome.runtime.onMessage.addListener(receive);
   }
 
   /** @type {(element: Element) => HTMLInputElement | undefined} */
@@ -67,7 +78,7 @@ Bridge.upload = (() => {
     const data = new DataTransfer();
     for (const [index, { name, mime }] of files.entries())
       data.items.add(new File(staged.get(index) ?? [], name, { type: mime }));
-    staged.clear();
+    forget();
     let input = inputOf(element);
     const isButton = !!dom.closest(element, 'button,a,[role=button],[role=menuitem]');
     if (!input && !isButton && (await drop(element, point, data, pacer))) return { files: 'dropped' };
@@ -79,5 +90,5 @@ Bridge.upload = (() => {
     return { files: receiver.files?.length === files.length && receiver.isConnected ? 'held' : 'taken' };
   }
 
-  return { receive, inputOf, requireRoom, upload };
+  return { awaitFiles, forget, inputOf, requireRoom, upload };
 })();

@@ -23,8 +23,8 @@ Bridge.naming = (() => {
     return repeats.reduce((rest, row) => rest.replace(` ${row.name} `, ' '), name);
   }
 
-  /** @type {(opened: Opened, outline: Outline) => void} */
-  function nameByContent({ row, index, from }, outline) {
+  /** @type {(opened: Opened, outline: Outline, keepsText: boolean) => void} */
+  function nameByContent({ row, index, from }, outline, keepsText) {
     const inner = outline.rows.slice(index, index + MOST_ROWS);
     // Something to click that holds controls is a row or a card, and reads better as its lines.
     if (row.role === 'clickable' && inner.some(isControl)) return;
@@ -35,7 +35,8 @@ Bridge.naming = (() => {
     if (content) row.name = fits ? content : names.tidy(first() ?? content).slice(0, longest);
     const isIcon = !content && inner.every((other) => other.role === 'img' && !isControl(other));
     if (isIcon) row.name = inner.find((other) => other.name)?.name ?? '';
-    if (isIcon || (fits && !content.includes(Bridge.masker.MASK) && inner.every(isSaid))) outline.rows.length = index;
+    const isAllSaid = fits && !content.includes(Bridge.masker.MASK) && inner.every(isSaid);
+    if (isIcon || (isAllSaid && !keepsText)) outline.rows.length = index;
   }
 
   /** A title or a placeholder; or else, for a control, what may hint at its purpose. @type {(place: Place, opened: Opened, outline: Outline) => void} */
@@ -53,14 +54,14 @@ Bridge.naming = (() => {
     else if (!isHolder) row.extra = { ...row.extra, clues: names.clues(element), colour: cues.colourOf(place, true) };
   }
 
-  /** @type {(place: Place, opened: Opened, outline: Outline) => void} */
-  function close(place, opened, outline) {
+  /** `keepsText`: a table has to tell written words from a name. @type {(place: Place, opened: Opened, outline: Outline, keepsText: boolean) => void} */
+  function close(place, opened, outline, keepsText) {
     const { row, index, from } = opened;
     outline.endRun();
     const wasGiven = row.name !== '';
     if (opened.names) outline.naming--;
     if (opened.names && !wasGiven) {
-      const only = outline.rows.length === index + 1 && outline.naming === 0 && outline.rows[index];
+      const only = !keepsText && outline.rows.length === index + 1 && outline.naming === 0 && outline.rows[index];
       if (only && only.role === '' && only.name.length <= LONGEST_CLICKABLE_NAME && only.name.trim()) {
         // The usual case: a control around one short text. The name is masked with all others.
         row.name = only.extra ? names.tidy(only.name) : only.name.trim();
@@ -68,7 +69,7 @@ Bridge.naming = (() => {
         outline.spoken.length = 0;
         return;
       }
-      nameByContent(opened, outline);
+      nameByContent(opened, outline, keepsText);
     }
     if (!row.name && row.role !== 'generic' && !UNNAMED.has(row.role)) nameByLastResort(place, opened, outline);
     const speaksItsName = row.name && (wasGiven || outline.spoken.length === from);

@@ -145,8 +145,8 @@ Bridge.Walk = (() => {
       const isBare =
         attributes.href !== undefined &&
         (attributes.role ?? attributes.stateful ?? attributes.contenteditable) === undefined;
-      if (!isBare || outline.naming || outer.collapsed || outer.disabled || outer.onScreen || this.options.hrefs)
-        return false;
+      const wantsMore = this.options.hrefs || this.options.layout;
+      if (!isBare || outline.naming || outer.collapsed || outer.disabled || outer.onScreen || wantsMore) return false;
       const only = dom.firstChild(link);
       const name =
         only instanceof Text &&
@@ -211,8 +211,10 @@ Bridge.Walk = (() => {
       place.visible = style.visibility === 'visible' || !!standIn;
       const hasBox = display !== 'inline' && display !== 'contents';
       // The `div`s side by side in a row are its cells.
-      const isBlock =
-        hasBox && (!display.startsWith('inline') || (outer.repeated && tag === 'div')) && !display.startsWith('ruby');
+      const isBlock = hasBox
+        ? (!display.startsWith('inline') || (outer.repeated && tag === 'div')) && !display.startsWith('ruby')
+        : // The rows of a CSS grid have no boxes.
+          !!this.options.layout && display === 'contents' && outer.display === 'grid' && isRepeated(element, tag);
       if (hasBox && reading.sheets.mayScale(element) && visibility.isScaledToNothing(style)) return this.#omit(element);
       if (hasBox && (place.clipped || (this.options.viewport && !place.onScreen)))
         visibility.leaveParent(place, !!this.options.viewport);
@@ -398,7 +400,7 @@ Bridge.Walk = (() => {
       } else if (place.opened) {
         const [{ row }, { attributes }] = [place.opened, place];
         const mayDiffer = row.name !== '' || place.hidesText;
-        naming.close(place, place.opened, outline);
+        naming.close(place, place.opened, outline, !!this.options.layout);
         if (place.scrolls || attributes['aria-rowcount']) layout.noteVirtualized(place, row, outline);
         const shows =
           mayDiffer && roles.CONTROLS.has(row.role) && names.otherWords(place.element, row, attributes, this.reading);

@@ -14,6 +14,7 @@ pub const PDF_MEMORY: usize = 512 * MIB;
 pub const PDF_TIME: Duration = Duration::from_secs(60);
 pub const TABLE_ROWS: usize = 100_000;
 pub const TABLE_COLUMNS: usize = 1000;
+pub const TABLE_CELLS: usize = 1_000_000;
 pub const TABLE_TEXT: usize = 64 * MIB;
 pub const TEXT: usize = MIB;
 pub const STEPS: usize = 20;

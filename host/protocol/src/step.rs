@@ -128,17 +128,13 @@ impl Step {
 
     /// Every string of the step.
     pub fn texts_mut(&mut self) -> Vec<(TextKind, &mut String)> {
-        let mut passage = None;
         let (kind, texts): (_, Vec<_>) = match &mut self.verb {
             Verb::Click { hold: text, .. } | Verb::Scroll { to: text, .. } => {
                 (TextKind::Other, text.iter_mut().collect())
             }
             Verb::Drag { to, via, .. } => (TextKind::Target, to.iter_mut().chain(via).collect()),
             Verb::Highlight { text } => (TextKind::Other, vec![text]),
-            Verb::Fill { text, replace } => {
-                passage = replace.as_mut().map(|old| (TextKind::Other, old));
-                (TextKind::Entered, vec![text])
-            }
+            Verb::Fill { text, replace } => (TextKind::Entered, [text].into_iter().chain(replace).collect()),
             Verb::Type { text } | Verb::Paste { text, .. } => (TextKind::Entered, vec![text]),
             // A key that is one character is typing too.
             Verb::Press { key, .. } => {
@@ -149,7 +145,7 @@ impl Step {
             Verb::Hover {} | Verb::Check {} | Verb::Uncheck {} => (TextKind::Other, Vec::new()),
         };
         let targets = self.target.iter_mut().chain(&mut self.within).map(|target| (TextKind::Target, target));
-        targets.chain(texts.into_iter().map(|text| (kind, text))).chain(passage).collect()
+        targets.chain(texts.into_iter().map(|text| (kind, text))).collect()
     }
 
     pub fn texts_of(&mut self, wanted: TextKind) -> impl Iterator<Item = &mut String> {

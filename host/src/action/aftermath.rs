@@ -70,7 +70,7 @@ pub fn download(download: &Download) -> Prose {
 
 pub fn copy(text: &str) -> String {
     match text.chars().count() {
-        0 => "the page copied something that is not text".into(),
+        0 => "what the page copied has no text".into(),
         1..=LONGEST_COPY => format!("copied {}", excerpt(text, LONGEST_COPY)),
         _ => format!("copied {}, cut at {LONGEST_COPY} characters", excerpt(text, LONGEST_COPY)),
     }

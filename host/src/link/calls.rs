@@ -159,7 +159,8 @@ calls! {
     FindReceiver { tab: String, at: Option<ShotPoint> } -> Receiver, needs [Page(Act)];
     /// Checks an input's target, and scrolls it into reach.
     Prepare { tab: String, doc: u64, input: Input } -> Prepared, needs [Document(Read)], Disturbs;
-    StageFile { tab: String, doc: u64, piece: FilePiece } -> Done, needs [Document(Upload)];
+    /// With no piece, it begins a new upload.
+    StageFile { tab: String, doc: u64, piece: Option<FilePiece> } -> Done, needs [Document(Upload)];
     /// With `watch`, it begins an action in the tab's log. Calls that take a `cursor` return the log after it.
     /// `description` is for the user's prompts and receipts.
     SendInput { tab: String, doc: u64, input: Input, description: Option<String>, watch: Option<WatchOptions>, cursor: u64 } -> Sent, needs [Page(Read), Document(Read)], SendsInput;
@@ -235,6 +236,6 @@ pub struct FilePiece {
     pub index: usize,
     /// Base64.
     pub data: String,
-    /// It begins a new upload.
-    pub first: bool,
+    /// Its place in the file.
+    pub number: usize,
 }

@@ -255,11 +255,17 @@ impl<'a> Locator<'a> {
         let is_inside = |grid: &&Grid| container.is_none() || grid.keys().any(|key| inside.contains(&key));
         let having = grids.iter().filter(is_inside).filter(|grid| !grid.cells_at(row, column).is_empty());
         let cells = grid::likeliest(having).into_iter().flat_map(|grid| grid.cells_at(row, column));
+        let cells: Vec<_> = cells.collect();
+        if let ([], [only]) = (&cells[..], &grid::likeliest(grids.iter().filter(is_inside))[..]) {
+            let names = excerpt(&only.names().join(tree::BAR), 300);
+            let message = format!("no cell has that row and column; the table's columns are {names}");
+            return Err(Error::new(Code::NotFound, message, "name a whole word of the row, or a number from 1"));
+        }
         let node = |cell: &grid::Cell| {
             let key = *cell.keys.first()?;
             Some(self.page.get(key).map_or_else(|| Node::new(key, UNLISTED, &*cell.text, Flags::OPENS), Node::bare))
         };
-        Ok(cells.filter_map(node).collect())
+        Ok(cells.into_iter().filter_map(node).collect())
     }
 
     async fn by_point(&self, x: f64, y: f64) -> Result<Located> {

@@ -1,8 +1,12 @@
 //! Sending one step's input, once.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::HashSet,
+    ops::Range,
+    sync::{Arc, Mutex},
+};
 
-use bridge_protocol::{Error, Result, Verdict};
+use bridge_protocol::{Error, Result, Verdict, limits};
 
 use super::{performer::Performer, target::CheckedInput};
 use crate::{
@@ -25,18 +29,27 @@ use crate::{
         run::Underway,
         settle::{Settled, settle},
     },
+    support::lock,
 };
 
 impl Performer<'_> {
     async fn stage_files(&self, plan: &Plan, doc: u64) -> Result<()> {
-        let (Staged { spool: Some(spool), files }, mut first) = (&self.run.staged, true) else { return Ok(()) };
+        let Staged { spool: Some(spool), files } = &self.run.staged else { return Ok(()) };
+        let send = async |piece| self.job.call(calls::StageFile { tab: self.tab.id.clone(), doc, piece }).await;
+        send(None).await?;
         for (index, name) in plan.files().iter().enumerate() {
-            for mut rest in files.get(name).map(|file| file.pieces.clone()).unwrap_or_default() {
-                while first || !rest.is_empty() {
-                    let piece = FilePiece { index, data: spool.piece(&mut rest)?, first: std::mem::take(&mut first) };
-                    self.job.call(calls::StageFile { tab: self.tab.id.clone(), doc, piece }).await?;
+            let ranges = files.get(name).map(|file| file.pieces.clone()).unwrap_or_default();
+            let cut =
+                |range: Range<u64>| range.clone().step_by(limits::UPLOAD_PIECE).map(move |start| start..range.end);
+            let pieces = Mutex::new(ranges.into_iter().flat_map(cut).collect::<Vec<_>>().into_iter().enumerate());
+            let lane = || async {
+                loop {
+                    let Some((number, mut rest)) = lock(&pieces).next() else { return Ok::<_, Error>(()) };
+                    send(Some(FilePiece { index, number, data: spool.piece(&mut rest)? })).await?;
                 }
-            }
+            };
+            // A piece passes through three of the browser's processes.
+            tokio::try_join!(lane(), lane(), lane())?;
         }
         Ok(())
     }

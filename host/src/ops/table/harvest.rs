@@ -44,8 +44,9 @@ pub struct Harvest<'a> {
     place: usize,
     /// The page says that it is loading something.
     pub is_loading: bool,
-    /// The rows of the pages before this one, and the bytes of all.
+    /// The rows of the pages before this one, and the cells and bytes of all.
     pub earlier: usize,
+    cells: usize,
     bytes: usize,
 }
 
@@ -53,7 +54,7 @@ impl<'a> Harvest<'a> {
     pub fn new(performer: Performer<'a>, request: &'a Table, options: ReadOptions, grids: &[Grid], grid: Grid) -> Self {
         let place =
             grids.iter().filter(|other| other.is_like(&grid)).position(|other| other.key == grid.key).unwrap_or(0);
-        Self { performer, request, options, grid, place, is_loading: false, earlier: 0, bytes: 0 }
+        Self { performer, request, options, grid, place, is_loading: false, earlier: 0, cells: 0, bytes: 0 }
     }
 
     pub async fn reread(&mut self) -> Result<()> {
@@ -79,16 +80,18 @@ impl<'a> Harvest<'a> {
     /// Counts rows that have been added, with which this page has `count`.
     pub fn admit(&mut self, added: &[Row], count: usize) -> std::result::Result<(), Cut> {
         self.bytes += added.iter().flat_map(|row| row.cells.values()).map(|cell| cell.text.len()).sum::<usize>();
+        self.cells += added.iter().map(|row| row.cells.len()).sum::<usize>();
         let got = self.earlier + count;
         if self.request.progress {
             let of = self.grid.total.filter(|&total| total >= got).map(|total| format!(" of {}", grouped(total)));
             self.performer.job.client.tell_progress(format!("{}{} rows", grouped(got), of.unwrap_or_default()));
         }
-        match got > limits::TABLE_ROWS || self.bytes > limits::TABLE_TEXT {
+        match got > limits::TABLE_ROWS || self.cells > limits::TABLE_CELLS || self.bytes > limits::TABLE_TEXT {
             true => Err(Cut::Because(
                 format!(
-                    "the limit is {} or {} MiB",
+                    "the limit is {}, {} or {} MiB",
                     counted(limits::TABLE_ROWS, "row"),
+                    counted(limits::TABLE_CELLS, "cell"),
                     limits::TABLE_TEXT / limits::MIB
                 )
                 .into(),

@@ -1,21 +1,27 @@
 //! Clicking through a table's pages.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Duration};
 
-use bridge_protocol::{Code, Error, Options, Prose, Result, Step, Verb, Verdict, limits, prose};
+use bridge_protocol::{Code, Error, Options, Prose, Result, Step, Verb, Verdict, limits};
+use tokio::time::Instant;
 
 use super::{
     harvest::{Cut, Harvest},
     sweep::Sweep,
 };
 use crate::{
-    action::{request::Request, verbs::Plan},
-    ops::{job::Job, locate::Locator, perform},
+    action::{durations, request::Request, verbs::Plan},
+    ops::{
+        job::Job,
+        locate::Locator,
+        perform::{self, Performer},
+    },
     page::grid::{Grid, Row},
 };
 
 /// Pages may be equal, but after this many that are like earlier ones the table is taken to go round.
 const MOST_REPEATS: usize = 3;
+const SAME: &str = "it went on to show the same rows again, which were left out";
 
 /// What was got, and why that is not all.
 pub struct Outcome {
@@ -54,7 +60,27 @@ enum Turn {
     Done(Option<Prose>),
 }
 
+/// A click's verdict may come before the rows that it asked for.
+async fn await_page(harvest: &mut Harvest<'_>, action: u32, before: u64) -> std::result::Result<(), Cut> {
+    let (Performer { job, tab, .. }, began) = (&harvest.performer, Instant::now());
+    let (job, tab) = (*job, *tab);
+    loop {
+        let has_stand_ins = harvest.grid.rows.iter().any(|row| row.is_waiting) && !harvest.request.all;
+        let is_old = harvest.grid.rows.is_empty() || harvest.grid.digest() == before;
+        let is_coming = harvest.is_loading || tab.memory().logbook.account(action).has_timer(durations::SLOW_READ);
+        if !(has_stand_ins || is_old && is_coming) {
+            return Ok(());
+        }
+        if began.elapsed() > Duration::from_millis(durations::SLOW_READ + durations::PROMPT) {
+            return if has_stand_ins { Err(Cut::Because("its next rows are still loading".into())) } else { Ok(()) };
+        }
+        job.read_log(tab, durations::BUSY_REREAD).await?;
+        harvest.reread().await?;
+    }
+}
+
 async fn turn(harvest: &mut Harvest<'_>, next: &Plan) -> std::result::Result<Turn, Cut> {
+    let before = harvest.grid.digest();
     let performer = &mut harvest.performer;
     performer.reread().await?;
     // A table may have the same pager above it and below.
@@ -75,12 +101,14 @@ async fn turn(harvest: &mut Harvest<'_>, next: &Plan) -> std::result::Result<Tur
     let (verdict, account) = (settled.judgement.verdict, &settled.account);
     let reasons = Prose::join(&settled.judgement.reasons, "; ");
     let is_troubled =
-        account.telling_requests().any(|request: &Request| request.has_failed() || request.is_unanswered());
+        account.telling_requests().any(|request: &Request| request.has_failed() || request.is_unanswered())
+            || account.errors.iter().any(|(cause, _)| cause.is_of_input());
     if matches!(verdict, Verdict::NeedsHuman | Verdict::Blocked) || (verdict != Verdict::Succeeded && is_troubled) {
         return Err(Cut::Because(reasons));
     }
     let doubt = (verdict != Verdict::Succeeded).then_some(reasons);
     harvest.reread().await.map_err(|error| doubt.clone().map_or_else(|| error.into(), Cut::Because))?;
+    await_page(harvest, account.action, before).await?;
     Ok(Turn::Done(doubt))
 }
 
@@ -91,17 +119,24 @@ fn extends(page: &Grid, before: &Grid) -> bool {
 }
 
 pub async fn gather(harvest: &mut Harvest<'_>, next: Option<&Plan>) -> Result<Outcome> {
-    let (mut last, mut cut) = page_of(harvest).await;
-    let (mut whole, mut pages, mut seen) = (last.clone(), 1, HashSet::from([last.digest()]));
+    let (mut whole, mut cut) = page_of(harvest).await;
+    let mut last = next.map(|_| whole.clone()).unwrap_or_default();
+    let (mut pages, mut seen) = (1, HashSet::from([last.digest()]));
     // Pages that are like earlier ones count once the table has gone on, or has ended.
     let mut repeats: Vec<Grid> = Vec::new();
     let fullest = last.rows.len();
+    // The very same elements with the same texts may be a page that has yet to change.
+    let mut is_stale = false;
     while let Some(next) = next.filter(|_| cut.is_none()) {
         harvest.earlier = whole.rows.len();
         let doubt = match turn(harvest, next).await {
             Ok(Turn::Done(doubt)) => doubt,
             Ok(Turn::Impossible(error)) if pages + repeats.len() == 1 && error.code != Code::Disabled => {
                 cut = Some(error.into());
+                break;
+            }
+            Ok(Turn::Impossible(_)) if is_stale => {
+                cut = Some(Cut::Because(SAME.into()));
                 break;
             }
             Ok(Turn::Impossible(_)) => {
@@ -117,6 +152,7 @@ pub async fn gather(harvest: &mut Harvest<'_>, next: Option<&Plan>) -> Result<Ou
         let page;
         (page, cut) = page_of(harvest).await;
         let is_same = page.digest() == last.digest();
+        is_stale = is_same && page.rows.iter().map(|row| row.key).eq(last.rows.iter().map(|row| row.key));
         if page.rows.is_empty() || (is_same && (doubt.is_some() || page.rows.len() < fullest)) {
             cut = cut.or(doubt.filter(|_| pages == 1).map(Cut::Because));
             break;
@@ -124,8 +160,7 @@ pub async fn gather(harvest: &mut Harvest<'_>, next: Option<&Plan>) -> Result<Ou
         if !seen.insert(page.digest()) {
             repeats.push(page.clone());
             if repeats.len() > MOST_REPEATS {
-                let same = "the next pages had the same rows again, which were left out";
-                cut = cut.or(is_same.then(|| Cut::Because(prose![same])));
+                cut = cut.or(is_same.then(|| Cut::Because(SAME.into())));
                 break;
             }
         } else {

@@ -2,7 +2,7 @@
 
 use crate::page::{
     is_waiting,
-    layout::Place,
+    layout::{Place, Places},
     naming::with_tildes,
     tree::{Flags, Key, Node},
 };
@@ -21,8 +21,18 @@ pub struct Cell {
     pub is_waiting: bool,
 }
 
-/// What a person reads. Pictures and names count only where there is nothing else.
-fn write(node: &Node, with_names: bool, out: &mut String) {
+/// Whether a node is there for screen readers only, or is parked far outside its cell until that is hovered.
+fn is_aside(node: Place, cell: Place) -> bool {
+    const FAR: f64 = 3000.0;
+    let is_dot = node.width == 1.0 && node.height == 1.0;
+    is_dot || (node.width > 0.0 && (node.x + node.width < cell.x - FAR || node.x > cell.x + cell.width + FAR))
+}
+
+/// What a person reads. Pictures, names and what is not shown count only where there is nothing else.
+fn write(node: &Node, with_names: bool, is_shown: &dyn Fn(&Node) -> bool, out: &mut String) {
+    if !(with_names || node.is_field() || node.is_checkable() || is_shown(node)) {
+        return;
+    }
     let details = node.details();
     let is_apart = node.flags.contains(Flags::STARTS_BLOCK) || (node.is_control() && node.role != "link");
     out.extend(is_apart.then_some(' '));
@@ -32,21 +42,21 @@ fn write(node: &Node, with_names: bool, out: &mut String) {
         _ if details.secret => *out += "[secret]",
         _ if node.is_checkable() => {
             *out += if node.has_state("checked") { "[x] " } else { "[ ] " };
-            node.children.iter().for_each(|inner| write(inner, false, out));
+            node.children.iter().for_each(|inner| write(inner, false, is_shown, out));
         }
         Some(value) => *out += &value.replace('\n', "\u{2028}"),
         None if node.is_field() => {}
         // An input's label is its value, and no text inside it.
         None if node.children.is_empty() && with_names => *out += &format!(" {} ", node.name),
-        None => node.children.iter().for_each(|inner| write(inner, with_names, out)),
+        None => node.children.iter().for_each(|inner| write(inner, with_names, is_shown, out)),
     }
     out.extend((is_apart && !node.is_text()).then_some(' '));
 }
 
-fn text_of(nodes: &[Node]) -> String {
+fn text_of(nodes: &[Node], is_shown: &dyn Fn(&Node) -> bool) -> String {
     let written = |with_names| {
         let mut text = String::new();
-        nodes.iter().for_each(|node| write(node, with_names, &mut text));
+        nodes.iter().for_each(|node| write(node, with_names, is_shown, &mut text));
         let lines = text.split('\u{2028}').map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
         with_tildes(&lines.collect::<Vec<_>>().join("\n"))
     };
@@ -54,12 +64,14 @@ fn text_of(nodes: &[Node]) -> String {
 }
 
 impl Cell {
-    pub fn of(nodes: &[Node], place: Place) -> Self {
+    pub fn of(nodes: &[Node], places: &Places) -> Self {
+        let place = nodes.first().map(|node| places.get(node.key)).unwrap_or_default();
+        let is_shown = |node: &Node| !is_aside(places.get(node.key), place);
         let all = || nodes.iter().flat_map(Node::all);
-        let link = |node: &Node| Some((text_of(std::slice::from_ref(node)), node.details().href.clone()?));
+        let link = |node: &Node| Some((text_of(std::slice::from_ref(node), &is_shown), node.details().href.clone()?));
         Self {
             keys: all().map(|node| node.key).collect(),
-            text: text_of(nodes),
+            text: text_of(nodes, &is_shown),
             links: all().filter(|node| node.role == "link").filter_map(link).collect(),
             place,
             span: 1,

@@ -9,8 +9,15 @@ use super::{
 };
 use crate::page::filter::fold;
 
+/// `Order 7` is not in `Order 77`.
+fn has_words(text: &str, words: &str) -> bool {
+    let joins = |c: char| c.is_numeric() || c.is_lowercase();
+    let is_apart = |(at, _)| !text[..at].ends_with(joins) && !text[at + words.len()..].starts_with(joins);
+    text.match_indices(words).any(is_apart)
+}
+
 impl Grid {
-    /// The cells at a row and a column. A text that is all of a cell comes before one that is a part.
+    /// The cells at a row and a column. A text that is all of a cell comes before one that is some of its words.
     pub fn cells_at(&self, row: &Coordinate, column: &Coordinate) -> Vec<&Cell> {
         fn best<T>(items: impl Iterator<Item = T> + Clone, wanted: &str, texts: impl Fn(&T) -> Vec<String>) -> Vec<T> {
             let wanted = fold(wanted);
@@ -19,7 +26,7 @@ impl Grid {
             };
             Some(having(&|text| *text == wanted))
                 .filter(|found| !found.is_empty())
-                .unwrap_or_else(|| having(&|text| text.contains(&wanted)))
+                .unwrap_or_else(|| having(&|text| has_words(text, &wanted)))
         }
         let columns = sheet::Columns::of(self);
         let places: Vec<usize> = match column {

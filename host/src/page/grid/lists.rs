@@ -31,7 +31,7 @@ fn cells_in(nodes: &[Node], places: &Places, cells: &mut Vec<Cell>) {
                 }
             }
             _ => {
-                let cell = Cell::of(run, places.get(run[0].key));
+                let cell = Cell::of(run, places);
                 let holds_place = run.iter().any(|node| node.role == "cell" || node.is_field());
                 cells.extend((holds_place || cell.is_waiting || !cell.text.is_empty()).then_some(cell));
             }

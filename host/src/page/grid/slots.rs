@@ -35,8 +35,7 @@ fn loose_rows(table: &Node, places: &Places) -> Vec<Loose> {
     for node in nodes {
         let mut inner = Vec::new();
         outermost(&node.children, is_cell, &mut inner);
-        let cells: Vec<_> =
-            inner.iter().map(|cell| Cell::of(std::slice::from_ref(cell), places.get(cell.key))).collect();
+        let cells: Vec<_> = inner.iter().map(|cell| Cell::of(std::slice::from_ref(cell), places)).collect();
         let own = places.get(node.key);
         let place = Place { row: own.row.or(cells.first().and_then(|cell| cell.place.row)), ..own };
         let is_waiting = is_placeholder(node, cells.iter());
@@ -137,7 +136,8 @@ pub fn table(node: &Node, places: &Places) -> Option<Grid> {
         named.peek().is_some()
             && named.all(|(at, cell)| head.cells.get(at).is_some_and(|own| own.text.starts_with(&cell.text)))
     };
-    let is_repeat = |row: &Row| is_all_headers(row.cells.values()) && header.iter().any(|head| repeats(row, head));
+    let is_repeat =
+        |row: &Row| row.cells.values().any(|cell| cell.is_header) && header.iter().any(|head| repeats(row, head));
     rows.retain(|row| (!row.cells.is_empty() || row.place.row.is_some()) && !is_repeat(row));
     let (footer, rows): (Vec<_>, _) = rows.into_iter().partition(|row| row.place.section == Some(Section::Foot));
     Some(Grid {
