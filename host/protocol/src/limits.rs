@@ -5,7 +5,7 @@ use std::time::Duration;
 pub const MIB: usize = 1 << 20;
 pub const REQUEST_LINE: usize = 8 * MIB;
 pub const UPLOAD: usize = 100 * MIB;
-/// A multiple of three, so that each piece is valid base64 by itself. As that, it fits one frame to the browser.
+/// A multiple of three, so that each piece is valid base64 by itself.
 pub const UPLOAD_PIECE: usize = 720 << 10;
 pub const SAVED_FILE: usize = 100 * MIB;
 pub const PDF: usize = 50 * MIB;

@@ -6,7 +6,7 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use bridge_protocol::{Error, Result, Verdict, limits};
+use bridge_protocol::{Error, Result, Verdict};
 
 use super::{performer::Performer, target::CheckedInput};
 use crate::{
@@ -32,6 +32,9 @@ use crate::{
     support::lock,
 };
 
+/// Chromium spends half as much again on a file in pieces near its limit of 1 MiB.
+const PIECE: usize = 96 << 10;
+
 impl Performer<'_> {
     async fn stage_files(&self, plan: &Plan, doc: u64) -> Result<()> {
         let Staged { spool: Some(spool), files } = &self.run.staged else { return Ok(()) };
@@ -40,7 +43,7 @@ impl Performer<'_> {
         for (index, name) in plan.files().iter().enumerate() {
             let ranges = files.get(name).map(|file| file.pieces.clone()).unwrap_or_default();
             let cut =
-                |range: Range<u64>| range.clone().step_by(limits::UPLOAD_PIECE).map(move |start| start..range.end);
+                |Range::<u64> { start, end }| (start..end).step_by(PIECE).map(move |at| at..end.min(at + PIECE as u64));
             let pieces = Mutex::new(ranges.into_iter().flat_map(cut).collect::<Vec<_>>().into_iter().enumerate());
             let lane = || async {
                 loop {
