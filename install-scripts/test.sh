@@ -41,18 +41,18 @@ end_to_end() {
 }
 
 shopt -s extglob
-end_to_end client/e2e/!(libraries|load|package|twins).test.js
+end_to_end client/e2e/!(approval-faults|faults|headed|libraries|load|package|twins|workbench).test.js
 if [ "${1:-}" != --full ]; then
   # Two runners with equal shares: one would sort the longest file last, and leave a core idle.
   export BRIDGE_TEST_BROWSER=firefox-esr
-  end_to_end --test-concurrency=1 client/e2e/{unseen,verdict}.test.js &
+  end_to_end --test-concurrency=1 client/e2e/verdict.test.js &
   verdicts=$!
-  end_to_end --test-concurrency=1 client/e2e/{act,masking,person}.test.js
+  end_to_end --test-concurrency=1 client/e2e/{act,masking}.test.js
   wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,files,gate,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
-  end_to_end client/e2e/slow/*.test.js client/e2e/{libraries,package,twins}.test.js
+  end_to_end client/e2e/slow/*.test.js client/e2e/{headed,libraries,package,twins,workbench}.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_FAULT_ROUNDS=128 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/approval-faults.test.js
   BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js
