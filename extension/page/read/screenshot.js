@@ -22,6 +22,16 @@ Bridge.screenshot = (() => {
       .panesAround(node)
       .reduce((bounds, pane) => Bridge.visibility.intersection(bounds, dom.box(pane)), boundsOf(node));
 
+  /** A picture may have another site's frame as it was before the hiding, so a blank covers shadows and blurs too. @type {(node: Node) => Bounds} */
+  function blankOf(node) {
+    const element = dom.elementOf(node);
+    const blurs = dom.lineage(element).map((outer) => getComputedStyle(outer).filter.match(/blur\(.*?\)/));
+    const lengths = `${getComputedStyle(element).textShadow} ${blurs}`.match(/[\d.]+(?=px)/g) ?? [];
+    const [reach, { left, top, right, bottom }] = [3 * Math.max(0, ...lengths.map(Number)), boundsOf(node)];
+    const pad = right > left ? reach : 0;
+    return { left: left - pad, top: top - pad, right: right + pad, bottom: bottom + pad };
+  }
+
   function show() {
     for (const animation of animations) animation.cancel();
     animations = [];
@@ -56,7 +66,7 @@ Bridge.screenshot = (() => {
       scrollY,
       ratio: devicePixelRatio,
       hidden: document.hidden,
-      blanks: hidden.map(boundsOf),
+      blanks: hidden.map(blankOf),
       boxes: each(ids, exposedBounds),
       frames: each(frames, (node) => ({ ...Bridge.frames.originOf(dom.elementOf(node)), bounds: boundsOf(node) })),
     };
