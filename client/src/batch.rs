@@ -52,7 +52,7 @@ fn check(words: &[String], json: bool) -> Result<(Global, Task)> {
 
 fn load(file: Option<&Path>, json: bool) -> Result<Vec<ScriptLine>> {
     let source = match file.filter(|file| *file != Path::new("-")) {
-        Some(file) => text::decode(&files::read_at_most(file, limits::UPLOAD)?, "the script")?,
+        Some(file) => text::decode(&files::read(file)?, "the script")?,
         None => files::read_stdin(limits::REQUEST_LINE)?,
     };
     let line = |(number, words): (usize, Vec<String>)| {

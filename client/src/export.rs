@@ -26,6 +26,11 @@ fn quote(word: &str) -> String {
     if is_plain { word.into() } else { format!("'{}'", printable(word).replace('\'', r"'\''")) }
 }
 
+/// For a comment, in which a removed text needs no variable.
+fn with_ellipses(text: &str) -> String {
+    journal::parts(text).into_iter().map(|part| part.unwrap_or("…")).collect()
+}
+
 impl Exporter {
     /// Page text stays text; only a placeholder becomes a variable.
     fn word(&mut self, text: &str, entry: &Entry) -> String {
@@ -41,10 +46,7 @@ impl Exporter {
         let name = format!("BRIDGE_TEXT_{}", known.unwrap_or(self.texts.len()) + 1);
         if known.is_none() {
             self.texts.push(number);
-            let target = journal::parts(entry.target.as_deref().unwrap_or_default())
-                .into_iter()
-                .map(|part| part.unwrap_or("…"))
-                .collect::<String>();
+            let target = with_ellipses(entry.target.as_deref().unwrap_or_default());
             self.legend.push(printable(&format!("# {name}: for {} {target}", entry.command)));
         }
         format!("${{{name}}}")
@@ -73,8 +75,7 @@ impl Exporter {
             || matches!(&*entry.command, "open" | "navigate" | "eval")
             || (entry.command == "close" && is_known);
         if entry.command == "save" && entry.error.is_none() {
-            let what = journal::parts(entry.target.as_deref().unwrap_or("the tab's file"));
-            let what: String = what.into_iter().map(|part| part.unwrap_or("…")).collect();
+            let what = with_ellipses(entry.target.as_deref().unwrap_or("the tab's file"));
             return self.lines.push(printable(&format!("# {what} was saved here; add a save line with a file's name")));
         }
         if !is_replayed {

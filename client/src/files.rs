@@ -38,7 +38,7 @@ pub fn open_uploads(request: &mut Request) -> Result<Vec<Upload>> {
         let path = PathBuf::from(&given);
         size += check(&path)?;
         if size > limits::UPLOAD as u64 {
-            return Err(Error::too_large(&format!("what is read with {}", path.display()), limits::UPLOAD));
+            return Err(too_large(&path));
         }
         let file = fs::File::open(&path).map_err(|cause| Error::file("read", &path, cause))?;
         *given = format!("{at}/{}", path.file_name().unwrap_or_default().to_string_lossy());
@@ -59,16 +59,19 @@ pub fn check(path: &Path) -> Result<u64> {
     }
 }
 
-pub fn read_at_most(path: &Path, limit: usize) -> Result<Vec<u8>> {
-    let too_large = || Error::too_large(&format!("what is read with {}", path.display()), limits::UPLOAD);
-    if check(path)? > limit as u64 {
-        return Err(too_large());
+fn too_large(path: &Path) -> Error {
+    Error::too_large(&format!("what is read with {}", path.display()), limits::UPLOAD)
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    if check(path)? > limits::UPLOAD as u64 {
+        return Err(too_large(path));
     }
     let mut contents = Vec::new();
     fs::File::open(path)
-        .and_then(|file| file.take(limit as u64 + 1).read_to_end(&mut contents))
+        .and_then(|file| file.take(limits::UPLOAD as u64 + 1).read_to_end(&mut contents))
         .map_err(|cause| Error::file("read", path, cause))?;
-    if contents.len() > limit { Err(too_large()) } else { Ok(contents) }
+    if contents.len() > limits::UPLOAD { Err(too_large(path)) } else { Ok(contents) }
 }
 
 pub fn read_stdin(limit: usize) -> Result<String> {

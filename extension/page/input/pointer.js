@@ -74,7 +74,7 @@ Bridge.pointer = (() => {
     }
     const { userSelect } = getComputedStyle(target);
     if (!caret || !(caret.offsetNode instanceof Text) || userSelect === 'none') return;
-    const block = dom.lineage(caret.offsetNode).find((outer) => getComputedStyle(outer).display !== 'inline');
+    const block = Bridge.selection.blockAround(caret.offsetNode);
     const { text, rangeOf, offsetOf } = Bridge.words.flatten(block ?? target);
     const at = offsetOf(caret.offsetNode) + caret.offset;
     const range = rangeOf(text.slice(0, at).lastIndexOf('\n') + 1, `${text}\n`.indexOf('\n', at));

@@ -3,6 +3,9 @@ Bridge.selection = (() => {
   const { dom, secrets, states } = Bridge;
   const LONGEST = 1 << 20;
 
+  /** @type {(text: Text) => Element | undefined} */
+  const blockAround = (text) => dom.lineage(text).find((outer) => getComputedStyle(outer).display !== 'inline');
+
   /** `sources` are the texts at its ends. @type {(text: string, sources: string[]) => Excerpt | undefined} */
   function excerpt(text, sources) {
     const around = sources.filter((source) => !text.includes(source.trim())).join('\n');
@@ -15,7 +18,7 @@ Bridge.selection = (() => {
   function ofRange(range, text) {
     if ([...Bridge.rows.masked()].some((node) => node.isConnected && range.intersectsNode(node))) return undefined;
     const ends = [range.startContainer, range.endContainer].filter((end) => end instanceof Text);
-    const blocks = ends.map((end) => dom.lineage(end).find((outer) => getComputedStyle(outer).display !== 'inline'));
+    const blocks = ends.map(blockAround);
     return excerpt(
       text,
       blocks.map((block) => block?.textContent ?? ''),
@@ -52,5 +55,5 @@ Bridge.selection = (() => {
     };
   }
 
-  return { now };
+  return { now, blockAround };
 })();

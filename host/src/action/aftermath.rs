@@ -63,9 +63,14 @@ pub fn download(download: &Download) -> Prose {
     match (&download.error, &download.site, download.finished_path()) {
         (Some(error), ..) => format!("the download failed ({})", printable(error)).into(),
         (_, Some(site), _) => prose!["a file came from ", ungranted(site)],
-        (_, _, Some(path)) => format!("downloaded {}", excerpt(path, 400)).into(),
+        (_, _, Some(path)) => format!("downloaded {}", quoted_path(path)).into(),
         _ => "a download began and has not finished".into(),
     }
+}
+
+/// A download's path as replies give it, which `save` takes as a target.
+pub fn quoted_path(path: &str) -> String {
+    excerpt(path, 400)
 }
 
 pub fn copy(text: &str) -> String {

@@ -2,14 +2,11 @@
 
 use std::fs::File;
 
-use bridge_protocol::{
-    Code, Error, Reply, Result, Save, SavedFile, limits,
-    text::{excerpt, printable},
-};
+use bridge_protocol::{Code, Error, Reply, Result, Save, SavedFile, limits, text::printable};
 
 use super::{job::Job, locate::Locator, memory::Tab, spool::Spool};
 use crate::{
-    action::input::TargetArg,
+    action::{aftermath::quoted_path, input::TargetArg},
     link::{
         calls::{self, ReadOptions},
         results::{Fetched, ListedDownload},
@@ -39,7 +36,7 @@ fn keep(job: &Job, tab: &Tab, spool: Spool, mime: &str, source: &str) -> Reply {
 
 /// The path is the browser's word, never the client's.
 fn hand_over(job: &Job, tab: &Tab, download: &ListedDownload) -> Result<Reply> {
-    let source = format!("the download {}", excerpt(&download.shown_path, 400));
+    let source = format!("the download {}", quoted_path(&download.shown_path));
     let path = download.path.as_ref().ok_or_else(|| match download.is_whole {
         true => Error::new(
             Code::WrongTarget,
@@ -64,7 +61,7 @@ pub async fn save(job: &Job, save: &Save) -> Result<Reply> {
     let tab = job.tab(Some(&save.tab)).await?;
     let downloads = job.call(calls::Downloads { tab: tab.id.clone() }).await?.downloads;
     let is_named = |one: &&ListedDownload| {
-        save.target.as_ref().is_some_and(|raw| *raw == one.shown_path || *raw == excerpt(&one.shown_path, 400))
+        save.target.as_ref().is_some_and(|raw| *raw == one.shown_path || *raw == quoted_path(&one.shown_path))
     };
     if let Some(download) = downloads.iter().rfind(is_named) {
         return hand_over(job, &tab, download);

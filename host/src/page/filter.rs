@@ -110,15 +110,20 @@ pub fn find(nodes: &[Node], text: &str) -> Vec<Node> {
     if !found.is_empty() || !text.contains(['|', '\\']) {
         return found;
     }
-    let parts: Vec<_> =
-        text.replace('\\', "").split('|').map(fold).filter(|part| !part.is_empty()).take(MOST_PARTS).collect();
+    let mut parts = parts_of(text);
+    parts.truncate(MOST_PARTS);
     matches_among(nodes, &parts)
+}
+
+/// What stands between the bars of a `--find`, folded.
+fn parts_of(wanted: &str) -> Vec<String> {
+    wanted.replace('\\', "").split('|').map(fold).filter(|part| !part.is_empty()).collect()
 }
 
 /// Whether a text has what `--find` asks for, or any of its parts between bars.
 pub fn has(text: &str, wanted: &str) -> bool {
     let text = fold(text);
-    wanted.replace('\\', "").split('|').map(fold).any(|part| !part.is_empty() && text.contains(&part))
+    parts_of(wanted).iter().any(|part| text.contains(part))
 }
 
 /// Text as it is compared: without case, and with single spaces and plain quotes.

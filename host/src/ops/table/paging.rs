@@ -62,8 +62,8 @@ enum Turn {
 
 /// A click's verdict may come before the rows that it asked for.
 async fn await_page(harvest: &mut Harvest<'_>, action: u32, before: u64) -> std::result::Result<(), Cut> {
-    let (Performer { job, tab, .. }, began) = (&harvest.performer, Instant::now());
-    let (job, tab) = (*job, *tab);
+    let Performer { job, tab, .. } = harvest.performer;
+    let began = Instant::now();
     loop {
         let has_stand_ins = harvest.grid.rows.iter().any(|row| row.is_waiting) && !harvest.request.all;
         let is_old = harvest.grid.rows.is_empty() || harvest.grid.digest() == before;
