@@ -15,11 +15,14 @@ declare namespace Link {
     beginHandover: { args: BeginHandover; result: Done; needs: 'ledPage'; sendsInput: false };
     renewHandover: { args: RenewHandover; result: Handover; needs: 'tab'; sendsInput: false };
     endHandover: { args: EndHandover; result: Done; needs: 'tab'; sendsInput: false };
+    pick: { args: Pick; result: Picking; needs: 'page'; sendsInput: false };
     readPage: { args: ReadPage; result: Reading; needs: 'page'; sendsInput: false };
     query: { args: Query; result: Matches; needs: 'document'; sendsInput: false };
     inside: { args: Inside; result: Ids; needs: 'document'; sendsInput: false };
     detached: { args: Detached; result: Ids; needs: 'document'; sendsInput: false };
     shot: { args: Shot; result: Screenshot; needs: 'page'; sendsInput: false };
+    print: { args: Print; result: Fetched; needs: 'page'; sendsInput: false };
+    tools: { args: Tools; result: ToolList; needs: 'document'; sendsInput: false };
     fetchPdf: { args: FetchPdf; result: Fetched; needs: 'page'; sendsInput: false };
     fetchFile: { args: FetchFile; result: Fetched; needs: 'page'; sendsInput: false };
     readFile: { args: ReadFile; result: FileData; needs: 'page'; sendsInput: false };
@@ -39,6 +42,12 @@ declare namespace Link {
     endAction: { args: EndAction; result: Done; needs: 'tab'; sendsInput: false };
     console: { args: Console; result: ConsoleLog; needs: 'page'; sendsInput: false };
     network: { args: Network; result: NetworkLog; needs: 'page'; sendsInput: false };
+    sourceMap: { args: SourceMap; result: ScriptMap; needs: 'page'; sendsInput: false };
+    styles: { args: Styles; result: Styled; needs: 'document'; sendsInput: false };
+    emulate: { args: Emulate; result: Emulation; needs: 'page'; sendsInput: true };
+    readEnvironment: { args: ReadEnvironment; result: Environment; needs: 'page'; sendsInput: false };
+    mock: { args: Mock; result: MockList; needs: 'page'; sendsInput: true };
+    mocks: { args: Mocks; result: MockList; needs: 'page'; sendsInput: false };
     eval: { args: Eval; result: Evaluated; needs: 'page'; sendsInput: true };
   }
   type CallName = keyof Calls;
@@ -96,7 +105,8 @@ declare namespace Link {
     | 'drag'
     | 'scroll'
     | 'seek'
-    | 'select';
+    | 'select'
+    | 'call';
   /**
    * What a page is to do to a target. extension/page/input/verbs.js has an entry for each.
    */
@@ -165,6 +175,11 @@ declare namespace Link {
     | {
         kind: 'upload';
         files: FileName[];
+      }
+    | {
+        kind: 'call';
+        tool: string;
+        text: string;
       };
   type Side = 'before' | 'after';
   type ScrollDistance =
@@ -299,6 +314,16 @@ declare namespace Link {
         aborted: boolean;
       }
     | {
+        kind: 'mocked';
+        method: string;
+        url: string;
+      }
+    | {
+        kind: 'tool';
+        state: ToolState;
+        answer?: string | null;
+      }
+    | {
         kind: 'fetch';
         id: number;
         method: string;
@@ -375,10 +400,29 @@ declare namespace Link {
   type HoldKind = 'form' | 'request' | 'beacon' | 'message' | 'missed' | 'address' | 'entry' | 'signIn';
   type Decision = ('approved' | 'declined') | 'expired' | 'withdrawn' | 'unasked';
   type Resource = ('frame' | 'script' | 'other') | 'document' | 'data';
+  type ToolState = ('running' | 'answered' | 'failed') | 'leftToUser';
   /**
    * What the browser asks the person, in its own window.
    */
   type Prompt = 'location' | 'notifications' | 'clipboard' | 'passkey' | 'camera' | 'screen' | 'print';
+  type Exposure =
+    | {
+        kind: 'uncovered';
+      }
+    | {
+        kind: 'covered';
+        by: Selected;
+        wholly: boolean;
+      }
+    | {
+        kind: 'outOfView';
+      }
+    | {
+        kind: 'hidden';
+        by: Selected;
+        style: string;
+      };
+  type Scheme = 'dark' | 'light';
   /**
    * What the gate checks before a call runs, and again before its result leaves. All but `Nothing` fail while agents
    * are stopped. `Act` is also met by `propose`. A call with gestures needs their permissions on its page and document too.
@@ -481,6 +525,10 @@ declare namespace Link {
       }
     | {
         kind: 'network';
+        tab: string;
+      }
+    | {
+        kind: 'tools';
         tab: string;
       }
     | {
@@ -655,6 +703,7 @@ declare namespace Link {
   interface BeginHandover {
     tab: string;
     reason: string;
+    isPick: boolean;
   }
   /**
    * Asks for the user's answer. `relabel` shows the label again, on whichever granted page the tab has.
@@ -672,6 +721,41 @@ declare namespace Link {
   }
   interface EndHandover {
     tab: string;
+  }
+  /**
+   * Lets the user point at an element for a moment more of the handover.
+   */
+  interface Pick {
+    tab: string;
+  }
+  interface Picking {
+    element?: Selected | null;
+    /**
+     * The ids of the elements around it, the innermost first.
+     */
+    lineage: number[];
+    isCancelled: boolean;
+  }
+  /**
+   * An element, which need have no line in an observation.
+   */
+  interface Selected {
+    key: NodeKey;
+    selector: string;
+    /**
+     * Left, top, width and height.
+     *
+     * @minItems 4
+     * @maxItems 4
+     */
+    bounds: [number, number, number, number];
+  }
+  /**
+   * One node of one document.
+   */
+  interface NodeKey {
+    doc: number;
+    id: number;
   }
   /**
    * Reads every granted document of a tab. A hidden one is shown if it can be, or woken if `wake` or a setting says so.
@@ -752,14 +836,11 @@ declare namespace Link {
      */
     widgets: [number, number][];
     solved: boolean;
+    /**
+     * How many tools it offers, if it has WebMCP.
+     */
+    tools?: number | null;
     layout?: Layout | null;
-  }
-  /**
-   * One node of one document.
-   */
-  interface NodeKey {
-    doc: number;
-    id: number;
   }
   interface Layout {
     places: Place[];
@@ -917,12 +998,13 @@ declare namespace Link {
     ids: number[];
   }
   /**
-   * Those of these nodes that have left their document.
+   * Those of these nodes that have left their document, `or_hidden` are not rendered.
    */
   interface Detached {
     tab: string;
     doc: number;
     ids: number[];
+    orHidden: boolean;
   }
   interface Shot {
     tab: string;
@@ -960,15 +1042,18 @@ declare namespace Link {
     left: number;
     top: number;
     scale: number;
+    /**
+     * The viewport's.
+     */
+    width: number;
     scrollX: number;
     scrollY: number;
   }
   /**
-   * Fetches the PDF that a tab or one of its frames shows. The worker keeps a fetched file for `ReadFile`.
+   * The worker keeps the PDF for `ReadFile`.
    */
-  interface FetchPdf {
+  interface Print {
     tab: string;
-    frame?: NodeKey | null;
     limit: number;
   }
   interface Fetched {
@@ -980,6 +1065,33 @@ declare namespace Link {
      */
     title: string;
     url: string;
+  }
+  /**
+   * The tools that one document offers through WebMCP.
+   */
+  interface Tools {
+    tab: string;
+    doc: number;
+  }
+  interface ToolList {
+    /**
+     * Absent if the document has no WebMCP.
+     */
+    tools?: ListedTool[] | null;
+    origin: string;
+  }
+  interface ListedTool {
+    name: string;
+    description: string;
+    inputSchema?: unknown;
+  }
+  /**
+   * Fetches the PDF that a tab or one of its frames shows. The worker keeps a fetched file for `ReadFile`.
+   */
+  interface FetchPdf {
+    tab: string;
+    frame?: NodeKey | null;
+    limit: number;
   }
   /**
    * Fetches the file behind a link or an image, or else the tab's own. Each address on the way needs the same permission.
@@ -1566,12 +1678,63 @@ declare namespace Link {
     tab: string;
   }
   interface ConsoleLog {
+    recording: Recording;
     entries: ConsoleEntry[];
+  }
+  /**
+   * What a tab's console and network logs share. Times are in milliseconds, by the browser's clock.
+   */
+  interface Recording {
+    beganAt: number;
+    now: number;
+    /**
+     * Its latest page loads.
+     */
+    loads: Load[];
+    /**
+     * How many entries the log had no room for.
+     */
+    dropped: number;
+  }
+  interface Load {
+    /**
+     * From 1.
+     */
+    number: number;
+    at: number;
+    /**
+     * Absent if it is not granted.
+     */
+    url?: string | null;
   }
   interface ConsoleEntry {
     level: string;
     text: string;
-    source: string;
+    stamp: Stamp;
+  }
+  /**
+   * When an entry came about, and in which code.
+   */
+  interface Stamp {
+    at: number;
+    load: number;
+    /**
+     * Rises with each new or changed entry.
+     */
+    serial: number;
+    stack: CallSite[];
+  }
+  /**
+   * A place in a script as it ran. Lines and columns count from 0.
+   */
+  interface CallSite {
+    url: string;
+    line: number;
+    column: number;
+    /**
+     * The number of its script's source map.
+     */
+    map?: number | null;
   }
   /**
    * All requests, or the one whose number is `body`.
@@ -1581,6 +1744,7 @@ declare namespace Link {
     body?: number | null;
   }
   interface NetworkLog {
+    recording: Recording;
     entries: NetworkEntry[];
     /**
      * Recording began with this call.
@@ -1594,9 +1758,159 @@ declare namespace Link {
     kind: string;
     status?: number | null;
     error?: string | null;
+    mocked: boolean;
+    durationMs?: number | null;
+    size?: number | null;
+    stamp: Stamp;
     headers: [string, string][];
     sent?: string | null;
     received?: string | null;
+  }
+  interface SourceMap {
+    tab: string;
+    map: number;
+  }
+  interface ScriptMap {
+    /**
+     * A source map without its texts: each source is named by its place in `sources`. Empty if there is none.
+     */
+    json: string;
+    sources: string[];
+  }
+  /**
+   * Of an element, or without one of the page.
+   */
+  interface Styles {
+    tab: string;
+    doc: number;
+    spot?: Spot | null;
+  }
+  interface Styled {
+    element: Selected;
+    /**
+     * It stands for the page.
+     */
+    isRoot: boolean;
+    styles: [string, string][];
+    /**
+     * The size that the page is laid out in.
+     *
+     * @minItems 2
+     * @maxItems 2
+     */
+    viewport: [number, number];
+    /**
+     * Its inner size, and how far its content reaches beyond that.
+     *
+     * @minItems 2
+     * @maxItems 2
+     */
+    inner: [number, number];
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    overflow: [number, number];
+    /**
+     * Each with how far.
+     */
+    stickingOut: [Selected, number][];
+    /**
+     * How far it sticks out of its parent, sideways.
+     */
+    beyondParent: number;
+    exposure: Exposure;
+  }
+  /**
+   * Answers with all that is emulated now.
+   */
+  interface Emulate {
+    tab: string;
+    change: Emulation;
+    reset: boolean;
+  }
+  /**
+   * What is emulated in a tab. In a call, each part that is set replaces the tab's.
+   */
+  interface Emulation {
+    screen?: Screen | null;
+    scheme?: Scheme | null;
+    reducedMotion: boolean;
+    offline: boolean;
+  }
+  interface Screen {
+    width: number;
+    height: number;
+    /**
+     * Device pixels for each CSS pixel, or 0 for the real screen's.
+     */
+    ratio: number;
+    /**
+     * It has touch, and heeds the page's viewport tag.
+     */
+    isMobile: boolean;
+  }
+  interface ReadEnvironment {
+    tab: string;
+  }
+  /**
+   * What a page finds when it asks about its surroundings.
+   */
+  interface Environment {
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    viewport: [number, number];
+    /**
+     * @minItems 2
+     * @maxItems 2
+     */
+    screen: [number, number];
+    /**
+     * The width that it is laid out in.
+     */
+    layoutWidth: number;
+    hasTouch: boolean;
+    isDark: boolean;
+    reducesMotion: boolean;
+    isOffline: boolean;
+  }
+  /**
+   * Sets the mock with this pattern and method, or without an answer ends those that fit.
+   */
+  interface Mock {
+    tab: string;
+    pattern?: string | null;
+    method?: string | null;
+    answer?: MockAnswer | null;
+  }
+  interface MockAnswer {
+    /**
+     * Absent for a network error.
+     */
+    status?: number | null;
+    mime: string;
+    /**
+     * Base64.
+     */
+    body: string;
+  }
+  interface MockList {
+    mocks: ListedMock[];
+    /**
+     * How many the call ended.
+     */
+    ended: number;
+  }
+  interface ListedMock {
+    pattern: string;
+    method?: string | null;
+    status?: number | null;
+    uses: number;
+  }
+  interface Mocks {
+    tab: string;
   }
   interface Eval {
     tab: string;

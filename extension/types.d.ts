@@ -146,6 +146,8 @@ interface Tab {
   shared?: Grant;
   guard?: Guard;
   isTakenBack?: boolean;
+  /** An agent takes it to have emulation or mocks. */
+  hasOverrides?: boolean;
 }
 
 /** An agent is waiting for the user to do something in a tab. */
@@ -153,6 +155,8 @@ interface Handover {
   tab: string;
   agent: string;
   reason: string;
+  /** They are to point at an element. */
+  isPick: boolean;
 }
 
 type TabState = chrome.tabs.Tab;
@@ -293,7 +297,7 @@ interface View {
   receiptsRevision: number;
   question: Question | null;
   handovers: (Handover & TabName)[];
-  inUse: ({ tab: string; agent: string } & TabName)[];
+  inUse: ({ tab: string; agent: string; overrides: string } & TabName)[];
 }
 
 type None = Record<string, never>;

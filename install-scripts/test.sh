@@ -17,7 +17,7 @@ need_rust
   need openbox openbox
   need git git
   need openssl openssl
-  need python3 python3
+  need_python_sdk
   need ssh openssh-client
   need /usr/sbin/sshd openssh-server
 } &
@@ -51,7 +51,7 @@ if [ "${1:-}" != --full ]; then
   wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,files,gate,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,dev,files,gate,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
   end_to_end client/e2e/slow/*.test.js client/e2e/{headed,libraries,package,twins,workbench}.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_FAULT_ROUNDS=128 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/approval-faults.test.js

@@ -27,9 +27,20 @@ need_rust() {
   need cc build-essential
 }
 
+# The official Python SDK of MCP, for the tests.
+need_python_sdk() {
+  local folder=target/python-sdk wanted=mcp==2.4.1
+  [ "$(cat $folder/installed 2>/dev/null)" != $wanted ] || return 0
+  need python3 python3
+  python3 -c 'import ensurepip' 2>/dev/null || need python3-venv python3-venv
+  python3 -m venv --clear $folder
+  $folder/bin/pip install --quiet --disable-pip-version-check --no-compile $wanted
+  echo $wanted >$folder/installed
+}
+
 need_node_modules() {
   need npm nodejs npm
-  [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ] || fail "Node.js 20.11 or later is needed; install it from https://nodejs.org"
+  [ "$(node -p 'parseInt(process.versions.node)')" -ge 20 ] || fail "Node.js 20.19 or later is needed; install it from https://nodejs.org"
   if ! cmp -s package-lock.json node_modules/.installed; then
     npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
     cp package-lock.json node_modules/.installed

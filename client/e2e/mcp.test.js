@@ -6,6 +6,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { DEFAULT_REQUEST_TIMEOUT_MSEC } from '@modelcontextprotocol/sdk/shared/protocol.js';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
+import { connectMcp } from './support/mcp.js';
 import { decode } from './support/picture.js';
 import { bin, programs, scratch } from './support/programs.js';
 import { scriptedBrowser } from './support/scripted.js';
@@ -28,11 +29,12 @@ test('it starts before the browser, does the job, can be cancelled, and outlives
   };
 
   const listed = (await client.listTools()).tools;
-  t.diagnostic(`the tools take ${countTokens(JSON.stringify(listed))} tokens`);
-  assert.ok(countTokens(JSON.stringify(listed)) < 2500);
+  const [bytes, tokens] = [Buffer.byteLength, countTokens].map((measure) => measure(JSON.stringify(listed)));
+  t.diagnostic(`the tools take ${bytes} bytes, ${tokens} tokens`);
+  assert.ok(bytes < 11_000 && tokens < 2500);
   assert.deepEqual(
-    listed.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name),
-    ['browsers', 'tabs', 'observe', 'read', 'shot', 'wait'],
+    listed.filter(({ annotations }) => annotations?.readOnlyHint).map(({ name }) => name),
+    ['browsers', 'tabs', 'observe', 'read', 'shot', 'wait', 'console', 'network', 'inspect'],
   );
   assert.deepEqual(listed.find(({ name }) => name === 'act').inputSchema.properties.dialog.enum, ['accept', 'dismiss']);
   assert.match((await call('tabs')).text, /^error: not_connected/);
@@ -75,6 +77,68 @@ test('it starts before the browser, does the job, can be cancelled, and outlives
     );
     await browser.stop();
   }
+});
+
+test('with two browsers, tabs lists both, and a name goes to the one that has it', async (t) => {
+  const tools = programs();
+  const start = (profile, run, names) => {
+    const tabs = names.map((name, at) => ({
+      tab: run + (at + 1),
+      name,
+      title: name,
+      url: `https://${name}.test/`,
+      active: false,
+    }));
+    const listing = { tabs, ungranted: 1, names: tabs.map(({ tab, name }) => ({ tab, name })) };
+    return scriptedBrowser(tools, { tabs: () => listing }, { profile, run });
+  };
+  const browsers = [
+    await start('homehome', 'hhhh', ['shop', 'mail']),
+    await start('workwork', 'wwww', ['wiki', 'mail']),
+  ];
+  const call = await connectMcp(t, tools);
+  t.after(() => Promise.all(browsers.map(({ stop }) => stop())));
+  assert.match(
+    (await call('tabs')).text,
+    /^browser homehome .*\nhhhh1 as shop[\s\S]*\nbrowser workwork .*\nwwww1 as wiki/,
+  );
+  assert.doesNotMatch((await call('tabs', { browser: 'homehome' })).text, /wiki/);
+  assert.deepEqual(
+    (await tools.client('tabs', '--json')).json.tabs.map(({ browser }) => browser),
+    ['homehome', 'homehome', 'workwork', 'workwork'],
+  );
+  assert.match((await call('setup', { command: 'activate', tab: 'wiki' })).text, /^succeeded: tab wwww1/);
+  assert.match((await call('setup', { command: 'activate', tab: 'shop.test' })).text, /^succeeded: tab hhhh1/);
+  assert.match(
+    (await call('setup', { command: 'activate', tab: 'mail' })).text,
+    /^error: ambiguous[\s\S]*`browser: PROFILE`/,
+  );
+  assert.match(
+    (await call('setup', { command: 'activate', tab: 'mail', browser: 'workwork' })).text,
+    /^succeeded: tab wwww2/,
+  );
+  assert.match((await call('setup', { command: 'activate', tab: 'none' })).text, /^error: no_such_tab/);
+  assert.deepEqual(
+    browsers.map(({ heard }) => heard.filter(({ operation }) => operation === 'activate').length),
+    [1, 2],
+  );
+});
+
+test("Firefox's lack of a debugger is told before anybody is asked", async (t) => {
+  const tools = programs();
+  const browser = await scriptedBrowser(tools, {}, { browser: 'firefox' });
+  const call = await connectMcp(t, tools);
+  t.after(browser.stop);
+  for (const [name, args] of [
+    ['request', { site: 'shop.test', permissions: ['script'] }],
+    ['console', { tab: 'shop.test' }],
+    ['act', { tab: 'shop.test', steps: [{ action: 'click', ref: 'Go' }], trusted: true }],
+  ])
+    assert.match((await call(name, args)).text, /^error: unsupported: .*no debugger/);
+  assert.deepEqual(
+    browser.heard.filter(({ operation }) => operation),
+    [],
+  );
 });
 
 test("a wait for the user ends before the SDK's client gives up, unless it is asked not to", async (t) => {

@@ -162,7 +162,7 @@ test('console, network and eval, without credentials or ungranted frames', async
   replies.push((await page.do('network', '--body', replies[2].match(/(\d+) POST/)[1])).out);
   assert.match(replies[0], /^warning "early 1" .*\nerror "ReferenceError/);
   assert.match(replies[1], /^error [^\n]*\n$/);
-  assert.match(replies[3], /^\d+ GET 404 fetch \S+nope\n$/);
+  assert.match(replies[3], /^\d+ GET 404 fetch \S+nope \(\d+ ms, .*\n$/);
   assert.match(replies[4], /x-served-by: "test"[\s\S]*sent "who=ada&p=\[secret\]"\nreceived "\{\\"ok\\":true\}"/);
   assert.doesNotMatch(replies.join(), /COOKIE|BEARER|PRIVATE|hunter|QUERY/);
 

@@ -3,8 +3,8 @@
 use std::{path::PathBuf, time::Duration};
 
 use bridge_protocol::{
-    Ask, Close, Console, Eval, History, Navigate, Network, Observe, Open, Read, Save, Shot, Table, Wait,
-    manual::Completions,
+    Ask, Close, Console, Emulate, Eval, History, Mock, Navigate, Network, Observe, Open, Pick, Read, Save, Shot,
+    Styles, Table, Tools, Wait, manual::Completions,
 };
 use clap::{Args, Parser, Subcommand};
 
@@ -149,7 +149,7 @@ pub enum Operation {
         #[arg(long)]
         force: bool,
     },
-    /// Save a screenshot, as PNG or by the file's ending as JPEG
+    /// Save a screenshot as .png or .jpg, or print the page as .pdf
     Shot {
         tab: String,
         file: PathBuf,
@@ -162,13 +162,13 @@ pub enum Operation {
     #[command(mut_arg("state", |state| state.required(true)))]
     Act {
         tab: String,
-        /// [{"action":"fill","ref":"@e2","text":"tea"},{"action":"click","ref":"@e5"}], or - for standard input. Any verb from click to scroll is an action, with text, key or options. So are setText, typeText, and press without a key
+        /// [{"action":"fill","ref":"@e2","text":"tea"},{"action":"click","ref":"@e5"}], or - for standard input. Any verb from click to call is an action, with text, key or options. So are setText, typeText, and press without a key
         #[arg(value_name = "JSON")]
         steps: String,
         #[command(flatten)]
         judging: Judging,
     },
-    /// Wait for a text, an address or the user
+    /// Wait for a target, a text, an address or the user
     Wait(Wait),
     /// Ask the user for access to a site
     Request(Ask),
@@ -178,6 +178,16 @@ pub enum Operation {
     Network(Network),
     /// Run JavaScript in a page, and show its value
     Eval(Eval),
+    /// Emulate a viewport, a device, a colour scheme or being offline, until release
+    Emulate(Emulate),
+    /// Answer or fail the requests that match, until release; or list the mocks
+    Mock(Mock),
+    /// Show an element's box and computed styles, and whether it overflows or is covered
+    Styles(Styles),
+    /// Have the user point at an element
+    Pick(Pick),
+    /// List the tools that a page offers through WebMCP
+    Tools(Tools),
 }
 
 impl Operation {

@@ -1,4 +1,4 @@
-//! Writing a table or a saved file. It gets its name only once it is whole.
+//! Writing a table, a picture or a saved file. It gets its name only once it is whole.
 
 use std::{
     io::{self, Write},
@@ -7,7 +7,7 @@ use std::{
 };
 
 use base64::{Engine, engine::general_purpose::STANDARD};
-use bridge_protocol::{Advice, Code, Error, Reply, Request, Result, SavedFile, connection::Connection, prose};
+use bridge_protocol::{Advice, Code, Error, Image, Reply, Request, Result, SavedFile, connection::Connection, prose};
 use tempfile::NamedTempFile;
 
 #[derive(Debug, Clone)]
@@ -78,7 +78,7 @@ impl Destination {
         Ok(())
     }
 
-    /// Moves a reply's table or file into the draft, and names that.
+    /// Moves a reply's table, picture or file into the draft, and names that.
     pub async fn finish(
         &self,
         mut draft: NamedTempFile,
@@ -97,7 +97,12 @@ impl Destination {
                 }
             }
             (_, Some(file)) => self.collect(&mut draft, file.size, connection, patience).await.map(|()| file)?,
-            (None, None) => return Ok(reply),
+            (None, None) => {
+                let Some(Image { mime, data, .. }) = reply.image.take() else { return Ok(reply) };
+                let bytes = STANDARD.decode(data).map_err(Error::internal)?;
+                draft.write_all(&bytes).map_err(|cause| self.failure(cause))?;
+                SavedFile { mime, size: bytes.len() as u64, ..SavedFile::default() }
+            }
         };
         let named = if self.overwrites { draft.persist(&self.path) } else { draft.persist_noclobber(&self.path) };
         named.map_err(|failure| self.failure(failure.error))?;

@@ -1,7 +1,7 @@
 //! From journal entries to a script that replays them in a fresh browser.
 
 use bridge_protocol::{
-    Step, Table, Verdict, Wait,
+    Emulate, Mock, Step, Table, Verdict, Wait,
     journal::{self, Entry},
     target::Target,
     text::printable,
@@ -16,6 +16,8 @@ use crate::{
 struct Exporter {
     lines: Vec<String>,
     tabs: Vec<String>,
+    /// Those that have had `emulate` or `mock`.
+    overridden: Vec<String>,
     texts: Vec<u64>,
     /// What each variable is for.
     legend: Vec<String>,
@@ -72,8 +74,13 @@ impl Exporter {
         let is_replayed = entry.step.is_some()
             || entry.wait.is_some()
             || entry.table.is_some()
+            || entry.emulate.is_some()
+            || entry.mock.is_some()
             || matches!(&*entry.command, "open" | "navigate" | "eval")
-            || (entry.command == "close" && is_known);
+            || (entry.command == "close" && is_known)
+            // It ends emulation and mocks.
+            || (entry.command == "release" && entry.tab.as_ref().is_some_and(|tab| self.overridden.contains(tab)));
+        self.overridden.extend(entry.tab.clone().filter(|_| entry.emulate.is_some() || entry.mock.is_some()));
         if entry.command == "save" && entry.error.is_none() {
             let what = with_ellipses(entry.target.as_deref().unwrap_or("the tab's file"));
             return self.lines.push(printable(&format!("# {what} was saved here; add a save line with a file's name")));
@@ -98,26 +105,45 @@ impl Exporter {
     fn command(&mut self, entry: &Entry) -> String {
         let tab = self.tab(entry);
         let mut words = Arguments::default();
-        match (entry.step.clone().and_then(|step| serde_json::from_value::<Step>(step).ok()), &entry.wait) {
+        match (entry.step.clone().and_then(|step| serde_json::from_value::<Step>(step).ok()), entry) {
             (Some(step), _) => {
                 if step.target.as_ref().is_some_and(|target| matches!(target.parse(), Ok(Target::Point(..)))) {
                     self.lines.push(format!("shot {tab} replay.png"));
                 }
                 words.step(step)
             }
-            (_, Some(Wait { text, gone, url, human, reason, wake, .. })) => words
+            (_, Entry { wait: Some(Wait { target, until, text, gone, url, human, reason, wake, .. }), .. }) => words
+                .push(target.clone())
+                .value("until", *until)
                 .value("text", text.as_ref())
                 .value("gone", gone.as_ref())
                 .value("url", url.as_ref())
                 .switch("human", *human)
                 .value("reason", reason.as_ref())
                 .switch("wake", *wake),
-            _ => match &entry.table {
-                Some(Table { target, all, next, wake, .. }) => {
-                    words.push(target.clone()).switch("all", *all).value("next", next.as_ref()).switch("wake", *wake)
-                }
-                None => words.push(entry.target.clone()),
-            },
+            (_, Entry { table: Some(Table { target, all, next, wake, .. }), .. }) => {
+                words.push(target.clone()).switch("all", *all).value("next", next.as_ref()).switch("wake", *wake)
+            }
+            (
+                _,
+                Entry {
+                    emulate: Some(Emulate { viewport, device, scheme, reduced_motion, offline, reset, .. }), ..
+                },
+            ) => words
+                .switch("reset", *reset)
+                .value("device", *device)
+                .value("viewport", viewport.as_ref())
+                .value("scheme", *scheme)
+                .switch("reduced-motion", *reduced_motion)
+                .switch("offline", *offline),
+            (_, Entry { mock: Some(Mock { pattern, method, status, body, fail, reset, .. }), .. }) => words
+                .push(pattern.clone())
+                .value("method", method.as_ref())
+                .value("status", *status)
+                .value("body", body.as_ref())
+                .switch("fail", *fail)
+                .switch("reset", *reset),
+            _ => words.push(entry.target.clone()),
         };
         let options = &entry.options;
         let is_judged = entry.step.is_some() || matches!(&*entry.command, "open" | "navigate");

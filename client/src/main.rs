@@ -7,6 +7,8 @@ mod expectation;
 mod export;
 mod files;
 mod history;
+mod lifelines;
+mod listings;
 mod mcp;
 mod output;
 mod script;

@@ -4,21 +4,21 @@ use std::{
     collections::HashMap,
     io::{self, IsTerminal, Write},
     path::PathBuf,
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
     time::{Duration, Instant},
 };
 
 use bridge_protocol::{
-    Browser, Code, Error, Permission, Reply, Request, Result, Shot, Table,
-    connection::Connection,
-    discovery::{Dialer, WORKBENCH},
-    home::Home,
-    text::{excerpt, printable},
+    Code, Error, Reply, Request, Result, Shot, Table, connection::Connection, discovery::Dialer, home::Home,
+    text::printable,
 };
 
 use tokio::sync::watch;
 
-use crate::{args::Global, destination::Destination, files, task::Task};
+use crate::{args::Global, destination::Destination, files, lifelines::Lifelines, listings, task::Task};
 
 /// A socket, and whether the connection is to its workbench.
 type Endpoint = (PathBuf, bool);
@@ -26,6 +26,8 @@ type Endpoint = (PathBuf, bool);
 pub struct Session {
     pub dialer: Dialer,
     pub timeout: Option<Duration>,
+    /// With these, the agent's tabs are released when the process ends.
+    pub lifelines: Option<Arc<Lifelines>>,
     connections: HashMap<Endpoint, Connection>,
     interrupted: Option<watch::Receiver<bool>>,
 }
@@ -40,7 +42,8 @@ pub fn has_written() -> bool {
 impl Session {
     pub fn new(global: &Global) -> Result<Self> {
         let dialer = Dialer::for_user(&Home::locate()?, None);
-        let mut session = Self { dialer, timeout: None, connections: HashMap::new(), interrupted: None };
+        let mut session =
+            Self { dialer, timeout: None, lifelines: None, connections: HashMap::new(), interrupted: None };
         session.adopt(global, global);
         Ok(session)
     }
@@ -96,14 +99,20 @@ impl Session {
         let mut request = task.request.clone();
         let patience = self.timeout.unwrap_or(request.default_timeout());
         if request == (Request::Status {}) {
-            let browsers = self.dialer.browsers(patience).await?.concat();
-            let text = browsers.iter().map(browser_line).collect::<Vec<_>>().join("\n");
-            return Ok(Reply { browsers: Some(browsers), ..Reply::saying(text) });
+            return listings::browsers(&self.dialer, patience).await;
         }
         let uploads = files::open_uploads(&mut request)?;
         let draft = task.destination.as_ref().map(Destination::begin).transpose()?;
         let began = Instant::now();
-        let (endpoint, mut connection) = self.connect(request.tab(), patience).await?;
+        let (endpoint, mut connection) = match self.connect(request.tab(), patience).await {
+            Err(error) if error.code == Code::Ambiguous && request == (Request::Tabs {}) => {
+                return listings::tabs(&self.dialer, patience).await;
+            }
+            connected => connected?,
+        };
+        if let Some(lifelines) = &self.lifelines {
+            lifelines.keep(&endpoint.0, &self.dialer.agent, patience).await;
+        }
         // Waiting for a host that restarts counts against the deadline. Whole tenths keep the figure in errors round.
         let patience = patience.saturating_sub(Duration::from_millis(began.elapsed().as_millis() as u64 / 100 * 100));
         for piece in task.preamble.iter().cloned().map(Ok).chain(uploads.into_iter().flatten()) {
@@ -158,29 +167,4 @@ fn listen_for_signals() -> watch::Receiver<bool> {
         tokio::spawn(async move { sender.send(signal.recv().await.is_some()) });
     }
     receiver
-}
-
-fn browser_line(browser: &Browser) -> String {
-    let name = browser.name.as_ref().map(|name| format!(" {}", excerpt(name, 40))).unwrap_or_default();
-    let marks = [
-        (browser.default, " [default]"),
-        (browser.stopped, " [stopped]"),
-        (!browser.enabled, " [off]"),
-        (browser.policy_problem.is_some(), " [closed by policy]"),
-    ];
-    let marks: String = marks.iter().filter_map(|(applies, mark)| applies.then_some(*mark)).collect();
-    let grants: Vec<_> =
-        browser.grants.iter().map(|grant| format!("{}={}", grant.site, Permission::list(&grant.permissions))).collect();
-    let grants = match browser.browser.as_str() {
-        _ if grants.is_empty() => "nothing".into(),
-        WORKBENCH => "as its profile".into(),
-        _ => grants.join(" "),
-    };
-    format!(
-        "{} {} {}{name}{marks}; can {}; granted {grants}",
-        browser.profile,
-        browser.browser,
-        browser.version,
-        browser.abilities.join(",")
-    )
 }

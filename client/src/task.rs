@@ -2,7 +2,7 @@
 
 use std::{
     io::{IsTerminal, stderr},
-    path::PathBuf,
+    path::{Path, PathBuf},
 };
 
 use bridge_protocol::{
@@ -60,9 +60,17 @@ fn steps(json: &str) -> Result<Vec<Step>> {
     })
 }
 
-fn is_jpeg(file: &std::path::Path) -> bool {
-    file.extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("jpg") || extension.eq_ignore_ascii_case("jpeg"))
+/// In the format that a file's ending names. A name without one, such as a device's, gets a PNG.
+pub fn shot_for(file: &Path, shot: Shot) -> Result<Shot> {
+    match file.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
+        None | Some("png") => Ok(shot),
+        Some("jpg" | "jpeg") => Ok(Shot { jpeg: true, ..shot }),
+        Some("pdf") => Ok(Shot { pdf: true, ..shot }),
+        Some(other) => {
+            let message = format!("no picture is written as {}", text::excerpt(&format!(".{other}"), 20));
+            Err(Error::new(Code::BadValue, message, "end the name with .png, .jpg or .pdf"))
+        }
+    }
 }
 
 impl Task {
@@ -79,11 +87,14 @@ impl Task {
             Operation::Activate { tab } => Request::Activate { tab }.into(),
             Operation::Close(close) => Request::Close(close).into(),
             Operation::Release { tab } => Request::Release { tab }.into(),
-            Operation::Observe { observe, image, marks, max } => Self {
-                then_shoot: image.as_deref().map(|file| Shot { marks, max, jpeg: is_jpeg(file), ..Shot::default() }),
-                image_file: image,
-                ..Request::Observe(Observe { nodes: json, ..observe }).into()
-            },
+            Operation::Observe { observe, image, marks, max } => {
+                let shot = image.as_deref().map(|file| shot_for(file, Shot { marks, max, ..Shot::default() }));
+                let then_shoot = shot.transpose()?;
+                if then_shoot.as_ref().is_some_and(|shot| shot.pdf) {
+                    return Err(Error::new(Code::BadValue, "an image is .png or .jpg", "print the page with shot"));
+                }
+                Self { then_shoot, image_file: image, ..Request::Observe(Observe { nodes: json, ..observe }).into() }
+            }
             Operation::Read(read) => Request::Read(read).into(),
             Operation::Table { table, out } => {
                 let table = Table { data: json || out.is_some(), progress: stderr().is_terminal(), ..table };
@@ -96,10 +107,13 @@ impl Task {
                 destination: Some(Destination { path: file, overwrites: force }),
                 ..Request::Save(Save { tab, ..save }).into()
             },
-            Operation::Shot { tab, file, shot } => {
-                let request = Request::Shot(Shot { tab: Some(tab), jpeg: is_jpeg(&file), ..shot });
-                Self { image_file: Some(file), ..request.into() }
-            }
+            Operation::Shot { tab, file, shot } => match shot_for(&file, Shot { tab: Some(tab), ..shot })? {
+                shot if shot.pdf => Self {
+                    destination: Some(Destination { path: file, overwrites: true }),
+                    ..Request::Shot(shot).into()
+                },
+                shot => Self { image_file: Some(file), ..Request::Shot(shot).into() },
+            },
             Operation::Input(command) => {
                 let (tab, step, Judging { options, expectation }) = command.into_step()?;
                 judged(Request::Input { tab, step: Box::new(step), options }, expectation)
@@ -110,6 +124,11 @@ impl Task {
             Operation::Console(console) => Request::Console(console).into(),
             Operation::Network(network) => Request::Network(network).into(),
             Operation::Eval(eval) => Request::Eval(eval).into(),
+            Operation::Emulate(emulate) => Request::Emulate(emulate).into(),
+            Operation::Mock(mock) => Request::Mock(mock).into(),
+            Operation::Styles(styles) => Request::Styles(styles).into(),
+            Operation::Pick(pick) => Request::Pick(pick).into(),
+            Operation::Tools(tools) => Request::Tools(tools).into(),
             Operation::Wait(wait) => Request::Wait(wait).into(),
             Operation::Request(ask) => Request::Request(ask).into(),
         })

@@ -161,6 +161,20 @@ pub enum InputCommand {
         #[command(flatten)]
         narrowing: Narrowing,
     },
+    /// Run a tool that the page offers through WebMCP
+    Call {
+        tab: String,
+        #[arg(value_name = "NAME")]
+        tool: String,
+        /// Its input, as an object
+        #[arg(value_name = "JSON")]
+        input: Option<String>,
+        /// Which of several frames' tools of that name, from 1
+        #[arg(long, value_name = "N")]
+        nth: Option<usize>,
+        #[command(flatten)]
+        judging: Judging,
+    },
 }
 
 fn distance(text: &str) -> std::result::Result<[i32; 2], String> {
@@ -227,6 +241,9 @@ impl InputCommand {
             Self::Upload { tab, target, files, narrowing } => narrowing.step(tab, Some(target), Verb::Upload { files }),
             Self::Press { tab, key, target, times, narrowing } => {
                 narrowing.step(tab, target, Verb::Press { key, times })
+            }
+            Self::Call { tab, tool, input, nth, judging } => {
+                Narrowing { within: None, nth, judging }.step(tab, None, Verb::Call { tool, input })
             }
             Self::Scroll { tab, to, narrowing } => {
                 match (to.as_str(), to.strip_suffix("px").and_then(|pixels| pixels.parse().ok())) {
@@ -296,6 +313,7 @@ impl Arguments {
             Verb::Select { text, options } => self.push(target).push(text).push(options),
             Verb::Press { key, times } => self.push([key]).push(target).value("times", times),
             Verb::Upload { files } => self.push(target).push(files),
+            Verb::Call { tool, input } => self.push([tool]).push(input),
         }
         .value("in", within)
         .value("nth", nth)

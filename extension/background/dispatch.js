@@ -10,6 +10,7 @@ import { session } from './base/session.js';
 import { unless } from './base/time.js';
 import { noteInUse } from './browser/badge.js';
 import { docById } from './browser/documents.js';
+import { requireOverridesKept } from './browser/overrides.js';
 import { giveWay } from './browser/person.js';
 import { describe, kindOf, tabById, wasLed } from './browser/tabs.js';
 import { guard } from './guard/index.js';
@@ -25,6 +26,7 @@ const READINGS = {
   beginAction: 'the page',
   look: 'the page',
   shot: 'a picture of',
+  print: 'a print of',
   fetchPdf: 'a PDF of',
   fetchFile: 'a file from',
   console: 'the console of',
@@ -118,6 +120,7 @@ export async function dispatch(call) {
       );
     // The person may have taken the tab elsewhere while the call waited for them.
     if (CALLS[name].disturbs && admitted.tab && (await giveWay(admitted.tab, job))) await admitAll();
+    if (CALLS[name].disturbs && admitted.tab && name !== 'close') requireOverridesKept(admitted.tab);
     job.recheck();
     job.signal.throwIfAborted();
     if (admitted.tab && admitted.state) noteInUse(admitted.tab, job.agent);

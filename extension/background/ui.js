@@ -17,6 +17,7 @@ import { asRefusal, Refusal } from './base/refusal.js';
 import { saveSession, session } from './base/session.js';
 import { tabsInUse } from './browser/badge.js';
 import { answerHandover, openHandovers } from './browser/handovers.js';
+import { overridesOf } from './browser/overrides.js';
 import { describe, knownTab, tabById, tabFor } from './browser/tabs.js';
 import { takeBack } from './enforce.js';
 import { feed, host, notify } from './host.js';
@@ -115,7 +116,7 @@ const requests = {
       receiptsRevision: receiptsRevision(),
       question: openPrompt()?.question ?? null,
       handovers: await named(openHandovers()),
-      inUse: await named(tabsInUse().map(({ tab, agent }) => ({ tab: tab.id, agent }))),
+      inUse: await named(tabsInUse().map(({ tab, agent }) => ({ tab: tab.id, agent, overrides: overridesOf(tab) }))),
     }),
   },
   /** A page has opened: the user may just have run `bridge install` or `bridge config`, or had the policy mended. */

@@ -8,12 +8,18 @@ interface PageCalls {
   };
   query: { args: { selector: string }; result: Link.Matches };
   inside: { args: { id: number }; result: Link.Ids };
-  detached: { args: { ids: number[] }; result: Link.Ids };
+  detached: { args: { ids: number[]; orHidden: boolean }; result: Link.Ids };
+  tools: { args: None; result: Pick<Link.ToolList, 'tools'> };
+  environment: { args: None; result: Link.Environment };
+  styles: { args: Pick<Link.Styles, 'spot'>; result: Link.Styled };
+  /** Lets the person point for a moment more. */
+  awaitPick: { args: { text: string }; result: Picked };
+  pickAt: { args: Point; result: Picked };
   /** The address of an element's file, or without one the document's, with its type. */
   source: { args: { id: number | null }; result: { url: string; mime?: string; frame?: FrameElement } };
   /** A file that the page has made, as a `data:` address. */
   blob: { args: { url: string; limit: number }; result: { address: string } };
-  scrollPosition: { args: None; result: { scrollX: number; scrollY: number } };
+  scrollPosition: { args: None; result: { scrollX: number; scrollY: number; width: number } };
   /** Gives a page that has just been shown or woken time to draw. A hidden one answers at once. */
   awaitFrames: { args: None; result: { hidden: boolean } };
   /** Whether the page or a frame in it has just had real input, and whether a frame has the focus. */
@@ -26,6 +32,8 @@ interface PageCalls {
   /** Looks at the password fields, so that the answer's secrets are complete. */
   learnSecrets: { args: None; result: unknown };
   label: { args: { text: string }; result: unknown };
+  /** Says what is emulated or mocked. An empty text takes that away. */
+  notice: { args: { text: string }; result: unknown };
   traverse: { args: { way: 'back' | 'forward' }; result: { hasHistory: boolean } };
 
   /** What lies at a point, or has the focus: a frame and the point inside it, or perhaps the input's target. */
@@ -38,8 +46,10 @@ interface PageCalls {
   postNonces: { args: { nonces: [number, string][] }; result: unknown };
 
   listFrames: { args: None; result: { frames: FrameElement[] } };
-  /** Hides secret fields, and these frames, until `showSecrets`. */
-  hideSecrets: { args: { ids: number[] }; result: unknown };
+  /** Hides secret fields, and all frames but these, until `showSecrets`. */
+  hideSecrets: { args: { shown: number[]; print?: number }; result: unknown };
+  /** Whether the secrets have stayed hidden since that print began. */
+  endPrint: { args: { print: number }; result: { wasHidden: boolean } };
   measure: { args: { ids: number[]; frames: number[] }; result: Layout };
 
   prepare: {
@@ -130,6 +140,9 @@ interface PageAnswer {
   rows?: string;
   refusal?: { code: Link.Code; message: string; facts: Partial<Link.Facts> };
 }
+
+/** In a frame, the point is in that frame's own coordinates. */
+type Picked = Link.Picking | { frame: FrameElement; point: Point };
 
 interface Deadlines {
   /** When the first event must have been sent, and the last. */

@@ -60,6 +60,16 @@ Bridge.call = (() => {
     watch.rest();
   }
 
+  function showSecrets() {
+    screenshot.show();
+    Bridge.printing.end();
+  }
+
+  function unlabel() {
+    presence.clear();
+    Bridge.picker.end();
+  }
+
   /** Leaves the page as it was found. */
   function release() {
     clearTimeout(idle);
@@ -74,8 +84,8 @@ Bridge.call = (() => {
     rows.forget();
     Bridge.passages.forget();
     Bridge.upload.forget();
-    screenshot.show();
-    presence.clear();
+    showSecrets();
+    unlabel();
     removeEventListener('pagehide', onPageHide);
     if (chrome.runtime?.id) lifeline?.disconnect();
     lifeline = undefined;
@@ -89,8 +99,8 @@ Bridge.call = (() => {
     interrupt: watch.interrupt,
     hush,
     untrack: tracker.uninstall,
-    unlabel: presence.clear,
-    showSecrets: screenshot.show,
+    unlabel,
+    showSecrets,
   };
 
   /** @type {(id: number) => Element} */
@@ -98,7 +108,8 @@ Bridge.call = (() => {
 
   /** @type {PageHandlers} */
   const handlers = {
-    read(options) {
+    async read(options) {
+      const tools = Bridge.tools.context() && (await Bridge.tools.own())?.length;
       if (Bridge.files.isPdf()) throw new dom.Refusal('unreadable', 'shows a PDF', { isPdf: true });
       const walked = options.hovered ? hover.everywhere(() => rows.read(options)) : rows.read(options);
       return {
@@ -107,6 +118,7 @@ Bridge.call = (() => {
         title: document.title.slice(0, 300),
         loading: document.readyState === 'loading',
         hidden: document.hidden,
+        tools,
         cut: walked.cut,
         unseen: walked.unseen,
         layout: options.layout ? Bridge.placement.of(rows.last()) : undefined,
@@ -117,10 +129,15 @@ Bridge.call = (() => {
     },
     query: ({ selector }) => ({ matches: query.matches(selector) }),
     inside: ({ id }) => ({ ids: query.inside(dom.living(id)) }),
-    detached: ({ ids }) => ({ ids: ids.filter(query.isDetached) }),
+    detached: ({ ids, orHidden }) => ({ ids: ids.filter((id) => query.isDetached(id, orHidden)) }),
+    tools: Bridge.tools.list,
+    environment: Bridge.styles.environment,
+    styles: Bridge.styles.of,
+    awaitPick: Bridge.picker.awaitPick,
+    pickAt: Bridge.picker.pickAt,
     source: Bridge.files.source,
     blob: Bridge.files.blob,
-    scrollPosition: () => ({ scrollX, scrollY }),
+    scrollPosition: () => ({ scrollX, scrollY, width: innerWidth }),
     async awaitFrames() {
       await dom.nextFrame().then(dom.nextFrame);
       return { hidden: document.hidden };
@@ -137,6 +154,7 @@ Bridge.call = (() => {
     },
     learnSecrets: () => Bridge.secrets.learn(document),
     label: ({ text }) => presence.label(text),
+    notice: ({ text }) => presence.notice(text),
     traverse({ way }) {
       history.go(way === 'back' ? -1 : 1);
       return { hasHistory: history.length > 1 };
@@ -157,13 +175,21 @@ Bridge.call = (() => {
     frameOrigin: ({ id }) => frames.originOf(elementById(id)),
     postNonces: ({ nonces }) => frames.post(nonces),
 
-    listFrames: () => ({ frames: screenshot.sensitive().frames.map(frames.describe) }),
-    hideSecrets({ ids }) {
+    listFrames() {
+      const drawn = screenshot.sensitive().frames.filter((frame) => frame.checkVisibility());
+      return { frames: drawn.map(frames.describe) };
+    },
+    hideSecrets({ shown, print }) {
       presence.clear();
       globalThis.bridgeHold?.stepAside(true);
-      const { masked } = rows.read({ hrefs: false, prose: false, viewport: false, hovered: false, layout: false });
-      return screenshot.hide([...screenshot.sensitive().fields, ...masked, ...ids.flatMap((id) => dom.byId(id) ?? [])]);
+      const find = () => {
+        const { masked } = rows.read({ hrefs: false, prose: false, viewport: false, hovered: false, layout: false });
+        const { fields, frames: all } = screenshot.sensitive();
+        return [...fields, ...masked, ...all.filter((frame) => !shown.includes(dom.idOf(frame)))];
+      };
+      return print ? Bridge.printing.begin(print, find) : screenshot.hide(find());
     },
+    endPrint: Bridge.printing.finish,
     measure: ({ ids, frames }) => screenshot.measure(ids, frames),
 
     prepare: input.prepare,

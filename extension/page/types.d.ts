@@ -132,6 +132,8 @@ interface Run {
   /** The latest real event, and how many default actions are still to come. */
   event?: Event;
   defaulting: number;
+  /** The browser is about to run the page's tool, in a task that nothing else leads to. */
+  isCalling?: boolean;
   /** All of the input has been sent, so any further move of the pointer is the person's. */
   isSent?: boolean;
   /** The person has given input, so from then on nothing is inferred. */
@@ -153,6 +155,7 @@ interface TrackerAnswers {
   /** What a copy would hold. */
   selected(): string;
   copy(type: 'copy' | 'cut'): void;
+  calling(isCalling: boolean): void;
   sent(): void;
   interrupt(): void;
   resume(): void;
@@ -235,6 +238,19 @@ interface Verb<Gesture> {
   send(aimed: Aimed, gesture: Gesture): Promise<Link.InputResult | undefined> | Promise<void>;
   /** Readies the target for trusted input. A drag answers with its path. */
   ready?(aimed: Aimed, gesture: Gesture): Promise<Point[] | undefined> | Promise<void>;
+}
+
+/** WebMCP's interface, as far as it is used. */
+interface ModelContext extends EventTarget {
+  getTools(): Promise<RegisteredTool[]>;
+  executeTool(tool: RegisteredTool, input: object): Promise<string | null>;
+}
+
+interface RegisteredTool {
+  name: string;
+  description: string;
+  inputSchema?: object;
+  window: Window;
 }
 
 interface Element {

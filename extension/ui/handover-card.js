@@ -2,7 +2,7 @@
 import { ask, button, make } from './common.js';
 
 /** @type {(handover: View['handovers'][number]) => HTMLElement} */
-export function handoverCard({ tab, agent, reason, title, site }) {
+export function handoverCard({ tab, agent, reason, isPick, title, site }) {
   const caption = make('small', {}, 'The agent’s own words, not checked by Browser Bridge:');
   const words = make('figure', {}, make('figcaption', {}, caption), make('blockquote', { tabIndex: 0 }, reason));
   return make(
@@ -13,7 +13,7 @@ export function handoverCard({ tab, agent, reason, title, site }) {
       {},
       'The agent that calls itself ',
       make('b', {}, agent),
-      ' waits for you on ',
+      isPick ? ' asks you to click an element on ' : ' waits for you on ',
       make('b', {}, site || title),
     ),
     ...(reason ? [words] : []),
@@ -21,7 +21,7 @@ export function handoverCard({ tab, agent, reason, title, site }) {
       'div',
       { className: 'row' },
       button('Show tab', 'primary grow', () => ask('goToTab', { tab })),
-      button('Done', '', () => ask('answerHandover', { tab, answer: 'done' })),
+      ...(isPick ? [] : [button('Done', '', () => ask('answerHandover', { tab, answer: 'done' }))]),
       button('Cancel', '', () => ask('answerHandover', { tab, answer: 'cancelled' })),
     ),
     make('p', { role: 'alert', className: 'bad' }),

@@ -60,9 +60,10 @@ const privateCard = (sites) =>
   );
 
 /** @type {(used: View['inUse'][number]) => HTMLElement} */
-function tabItem({ tab, agent, title, site }) {
+function tabItem({ tab, agent, overrides, title, site }) {
   const goTo = button(title || site, 'plain tab', () => ask('goToTab', { tab }).then(close));
   goTo.append(make('small', {}, `${site} · ${agent}`));
+  if (overrides) goTo.append(make('small', { className: 'wraps' }, `It is ${overrides}.`));
   return make('li', {}, goTo);
 }
 

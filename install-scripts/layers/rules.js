@@ -9,7 +9,7 @@ const LAYERS = [
   ),
   [
     ...['', 'operations/', 'guard/', 'workbench/', 'browser/', 'access/', 'base/'].map((name) => `background/${name}`),
-    ...['page/', 'page/input/', 'page/trace/', 'page/read/', 'shared/'],
+    ...['page/', 'page/inspect/', 'page/input/', 'page/trace/', 'page/read/', 'shared/'],
   ].map((name) => `extension/${name}`),
 ];
 /** Each folder that may be imported from outside only through one file. */

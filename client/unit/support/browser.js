@@ -7,7 +7,8 @@ export const CONTENT = 'Quarterly figures';
 export const DOC = 7;
 export const EXTENSION = 'chrome-extension://bridge/';
 
-const INPUT = /^(page\.(sendInput|traverse)|tabs\.(create|remove|reload|goBack)|Runtime\.evaluate|Input\.)/;
+const INPUT =
+  /^(page\.(sendInput|traverse)|tabs\.(create|remove|reload|goBack)|Runtime\.evaluate|Emulation\.setScrollbars|Fetch\.enable|Input\.)/;
 const TIDYING = /^(release|untrack|unwatch|interrupt|hush|unlabel|showSecrets)$/;
 
 export const browser = {
@@ -67,6 +68,10 @@ function pageResult(name) {
     prepare: { before: { kind: 'text', value: text, comparison: { equals: false, endsWith: false } } },
     sendInput: { result: {} },
     traverse: { hasHistory: true },
+    endPrint: { wasHidden: true },
+    styles: { element: { selector: text } },
+    awaitPick: { element: { selector: text } },
+    tools: { tools: [{ name: 'tool', description: text }] },
     survey: {
       facts: [{ number: ++factsTold, at: 0, trace: { through: [] }, what: { kind: 'dialog', dialog: { text } } }],
       sight: { validation: [{ id: 1, message: text }] },

@@ -1,6 +1,6 @@
 // Generated from host/src/link by install-scripts/generate.sh.
 
-export const LINK_VERSION = 8;
+export const LINK_VERSION = 9;
 
 /** @type {Link.Permission[]} */
 export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script', 'propose', 'reveal'];
@@ -20,11 +20,14 @@ export const CALLS = {
   beginHandover: { needs: [{ on: 'ledPage', permission: 'read' }] },
   renewHandover: { needs: [{ on: 'tab' }] },
   endHandover: { needs: [{ on: 'tab' }] },
+  pick: { needs: [{ on: 'page', permission: 'read' }] },
   readPage: { needs: [{ on: 'page', permission: 'read' }] },
   query: { needs: [{ on: 'document', permission: 'read' }] },
   inside: { needs: [{ on: 'document', permission: 'read' }] },
   detached: { needs: [{ on: 'document', permission: 'read' }] },
   shot: { needs: [{ on: 'page', permission: 'read' }] },
+  print: { needs: [{ on: 'page', permission: 'read' }], disturbs: true },
+  tools: { needs: [{ on: 'document', permission: 'read' }] },
   fetchPdf: { needs: [{ on: 'page', permission: 'read' }] },
   fetchFile: { needs: [{ on: 'page', permission: 'act' }] },
   readFile: { needs: [{ on: 'page', permission: 'read' }] },
@@ -44,6 +47,12 @@ export const CALLS = {
   endAction: { needs: [{ on: 'tab' }] },
   console: { needs: [{ on: 'page', permission: 'inspect' }], isTraffic: true },
   network: { needs: [{ on: 'page', permission: 'inspect' }], isTraffic: true },
+  sourceMap: { needs: [{ on: 'page', permission: 'inspect' }] },
+  styles: { needs: [{ on: 'document', permission: 'inspect' }] },
+  emulate: { needs: [{ on: 'page', permission: 'inspect' }], sendsInput: true, disturbs: true },
+  readEnvironment: { needs: [{ on: 'page', permission: 'read' }] },
+  mock: { needs: [{ on: 'page', permission: 'script' }], sendsInput: true, disturbs: true },
+  mocks: { needs: [{ on: 'page', permission: 'script' }] },
   eval: { needs: [{ on: 'page', permission: 'script' }], sendsInput: true, disturbs: true },
 };
 
@@ -63,6 +72,7 @@ export const GESTURES = {
   focus: ['act'],
   select: ['act'],
   upload: ['act', 'upload'],
+  call: ['act'],
 };
 
 /** The parts of results that are not redacted. @type {Partial<Record<Link.CallName | 'refusal', Shape>>} */
@@ -74,16 +84,20 @@ export const SHAPES = {
   renewHandover: { fields: { answer: 'structural' } },
   readPage: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } }, layout: 'structural' } }, refused: { fields: { code: 'structural' } } } },
   shot: { fields: { mime: 'structural', data: 'structural' } },
+  tools: { fields: { tools: { fields: { inputSchema: 'untyped' } } } },
   readFile: { fields: { data: 'structural' } },
   downloads: { fields: { downloads: { fields: { path: 'structural' } } } },
   open: { fields: { tab: 'structural' } },
   beginAction: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } }, layout: 'structural' } }, refused: { fields: { code: 'structural' } } } },
   prepare: { fields: { before: { fields: { kind: 'structural' } }, plain: 'structural' } },
-  sendInput: { fields: { result: { fields: { files: 'structural' } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
-  readLog: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } },
-  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } }, layout: 'structural' } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } }, slide: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', prompt: 'structural' } } } } } } } },
+  sendInput: { fields: { result: { fields: { files: 'structural' } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', state: 'structural', prompt: 'structural' } } } } } } } },
+  readLog: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', state: 'structural', prompt: 'structural' } } } } } },
+  look: { fields: { reading: { fields: { documents: { fields: { rows: { json: { items: { 2: 'structural', 5: { fields: { states: 'structural', looks: 'structural', colour: 'structural', purpose: 'structural' } } } } }, layout: 'structural' } }, refused: { fields: { code: 'structural' } } } }, sights: { fields: { marks: { fields: { traces: { fields: { through: 'structural' } } } }, unmarked: { fields: { through: 'structural' } }, contents: { fields: { kind: 'structural' } }, restyle: { fields: { traces: { fields: { through: 'structural' } } } }, shift: { fields: { traces: { fields: { through: 'structural' } } } }, slide: { fields: { traces: { fields: { through: 'structural' } } } } } }, log: { fields: { facts: { fields: { trace: { fields: { through: 'structural' } }, what: { fields: { kind: 'structural', tab: { fields: { tab: 'structural' } }, download: { fields: { state: 'structural' } }, dialog: { fields: { kind: 'structural' } }, hold: { fields: { kind: 'structural' } }, decision: 'structural', resource: 'structural', state: 'structural', prompt: 'structural' } } } } } } } },
   console: { fields: { entries: { fields: { level: 'structural' } } } },
   network: { fields: { entries: { fields: { kind: 'structural' } } } },
+  sourceMap: { fields: { json: 'structural' } },
+  styles: { fields: { exposure: { fields: { kind: 'structural' } } } },
+  emulate: { fields: { scheme: 'structural' } },
   eval: { fields: { value: 'untyped' } },
   refusal: { fields: { code: 'structural', next: { fields: { kind: 'structural', permission: 'structural' } } } },
 };

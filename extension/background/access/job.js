@@ -15,7 +15,7 @@ export class Job {
   /** @type {Permission} What its input needs. Scrolling is a part of looking. */
   inputNeeds = 'act';
 
-  /** @param {Link.CallMessage} call */
+  /** @param {Pick<Link.CallMessage, 'agent' | 'timeoutMs'>} call */
   constructor({ agent, timeoutMs }) {
     this.agent = agent;
     this.expires = Date.now() + timeoutMs;

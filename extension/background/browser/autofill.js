@@ -1,12 +1,8 @@
 // Chromium hands a page its saved password only after a user's gesture, which the debugger can stand in for.
 import { option, Refusal } from '../base/refusal.js';
-import { command, holdDebugger } from './debugger.js';
+import { command, debuggedFrames, holdDebugger } from './debugger.js';
 import { noteInput } from './person.js';
 import { callPage } from './scripting.js';
-
-/** @typedef {{ frame: { id: string, securityOrigin: string }, childFrames?: FrameTree[] }} FrameTree */
-/** @type {(tree: FrameTree) => FrameTree['frame'][]} */
-const framesOf = ({ frame, childFrames = [] }) => [frame, ...childFrames.flatMap(framesOf)];
 
 /** @type {(why: string) => Refusal} */
 const locked = (why) =>
@@ -23,9 +19,9 @@ export async function unlockPasswords(doc, job) {
     throw locked(`, and ${error.message}`);
   });
   job.ended.promise.then(letGo);
-  const { frameTree } = await command(tab, 'Page.getFrameTree');
+  const frames = await debuggedFrames(tab);
   noteInput(tab.tabId, 'agent');
-  for (const { id } of framesOf(frameTree).filter(({ securityOrigin }) => securityOrigin === origin)) {
+  for (const { id } of frames.filter(({ securityOrigin }) => securityOrigin === origin)) {
     const { executionContextId } = await command(tab, 'Page.createIsolatedWorld', { frameId: id });
     await command(tab, 'Runtime.evaluate', { expression: '0', contextId: executionContextId, userGesture: true });
   }

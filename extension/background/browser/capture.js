@@ -50,7 +50,9 @@ export async function captureFront(tab) {
  */
 export async function prepareCapture(tab, job) {
   if (captureTab) return () => {};
-  if (hasDebugger && allowsDebugger()) return holdDebugger(tab, 'read', job);
+  /** @type {Link.Phrase[]} */
+  const instead = ['the viewport of a tab in front needs no debugger: ', { kind: 'activate', tab: tab.id }];
+  if (hasDebugger && allowsDebugger()) return holdDebugger(tab, 'read', job, { instead });
   throw new Refusal(
     'not_granted',
     'the debugger is forbidden, so only the viewport of a tab in front can be photographed',

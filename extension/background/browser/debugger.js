@@ -2,8 +2,9 @@
 import { allows, allowsDebugger } from '../access/gate.js';
 import { policy } from '../access/policy.js';
 import { hasDebugger } from '../base/platform.js';
-import { option, Refusal } from '../base/refusal.js';
+import { Refusal } from '../base/refusal.js';
 import { sleep, unless, within } from '../base/time.js';
+import { explainLockout, offering } from './lockout.js';
 import { describe, kindOf, requirePage } from './tabs.js';
 
 /** Long enough for an agent's next call, so that the infobar does not come and go. */
@@ -12,14 +13,13 @@ const LINGER_MS = 3000;
 const INFOBAR_MS = 4000;
 const CALL_MS = 10_000;
 
-const DO_WITHOUT = ['do without ', option('trusted'), ' and ', option('wake')];
 /** Firefox has none, and its add-on linter objects to the name. */
 const debuggerApi = /** @type {typeof chrome.debugger} */ (Reflect.get(chrome, 'debugger'));
 
 /**
  * @typedef {object} Attachment
  * @property {Promise<void>} ready
- * @property {Set<{ tab: Tab }>} holds
+ * @property {Set<{ tab: Tab, lasts?: boolean }>} holds
  * @property {Map<Tab, Set<Permission>>} reliedOn What it has been held for. It may stay only while that is granted.
  * @property {ReturnType<typeof setTimeout>} [linger]
  */
@@ -53,26 +53,13 @@ export function listenToDebugger(onCancel) {
   });
 }
 
-/** @type {(error: unknown) => Refusal} */
-function conflict(error) {
-  const message = String(error);
-  const cause = /Another debugger/i.test(message)
-    ? 'developer tools or another extension are debugging this tab'
-    : /different extension/i.test(message)
-      ? "another extension's frame is in this page, such as a password manager's menu"
-      : 'the browser does not let the debugger into this tab';
-  return new Refusal('debugger_conflict', cause, ['close it, or ', ...DO_WITHOUT]);
-}
-
 /**
  * Any call can hang, so each has a time limit.
  * @type {(tab: Tab, method: string, params?: object, patience?: number) => Promise<any>}
  */
 export async function command({ tabId }, method, params = {}, patience = CALL_MS) {
   const sending = debuggerApi.sendCommand({ tabId }, method, { ...params });
-  const result = await within(sending, patience, 'late').catch((error) => {
-    throw /not attached|different extension|Detached/i.test(String(error)) ? conflict(error) : error;
-  });
+  const result = await within(sending, patience, 'late').catch((error) => Promise.reject(explainLockout(error)));
   if (result === 'late') throw new Refusal('timeout', 'the debugger got no answer from the page', 'observe the tab');
   return result;
 }
@@ -94,7 +81,7 @@ async function awaitInfobar({ tabId }) {
 /** @type {(tab: Tab) => Promise<void>} */
 async function attach(tab) {
   const isShown = attached.size > 0 || performance.now() - lastDetach < INFOBAR_MS;
-  await debuggerApi.attach({ tabId: tab.tabId }, '1.3').catch((error) => Promise.reject(conflict(error)));
+  await debuggerApi.attach({ tabId: tab.tabId }, '1.3').catch((error) => Promise.reject(explainLockout(error)));
   // Without focus emulation, input to a tab that was never shown is dropped in silence.
   await Promise.all([
     command(tab, 'Emulation.setFocusEmulationEnabled', { enabled: true }),
@@ -103,29 +90,31 @@ async function attach(tab) {
   ]);
 }
 
-function requireDebugger() {
+/** @type {() => Refusal | undefined} */
+function ban() {
   if (!hasDebugger)
-    throw new Refusal('unsupported', 'this browser gives extensions no debugger', [
-      ...DO_WITHOUT,
-      ', or use a Chromium browser',
-    ]);
-  if (allowsDebugger()) return;
-  const rule = policy().forbidden.includes('debugger') ? "the administrator's policy" : "the user's setting";
-  throw new Refusal('not_granted', `${rule} forbids the debugger`, DO_WITHOUT);
+    return new Refusal('unsupported', 'this browser gives extensions no debugger', 'use a Chromium browser');
+  if (allowsDebugger()) return undefined;
+  return policy().forbidden.includes('debugger')
+    ? new Refusal('not_granted', "the administrator's policy forbids the debugger", 'only they can lift that')
+    : new Refusal('not_granted', "the user's setting forbids the debugger", 'ask them to allow it in the settings');
 }
 
 /**
- * Attaches if need be, and returns what ends the hold. The debugger stays until every hold has ended.
- * @type {(tab: Tab, permission: Permission, job: Job) => Promise<() => void>}
+ * Attaches if need be, and returns what ends the hold. The debugger stays until every hold has ended. One that `lasts`
+ * outlives a cancelled call. `instead` is what the agent could do if the debugger cannot be had.
+ * @type {(tab: Tab, permission: Permission, job: Job, options?: { lasts?: boolean, instead?: Link.Phrase[] }) => Promise<() => void>}
  */
-export async function holdDebugger(tab, permission, job) {
+export async function holdDebugger(tab, permission, job, { lasts, instead } = {}) {
   const { signal } = job;
   await requirePage(tab, permission, job);
-  requireDebugger();
+  const banned = ban();
+  if (banned) throw offering(banned, instead);
   signal.throwIfAborted();
   /** @type {Attachment} */
   const entry = attached.get(tab.tabId) ?? { ready: attach(tab), holds: new Set(), reliedOn: new Map() };
   attached.set(tab.tabId, entry);
+  /** @type {{ tab: Tab, lasts?: boolean }} */
   const hold = { tab };
   entry.holds.add(hold);
   entry.reliedOn.set(tab, (entry.reliedOn.get(tab) ?? new Set()).add(permission));
@@ -137,10 +126,11 @@ export async function holdDebugger(tab, permission, job) {
   try {
     await unless(entry.ready, signal);
   } catch (error) {
-    if (signal.aborted) dropDebugger(tab);
+    if (signal.aborted) dropDebugger(tab, { keepsLasting: true });
     else detach(tab.tabId);
-    throw error;
+    throw error instanceof Refusal && error.code === 'debugger_conflict' ? offering(error, instead) : error;
   }
+  hold.lasts = lasts;
   return letGo;
 }
 
@@ -158,12 +148,15 @@ export function detach(tabId) {
   return leave();
 }
 
-/** Detaches at once, unless another page of the same browser tab still holds the debugger. @type {(tab: Tab) => void} */
-export function dropDebugger(tab) {
+/**
+ * Detaches at once, unless another page of the same browser tab still holds the debugger.
+ * @type {(tab: Tab, options?: { keepsLasting?: boolean }) => void}
+ */
+export function dropDebugger(tab, { keepsLasting } = {}) {
   const entry = attached.get(tab.tabId);
   if (!entry) return;
-  entry.reliedOn.delete(tab);
-  for (const hold of entry.holds) if (hold.tab === tab) entry.holds.delete(hold);
+  for (const hold of entry.holds) if (hold.tab === tab && !(keepsLasting && hold.lasts)) entry.holds.delete(hold);
+  if (![...entry.holds].some((hold) => hold.tab === tab)) entry.reliedOn.delete(tab);
   if (!entry.holds.size) detach(tab.tabId);
 }
 
@@ -173,6 +166,15 @@ export async function reviewDebugger() {
     const { url, pendingUrl } = (await describe(tab).catch(() => null)) ?? {};
     if (![...permissions].every((permission) => allows(url || pendingUrl, permission, tab))) dropDebugger(tab);
   }
+}
+
+/** @typedef {{ id: string, parentId?: string, url: string, securityOrigin: string }} DebuggedFrame */
+/** @typedef {{ frame: DebuggedFrame, childFrames?: FrameTree[] }} FrameTree */
+/** The top frame, then the others in its process. @type {(tab: Tab) => Promise<DebuggedFrame[]>} */
+export async function debuggedFrames(tab) {
+  /** @type {(tree: FrameTree) => DebuggedFrame[]} */
+  const framesOf = ({ frame, childFrames = [] }) => [frame, ...childFrames.flatMap(framesOf)];
+  return framesOf((await command(tab, 'Page.getFrameTree')).frameTree);
 }
 
 export function detachAll() {

@@ -8,7 +8,8 @@ const handovers = new Map();
 const unanswered = () => [...handovers].filter(([, { answer }]) => !answer);
 
 /** @type {() => Handover[]} */
-export const openHandovers = () => unanswered().map(([, { tab, agent, reason }]) => ({ tab, agent, reason }));
+export const openHandovers = () =>
+  unanswered().map(([, { tab, agent, reason, isPick }]) => ({ tab, agent, reason, isPick }));
 
 /** @type {(windowId: number) => Promise<boolean>} */
 export async function hasHandoverIn(windowId) {
@@ -28,11 +29,11 @@ export function endHandover(tab) {
   if (handovers.delete(tab)) announceView();
 }
 
-/** @type {(tab: Tab, agent: string, reason: string) => Promise<unknown>} */
-export function beginHandover(tab, agent, reason) {
+/** @type {(tab: Tab, asked: Omit<Handover, 'tab'>) => Promise<unknown>} */
+export function beginHandover(tab, asked) {
   endHandover(tab);
   const page = openQuestion(`/ui/handover.html#${tab.id}`, 360);
-  handovers.set(tab, { tab: tab.id, agent, reason, page });
+  handovers.set(tab, { ...asked, tab: tab.id, page });
   announceView();
   return page;
 }

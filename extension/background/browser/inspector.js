@@ -1,87 +1,150 @@
-// Console messages, requests and scripts, through the debugger. Each is judged by its own document's origin.
+// Recording a tab's console messages and requests through the debugger. Each is judged by its own document's origin.
 import '../access/masking.js';
 import { allows } from '../access/gate.js';
+import { format, show, stackOf } from './console-text.js';
 import { command, holdDebugger, onEvent } from './debugger.js';
 
 const MOST_ENTRIES = 500;
+const MOST_SCRIPTS = 10_000;
 const LONGEST_TEXT = 2000;
 const LONGEST_BODY = 1 << 20;
 
-/** @typedef {Link.NetworkEntry & { origin: string, finalUrl: string }} Recorded */
+/** @typedef {import('./console-text.js').StackFrame} StackFrame */
+/** @typedef {{ number: number, url: string, mapUrl: string, load: number, map?: Link.ScriptMap }} MappedScript */
+/** @typedef {{ origin: string, at: number, load: number, serial: number, sites: (StackFrame & { script?: MappedScript })[] }} Entry */
+/** @typedef {Entry & Omit<Link.NetworkEntry, 'stamp' | 'mocked'> & { finalUrl: string, began: number, arrived: number }} Recorded */
 
 /** These two can hold an address with a token in it. @type {(name: string) => boolean} */
 const isSecretHeader = (name) => Bridge.secretNames.HEADER.test(name) || /^(location|referer)$/i.test(name);
 
 /** @type {Map<number, Inspection>} */
 const inspections = new Map();
-
-/** @type {(value: any) => string} */
-function show(value) {
-  const parts =
-    value.subtype !== 'error' &&
-    value.preview?.properties.map((/** @type {any} */ part) => `${part.name}: ${part.value}`);
-  return parts ? `{${parts.join(', ')}}` : String(value.description ?? value.value ?? value.type);
-}
+/** Beginning with the time, it goes on rising across the worker's restarts. */
+let serial = Date.now() * 1000;
 
 class Inspection {
-  /** @type {Map<number, { origin: string, uniqueId: string, auxData?: { isDefault: boolean, frameId: string } }>} */
+  /** @type {Map<number, { id: number, origin: string, uniqueId: string, auxData?: { isDefault: boolean, frameId: string } }>} */
   contexts = new Map();
-  /** @type {(Link.ConsoleEntry & { origin: string })[]} */
+  /** @type {(Entry & { level: string, text: string })[]} */
   messages = [];
   /** @type {Map<string, Recorded>} */
   requests = new Map();
-  count = 0;
+  /** @type {Set<string>} A mock may answer before the request is heard of. */
+  mocked = new Set();
+  /** @type {Required<Link.Load>[]} */
+  loads = [];
+  dropped = { messages: 0, requests: 0 };
+  /** @type {[{ text: string }, any[]][]} The messages from before recording began, with their arguments. */
+  replayed = [];
+  beganAt = 0;
   /** @type {(() => void) | undefined} */
   letGo;
+  /** @type {Map<string, MappedScript>} This page's, by their addresses. */
+  #scripts = new Map();
+  #lastScript = 0;
+  #lastRequest = 0;
+
+  get load() {
+    return this.loads.at(-1)?.number ?? 0;
+  }
 
   /** @param {string} method @param {any} params */
   hear(method, params) {
     if (method === 'Runtime.executionContextCreated') this.contexts.set(params.context.id, params.context);
     else if (method === 'Runtime.executionContextDestroyed') this.contexts.delete(params.executionContextId);
     else if (method === 'Runtime.executionContextsCleared') this.contexts.clear();
-    else if (method === 'Runtime.consoleAPICalled')
-      this.#log(params, params.type === 'assert' ? 'error' : params.type, params.args.map(show).join(' '));
-    else if (method === 'Runtime.exceptionThrown') {
-      const { exception, text } = params.exceptionDetails;
-      this.#log(params.exceptionDetails, 'error', exception ? show(exception) : text);
-    } else if (method.startsWith('Network.')) this.#request(method, params);
+    else if (method === 'Runtime.consoleAPICalled') {
+      const { type, args, stackTrace } = params;
+      const message = this.#log(params, type === 'assert' ? 'error' : type, format(args), stackOf(args, stackTrace));
+      if (message && !this.beganAt) this.replayed.push([message, args]);
+    } else if (method === 'Runtime.exceptionThrown') {
+      const { exception, text, stackTrace, url = '', lineNumber, columnNumber } = params.exceptionDetails;
+      const stack = stackOf([exception], stackTrace ?? { callFrames: [{ url, lineNumber, columnNumber }] });
+      this.#log({ ...params, ...params.exceptionDetails }, 'error', exception ? show(exception) : text, stack);
+    } else if (method === 'Debugger.scriptParsed') this.#noteScript(params);
+    else if (method === 'Page.frameNavigated' && !params.frame.parentId) this.#noteLoad(params.frame);
+    else if (method.startsWith('Network.')) this.#request(method, params);
   }
 
-  /** @param {any} event @param {string} level @param {string} text */
-  #log({ executionContextId, stackTrace }, level, text) {
+  /** @param {{ url: string, sourceMapURL?: string }} script */
+  #noteScript({ url, sourceMapURL: mapUrl }) {
+    if (mapUrl && this.#scripts.size < MOST_SCRIPTS)
+      this.#scripts.set(url, { number: ++this.#lastScript, url, mapUrl, load: this.load });
+  }
+
+  /** @param {{ url: string, unreachableUrl?: string, loaderId: string }} frame */
+  #noteLoad({ url, unreachableUrl = url, loaderId }) {
+    const load = { number: this.load + 1, at: Date.now(), url: unreachableUrl.slice(0, LONGEST_TEXT) };
+    this.loads = [...this.loads.slice(-MOST_ENTRIES), load];
+    this.#scripts.clear();
+    // A page's own request comes before the page.
+    Object.assign(this.requests.get(loaderId) ?? {}, { load: this.load });
+  }
+
+  /** Each place keeps the script as it ran, since the file may be edited later. @type {(entry: Entry) => Entry['sites']} */
+  bind({ sites, load }) {
+    for (const site of load === this.load ? sites : []) site.script ??= this.#scripts.get(site.url);
+    return sites;
+  }
+
+  /** @type {(origin: string, at: number, sites: StackFrame[]) => Entry} */
+  #entry(origin, at, sites) {
+    const entry = { origin, at: Math.round(at), load: this.load, serial: ++serial, sites };
+    this.bind(entry);
+    return entry;
+  }
+
+  /** @param {any} event @param {string} level @param {string} text @param {StackFrame[]} stack */
+  #log({ executionContextId, timestamp = Date.now() }, level, text, stack) {
     const context = this.contexts.get(executionContextId);
-    if (!context?.auxData?.isDefault || !allows(context.origin, 'inspect')) return;
-    const [frame] = stackTrace?.callFrames ?? [];
-    const source = frame?.url ? `${frame.url.split(/[?#]/)[0].slice(0, 300)}:${frame.lineNumber + 1}` : '';
-    this.messages.push({ origin: context.origin, level, text: text.slice(0, LONGEST_TEXT), source });
-    this.messages.splice(0, this.messages.length - MOST_ENTRIES);
+    if (!context?.auxData?.isDefault || !allows(context.origin, 'inspect')) return undefined;
+    this.messages.push({ ...this.#entry(context.origin, timestamp, stack), level, text: text.slice(0, LONGEST_TEXT) });
+    this.dropped.messages += this.messages.splice(0, this.messages.length - MOST_ENTRIES).length;
+    return this.messages.at(-1);
+  }
+
+  /** A development server sends a request for each module, which must not push this page's calls and failures out. */
+  #makeRoom() {
+    const isSpare = (/** @type {Recorded} */ { load, kind, status, error }) =>
+      load < this.load || (!/^(fetch|xhr|document)$/.test(kind) && !error && (status ?? 400) < 400);
+    const all = [...this.requests];
+    const [id] = all.find(([, request]) => isSpare(request)) ?? all[0];
+    this.requests.delete(id);
+    this.mocked.delete(id);
+    this.dropped.requests++;
+  }
+
+  /** @param {any} params */
+  #begin({ requestId, request: { url, method }, documentURL, type, initiator, timestamp }) {
+    if (!allows(documentURL, 'inspect') || !/^https?:/.test(url)) return;
+    if (this.requests.size >= MOST_ENTRIES) this.#makeRoom();
+    this.requests.set(requestId, {
+      ...this.#entry(documentURL, Date.now(), stackOf([], initiator?.stack)),
+      ...{ number: ++this.#lastRequest, method, url: url.slice(0, LONGEST_TEXT), finalUrl: url, began: timestamp },
+      ...{ kind: String(type).toLowerCase(), arrived: 0, headers: [] },
+    });
   }
 
   /** @param {string} method @param {any} params */
-  #request(method, { requestId, request, response, documentURL, type, errorText }) {
+  #request(method, params) {
+    const { requestId, request, response, errorText, corsErrorStatus, timestamp } = params;
     const known = this.requests.get(requestId);
-    if (known && request) known.finalUrl = request.url;
-    else if (method === 'Network.requestWillBeSent' && allows(documentURL, 'inspect') && /^https?:/.test(request.url)) {
-      const { url, method: verb } = request;
-      this.requests.set(requestId, {
-        number: ++this.count,
-        origin: documentURL,
-        url: url.slice(0, LONGEST_TEXT),
-        finalUrl: url,
-        method: verb,
-        kind: String(type).toLowerCase(),
-        headers: [],
-      });
-      if (this.requests.size > MOST_ENTRIES) this.requests.delete(this.requests.keys().next().value ?? '');
+    if (!known) return void (method === 'Network.requestWillBeSent' && this.#begin(params));
+    if (request) known.finalUrl = request.url;
+    if (response) {
+      const headers = Object.entries(response.headers).filter(([name]) => !isSecretHeader(name));
+      Object.assign(known, { status: response.status, headers: headers.slice(0, 40) });
+      // A body that the page never reads does not arrive.
+      const [, length] = headers.find(([name]) => /^content-length$/i.test(name)) ?? [];
+      known.size = Number.isSafeInteger(Number(length)) ? Math.abs(Number(length)) : undefined;
     }
-    if (known && response)
-      Object.assign(known, {
-        status: response.status,
-        headers: Object.entries(response.headers)
-          .filter(([name]) => !isSecretHeader(name))
-          .slice(0, 40),
-      });
-    if (known && errorText) known.error = errorText;
+    if (method === 'Network.dataReceived') known.arrived += params.dataLength;
+    // The browser says the same of a body that is empty, or that the page has no use for.
+    if (errorText && !(params.canceled && known.status))
+      known.error = corsErrorStatus ? `CORS:${corsErrorStatus.corsError}` : errorText;
+    if (method === 'Network.loadingFinished') known.size = known.arrived;
+    if (response || errorText || method === 'Network.loadingFinished')
+      Object.assign(known, { durationMs: Math.max(Math.round((timestamp - known.began) * 1000), 0), serial: ++serial });
   }
 }
 
@@ -90,21 +153,55 @@ onEvent((tabId, method, params) =>
 );
 
 /** @type {(tab: Tab) => Promise<Inspection>} */
-async function inspectionOf(tab) {
-  const known = inspections.get(tab.tabId);
-  const inspection = known ?? new Inspection();
+export async function inspectionOf(tab) {
+  const inspection = inspections.get(tab.tabId) ?? new Inspection();
   inspections.set(tab.tabId, inspection);
   // This replays the contexts, and the messages that the page has logged so far.
   await command(tab, 'Runtime.enable');
   return inspection;
 }
 
+/** @type {(tab: Tab, requestId: string) => void} */
+export const noteMocked = ({ tabId }, requestId) => void inspections.get(tabId)?.mocked.add(requestId);
+
+/** The browser replays a message without what its objects hold. @type {(tab: Tab, inspection: Inspection) => Promise<unknown>} */
+function fillInReplayed(tab, inspection) {
+  /** @type {(value: any) => Promise<any>} */
+  async function previewed(value) {
+    if (value.type !== 'object' || !value.objectId || value.preview) return value;
+    const call = {
+      objectId: value.objectId,
+      functionDeclaration: 'function () { return this; }',
+      generatePreview: true,
+    };
+    return (await command(tab, 'Runtime.callFunctionOn', call).catch(() => null))?.result ?? value;
+  }
+  return Promise.all(
+    inspection.replayed
+      .splice(0)
+      .slice(-MOST_ENTRIES)
+      .map(async ([message, args]) => {
+        message.text = format(await Promise.all(args.map(previewed))).slice(0, LONGEST_TEXT);
+      }),
+  );
+}
+
+/** The script debugger tells of source maps and of who awaited a call. It must never halt the page. @type {(tab: Tab) => Promise<unknown>} */
+const beginRecording = (tab) =>
+  Promise.all([
+    command(tab, 'Network.enable', { maxTotalBufferSize: 16 << 20, maxResourceBufferSize: 4 << 20 }),
+    command(tab, 'Debugger.enable', { maxScriptsCacheSize: 0 }),
+    command(tab, 'Debugger.setSkipAllPauses', { skip: true }),
+    command(tab, 'Debugger.setBreakpointsActive', { active: false }),
+    command(tab, 'Debugger.setAsyncCallStackDepth', { maxDepth: 4 }),
+  ]);
+
 /**
  * Starts recording if need be. That keeps the debugger until the tab is released.
  * @type {(tab: Tab, job: Job) => Promise<{ inspection: Inspection, began: boolean }>}
  */
 export async function record(tab, job) {
-  const letGo = await holdDebugger(tab, 'inspect', job);
+  const letGo = await holdDebugger(tab, 'inspect', job, { lasts: true });
   const inspection = await inspectionOf(tab).catch((error) => {
     letGo();
     throw error;
@@ -112,7 +209,8 @@ export async function record(tab, job) {
   const began = !inspection.letGo;
   inspection.letGo?.();
   inspection.letGo = letGo;
-  if (began) await command(tab, 'Network.enable', { maxTotalBufferSize: 16 << 20, maxResourceBufferSize: 4 << 20 });
+  inspection.beganAt ||= Date.now();
+  if (began) await Promise.all([beginRecording(tab), fillInReplayed(tab, inspection)]);
   return { inspection, began };
 }
 
@@ -125,28 +223,4 @@ export async function bodiesOf(tab, requestId, { url, finalUrl }, job) {
   const { body, base64Encoded } = await command(tab, 'Network.getResponseBody', { requestId }).catch(() => ({}));
   const received = base64Encoded ? '(not text)' : (body ?? '(not kept: the page never read it, or the buffer is full)');
   return { sent: postData?.slice(0, LONGEST_BODY) || undefined, received: received.slice(0, LONGEST_BODY) };
-}
-
-/** Admits the top document for a script, and returns what runs one there. @type {(tab: Tab, job: Job) => Promise<(script: string) => Promise<Link.Evaluated>>} */
-export async function prepareEvaluation(tab, job) {
-  job.ended.promise.then(await holdDebugger(tab, 'script', job));
-  const { contexts } = await inspectionOf(tab);
-  const { frameTree } = await command(tab, 'Page.getFrameTree');
-  const top = [...contexts.values()].findLast(
-    ({ auxData }) => auxData?.isDefault && auxData.frameId === frameTree.frame.id,
-  );
-  job.require(top?.origin, 'script');
-  return async (expression) => {
-    const timeout = job.expires - Date.now();
-    // The context's unique id keeps the script out of any page that comes after this one.
-    const params = { expression, uniqueContextId: top?.uniqueId, returnByValue: true, awaitPromise: true, timeout };
-    const { result, exceptionDetails } = await command(
-      tab,
-      'Runtime.evaluate',
-      { ...params, replMode: /\bawait\b/.test(expression) },
-      timeout,
-    );
-    if (!exceptionDetails) return { value: result.unserializableValue ?? result.value };
-    return { thrown: show(exceptionDetails.exception ?? { value: exceptionDetails.text }).split('\n')[0] };
-  };
 }

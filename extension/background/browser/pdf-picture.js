@@ -3,6 +3,7 @@ import { isFirefox } from '../base/platform.js';
 import { Refusal } from '../base/refusal.js';
 import { sleep } from '../base/time.js';
 import { captureArea, prepareCapture } from './capture.js';
+import { hasEmulatedScreen } from './emulation.js';
 import { draw } from './picture.js';
 import { kindOf } from './tabs.js';
 
@@ -28,7 +29,7 @@ export async function shootPdf(tab, shown, { max, jpeg }, job) {
   /** @type {(() => void) | undefined} */
   let letGo;
   async function capture() {
-    const front = !isFirefox && !letGo && (await kindOf(tab).captureViewport(tab));
+    const front = !isFirefox && !letGo && !hasEmulatedScreen(tab) && (await kindOf(tab).captureViewport(tab));
     if (front) return front;
     if (kindOf(tab).sharesTab) throw new Refusal('busy', 'the workbench could not be photographed', 'try again');
     letGo ??= await prepareCapture(tab, job);
@@ -49,7 +50,7 @@ export async function shootPdf(tab, shown, { max, jpeg }, job) {
       const area = { left: 0, top: 0, right: bitmap.width, bottom: bitmap.height };
       const scale = Math.min(1, max / Math.max(bitmap.width, bitmap.height));
       const image = await draw({ bitmap, source: area, area, scale, blanks: [], marks: [], jpeg });
-      return { ...image, frame: { doc: 0, left: 0, top: 0, scale, scrollX: 0, scrollY: 0 } };
+      return { ...image, frame: { doc: 0, left: 0, top: 0, scale, width: 0, scrollX: 0, scrollY: 0 } };
     }
   } finally {
     letGo?.();

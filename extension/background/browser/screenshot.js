@@ -1,16 +1,16 @@
 // Screenshots in which secret fields and ungranted frames are hidden first and painted over afterwards.
 import { isFirefox } from '../base/platform.js';
 import { asRefusal, option, Refusal } from '../base/refusal.js';
+import { hasSameFrames, withSecretsHidden } from './blanking.js';
 import { captureArea, prepareCapture } from './capture.js';
 import { commitCount } from './documents.js';
-import { matchFrames } from './frame-ids.js';
-import { callChild, callRoot } from './frames.js';
+import { hasEmulatedScreen } from './emulation.js';
 import { draw } from './picture.js';
-import { callPage, tidy } from './scripting.js';
+import { callPage } from './scripting.js';
 import { kindOf } from './tabs.js';
 
 /** @typedef {Link.NodeKey} NodeKey */
-/** @typedef {{ doc: Doc, frames: string, children: Covered[] }} Covered A document whose secrets are hidden. */
+/** @typedef {import('./blanking.js').Covered} Covered */
 
 /** @type {(a: Bounds, b: Bounds) => Bounds} */
 const intersection = (a, b) => ({
@@ -19,23 +19,6 @@ const intersection = (a, b) => ({
   right: Math.min(a.right, b.right),
   bottom: Math.min(a.bottom, b.bottom),
 });
-
-/** @type {(frames: FrameElement[]) => string} */
-const idsOf = (frames) => frames.map(({ id }) => id).join();
-
-/** @type {(doc: Doc, frames: FrameElement[], touched: Doc[], job: Job) => Promise<Covered>} */
-async function cover(doc, frames, touched, job) {
-  touched.push(doc);
-  const entering = (await matchFrames(doc, frames, job)).map((element) =>
-    callChild(doc, element, 'listFrames', {}, job)
-      .then(([child, listed]) => cover(child, listed.frames, touched, job))
-      .catch(() => []),
-  );
-  const children = (await Promise.all(entering)).flat();
-  const ids = frames.map(({ id }) => id).filter((id) => !children.some((child) => child.doc.owner === id));
-  await callPage(doc, 'hideSecrets', { ids }, job);
-  return { doc, frames: idsOf(frames), children };
-}
 
 /**
  * Where the blanks and the wanted nodes are, in this document's viewport.
@@ -70,14 +53,6 @@ async function measure({ doc, children }, wanted, job) {
   return { layout, blanks, boxes };
 }
 
-/** @type {(covered: Covered, job: Job) => Promise<boolean>} */
-async function hasSameFrames({ doc, frames, children }, job) {
-  const { frames: now } = await callPage(doc, 'listFrames', {}, job);
-  return (
-    idsOf(now) === frames && (await Promise.all(children.map((child) => hasSameFrames(child, job)))).every(Boolean)
-  );
-}
-
 /** @type {(options: Link.ShotOptions, layout: Layout, boxes: Map<NodeKey, Bounds>) => Bounds} */
 function areaOf({ full, target }, { width, height, pageWidth, pageHeight, scrollX, scrollY }, boxes) {
   const page = {
@@ -94,12 +69,9 @@ function areaOf({ full, target }, { width, height, pageWidth, pageHeight, scroll
 
 /**
  * Null if the page changed meanwhile, or if the quick way did not work.
- * @type {(tab: Tab, options: Link.ShotOptions, quick: boolean, touched: Doc[], job: Job) => Promise<Link.Screenshot | null>}
+ * @type {(tab: Tab, options: Link.ShotOptions, quick: boolean, covered: Covered, commits: number, job: Job) => Promise<Link.Screenshot | null>}
  */
-async function attempt(tab, options, quick, touched, job) {
-  const commits = commitCount(tab);
-  const [root, listed] = await callRoot(tab, 'listFrames', {}, job);
-  const covered = await cover(root, listed.frames, touched, job);
+async function attempt(tab, options, quick, covered, commits, job) {
   const wanted = [options.target ?? [], options.marks.map(({ node }) => node)].flat();
   const { layout, blanks, boxes } = await measure(covered, wanted, job);
   const viewport = { left: 0, top: 0, right: layout.width, bottom: layout.height };
@@ -131,28 +103,25 @@ async function attempt(tab, options, quick, touched, job) {
     marks,
     jpeg: options.jpeg,
   });
-  return {
-    ...image,
-    frame: { doc: root.id, left: area.left, top: area.top, scale, scrollX: layout.scrollX, scrollY: layout.scrollY },
-  };
+  const { width, scrollX, scrollY } = layout;
+  return { ...image, frame: { doc: covered.doc.id, left: area.left, top: area.top, scale, width, scrollX, scrollY } };
 }
 
 /** @type {(tab: Tab, options: Link.ShotOptions, job: Job) => Promise<Link.Screenshot>} */
 export async function shoot(tab, options, job) {
   let letGo;
   try {
-    for (let round = isFirefox ? 1 : 0; round < 4; round++) {
+    for (let round = isFirefox || hasEmulatedScreen(tab) ? 1 : 0; round < 4; round++) {
       const quick = round === 0 || kindOf(tab).sharesTab;
       if (!quick) letGo ??= await prepareCapture(tab, job);
-      /** @type {Doc[]} */
-      const touched = [];
+      const commits = commitCount(tab);
       try {
-        const shot = await attempt(tab, options, quick, touched, job);
+        const shot = await withSecretsHidden(tab, {}, job, (covered) =>
+          attempt(tab, options, quick, covered, commits, job),
+        );
         if (shot) return shot;
       } catch (error) {
         if (asRefusal(error).code !== 'stale_ref') throw error;
-      } finally {
-        for (const doc of touched) tidy(doc, 'showSecrets');
       }
     }
   } finally {

@@ -49,10 +49,11 @@ export class FactLog {
       /** @type {Teller} */
       const tell = (job) => {
         if (!job.allows(doc.origin, 'read')) return undefined;
-        // An error may quote what was sent, so it is masked as traffic is.
+        // An error or a tool's answer may quote what was sent, so it is masked as traffic is.
         const mask = (/** @type {string} */ text) => maskerFor(doc.tab.id, { isTraffic: true }).mask(text);
         if (told?.kind === 'threw')
           return { ...told, message: job.allows(doc.origin, 'inspect') ? mask(told.message ?? '') : undefined };
+        if (told?.kind === 'tool') return { ...told, answer: told.answer && mask(told.answer) };
         return told?.kind === 'fetched' && told.complaint ? { ...told, complaint: mask(told.complaint) } : told;
       };
       if (told) this.add(tell, { at, trace, doc: doc.id });

@@ -7,6 +7,7 @@ import { bodyOf, fetchAdmitted } from '../browser/fetching.js';
 import { matchFrames } from '../browser/frame-ids.js';
 import { documentOf } from '../browser/frames.js';
 import { base64Of } from '../browser/picture.js';
+import { print } from '../browser/print.js';
 import { callPage } from '../browser/scripting.js';
 import { logOf } from './fact-log.js';
 import { lastWatchOf } from './watch.js';
@@ -77,6 +78,10 @@ const noFile = (what, mime) =>
 
 /** @satisfies {Partial<Operations>} */
 export const fileOperations = {
+  async print(args, job) {
+    return keep(args, await bodyOf(await print(args.tab, job), args.limit), 'application/pdf', job);
+  },
+
   async fetchPdf(args, job) {
     const source = await sourceOf(args, args.frame, job);
     if (args.frame ? !source.frame : source.mime !== 'application/pdf')

@@ -34,9 +34,14 @@ export const inputOperations = {
 
   async findReceiver({ tab, state, at }, job) {
     if (at) {
-      const [root, { scrollX, scrollY }] = await callRoot(tab, 'scrollPosition', {}, job, state);
-      if (root.id !== at.shot.doc || scrollX !== at.shot.scrollX || scrollY !== at.shot.scrollY)
-        throw new Refusal('stale_state', 'the page has scrolled or navigated since the screenshot', {
+      const [root, { scrollX, scrollY, width }] = await callRoot(tab, 'scrollPosition', {}, job, state);
+      if (
+        root.id !== at.shot.doc ||
+        scrollX !== at.shot.scrollX ||
+        scrollY !== at.shot.scrollY ||
+        width !== at.shot.width
+      )
+        throw new Refusal('stale_state', 'the page has scrolled, navigated or been resized since the screenshot', {
           kind: 'shot',
           tab: tab.id,
         });

@@ -8,6 +8,8 @@ import { settings, update } from '../access/store.js';
 import { hasDebugger, identify } from '../base/platform.js';
 import { randomName } from '../base/session.js';
 
+const WITH_DEBUGGER = ['trusted', 'wake', 'inspect', 'eval', 'emulate', 'mock', 'print'];
+
 /** @satisfies {Partial<Operations>} */
 export const profileOperations = {
   /** @returns {Promise<Link.BrowserStatus>} */
@@ -23,7 +25,7 @@ export const profileOperations = {
       enabled,
       grants: grants().map(({ site, permissions, span }) => ({ site, permissions, span })),
       denied: [...denied, ...policy().denied],
-      abilities: ['observe', 'act', 'shot', ...(debugs ? ['trusted', 'wake', 'inspect', 'eval'] : [])],
+      abilities: ['observe', 'act', 'shot', ...(debugs ? WITH_DEBUGGER : [])],
       policyProblem: policy().problem,
     };
   },

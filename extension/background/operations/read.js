@@ -23,7 +23,8 @@ export const readOperations = {
 
   query: ({ doc, selector }, job) => callPage(doc, 'query', { selector }, job),
   inside: ({ doc, id }, job) => callPage(doc, 'inside', { id }, job),
-  detached: ({ doc, ids }, job) => callPage(doc, 'detached', { ids }, job),
+  detached: ({ doc, ids, orHidden }, job) => callPage(doc, 'detached', { ids, orHidden }, job),
+  tools: async ({ doc }, job) => ({ ...(await callPage(doc, 'tools', {}, job)), origin: doc.origin }),
 
   async shot({ tab, state, options }, job) {
     // An unreadable tab is refused before the debugger is attached for it.

@@ -7,8 +7,10 @@ import { within } from '../base/time.js';
 import { noteUnused } from '../browser/badge.js';
 import { dropDebugger } from '../browser/debugger.js';
 import { docsOf } from '../browser/documents.js';
-import { callRoot } from '../browser/frames.js';
+import { matchFrames } from '../browser/frame-ids.js';
+import { callChild, callRoot } from '../browser/frames.js';
 import { beginHandover, endHandover, handoverOf } from '../browser/handovers.js';
+import { forgetOverrides } from '../browser/overrides.js';
 import { tidy } from '../browser/scripting.js';
 import { describe, kindOf, tabKinds } from '../browser/tabs.js';
 import { guard } from '../guard/index.js';
@@ -65,15 +67,18 @@ export const tabOperations = {
     return before;
   },
 
-  release: async ({ tab }) => release(tab),
+  async release({ tab }) {
+    forgetOverrides(tab);
+    release(tab);
+  },
 
   activate: ({ tab }) => bringForward(tab),
 
-  async beginHandover({ tab, state, reason }, job) {
+  async beginHandover({ tab, state, reason, isPick }, job) {
     await kindOf(tab).show(tab, state);
     job.signal.throwIfAborted();
     letSleep(tab);
-    await Promise.all([beginHandover(tab, job.agent, reason), labelHandover(tab, job)]);
+    await Promise.all([beginHandover(tab, { agent: job.agent, reason, isPick }), labelHandover(tab, job)]);
   },
 
   async renewHandover({ tab, relabel }, job) {
@@ -86,5 +91,15 @@ export const tabOperations = {
   async endHandover({ tab }) {
     endHandover(tab);
     for (const doc of docsOf(tab)) tidy(doc, 'unlabel');
+  },
+
+  async pick({ tab }, job) {
+    const text = `Click the element that you want to show agent “${job.agent}”. Esc cancels.`;
+    let [doc, answer] = await callRoot(tab, 'awaitPick', { text }, job);
+    while ('frame' in answer) {
+      const [element] = await matchFrames(doc, [answer.frame], job);
+      [doc, answer] = await callChild(doc, element, 'pickAt', answer.point, job);
+    }
+    return answer;
   },
 };

@@ -2,6 +2,7 @@
 import { allowsDebugger } from '../access/gate.js';
 import { settings } from '../access/store.js';
 import { hasDebugger } from '../base/platform.js';
+import { option } from '../base/refusal.js';
 import { sleep } from '../base/time.js';
 import { command, dropDebugger, holdDebugger } from '../browser/debugger.js';
 import { callRoot } from '../browser/frames.js';
@@ -15,6 +16,7 @@ import { isAnotherWatched, watchOf } from './watch.js';
 /** A tab that had to be woken stays so between an agent's calls, since hiding again stalls an app and closes its menus. */
 const AWAKE_MS = 30_000;
 const TURN_MS = 1000;
+const DO_WITHOUT = ['do without ', option('trusted'), ' and ', option('wake')];
 
 /** @type {Map<Tab, () => void>} What ends the hold on the debugger that an action asked for. */
 const heldForAction = new Map();
@@ -36,7 +38,7 @@ export async function beginAction({ tab, state, wake }, job) {
   if (!wake || !job.allows(state.url || state.pendingUrl, 'act')) return;
   await giveWay(tab, job, workBesidePage);
   heldForAction.get(tab)?.();
-  const letGo = await holdDebugger(tab, 'act', job);
+  const letGo = await holdDebugger(tab, 'act', job, { instead: DO_WITHOUT });
   heldForAction.set(tab, letGo);
   setTimeout(letGo, job.expires - Date.now() + 500);
 }
@@ -49,7 +51,7 @@ export function endAction(tab, { cancelled, parkedMs }) {
   const letGo = heldForAction.get(tab);
   heldForAction.delete(tab);
   letGo?.();
-  if (cancelled && letGo) dropDebugger(tab);
+  if (cancelled && letGo) dropDebugger(tab, { keepsLasting: true });
 }
 
 /** @type {(tab: Tab) => void} */
@@ -68,7 +70,7 @@ export function keepAwake(tab) {
 
 /** @type {(tab: Tab, state: TabState, job: Job) => Promise<void>} */
 async function wakeUp(tab, { frozen }, job) {
-  const letGo = await holdDebugger(tab, 'read', job);
+  const letGo = await holdDebugger(tab, 'read', job, { instead: ['ask the user to go to the tab'] });
   letSleep(tab);
   woken.set(tab, { letGo });
   keepAwake(tab);

@@ -196,5 +196,5 @@ Bridge.aim = (() => {
       throw new dom.Refusal('disabled', 'is disabled');
   }
 
-  return { at, through, reaches, controlOf, innerControl, requireOwnPoint, requireEnabled };
+  return { at, pointsOf, through, reaches, controlOf, innerControl, requireOwnPoint, requireEnabled };
 })();

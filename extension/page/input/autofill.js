@@ -69,7 +69,12 @@ Bridge.autofill = (() => {
     // Real input anywhere hands the page the password, unless it replaces that.
     const unlocks = (/** @type {HTMLInputElement} */ field) =>
       !!trusted && isLocked(field) && !(gesture.kind === 'fill' && element === field);
-    const field = filled().find((one) => unlocks(one) || (activates(element, gesture) && isSentBy(one, element)));
+    // What a tool does is not known, unless it is a form.
+    const sends = (/** @type {HTMLInputElement} */ field) =>
+      gesture.kind === 'call'
+        ? element === field.form || element === document.documentElement
+        : activates(element, gesture) && isSentBy(field, element);
+    const field = filled().find((one) => unlocks(one) || sends(one));
     return field && { field: dom.idOf(field), isLocked: isLocked(field) };
   }
 

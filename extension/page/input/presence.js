@@ -1,35 +1,39 @@
 // Shows the user that an agent drives this tab. It is invisible to readings, evidence, hit tests and screenshots.
 Bridge.presence = (() => {
-  /** It fades by itself, so that a crash anywhere else leaves nothing behind. */
+  /** Each part fades by itself, so that a crash anywhere else leaves nothing behind. */
   const LINGER_MS = 10_000;
   const RESET = 'all:initial;position:fixed;pointer-events:none;z-index:2147483647;';
-  /** @type {HTMLElement | null} */
-  let host = null;
-  /** @type {ShadowRoot | null} */
-  let root = null;
-  /** @type {ReturnType<typeof setTimeout> | undefined} */
-  let expiry;
+  const PILL =
+    'font:600 12px/1.3 system-ui,sans-serif;color:#fff;background:#4338ca;padding:4px 10px;border-radius:12px;box-shadow:0 0 0 1px #fff';
+  /** @type {{ host: HTMLElement, root: ShadowRoot } | undefined} */
+  let layer;
+  /** @type {Map<string, ReturnType<typeof setTimeout>>} */
+  const expiries = new Map();
 
-  function clear() {
-    clearTimeout(expiry);
-    host?.remove();
-    root?.replaceChildren();
+  /** @type {(name: string) => void} */
+  function remove(name) {
+    clearTimeout(expiries.get(name));
+    expiries.delete(name);
+    layer?.root.getElementById(name)?.remove();
+    if (!expiries.size) layer?.host.remove();
+  }
+
+  /** An element of ours, which no reading reports. @type {(tag: string) => { host: HTMLElement, root: ShadowRoot }} */
+  function createLayer(tag) {
+    const host = /** @type {HTMLElement} */ (document.createElementNS('http://www.w3.org/1999/xhtml', tag));
+    host.style.cssText = RESET;
+    host.ariaHidden = 'true';
+    Bridge.dom.injected.add(host);
+    return { host, root: host.attachShadow({ mode: 'closed' }) };
   }
 
   /** @type {(name: string, style: string) => HTMLElement} */
   function part(name, style) {
-    if (!host || !root) {
-      host = /** @type {HTMLElement} */ (
-        document.createElementNS('http://www.w3.org/1999/xhtml', 'browser-bridge-presence')
-      );
-      host.style.cssText = RESET;
-      host.ariaHidden = 'true';
-      root = host.attachShadow({ mode: 'closed' });
-      Bridge.dom.injected.add(host);
-    }
+    layer ??= createLayer('browser-bridge-presence');
+    const { host, root } = layer;
     if (!host.isConnected) document.documentElement.append(host);
-    clearTimeout(expiry);
-    expiry = setTimeout(clear, LINGER_MS);
+    clearTimeout(expiries.get(name));
+    expiries.set(name, setTimeout(remove, LINGER_MS, name));
     const element =
       root.getElementById(name) ?? root.appendChild(Object.assign(document.createElement('div'), { id: name }));
     element.style.cssText = RESET + style;
@@ -38,9 +42,13 @@ Bridge.presence = (() => {
 
   /** @type {(text: string) => void} */
   function label(text) {
-    const look =
-      'font:600 12px/1 system-ui,sans-serif;color:#fff;background:#4338ca;padding:6px 10px;border-radius:99px;box-shadow:0 0 0 1px #fff';
-    part('label', `right:12px;bottom:12px;${look}`).textContent = text;
+    part('label', `right:12px;bottom:12px;${PILL}`).textContent = text;
+  }
+
+  /** It comes unasked, so it waits while a picture is taken. @type {(text: string) => void} */
+  function notice(text) {
+    if (!text || Bridge.screenshot.isHiding() || Bridge.printing.isOpen()) return remove('notice');
+    part('notice', `left:12px;bottom:48px;max-width:calc(100vw - 44px);${PILL};background:#92400e`).textContent = text;
   }
 
   /** @type {(point: Point) => void} */
@@ -49,5 +57,5 @@ Bridge.presence = (() => {
     part('marker', `left:${x - 11}px;top:${y - 11}px;${look}`);
   }
 
-  return { label, mark, clear };
+  return { RESET, PILL, createLayer, label, notice, mark, clear: () => [...expiries.keys()].forEach(remove) };
 })();

@@ -114,6 +114,10 @@ Bridge.verbs = (() => {
       writesTo: () => true,
       send: ({ element, pacer }, { picks }) => choices.select(element, picks, pacer),
     },
+    call: {
+      resolve: (_node, _input, { tool }) => Bridge.toolCalls.formOf(tool) ?? document.documentElement,
+      send: Bridge.toolCalls.call,
+    },
     upload: {
       resolve(node, _, { files }) {
         const field = upload.inputOf(dom.elementOf(node));

@@ -32,10 +32,11 @@ Bridge.query = (() => {
       .filter((node) => (Bridge.Outline.joined.get(node) ?? [node]).some((part) => dom.contains(outer, part)))
       .map(dom.idOf);
 
-  /** @type {(id: number) => boolean} */
-  function isDetached(id) {
-    const node = dom.byId(id);
-    return !node || !(dom.standsFor.get(node) ?? node).isConnected;
+  /** @type {(id: number, orHidden: boolean) => boolean} */
+  function isDetached(id, orHidden) {
+    const own = dom.byId(id);
+    const node = own && (dom.standsFor.get(own) ?? own);
+    return !node?.isConnected || (orHidden && !dom.elementOf(node).checkVisibility({ visibilityProperty: true }));
   }
 
   /** @type {(selectors?: Link.CaptchaSelectors | null) => Pick<Link.DocReport, 'widgets' | 'solved'>} */

@@ -1,10 +1,12 @@
 // The page's part in a screenshot: where things are, and hiding what must not be in the picture.
 Bridge.screenshot = (() => {
   const { dom } = Bridge;
+  const HIDDEN_MS = 15_000;
   /** @type {Animation[]} */
   let animations = [];
   /** @type {Node[]} */
   let hidden = [];
+  let hiddenUntil = 0;
 
   /** @type {(node: Node) => Bounds} */
   function boundsOf(node) {
@@ -35,6 +37,7 @@ Bridge.screenshot = (() => {
   function show() {
     for (const animation of animations) animation.cancel();
     animations = [];
+    hiddenUntil = 0;
   }
 
   /**
@@ -44,7 +47,8 @@ Bridge.screenshot = (() => {
   async function hide(nodes) {
     show();
     hidden = nodes;
-    animations = nodes.map((node) => dom.elementOf(node).animate({ opacity: [0, 0] }, 15_000));
+    animations = nodes.map((node) => dom.elementOf(node).animate({ opacity: [0, 0] }, HIDDEN_MS));
+    hiddenUntil = performance.now() + HIDDEN_MS;
     await dom.nextFrame();
   }
 
@@ -106,8 +110,8 @@ Bridge.screenshot = (() => {
         else if (showsSecret(element)) fields.push(element);
       }
     }
-    return { frames: frames.filter((frame) => frame.checkVisibility()), fields };
+    return { frames, fields };
   }
 
-  return { hide, show, measure, sensitive };
+  return { hide, show, measure, sensitive, isHiding: () => performance.now() < hiddenUntil };
 })();

@@ -37,6 +37,9 @@ pub enum Advice {
     Network {
         tab: String,
     },
+    Tools {
+        tab: String,
+    },
     Release {
         tab: String,
     },
@@ -85,6 +88,7 @@ impl Advice {
             Self::Reload { tab } => format!("navigate {tab} reload"),
             Self::Activate { tab } => format!("activate {tab}"),
             Self::Network { tab } => format!("network {tab}"),
+            Self::Tools { tab } => format!("tools {tab}"),
             Self::Release { tab } => format!("release {tab}"),
             Self::Close => "close TAB".into(),
             Self::Help | Self::Unknown => "--help".into(),

@@ -72,6 +72,10 @@ impl Descriptor {
         self.browser != "firefox"
     }
 
+    pub fn has_debugger(&self) -> bool {
+        self.browser != "firefox"
+    }
+
     pub fn workbench(&self) -> Self {
         Self { embedded: true, ..self.clone() }
     }
@@ -100,7 +104,7 @@ impl Descriptor {
         self.numbers(tab, "w")
     }
 
-    fn label(&self) -> String {
+    pub fn label(&self) -> String {
         let name = self.name.as_ref().map(|name| format!(" {}", excerpt(name, 40))).unwrap_or_default();
         format!("{} {}{name}", self.choice(), self.browser)
     }
@@ -138,6 +142,23 @@ fn prefer(hosts: &mut Vec<Descriptor>, is_preferred: impl Fn(&Descriptor) -> boo
     if hosts.iter().any(&is_preferred) {
         hosts.retain(is_preferred);
     }
+}
+
+/// Leaves out the hosts in which a name or a host means no tab. If it means none in any, that is the error.
+async fn having(
+    hosts: Vec<(Descriptor, Connection)>,
+    tab: &str,
+    patience: Duration,
+) -> Result<Vec<(Descriptor, Connection)>> {
+    let (mut kept, mut refusal) = (Vec::new(), None);
+    for (host, mut connection) in hosts {
+        match connection.call(&Request::Resolve { tab: tab.into() }, patience).await {
+            Err(error) if matches!(error.code, Code::NoSuchTab | Code::NotGranted) => refusal = Some(error),
+            // One that cannot say may have it.
+            _ => kept.push((host, connection)),
+        }
+    }
+    refusal.filter(|_| kept.is_empty()).map_or(Ok(kept), Err)
 }
 
 /// Who is asking, and what they said about the browser to use.
@@ -239,6 +260,9 @@ impl Dialer {
                     Err(error) if error.code == Code::NotConnected => failure = Some(error),
                     Err(error) => return Err(error),
                 }
+            }
+            if let Some(tab) = tab.filter(|_| alive.len() > 1) {
+                alive = having(alive, tab, patience).await?;
             }
             if alive.len() > 1 {
                 let next = prose![

@@ -51,7 +51,7 @@ pub enum Code {
     Unreadable,
     /// A dialog blocks the tab until the user answers it.
     DialogOpen,
-    /// Developer tools or another extension keep the debugger from attaching.
+    /// Another extension's frame or a policy keeps the debugger out, or it has had to leave.
     DebuggerConflict,
     /// A key, date, address or other value is not understood.
     BadValue,

@@ -10,8 +10,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Code, Error, History, Options, Result, Step, Table, Verdict, Wait, home::Home, limits::MIB, text::printable,
-    wire::is_default,
+    Code, Emulate, Error, History, Mock, Options, Result, Step, Table, Verdict, Wait, home::Home, limits::MIB,
+    text::printable, wire::is_default,
 };
 
 pub const VERSION: u32 = 1;
@@ -81,6 +81,11 @@ pub struct Entry {
     /// Of a `table` that scrolled or clicked.
     #[serde(skip_serializing_if = "is_default")]
     pub table: Option<Table>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub emulate: Option<Emulate>,
+    /// Of a `mock` that set or ended one.
+    #[serde(skip_serializing_if = "is_default")]
+    pub mock: Option<Mock>,
     #[serde(skip_serializing_if = "is_default")]
     pub options: Options,
 }

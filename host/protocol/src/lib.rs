@@ -9,6 +9,7 @@ pub mod connection;
 pub mod discovery;
 mod error;
 pub mod home;
+mod inspection;
 pub mod journal;
 pub mod limits;
 pub mod manual;
@@ -28,6 +29,7 @@ mod wire;
 
 pub use advice::{Advice, AdviceSpan, Prose};
 pub use error::{Code, Error, Result};
+pub use inspection::*;
 pub use params::*;
 pub use permission::Permission;
 pub use reply::*;

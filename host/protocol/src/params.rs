@@ -199,6 +199,10 @@ pub struct Shot {
     /// JPEG in place of PNG
     #[arg(skip)]
     pub jpeg: bool,
+    /// Print the page, and keep the PDF for `collect` on this connection
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub pdf: bool,
 }
 
 /// Hand over a piece of a file, for the next upload on this connection. Pieces of one name are appended.
@@ -219,6 +223,13 @@ pub struct Stage {
 #[serde(deny_unknown_fields)]
 pub struct Wait {
     pub tab: String,
+    /// Until this target shows
+    #[serde(default, rename = "ref", alias = "target", skip_serializing_if = "is_default")]
+    pub target: Option<String>,
+    /// Until the target is so instead
+    #[arg(long, requires = "target")]
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub until: Option<TargetState>,
     /// Until this text is on the page
     #[arg(long)]
     #[serde(default)]
@@ -247,6 +258,14 @@ pub struct Wait {
     #[arg(long, short)]
     #[serde(default, skip_serializing_if = "is_default")]
     pub quiet: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema, ValueEnum, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum TargetState {
+    Enabled,
+    Gone,
 }
 
 /// Ask the user, in the browser, for access to a site, and wait for the answer.
@@ -345,56 +364,4 @@ pub struct History {
     /// Only the last N (default: 50, or with --batch all)
     #[arg(long, short = 'n', value_name = "N", aliases = ["limit", "last"])]
     pub count: Option<usize>,
-}
-
-/// Show a page's console messages. Keeps the debugger attached until release.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
-#[group(skip)]
-#[serde(deny_unknown_fields)]
-pub struct Console {
-    pub tab: String,
-    /// Errors only
-    #[arg(long)]
-    #[serde(default)]
-    pub errors: bool,
-    /// Only messages with this text
-    #[arg(long, value_name = "TEXT")]
-    pub find: Option<String>,
-    /// Size limit (default 8000)
-    #[arg(long, value_name = "BYTES")]
-    pub budget: Option<usize>,
-}
-
-/// Show a page's requests since inspection began. Keeps the debugger attached until release.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
-#[group(skip)]
-#[serde(deny_unknown_fields)]
-pub struct Network {
-    pub tab: String,
-    /// Failed requests only
-    #[arg(long)]
-    #[serde(default)]
-    pub failed: bool,
-    /// Only addresses with this text
-    #[arg(long, value_name = "TEXT")]
-    pub find: Option<String>,
-    /// The headers and bodies of the request with this number
-    #[arg(long, value_name = "N")]
-    pub body: Option<u32>,
-    /// Size limit (default 8000)
-    #[arg(long, value_name = "BYTES")]
-    pub budget: Option<usize>,
-}
-
-/// Run JavaScript in a page, and show its value as JSON.
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema, Args)]
-#[group(skip)]
-#[serde(deny_unknown_fields)]
-pub struct Eval {
-    pub tab: String,
-    #[arg(value_name = "JS")]
-    pub script: String,
-    /// Size limit (default 8000)
-    #[arg(long, value_name = "BYTES")]
-    pub budget: Option<usize>,
 }

@@ -1,7 +1,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{AdviceSpan, Code, Error, Permission, Prose, Verdict, prose, wire::is_default};
+use crate::{
+    AdviceSpan, Code, Element, Error, Exchange, Message, PageTool, Permission, Prose, Verdict, prose, wire::is_default,
+};
 
 /// The result of any request. A field is present only where it applies.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -67,6 +69,13 @@ pub struct Reply {
     pub messages: Option<Vec<Message>>,
     #[serde(skip_serializing_if = "is_default")]
     pub requests: Option<Vec<Exchange>>,
+    /// From `network`: no earlier request is known. RFC 3339, in UTC.
+    #[serde(skip_serializing_if = "is_default")]
+    pub recording_since: Option<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub element: Option<Element>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub tools: Option<Vec<PageTool>>,
     /// From `eval`.
     #[serde(skip_serializing_if = "is_default")]
     pub value: Option<serde_json::Value>,
@@ -178,6 +187,9 @@ pub struct Tab {
     pub url: String,
     /// The tab that the user has in front.
     pub active: bool,
+    /// Its browser's profile, where the tabs of several are listed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub browser: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -237,33 +249,4 @@ pub struct SavedFile {
     /// Where the command line wrote it.
     #[serde(skip_serializing_if = "is_default")]
     pub path: Option<String>,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Message {
-    pub level: String,
-    pub text: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub source: String,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct Exchange {
-    pub number: u32,
-    pub method: String,
-    pub url: String,
-    pub kind: String,
-    #[serde(skip_serializing_if = "is_default")]
-    pub status: Option<u16>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub error: Option<String>,
-    /// The response's, less any that could hold a credential.
-    #[serde(skip_serializing_if = "is_default")]
-    pub headers: Vec<(String, String)>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub sent: Option<String>,
-    #[serde(skip_serializing_if = "is_default")]
-    pub received: Option<String>,
 }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use strum::{IntoStaticStr, VariantNames};
 
-use crate::{Step, limits, params::*};
+use crate::{Permission, Step, inspection::*, limits, params::*};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema, IntoStaticStr, VariantNames)]
 #[strum(serialize_all = "snake_case")]
@@ -25,6 +25,12 @@ pub enum Request {
     Status {},
     /// The granted tabs, and how many others there are.
     Tabs {},
+    /// The id of the tab that a name or a host means in this browser.
+    Resolve {
+        tab: String,
+    },
+    /// When this agent's last connection that has sent this closes, its tabs are released.
+    Lifeline {},
     Open(Open),
     Navigate(Navigate),
     /// Bring a tab to the front.
@@ -78,6 +84,11 @@ pub enum Request {
     Console(Console),
     Network(Network),
     Eval(Eval),
+    Emulate(Emulate),
+    Mock(Mock),
+    Styles(Styles),
+    Pick(Pick),
+    Tools(Tools),
 }
 
 impl Request {
@@ -87,6 +98,8 @@ impl Request {
             Self::Open(_)
             | Self::Navigate(_)
             | Self::Eval(_)
+            | Self::Emulate(_)
+            | Self::Mock(_)
             | Self::Close(_)
             | Self::Input { .. }
             | Self::Act { .. } => true,
@@ -94,6 +107,11 @@ impl Request {
             Self::Hello { .. }
             | Self::Status {}
             | Self::Tabs {}
+            | Self::Resolve { .. }
+            | Self::Lifeline {}
+            | Self::Styles(_)
+            | Self::Pick(_)
+            | Self::Tools(_)
             | Self::Activate { .. }
             | Self::Release { .. }
             | Self::Observe(_)
@@ -129,6 +147,17 @@ impl Request {
         }
     }
 
+    /// Whether it is of no use without the debugger. A read that asks to wake a tab does without.
+    pub fn needs_debugger(&self) -> bool {
+        match self {
+            Self::Console(_) | Self::Network(_) | Self::Eval(_) | Self::Emulate(_) | Self::Mock(_) => true,
+            Self::Shot(shot) => shot.pdf,
+            Self::Navigate(_) | Self::Input { .. } | Self::Act { .. } => self.wakes(),
+            Self::Request(ask) => ask.permissions.contains(&Permission::Script),
+            _ => false,
+        }
+    }
+
     pub fn name(&self) -> &'static str {
         self.into()
     }
@@ -144,6 +173,12 @@ impl Request {
             | Self::Console(Console { tab, .. })
             | Self::Network(Network { tab, .. })
             | Self::Eval(Eval { tab, .. })
+            | Self::Emulate(Emulate { tab, .. })
+            | Self::Mock(Mock { tab, .. })
+            | Self::Styles(Styles { tab, .. })
+            | Self::Pick(Pick { tab, .. })
+            | Self::Tools(Tools { tab, .. })
+            | Self::Resolve { tab }
             | Self::Table(Table { tab, .. })
             | Self::Save(Save { tab, .. })
             | Self::Wait(Wait { tab, .. }) => Some(tab),
@@ -153,6 +188,7 @@ impl Request {
             Self::Hello { .. }
             | Self::Status {}
             | Self::Tabs {}
+            | Self::Lifeline {}
             | Self::Open(_)
             | Self::Stage(_)
             | Self::Collect {}
@@ -177,9 +213,9 @@ impl Request {
         match self {
             // It outlasts a prompt for approval, so that it can tell that nobody answered.
             Self::Wait(Wait { human: true, .. }) => limits::HUMAN_TIMEOUT + Duration::from_secs(5),
-            Self::Request(_) => limits::HUMAN_TIMEOUT,
+            Self::Request(_) | Self::Pick(_) => limits::HUMAN_TIMEOUT,
             Self::Table(table) if table.moves() => limits::LONG_TIMEOUT,
-            Self::Save(_) => limits::LONG_TIMEOUT,
+            Self::Save(_) | Self::Shot(Shot { pdf: true, .. }) => limits::LONG_TIMEOUT,
             _ => limits::TIMEOUT,
         }
     }

@@ -85,6 +85,14 @@ pub enum Verb {
         /// words to select
         text: String,
     },
+    Call {
+        /// a tool of the page
+        tool: String,
+        /// its input, as JSON
+        #[serde(default, deserialize_with = "json_text")]
+        #[schemars(with = "Option<String>")]
+        input: Option<String>,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -142,6 +150,7 @@ impl Step {
             }
             Verb::Select { text, options } => (TextKind::Other, options.iter_mut().chain(text).collect()),
             Verb::Upload { files } => (TextKind::File, files.iter_mut().collect()),
+            Verb::Call { input, .. } => (TextKind::Entered, input.iter_mut().collect()),
             Verb::Hover {} | Verb::Check {} | Verb::Uncheck {} => (TextKind::Other, Vec::new()),
         };
         let targets = self.target.iter_mut().chain(&mut self.within).map(|target| (TextKind::Target, target));
@@ -157,6 +166,11 @@ impl fmt::Display for Action {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
+}
+
+/// The schema asks for a string, since many MCP clients cannot use a free-form object. Models send one all the same.
+fn json_text<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::deserialize(deserializer)?.map(|value: Value| value.as_str().map_or(value.to_string(), str::to_owned)))
 }
 
 /// Refuses a field that no verb has, and drops those that are unset: some clients send every field of the schema.

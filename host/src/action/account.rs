@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use super::{
     cause::{Cause, attribute},
     durations,
-    facts::{Decision, Dialog, Disclosed, Download, Fact, Happening, HoldKind, Navigation, Prompt, Spawned},
+    facts::{Decision, Dialog, Disclosed, Download, Fact, Happening, HoldKind, Navigation, Prompt, Spawned, ToolState},
     holds::{self, Held},
     request::{self, Request},
 };
@@ -33,6 +33,8 @@ pub struct Account {
     pub dialogs: Vec<Dialog>,
     /// What the page wrote for the clipboard.
     pub copies: Vec<String>,
+    /// The tool that the action called, and any answer.
+    pub tool: Option<(ToolState, Option<String>)>,
     /// When code that descends from the action last ran, if there was any sign of that.
     pub ran_ms: Option<u64>,
     /// Each document's count of changes after the action last changed it.
@@ -102,6 +104,8 @@ impl Account {
         account.own_requests = (0..account.requests.len()).filter(|&at| account.is_own_request(at)).collect();
         let unseen = holds.iter().rfind(|held| held.is_own && held.is(Decision::Approved) && !account.shows(held));
         let approved_ms = unseen.and_then(|held| held.decision).map(|(_, at)| since(at));
+        // Holding a tool's form cancels it, which the browser reports as the tool's failure.
+        account.tool.take_if(|_| holds.iter().any(|held| held.is_own && held.hold.kind == HoldKind::Form));
         Self { holds, approved_ms, ..account }
     }
 
@@ -142,6 +146,7 @@ impl Account {
             }
             Happening::Download { download } => update(&mut self.downloads, download, |a, b| a.id == b.id),
             Happening::Dialog { dialog } => self.dialogs.push(dialog),
+            Happening::Tool { state, answer } => self.tool = Some((state, answer)),
             Happening::Copied { text } if is_traced || cause == Cause::Unknown => self.copies.push(text),
             Happening::Busy { timer_ms, animating, hidden } => {
                 self.busy.insert(*doc, Busy { timer_ms, animating, hidden });
@@ -205,6 +210,15 @@ impl Account {
             |failed: &Request| self.action_requests().any(|later| later.has_succeeded() && later.retries(failed));
         self.action_requests()
             .filter(move |request| request.matters() && !(request.has_failed() && is_made_good(request)))
+    }
+
+    pub fn has_tool(&self, wanted: ToolState) -> bool {
+        self.tool.as_ref().is_some_and(|(state, _)| *state == wanted)
+    }
+
+    /// A new page ends the tool that the old one ran.
+    pub fn awaits_tool(&self) -> bool {
+        self.has_tool(ToolState::Running) && !self.has_committed()
     }
 
     pub fn own_holds(&self) -> impl Iterator<Item = &Held> {

@@ -8,12 +8,13 @@ use bridge_protocol::{
 use super::{
     account::Account,
     durations,
-    facts::{Disclosed, Download, Prompt, Spawned},
+    facts::{Disclosed, Download, Prompt, Spawned, ToolState},
     holds::Held,
     request::Request,
 };
 use crate::page::address;
 
+/// Of what a page copied, or its tool answered.
 const LONGEST_COPY: usize = 4000;
 pub const HELD_BACK: &str = "the browser held back a download, as it does all but a page's first until the user allows them; a new tab gets one more";
 
@@ -35,6 +36,7 @@ pub fn outcomes(account: &Account) -> Vec<Prose> {
     unsent
         .map(|held| held.standing(None))
         .chain(writes(Request::has_failed).filter(|_| !is_unsent))
+        .chain(tool_answer(account).map(Prose::from))
         .chain(downloads)
         .chain(account.copies.last().map(|text| copy(text).into()))
         .chain(is_held.then(|| HELD_BACK.into()))
@@ -73,11 +75,20 @@ pub fn quoted_path(path: &str) -> String {
     excerpt(path, 400)
 }
 
+fn bounded(text: &str) -> String {
+    let cut = (text.chars().count() > LONGEST_COPY).then(|| format!(", cut at {LONGEST_COPY} characters"));
+    excerpt(text, LONGEST_COPY) + &cut.unwrap_or_default()
+}
+
 pub fn copy(text: &str) -> String {
-    match text.chars().count() {
-        0 => "what the page copied has no text".into(),
-        1..=LONGEST_COPY => format!("copied {}", excerpt(text, LONGEST_COPY)),
-        _ => format!("copied {}, cut at {LONGEST_COPY} characters", excerpt(text, LONGEST_COPY)),
+    if text.is_empty() { "what the page copied has no text".into() } else { format!("copied {}", bounded(text)) }
+}
+
+pub fn tool_answer(account: &Account) -> Option<String> {
+    match account.tool.as_ref()? {
+        (ToolState::Running | ToolState::LeftToUser, _) => None,
+        (_, Some(answer)) => Some(format!("it answered {}", bounded(answer))),
+        (_, None) => Some("it gave no answer".into()),
     }
 }
 

@@ -125,6 +125,17 @@ pub enum Happening {
         aborted: bool,
     },
 
+    /// A mock answered a request.
+    Mocked {
+        method: String,
+        url: String,
+    },
+    /// How the tool that the action called stands.
+    Tool {
+        state: ToolState,
+        answer: Option<String>,
+    },
+
     /// A request as the page saw it. Equal bodies have the same number in `body`.
     Fetch {
         id: u32,
@@ -187,6 +198,16 @@ pub enum Happening {
     PromptAnswered {
         prompt: Prompt,
     },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ToolState {
+    Running,
+    /// It is a form that the page wants a person to submit.
+    LeftToUser,
+    Answered,
+    Failed,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]

@@ -26,6 +26,8 @@ pub struct Request {
     pub asks_password: bool,
     pub error: Option<String>,
     pub aborted: bool,
+    /// A mock answered it, and no server.
+    pub is_mocked: bool,
     /// The network has told of it, and the page has.
     pub is_reported: bool,
     pub fetch: Option<Fetch>,
@@ -103,6 +105,11 @@ pub fn gather(facts: &[Fact], action: u32, since: &impl Fn(u64) -> u64, origin: 
         }
     }
     requests.sort_by_key(|request| request.at_ms);
+    for fact in facts {
+        let Happening::Mocked { method, url } = &fact.what else { continue };
+        let is_it = |request: &&mut Request| (&request.method, &request.url) == (method, url);
+        requests.iter_mut().filter(is_it).for_each(|request| request.is_mocked = true);
+    }
     requests
 }
 
@@ -232,7 +239,7 @@ impl Request {
             (Some(status), None) => status.to_string(),
             (None, _) => self.error.as_ref().map(|_| "failed".into())?,
         };
-        Some(format!("{} {how}", self.label()))
+        Some(format!("{} {how}{}", self.label(), if self.is_mocked { " (mocked)" } else { "" }))
     }
 
     /// `POST /coupon`, without a query: it may hold secrets.

@@ -69,6 +69,11 @@ pub enum Gesture {
     Upload {
         files: Vec<FileName>,
     },
+    /// Runs one of the page's tools. `text` is its input: a JSON object, with no needless escapes.
+    Call {
+        tool: String,
+        text: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]
@@ -133,6 +138,7 @@ impl GestureKind {
             | Self::Paste
             | Self::Press
             | Self::Focus
+            | Self::Call
             | Self::Select => &[Permission::Act],
         }
     }
@@ -174,6 +180,7 @@ impl Gesture {
             | Self::Seek { .. }
             | Self::Focus
             | Self::Select { .. }
+            | Self::Call { .. }
             | Self::Upload { .. } => return None,
         })
     }
@@ -191,6 +198,7 @@ impl Gesture {
             | Self::Scroll { .. }
             | Self::Press { .. }
             | Self::Select { .. }
+            | Self::Call { .. }
             | Self::Upload { .. } => true,
         }
     }
@@ -231,6 +239,14 @@ impl Input {
 fn entered(text: &str) -> Result<String> {
     let text = text.replace("\r\n", "\n");
     if text.len() > limits::TEXT { Err(Error::too_large("the text", limits::TEXT)) } else { Ok(text) }
+}
+
+fn tool_input(json: Option<&str>) -> Result<String> {
+    let object = serde_json::from_str::<serde_json::Map<_, _>>(&entered(json.unwrap_or("{}"))?).map_err(|cause| {
+        let message = format!("a tool's input is one JSON object, and this is not, at column {}", cause.column());
+        Error::new(Code::BadValue, message, r#"write it as {"query":"tea"}"#)
+    })?;
+    Ok(serde_json::Value::from(object).to_string())
 }
 
 impl Plan {
@@ -286,6 +302,10 @@ impl Plan {
             }
             Verb::Select { text: None, options } if options.is_empty() => return Err(needs("\"options\"")),
             Verb::Select { .. } => Gesture::Select { picks: Vec::new() },
+            Verb::Call { .. } if step.target.is_some() || step.within.is_some() => {
+                return Err(Error::usage("call names a tool, and no target"));
+            }
+            Verb::Call { tool, input } => Gesture::Call { tool: tool.clone(), text: tool_input(input.as_deref())? },
             Verb::Upload { files } if files.is_empty() => return Err(needs("\"files\"")),
             Verb::Upload { files } => {
                 Gesture::Upload { files: files.iter().map(|name| staged(name)).collect::<Result<_>>()? }
@@ -294,7 +314,7 @@ impl Plan {
         if step.target.is_none()
             && !matches!(
                 step.action(),
-                Action::Press | Action::Scroll | Action::Type | Action::Paste | Action::Highlight
+                Action::Press | Action::Scroll | Action::Type | Action::Paste | Action::Highlight | Action::Call
             )
         {
             return Err(needs("a target in \"ref\""));
@@ -399,6 +419,7 @@ impl Plan {
                 | Gesture::Press { .. }
                 | Gesture::Seek { .. }
                 | Gesture::Focus
+                | Gesture::Call { .. }
                 | Gesture::Upload { .. },
                 _,
             ) => Expected::Nothing,
@@ -427,6 +448,7 @@ impl Plan {
                 let options: Vec<_> = self.options().iter().map(|option| excerpt(option, 80)).collect();
                 format!("selected {}{}", options.join(", "), at("in "))
             }
+            Verb::Call { tool, .. } => format!("called the tool {}", excerpt(tool, 128)),
             Verb::Check {} => format!("checked{}", at("")),
             Verb::Uncheck {} => format!("unchecked{}", at("")),
             Verb::Press { key, .. } => format!("pressed {}{}", printable(key), at("in ")),

@@ -130,6 +130,7 @@ fn pending_until_ms(account: &Account, is_load: bool) -> u64 {
     [loading(account), reporting(account), activity(account)]
         .into_iter()
         .chain(has_not_begun.then_some(LAG))
+        .chain(account.awaits_tool().then_some(u64::MAX))
         .chain(account.approved_ms.map(|at_ms| after(at_ms, LAG)))
         .chain(account.action_requests().map(|request| answering(account, request)))
         .chain(opening.chain(downloading))

@@ -5,11 +5,11 @@ use bridge_protocol::{Permission, Setting};
 use schemars::{JsonSchema, Schema, SchemaGenerator};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::results::*;
+use super::{inspection::*, results::*};
 use crate::{
     action::{
         facts::Log,
-        input::{Point, WatchOptions},
+        input::{Point, Spot, WatchOptions},
         keys::Stroke,
         verbs::{GestureKind, Input},
     },
@@ -124,19 +124,25 @@ calls! {
     Release { tab: String } -> Done, needs [Tab];
     Activate { tab: String } -> Done, needs [Page(Act)];
     /// Tells the user that it is their turn, without taking the focus.
-    BeginHandover { tab: String, reason: String } -> Done, needs [LedPage(Read)];
+    BeginHandover { tab: String, reason: String, is_pick: bool } -> Done, needs [LedPage(Read)];
     /// Asks for the user's answer. `relabel` shows the label again, on whichever granted page the tab has.
     RenewHandover { tab: String, relabel: bool } -> Handover, needs [Tab];
     EndHandover { tab: String } -> Done, needs [Tab];
+    /// Lets the user point at an element for a moment more of the handover.
+    Pick { tab: String } -> Picking, needs [Page(Read)];
 
     /// Reads every granted document of a tab. A hidden one is shown if it can be, or woken if `wake` or a setting says so.
     ReadPage { tab: String, options: ReadOptions, wake: bool } -> Reading, needs [Page(Read)];
     Query { tab: String, doc: u64, selector: String } -> Matches, needs [Document(Read)];
     /// The nodes of the last reading that lie inside an element.
     Inside { tab: String, doc: u64, id: u32 } -> Ids, needs [Document(Read)];
-    /// Those of these nodes that have left their document.
-    Detached { tab: String, doc: u64, ids: Vec<u32> } -> Ids, needs [Document(Read)];
+    /// Those of these nodes that have left their document, `or_hidden` are not rendered.
+    Detached { tab: String, doc: u64, ids: Vec<u32>, or_hidden: bool } -> Ids, needs [Document(Read)];
     Shot { tab: String, options: ShotOptions } -> Screenshot, needs [Page(Read)];
+    /// The worker keeps the PDF for `ReadFile`.
+    Print { tab: String, limit: usize } -> Fetched, needs [Page(Read)], Disturbs;
+    /// The tools that one document offers through WebMCP.
+    Tools { tab: String, doc: u64 } -> ToolList, needs [Document(Read)];
 
     /// Fetches the PDF that a tab or one of its frames shows. The worker keeps a fetched file for `ReadFile`.
     FetchPdf { tab: String, frame: Option<Key>, limit: usize } -> Fetched, needs [Page(Read)];
@@ -174,6 +180,15 @@ calls! {
     Console { tab: String } -> ConsoleLog, needs [Page(Inspect)], Traffic;
     /// All requests, or the one whose number is `body`.
     Network { tab: String, body: Option<u32> } -> NetworkLog, needs [Page(Inspect)], Traffic;
+    SourceMap { tab: String, map: u32 } -> ScriptMap, needs [Page(Inspect)];
+    /// Of an element, or without one of the page.
+    Styles { tab: String, doc: u64, spot: Option<Spot> } -> Styled, needs [Document(Inspect)];
+    /// Answers with all that is emulated now.
+    Emulate { tab: String, change: Emulation, reset: bool } -> Emulation, needs [Page(Inspect)], SendsInput, Disturbs;
+    ReadEnvironment { tab: String } -> Environment, needs [Page(Read)];
+    /// Sets the mock with this pattern and method, or without an answer ends those that fit.
+    Mock { tab: String, pattern: Option<String>, method: Option<String>, answer: Option<MockAnswer> } -> MockList, needs [Page(Script)], SendsInput, Disturbs;
+    Mocks { tab: String } -> MockList, needs [Page(Script)];
     Eval { tab: String, script: String } -> Evaluated, needs [Page(Script)], SendsInput, Disturbs;
 }
 

@@ -4,6 +4,7 @@ pub mod calls;
 pub mod chunks;
 mod connection;
 pub mod frames;
+pub mod inspection;
 pub mod messages;
 pub mod results;
 
@@ -11,4 +12,4 @@ pub use self::{connection::Link, messages::Fault};
 
 /// Raise it with any change to the calls or messages: a store's build is updated apart from the host.
 /// `hello`, `reload`, `problem` and the call `stop` keep their form, since they cross between versions.
-pub const VERSION: u32 = 8;
+pub const VERSION: u32 = 9;

@@ -3,7 +3,7 @@
 //! The extension redacts every string, except in a field that is marked `structural`. That is for ids, image data and
 //! fixed words, which no page wrote and which a mask would break.
 
-use bridge_protocol::{Browser, Exchange, Grant, Image, Message, Permission};
+use bridge_protocol::{Browser, Grant, Image, Permission};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -226,6 +226,8 @@ pub struct ShotFrame {
     pub left: f64,
     pub top: f64,
     pub scale: f64,
+    /// The viewport's.
+    pub width: f64,
     pub scroll_x: f64,
     pub scroll_y: f64,
 }
@@ -281,61 +283,4 @@ pub struct Looked {
     pub reading: Reading,
     pub sights: Vec<Sight>,
     pub log: Log,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct ConsoleLog {
-    pub entries: Vec<ConsoleEntry>,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct ConsoleEntry {
-    #[schemars(extend("structural" = true))]
-    level: String,
-    text: String,
-    source: String,
-}
-
-impl From<ConsoleEntry> for Message {
-    fn from(ConsoleEntry { level, text, source }: ConsoleEntry) -> Self {
-        Self { level, text, source }
-    }
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct NetworkLog {
-    pub entries: Vec<NetworkEntry>,
-    /// Recording began with this call.
-    pub began: bool,
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct NetworkEntry {
-    number: u32,
-    method: String,
-    url: String,
-    #[schemars(extend("structural" = true))]
-    kind: String,
-    status: Option<u16>,
-    error: Option<String>,
-    headers: Vec<(String, String)>,
-    sent: Option<String>,
-    received: Option<String>,
-}
-
-impl From<NetworkEntry> for Exchange {
-    fn from(NetworkEntry { number, method, url, kind, status, error, headers, sent, received }: NetworkEntry) -> Self {
-        Self { number, method, url, kind, status, error, headers, sent, received }
-    }
-}
-
-#[derive(Debug, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Evaluated {
-    pub value: Option<serde_json::Value>,
-    pub thrown: Option<String>,
 }

@@ -78,7 +78,7 @@ pub async fn wait(job: &Job, asked: &Wait) -> Result<Reply> {
             None => wait::wait(job, asked, None).await,
         };
     };
-    let has_conditions = asked.text.is_some() || asked.gone.is_some() || asked.url.is_some();
+    let has_conditions = [&asked.target, &asked.text, &asked.gone, &asked.url].iter().any(|one| one.is_some());
     if !has_conditions || reply.verdict != Some(Verdict::Succeeded) {
         return Ok(reply);
     }

@@ -33,7 +33,9 @@ pub async fn follow(job: &Job, tab: &Tab, page: &Arc<Page>) {
     for (doc, successors) in candidates {
         // An element that is only hidden may come back, and its look-alike is then another.
         let ids = successors.keys().copied().collect();
-        let Ok(gone) = job.call(calls::Detached { tab: tab.id.clone(), doc, ids }).await else { continue };
+        let Ok(gone) = job.call(calls::Detached { tab: tab.id.clone(), doc, ids, or_hidden: false }).await else {
+            continue;
+        };
         let moves = gone.ids.into_iter().filter_map(|id| Some((Key { doc, id }, *successors.get(&id)?)));
         tab.memory().carry_over(moves.collect());
     }

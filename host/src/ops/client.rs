@@ -51,6 +51,10 @@ impl Client {
         Self { agent, embedded, lines, staged: Mutex::default(), saved: Mutex::default(), secrets: Mutex::default() }
     }
 
+    pub fn outside_workbench(&self) -> Self {
+        Self::new(self.agent.clone(), false, self.lines.clone())
+    }
+
     /// It is dropped if the client is behind with its reading.
     pub fn tell_progress(&self, text: String) {
         let _ = self.lines.try_send(rpc::encode_progress(text));

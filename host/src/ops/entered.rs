@@ -120,6 +120,14 @@ impl Entered {
         if let Verb::Select { options, .. } = &mut step.verb {
             options.truncate(OPTIONS_KEPT);
         }
+        // A tool's input turns up again value by value.
+        if let Verb::Call { input: Some(input), .. } = &step.verb {
+            input.split('"').skip(1).step_by(2).zip(input.split('"').skip(2).step_by(2)).for_each(|(text, after)| {
+                if !after.trim_start().starts_with(':') {
+                    self.remove(text);
+                }
+            });
+        }
         step.texts_of(TextKind::Entered).for_each(|text| *text = self.remove(text));
         for (kind, text) in step.texts_mut() {
             match kind {

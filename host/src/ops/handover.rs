@@ -1,4 +1,4 @@
-//! The user's turn in a tab, during `wait --human`.
+//! The user's turn in a tab, during `wait --human` or `pick`.
 
 use std::time::Duration;
 
@@ -27,9 +27,9 @@ pub struct Handover<'a> {
 }
 
 impl<'a> Handover<'a> {
-    pub async fn begin(job: &'a Job, tab: &'a str, reason: Option<&str>) -> Result<Self> {
+    pub async fn begin(job: &'a Job, tab: &'a str, reason: Option<&str>, is_pick: bool) -> Result<Self> {
         let handover = Self { job, tab, labelled: Instant::now() };
-        job.call(calls::BeginHandover { tab: tab.into(), reason: shown_reason(reason) }).await?;
+        job.call(calls::BeginHandover { tab: tab.into(), reason: shown_reason(reason), is_pick }).await?;
         Ok(handover)
     }
 

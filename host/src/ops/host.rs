@@ -1,6 +1,9 @@
 //! What all requests to one host share.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex},
+};
 
 use bridge_protocol::{
     Error, History,
@@ -23,13 +26,23 @@ pub struct Host {
     pub(super) entered: Mutex<Entered>,
     pub descriptor: Descriptor,
     pub tabs: Tabs,
+    /// How many each agent has open.
+    pub(super) lifelines: Mutex<HashMap<String, usize>>,
     /// Why nothing can be served.
     pub(super) mismatch: Option<Error>,
 }
 
 impl Host {
     pub fn new(link: Arc<Link>, home: Home, descriptor: &Descriptor, mismatch: Option<Error>) -> Self {
-        Self { link, home, entered: Mutex::default(), descriptor: descriptor.clone(), tabs: Tabs::default(), mismatch }
+        Self {
+            link,
+            home,
+            entered: Mutex::default(),
+            descriptor: descriptor.clone(),
+            tabs: Tabs::default(),
+            lifelines: Mutex::default(),
+            mismatch,
+        }
     }
 
     /// Writes an entry to the journal, and to the browser's feed.

@@ -67,6 +67,8 @@ pub struct JournalFacts {
     pub carried: Option<(Vec<Step>, Options)>,
     /// A `table`'s targets without refs.
     pub table: Option<Table>,
+    /// A `wait`'s target without its ref.
+    pub waited_for: Option<String>,
 }
 
 /// A reading with all that a verdict needs.
@@ -247,20 +249,26 @@ impl Job {
     pub fn bind(&self, id: &str) -> Arc<Tab> {
         let tab = self.tab.get_or_init(|| self.host.tabs.get(id));
         self.withdrawals.send_replace(Some(tab.withdrawals.subscribe()));
+        tab.memory().visitor = Some(self.agent().into());
         Arc::clone(tab)
     }
 
     pub async fn tab(&self, named: Option<&str>) -> Result<Arc<Tab>> {
+        Ok(self.bind(&self.resolve(named).await?))
+    }
+
+    /// The id of the tab that an agent's word means.
+    pub async fn resolve(&self, named: Option<&str>) -> Result<String> {
         let (host, embedded) = (&self.host.descriptor, self.client.embedded);
         let named = named.map(str::trim).map(str::to_owned).or_else(|| self.host.tabs.last_of(self.agent(), embedded));
-        Ok(self.bind(&match named.as_deref().filter(|name| host.owns(name)) {
+        Ok(match named.as_deref().filter(|name| host.owns(name)) {
             Some(id) if embedded && !host.embeds(id) => {
                 let next = prose!["add ", Advice::option_with("browser", &host.profile)];
                 return Err(Error::new(Code::NoSuchTab, format!("tab {id} is not in the workbench"), next));
             }
             Some(id) => id.to_owned(),
             None => choose_tab(&self.listing().await?, named.as_deref(), self.agent())?,
-        }))
+        })
     }
 
     pub async fn listing(&self) -> Result<Listing> {

@@ -1,13 +1,16 @@
 //! Writing the journal.
 
-use bridge_protocol::{Code, Options, Reply, Request, Result, Table, TextKind, Verdict, Wait, journal::Entry, site};
+use bridge_protocol::{
+    Code, Emulate, Mock, Options, Reply, Request, Result, Save, Styles, Table, TextKind, Verdict, Wait, journal::Entry,
+    site,
+};
 use url::{Position, Url};
 
 use super::{
     entered::Entered,
     job::{Job, JournalFacts},
 };
-use crate::support::lock;
+use crate::{page::address, support::lock};
 
 /// Writes a request's entries when it is dropped, so that one whose client left is recorded too.
 pub struct Recorder<'a> {
@@ -30,7 +33,7 @@ impl<'a> Recorder<'a> {
     }
 
     fn entries(&self) -> Vec<Entry> {
-        let JournalFacts { url, steps, has_sent, carried, table: portable } =
+        let JournalFacts { url, steps, has_sent, carried, table: portable, waited_for } =
             std::mem::take(&mut *lock(&self.job.journal_facts));
         let entered = &mut *lock(&self.job.host.entered);
         let mut base = Entry {
@@ -76,13 +79,14 @@ impl<'a> Recorder<'a> {
                 let redact = |text: &Option<String>| text.as_deref().map(|text| entered.redact(text));
                 let wait = Wait {
                     tab: String::new(),
+                    target: redact(&waited_for.or(wait.target.clone())),
                     text: redact(&wait.text),
                     gone: redact(&wait.gone),
                     url: redact(&wait.url),
                     reason: redact(&wait.reason),
                     ..wait.clone()
                 };
-                let entry = Entry { wait: Some(wait), ..base.clone() };
+                let entry = Entry { target: wait.target.clone(), wait: Some(wait), ..base.clone() };
                 let Some((rest, options)) = carried.as_ref().filter(|_| !steps.is_empty()) else { return vec![entry] };
                 waited = Some(Entry { verdict: Some(Verdict::Succeeded), error: None, ..entry });
                 (&rest[..], options)
@@ -94,8 +98,24 @@ impl<'a> Recorder<'a> {
                 let sent = has_sent && base.error.is_some();
                 return vec![Entry { target, table: table.moves().then_some(kept), sent, ..base }];
             }
-            Request::Save(save) => {
-                return vec![Entry { target: save.target.as_deref().map(|raw| entered.redact(raw)), ..base }];
+            Request::Emulate(emulate) => {
+                let viewport = emulate.viewport.as_deref().map(|raw| entered.redact(raw));
+                return vec![Entry { emulate: Some(Emulate { tab: String::new(), viewport, ..*emulate }), ..base }];
+            }
+            Request::Mock(mock) => {
+                let [pattern, method] =
+                    [&mock.pattern, &mock.method].map(|raw| raw.as_deref().map(|raw| entered.redact(raw)));
+                let pattern = pattern.as_deref().map(address::without_secrets);
+                let body = mock.body.as_deref().map(|body| entered.remove(body));
+                let kept = Mock { tab: String::new(), pattern: pattern.clone(), method, body, ..*mock };
+                return vec![Entry {
+                    mock: (pattern.is_some() || mock.reset).then_some(kept),
+                    target: pattern,
+                    ..base
+                }];
+            }
+            Request::Save(Save { target, .. }) | Request::Styles(Styles { target, .. }) => {
+                return vec![Entry { target: target.as_deref().map(|raw| entered.redact(raw)), ..base }];
             }
             Request::Close(close) => {
                 return vec![Entry { options: Options { dialog: close.dialog, ..Options::default() }, ..base }];
@@ -104,7 +124,9 @@ impl<'a> Recorder<'a> {
             Request::Request(bridge_protocol::Ask { site, .. }) | Request::Revoke { site } => {
                 return vec![Entry { site: site::normalize(site).ok(), ..base }];
             }
-            Request::Status {} | Request::History(_) => return Vec::new(),
+            Request::Status {} | Request::History(_) | Request::Resolve { .. } | Request::Lifeline {} => {
+                return Vec::new();
+            }
             Request::Hello { .. }
             | Request::Tabs {}
             | Request::Activate { .. }
@@ -117,6 +139,8 @@ impl<'a> Recorder<'a> {
             | Request::Secret { .. }
             | Request::Stop {}
             | Request::Configure(_)
+            | Request::Pick(_)
+            | Request::Tools(_)
             | Request::Console(_)
             | Request::Network(_) => return vec![base],
         };

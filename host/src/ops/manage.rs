@@ -25,7 +25,9 @@ pub async fn status(job: &Job) -> Result<Reply> {
         default: host.workbench().is_default(&job.host.home),
         ..browser.clone()
     };
-    workbench.abilities.retain(|ability| !matches!(ability.as_str(), "inspect" | "eval"));
+    workbench
+        .abilities
+        .retain(|ability| !matches!(ability.as_str(), "inspect" | "eval" | "emulate" | "mock" | "print"));
     let listed = [(!job.client.embedded).then_some(browser), host.has_workbench().then_some(workbench)];
     Ok(Reply { browsers: Some(listed.into_iter().flatten().collect()), ..Reply::default() })
 }
@@ -49,6 +51,7 @@ pub async fn tabs(job: &Job) -> Result<Reply> {
         title,
         url: address::without_secrets(&url),
         active,
+        browser: None,
     };
     let tabs = tabs.into_iter().map(listed).collect();
     Ok(Reply { tabs: Some(tabs), ungranted_tabs: Some(ungranted), ..Reply::saying(Prose::join(&lines, "\n")) })

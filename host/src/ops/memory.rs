@@ -41,6 +41,8 @@ pub struct Viewer {
     /// It was shown only the overlay of a new page, and is owed the page once that goes.
     pub is_owed_page: bool,
     pub shot: Option<ShotFrame>,
+    /// The last serial number and the time at which it read each of the console and network logs.
+    pub log_cursors: HashMap<&'static str, (u64, u64)>,
     used: Option<Instant>,
 }
 
@@ -56,6 +58,8 @@ pub struct Memory {
     reserved: Option<Numbers>,
     place: (u64, String),
     lease: Option<(String, Instant)>,
+    /// The agent that last asked anything of the tab.
+    pub visitor: Option<String>,
     viewers: HashMap<String, Viewer>,
     pub logbook: Logbook,
     /// The fields that agents have last entered something in.
@@ -122,7 +126,9 @@ impl Memory {
         self.followed = None;
         for viewer in self.viewers.values_mut() {
             let former = viewer.last.take().or(viewer.former.take());
-            *viewer = Viewer { former, is_behind: viewer.is_behind, used: viewer.used, ..Viewer::default() };
+            let log_cursors = std::mem::take(&mut viewer.log_cursors);
+            *viewer =
+                Viewer { former, log_cursors, is_behind: viewer.is_behind, used: viewer.used, ..Viewer::default() };
         }
         self.filled.clear();
     }
@@ -180,7 +186,7 @@ impl Memory {
     }
 
     pub fn release(&mut self, agent: &str) {
-        (self.lease, self.parked) = (None, None);
+        (self.lease, self.parked, self.visitor) = (None, None, None);
         let viewer = self.viewer(agent);
         (viewer.last, viewer.former, viewer.is_behind) = (None, None, false);
     }
@@ -241,6 +247,16 @@ impl Tabs {
             last.clear();
         }
         last.extend([false, embedded].map(|embedded| ((agent.into(), embedded), id.into())));
+    }
+
+    /// Those that an agent wrote to last, or used last while no other's lease runs.
+    pub(super) fn held_by(&self, agent: &str) -> Vec<String> {
+        let is_held = |tab: &&Arc<Tab>| {
+            let memory = tab.memory();
+            memory.lease.as_ref().is_some_and(|(writer, _)| writer == agent)
+                || (memory.visitor.as_deref() == Some(agent) && memory.check_lease(agent, &tab.id).is_ok())
+        };
+        lock(&self.tabs).values().filter(is_held).map(|tab| tab.id.clone()).collect()
     }
 
     pub fn withdraw(&self, id: &str, error: Error) {

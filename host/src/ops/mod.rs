@@ -11,6 +11,7 @@ mod inspect;
 mod job;
 mod journal;
 mod later;
+pub mod lifeline;
 mod listing;
 mod locate;
 mod logbook;
@@ -20,6 +21,7 @@ mod navigate;
 mod observe;
 mod pdf;
 mod perform;
+mod print;
 mod record;
 mod report;
 mod run;
@@ -28,6 +30,7 @@ mod settle;
 mod shot;
 mod spool;
 mod table;
+mod tools;
 mod wait;
 
 use std::sync::Arc;
@@ -79,12 +82,20 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
     if let Some(error) = job.host.mismatch.clone().filter(|_| !matches!(request, Request::Stop {})) {
         return Err(error);
     }
+    if request.needs_debugger() && !job.host.descriptor.has_debugger() {
+        let instead = prose!["do without ", Advice::option("trusted"), " and ", Advice::option("wake"), ", or "];
+        let next = if request.wakes() { instead } else { Default::default() }.and("use a Chromium browser");
+        return Err(Error::new(Code::Unsupported, "this browser gives extensions no debugger", next));
+    }
     match request {
-        Request::Hello { .. } | Request::Stage(_) | Request::Collect {} | Request::Secret { .. } => {
-            Err(Error::internal("that request belongs to the connection"))
-        }
+        Request::Hello { .. }
+        | Request::Lifeline {}
+        | Request::Stage(_)
+        | Request::Collect {}
+        | Request::Secret { .. } => Err(Error::internal("that request belongs to the connection")),
         Request::Status {} => manage::status(job).await,
         Request::Tabs {} => manage::tabs(job).await,
+        Request::Resolve { tab } => Ok(Reply { tab: Some(job.resolve(Some(tab)).await?), ..Reply::default() }),
         Request::Activate { tab } => manage::activate(job, tab).await,
         Request::Close(close) => manage::close(job, close).await,
         Request::Release { tab } => manage::release(job, tab).await,
@@ -95,15 +106,21 @@ async fn dispatch(job: &Job, request: &Request) -> Result<Reply> {
         Request::History(filter) => {
             Ok(Reply { history: Some(bridge_protocol::journal::read(&job.host.home, filter)), ..Reply::default() })
         }
-        Request::Console(console) => inspect::console(job, console).await,
-        Request::Network(network) => inspect::network(job, network).await,
-        Request::Eval(eval) => inspect::eval(job, eval).await,
+        Request::Console(console) => Box::pin(inspect::logs::console(job, console)).await,
+        Request::Network(network) => Box::pin(inspect::logs::network(job, network)).await,
+        Request::Eval(eval) => inspect::eval::eval(job, eval).await,
+        Request::Emulate(emulate) => Box::pin(inspect::emulate::emulate(job, emulate)).await,
+        Request::Mock(mock) => inspect::mock::mock(job, mock).await,
+        Request::Styles(styles) => Box::pin(inspect::styles::styles(job, styles)).await,
+        Request::Pick(pick) => Box::pin(inspect::pick::pick(job, pick)).await,
+        Request::Tools(asked) => Box::pin(tools::tools(job, asked)).await,
         Request::Open(open) => Box::pin(navigate::open(job, open)).await,
         Request::Navigate(navigate) => Box::pin(navigate::navigate(job, navigate)).await,
         Request::Observe(observe) => observe::observe(job, observe).await,
         Request::Read(read) => Box::pin(observe::read(job, read)).await,
         Request::Table(table) => Box::pin(table::table(job, table)).await,
         Request::Save(save) => Box::pin(save::save(job, save)).await,
+        Request::Shot(shot) if shot.pdf => Box::pin(print::print(job, shot)).await,
         Request::Shot(shot) => Box::pin(shot::take(job, shot)).await,
         Request::Wait(wait) if wait.human => Box::pin(approval::wait(job, wait)).await,
         Request::Wait(wait) => Box::pin(wait::wait(job, wait, None)).await,

@@ -35,7 +35,7 @@ pub async fn read(job: &Job, tab: &Tab, frame: Option<&Node>, read: &Read, budge
     }
     let fetch = calls::FetchPdf { tab: tab.id.clone(), frame: frame.map(|frame| frame.key), limit: limits::PDF };
     let fetched = job.call(fetch).await?;
-    let mut parser = Parser::start(save::receive(job, tab, &fetched).await?.into_file()?, start.page)?;
+    let mut parser = Parser::start(save::receive(job, tab, &fetched).await?.reopened()?, start.page)?;
     let page = Page { url: fetched.url.clone(), title: fetched.title.clone(), ..Page::default() };
     job.note_shown(tab, &page.url, 0).await?;
     let draft = Draft::new(job, tab, &page, Reply::default(), true, Form::complete(budget));

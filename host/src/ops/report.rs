@@ -61,6 +61,10 @@ impl<'a> Draft<'a> {
         if let Some(hidden) = page.hidden.filter(|hidden| names_page && (hidden.is_stuck || page.nodes.is_empty())) {
             reply = reply.append(prose![" (hidden, so it may not draw; ", hidden.remedy(&tab.id), ")"]);
         }
+        if let (count @ 1.., true) = (page.tool_count(), names_page) {
+            let offer = format!(" (offers {count} tool{}: ", if count == 1 { "" } else { "s" });
+            reply = reply.append(prose![offer, Advice::Tools { tab: tab.id.clone() }, ")"]);
+        }
         let budget = budget.map(|budget| budget.saturating_sub(reply.text.len() + 2));
         let (title, url) = (Some(page.title.clone()), Some(address::without_secrets(&page.url)));
         Self {

@@ -26,7 +26,7 @@ pub async fn receive(job: &Job, tab: &Tab, fetched: &Fetched) -> Result<Spool> {
     Ok(spool)
 }
 
-fn keep(job: &Job, tab: &Tab, spool: Spool, mime: &str, source: &str) -> Reply {
+pub fn keep(job: &Job, tab: &Tab, spool: Spool, mime: &str, source: &str) -> Reply {
     let file = SavedFile { mime: printable(mime), size: spool.size, ..SavedFile::default() };
     let kind = if mime.is_empty() { String::new() } else { format!(" of {}", file.mime) };
     let text = format!("{} bytes{kind} from {source}", grouped(spool.size as usize));

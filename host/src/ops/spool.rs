@@ -45,7 +45,8 @@ impl Spool {
         Ok(STANDARD.encode(bytes))
     }
 
-    pub fn into_file(mut self) -> Result<File> {
-        self.file.rewind().map(|()| self.file).map_err(failure)
+    /// For another process to read from the start.
+    pub fn reopened(&self) -> Result<File> {
+        (&self.file).rewind().and_then(|()| self.file.try_clone()).map_err(failure)
     }
 }

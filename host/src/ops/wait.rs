@@ -2,19 +2,26 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use bridge_protocol::{Advice, Code, Error, Reply, Result, Verdict, Wait, prose, text::excerpt};
+use bridge_protocol::{
+    Advice, Code, Error, Reply, Result, TargetState, Verdict, Wait, prose,
+    target::Target,
+    text::{excerpt, printable, shorten},
+};
 use tokio::time::{Instant, sleep_until};
 
 use super::{
     form::Form,
     handover::Handover,
     job::{FOR_VERDICT, Job},
+    locate::{Located, Locator, UNLISTED},
     memory::Tab,
     report::Draft,
 };
 use crate::{
-    link::results::HandoverAnswer,
-    page::{Page, address, walls},
+    action::input::TargetArg,
+    link::{calls, results::HandoverAnswer},
+    page::{Page, address, resolve, tree::Key, walls},
+    support::lock,
 };
 
 /// Between two steps of signing in, a page can be without a wall for a moment.
@@ -26,7 +33,9 @@ const DONE_GRACE: Duration = Duration::from_millis(1500);
 fn conditions(wait: &Wait) -> Result<Vec<String>> {
     let quoted =
         |text: &Option<String>| text.as_deref().filter(|text| !text.trim().is_empty()).map(|text| excerpt(text, 80));
+    let state = wait.until.map_or("shows".into(), |state| format!("is {state}"));
     let conditions = [
+        wait.target.as_ref().map(|target| format!("{} {state}", printable(&shorten(target, 160)))),
         quoted(&wait.text).map(|text| format!("{text} is on the page")),
         quoted(&wait.gone).map(|text| format!("{text} is gone")),
         quoted(&wait.url).map(|text| format!("the address has {text}")),
@@ -37,8 +46,9 @@ fn conditions(wait: &Wait) -> Result<Vec<String>> {
         Wait { human: false, reason: Some(_), .. } => {
             Err(Error::new(Code::Usage, "a reason is shown only in a handover", prose!["add ", human]))
         }
+        Wait { target: None, until: Some(_), .. } => Err(Error::usage("until is about a target, and there is none")),
         Wait { human: false, .. } if conditions.is_empty() => {
-            let next = prose!["give one of ", text, ", ", gone, ", ", url, " and ", human];
+            let next = prose!["give a target, or one of ", text, ", ", gone, ", ", url, " and ", human];
             Err(Error::new(Code::Usage, "wait needs something to wait for", next))
         }
         _ => Ok(conditions),
@@ -49,6 +59,45 @@ fn holds(wait: &Wait, page: &Page) -> bool {
     wait.text.as_ref().is_none_or(|text| page.count_text(text) > 0)
         && wait.gone.as_ref().is_none_or(|text| page.count_text(text) == 0 && !page.is_loading)
         && wait.url.as_ref().is_none_or(|pattern| address::contains(&address::without_secrets(&page.url), pattern))
+}
+
+/// The first match of a target that shows. A ref that was never given is an error only at first, since a new page ends all refs.
+async fn shown(locator: &Locator<'_>, target: &TargetArg, is_first: bool) -> Result<Option<Located>> {
+    let located = match locator.find(target, None, Some(1)).await {
+        Err(error) if error.code == Code::NotFound || (error.code == Code::StaleRef && !is_first) => return Ok(None),
+        located => located?,
+    };
+    if located.node.role != UNLISTED {
+        if let Target::Ref(_) = target.target {
+            lock(&locator.job.journal_facts).waited_for = Some(resolve::portable(&locator.page.nodes, &located.node).0);
+        }
+        return Ok(Some(located).filter(|located| located.missing.is_none()));
+    }
+    let Key { doc, id } = located.anchor.key();
+    let gone = locator.job.call(calls::Detached { tab: locator.tab.id.clone(), doc, ids: vec![id], or_hidden: true });
+    Ok(match gone.await {
+        Err(fault) if fault.facts.page_left => None,
+        gone => gone?.ids.is_empty().then_some(located),
+    })
+}
+
+/// Reads the page, and tells whether any target is as it is awaited.
+async fn look(
+    job: &Job,
+    tab: &Tab,
+    wait: &Wait,
+    target: Option<&TargetArg>,
+    is_first: bool,
+) -> Result<(Arc<Page>, bool)> {
+    let page = job.look(tab, FOR_VERDICT).await?;
+    let Some(target) = target else { return Ok((page, true)) };
+    let found = shown(&Locator { job, tab, page: &page }, target, is_first).await?;
+    let is_so = match wait.until {
+        None => found.is_some(),
+        Some(TargetState::Enabled) => found.is_some_and(|located| !located.node.has_state("disabled")),
+        Some(TargetState::Gone) => found.is_none() && !page.is_loading,
+    };
+    Ok((page, is_so))
 }
 
 fn is_walled(page: &Page, first_walls: &[walls::Wall]) -> bool {
@@ -105,6 +154,10 @@ fn finish(job: &Job, tab: &Tab, is_quiet: bool, last: Option<&Page>, page: &Arc<
 /// `answer` is what the user has just done about a prompt, which says more than that no wall is left.
 pub async fn wait(job: &Job, wait: &Wait, answer: Option<String>) -> Result<Reply> {
     let conditions = conditions(wait)?;
+    let target = TargetArg::parse(wait.target.as_ref())?;
+    if target.as_ref().is_some_and(|arg| matches!(arg.target, Target::Point(..))) {
+        return Err(Error::usage("a point cannot be waited for"));
+    }
     let goal =
         |users: Option<&str>| conditions.iter().map(String::as_str).chain(users).collect::<Vec<_>>().join(" and ");
     let tab = job.tab(Some(&wait.tab)).await?;
@@ -113,10 +166,10 @@ pub async fn wait(job: &Job, wait: &Wait, answer: Option<String>) -> Result<Repl
     let (mut handover, mut is_first, mut hidden) = (None::<Handover>, true, None);
     loop {
         let began = Instant::now();
-        match job.look(&tab, FOR_VERDICT).await {
-            Ok(page) => {
+        match look(job, &tab, wait, target.as_ref(), is_first).await {
+            Ok((page, has_target)) => {
                 let outcome = wait.human.then(|| users.outcome(&page, handover.is_some()));
-                if holds(wait, &page) && outcome != Some(None) {
+                if has_target && holds(wait, &page) && outcome != Some(None) {
                     let users = answer.as_deref().filter(|_| handover.is_none()).or(outcome.flatten());
                     return Ok(finish(job, &tab, wait.quiet, last.as_deref(), &page, goal(users)));
                 }
@@ -136,7 +189,7 @@ pub async fn wait(job: &Job, wait: &Wait, answer: Option<String>) -> Result<Repl
             Err(error) => return Err(error),
         }
         match &mut handover {
-            None if wait.human => handover = Some(Handover::begin(job, &tab.id, wait.reason.as_deref()).await?),
+            None if wait.human => handover = Some(Handover::begin(job, &tab.id, wait.reason.as_deref(), false).await?),
             Some(open) if users.done_at.is_none() => match open.answer().await? {
                 Some(HandoverAnswer::Done) => users.done_at = Some(Instant::now()),
                 Some(HandoverAnswer::Cancelled) => {

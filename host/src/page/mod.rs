@@ -63,6 +63,8 @@ pub struct Page {
     pub clocks: HashMap<u64, u64>,
     /// An unsolved captcha widget shows.
     pub captcha: bool,
+    /// Each document that has WebMCP, and how many tools it offers.
+    pub tools: Vec<(u64, usize)>,
     /// Where the rows and cells are, if that was asked.
     pub places: Places,
     /// The reading itself, while verdicts are being recorded.
@@ -100,6 +102,7 @@ impl Page {
             nodes: reading.tree(top)?,
             clocks: reports.iter().map(|report| (report.doc, report.clock)).collect(),
             captcha: reports.iter().any(shows_widget) && !reports.iter().any(|report| report.solved),
+            tools: reading.tool_counts(),
             places: Places::of(reports.iter().filter_map(|report| Some((report.doc, report.layout.as_ref()?)))),
             source: None,
         })
@@ -123,6 +126,10 @@ impl Page {
     /// The first line of what lies over the page, if anything does.
     pub fn cover(&self) -> Option<&Node> {
         self.all().find(|node| node.flags.contains(Flags::FLOATS))
+    }
+
+    pub fn tool_count(&self) -> usize {
+        self.tools.iter().map(|(_, count)| count).sum()
     }
 
     pub fn is_busy(&self) -> bool {

@@ -63,6 +63,9 @@ pub struct DocReport {
     /// The sizes of its captcha widgets.
     pub widgets: Vec<(u32, u32)>,
     pub solved: bool,
+    /// How many tools it offers, if it has WebMCP.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub tools: Option<u16>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[schemars(extend("structural" = true))]
     pub layout: Option<Layout>,
@@ -95,6 +98,16 @@ fn rows_schema(generator: &mut SchemaGenerator) -> Schema {
 }
 
 impl Reading {
+    /// Each document that has WebMCP, with how many tools. Frames answer in any order, so they go by their elements' ids.
+    pub fn tool_counts(&self) -> Vec<(u64, usize)> {
+        let owner_of = |key: &Key| self.documents.iter().find(|report| report.doc == key.doc)?.owner;
+        let mut offering: Vec<_> = self.documents.iter().filter(|report| report.tools.is_some()).collect();
+        offering.sort_by_cached_key(|report| {
+            std::iter::successors(report.owner, owner_of).take(DEEPEST).map(|key| key.id).collect::<Vec<_>>()
+        });
+        offering.into_iter().map(|report| (report.doc, report.tools.unwrap_or(0).into())).collect()
+    }
+
     pub fn tree(&self, top: &DocReport) -> Result<Vec<Node>> {
         let mut unused: Vec<_> = self.documents.iter().filter(|report| report.owner.is_some()).collect();
         build(top, &self.refused, &mut unused, 0, true)

@@ -15,7 +15,7 @@ use tokio::{
 };
 
 use crate::{
-    ops::{self, client::Client, host::Host},
+    ops::{self, client::Client, host::Host, lifeline::Lifeline},
     support::VERSION,
 };
 
@@ -107,6 +107,7 @@ async fn read_requests(
     replies: mpsc::Sender<Vec<u8>>,
 ) -> io::Result<()> {
     let mut client: Option<Arc<Client>> = None;
+    let mut lifeline = None;
     let mut running = JoinSet::new();
     let slots = Arc::new(Semaphore::new(REQUESTS_AT_ONCE));
     while let Some(line) = next_line(&mut input).await? {
@@ -140,6 +141,10 @@ async fn read_requests(
             (Ok(Call { request: Request::Collect {}, .. }), Some(client)) => client.collect().map_err(Into::into),
             (Ok(Call { request: Request::Secret { text, site }, .. }), Some(client)) => {
                 client.add_secret(text, &site).map(|()| Reply::default()).map_err(Into::into)
+            }
+            (Ok(Call { request: Request::Lifeline {}, .. }), Some(client)) => {
+                lifeline.get_or_insert_with(|| Lifeline::new(Arc::clone(host), Arc::clone(client)));
+                Ok(Reply::default())
             }
             (Ok(call), Some(client)) => {
                 let slot = Arc::clone(&slots).acquire_owned().await;

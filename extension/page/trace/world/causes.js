@@ -137,6 +137,7 @@ export function trackCauses(channel) {
     if (event instanceof MouseEvent && event.isTrusted && !(run.isActive && run.options.trusted))
       return rooted('person');
     if (run.isInterrupted) return rooted(event instanceof UIEvent && event.isTrusted ? 'person' : 'page');
+    if (run.isCalling && run.isActive && !(event instanceof MessageEvent)) return via(rooted('input'), 'event');
     return run.isActive ? inferred(event) : undefined;
   }
 
@@ -308,6 +309,7 @@ export function trackCauses(channel) {
         disarm();
         for (const step of kit.uninstallers.splice(0)) step();
       },
+      calling: (isCalling) => void Object.assign(run ?? {}, { isCalling }),
       sent: () => void Object.assign(run ?? {}, { isSent: true }),
       interrupt: () => void Object.assign(run ?? {}, { isInterrupted: true }),
       resume: () => void Object.assign(run ?? {}, { resumedAt: now() }),

@@ -105,6 +105,7 @@ impl Evidence<'_> {
             || sent.result.files == Some(FilesOutcome::Held)
             || !account.downloads.is_empty()
             || !account.copies.is_empty()
+            || account.tool.as_ref().is_some_and(|(_, answer)| answer.is_some())
             || account.spawned.iter().any(|tab| self.is_prompt(tab.at_ms))
             || account.dialogs.iter().any(|dialog| dialog.kind == DialogKind::Alert)
     }

@@ -15,7 +15,7 @@ pub use self::{
     evidence::{Evidence, InputResult, SentInput},
     values::{Entry, Loss},
 };
-use super::{aftermath, request::Request, startup::Shell, waiting::Awaited};
+use super::{aftermath, facts::ToolState, request::Request, startup::Shell, waiting::Awaited};
 use crate::page::walls;
 
 #[derive(Debug, PartialEq)]
@@ -75,7 +75,9 @@ impl<'a> Evidence<'a> {
         let warning =
             error.is_some_and(is_of_certificate).then(|| "the browser warns of the site's certificate".into());
         let asked = self.account.prompts.first().filter(|_| !self.has_entered_text());
-        let prompt = warning.or(asked.map(|(prompt, _)| aftermath::prompt(*prompt)))?;
+        let form = self.account.has_tool(ToolState::LeftToUser);
+        let form = form.then(|| "the page leaves it to the user to submit the tool's form".into());
+        let prompt = warning.or(form).or(asked.map(|(prompt, _)| aftermath::prompt(*prompt)))?;
         Some(prose![hand_over(prompt), " and ", Advice::option("reason")])
     }
 

@@ -60,6 +60,7 @@ impl Evidence<'_> {
         if let Some(Contents::Passage { line: Some(line), .. }) = self.contents() {
             facts.push(format!("at {line}"));
         }
+        facts.extend(aftermath::tool_answer(account));
         facts.extend(account.copies.last().map(|text| aftermath::copy(text)));
         if let Some(ScrollPosition { top, range, .. }) = self.sent.result.scroll {
             facts.push(match top {
@@ -81,11 +82,15 @@ impl Evidence<'_> {
         told.retain(|request| request.outcome().is_some());
         told.truncate(3);
         told.sort_by_key(|request| request.at_ms);
+        let is_untold = |request: &&Request| request.is_mocked && !told.iter().any(|other| other.is_like(request));
+        let mut mocked: Vec<_> = account.requests.iter().filter(is_untold).filter_map(Request::outcome).collect();
+        mocked.dedup();
+        let mocked = mocked.into_iter().take(3).map(Prose::from);
         let requests = told.into_iter().filter_map(Request::outcome).map(Prose::from);
         let is_coming = account.telling_requests().any(|request| request.is_open() && request.has_succeeded());
         let coming = (is_coming && !account.has_committed()).then(|| "an answer is still coming in".into());
         let facts = facts.into_iter().map(Prose::from).chain(self.hold_remarks());
-        facts.chain(new_tabs).chain(downloads).chain(requests).chain(coming).collect()
+        facts.chain(new_tabs).chain(downloads).chain(requests).chain(mocked).chain(coming).collect()
     }
 
     /// What to say when nothing was seen. Another try is advised only if the page gave no sign of hearing this one.
@@ -101,6 +106,7 @@ impl Evidence<'_> {
         let is_heard = account.ran_ms.is_some() || account.action_requests().next().is_some();
         match sent.action {
             None => "no page was loaded",
+            Some(Action::Call) => "no effect seen; check before repeating",
             _ if account.interrupted_ms.is_some() => "nothing was traced to this input; check before repeating",
             Some(Action::Scroll) => "nothing moved",
             _ if self.is_new_document() => "the page navigated later, perhaps by itself",

@@ -7,7 +7,9 @@ use bridge_protocol::{
 
 use super::evidence::{Evidence, FilesOutcome};
 use crate::{
-    action::{aftermath, cause::Cause, durations, request::Request, startup::Shell, waiting::Awaited},
+    action::{
+        aftermath, cause::Cause, durations, facts::ToolState, request::Request, startup::Shell, waiting::Awaited,
+    },
     page::{
         Page,
         diff::Kind,
@@ -146,6 +148,8 @@ impl<'a> Evidence<'a> {
         let has_thrown = account.errors.iter().any(|(cause, _)| cause.is_of_input());
         let is_refused = self.sent.result.files == Some(FilesOutcome::Refused);
         (open.map(|request| format!("the page is still busy with {}", request.label())))
+            .or(account.has_tool(ToolState::Failed).then(|| "the tool failed, perhaps after doing a part".into()))
+            .or(account.awaits_tool().then(|| "the tool has not answered".into()))
             .or(has_thrown.then(|| "the page's handler threw an error".into()))
             .or(is_refused.then(|| "it neither opened a file picker nor took a drop".into()))
             .or(account.has_gap.then(|| "the page did more than could be followed; check before repeating".into()))

@@ -17,6 +17,7 @@ use crate::{
     ops::{
         job::FOR_VERDICT,
         locate::{Located, Locator},
+        tools,
     },
     page::{
         labels,
@@ -46,6 +47,9 @@ impl Performer<'_> {
     pub(super) async fn locate(&self, plan: &Plan, locator: Locator<'_>) -> Result<Located> {
         if let Gesture::Highlight { words } = &plan.gesture {
             return highlight::holder(&locator, plan, words).await;
+        }
+        if let Gesture::Call { tool, .. } = &plan.gesture {
+            return tools::locate(&locator, tool, plan.step.nth).await;
         }
         let is_scroll = plan.step.action() == Action::Scroll;
         let kind: Option<resolve::Kind> = match plan.step.action() {

@@ -1,0 +1,33 @@
+// Why the browser keeps the debugger out of a tab, and what would let it in.
+import { Refusal } from '../base/refusal.js';
+
+const CLOSE_MENU = 'ask the user to close that menu, or to switch that extension off for this site';
+/** @type {[RegExp, string, string][]} The browser's words, the cause, and the way on. */
+const CAUSES = [
+  [
+    /different extension/i,
+    "another extension's frame in this page, such as a password manager's menu, locks the debugger out",
+    CLOSE_MENU,
+  ],
+  [
+    /Cannot attach to this target|restricted by policy/i,
+    "an administrator's policy for the browser, such as DeveloperToolsAvailability, locks the debugger out",
+    'only an administrator can lift that; chrome://policy shows it',
+  ],
+  [/Another debugger/i, 'an earlier use of the debugger in this tab has not ended', 'release the tab and reload it'],
+  [
+    /not attached|Detached/i,
+    "the browser took the debugger off this tab, as it does when a password manager's menu opens",
+    `try again; if that fails, ${CLOSE_MENU}`,
+  ],
+];
+
+/** Any other error is returned as it is. @type {(error: unknown) => unknown} */
+export function explainLockout(error) {
+  const [, cause, next] = CAUSES.find(([words]) => words.test(String(error))) ?? [];
+  return cause ? new Refusal('debugger_conflict', cause, next) : error;
+}
+
+/** Adds what a caller could do without the debugger. @type {(refusal: Refusal, instead?: Link.Phrase[]) => Refusal} */
+export const offering = (refusal, instead) =>
+  instead ? new Refusal(refusal.code, refusal.message, [...instead, '; else ', ...refusal.next]) : refusal;

@@ -1,0 +1,81 @@
+//! From places in the scripts that ran to places in their sources.
+
+use std::collections::HashMap;
+
+use sourcemap::DecodedMap;
+
+use crate::{
+    link::{
+        calls,
+        inspection::{CallSite, ScriptMap},
+    },
+    ops::job::Job,
+    page::address,
+};
+
+const MOST_MAPS: usize = 50;
+const MOST_PLACES: usize = 3;
+
+fn is_library(url: &str) -> bool {
+    url.contains("/node_modules/")
+}
+
+/// The source and the line, from 0. The parser falls back on an earlier line's mapping, which would be a wrong place.
+fn original<'a>(map: &DecodedMap, sources: &'a [String], line: u32, column: u32) -> Option<(&'a str, u32)> {
+    let is_indexed = matches!(map, DecodedMap::Index(_));
+    let token = map.lookup_token(line, column).filter(|token| is_indexed || token.get_dst_line() == line)?;
+    Some((sources.get(token.get_source()?.parse::<usize>().ok()?)?, token.get_src_line()))
+}
+
+/// For one reply. A script whose map cannot be had is named as it ran.
+pub struct Sources<'a> {
+    job: &'a Job,
+    tab: &'a str,
+    maps: HashMap<u32, Option<(DecodedMap, Vec<String>)>>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(job: &'a Job, tab: &'a str) -> Self {
+        Self { job, tab, maps: HashMap::new() }
+    }
+
+    async fn load(&self, map: u32) -> Option<(DecodedMap, Vec<String>)> {
+        let ScriptMap { json, sources } = self.job.call(calls::SourceMap { tab: self.tab.into(), map }).await.ok()?;
+        // The page wrote it, and on its own thread even a panic is only a map that cannot be read.
+        let decoded = tokio::task::spawn_blocking(move || sourcemap::decode_slice(json.as_bytes()));
+        Some((decoded.await.ok()?.ok()?, sources))
+    }
+
+    async fn place(&mut self, CallSite { url, line, column, map }: &CallSite) -> String {
+        let has_room = self.maps.len() < MOST_MAPS && self.job.has_time();
+        if let Some(map) = map.filter(|map| has_room && !is_library(url) && !self.maps.contains_key(map)) {
+            let loaded = self.load(map).await;
+            self.maps.insert(map, loaded);
+        }
+        let known = map.and_then(|map| self.maps.get(&map)?.as_ref());
+        let (url, line) =
+            known.and_then(|(map, sources)| original(map, sources, *line, *column)).unwrap_or((url, *line));
+        format!("{}:{}", address::without_secrets(url), line.saturating_add(1))
+    }
+
+    /// The innermost place in the app's own code, or else in a library's, and the app's places that led there.
+    pub async fn locate(&mut self, stack: &[CallSite]) -> (String, Vec<String>) {
+        let mut places = Vec::new();
+        for site in stack {
+            places.push(self.place(site).await);
+        }
+        places.dedup();
+        let mut own = places.iter().filter(|place| !is_library(place)).take(MOST_PLACES).cloned();
+        (own.next().or(places.first().cloned()).unwrap_or_default(), own.collect())
+    }
+}
+
+#[test]
+fn a_line_without_a_mapping_is_not_given_another() {
+    let map = sourcemap::decode_slice(br#"{"version":3,"sources":["0"],"mappings":"AAIA,IACA;;"}"#).unwrap();
+    let sources = ["app.ts".into()];
+    assert_eq!(original(&map, &sources, 0, 2), Some(("app.ts", 4)));
+    assert_eq!(original(&map, &sources, 0, 9), Some(("app.ts", 5)));
+    assert_eq!(original(&map, &sources, 1, 0), None);
+    assert_eq!(original(&map, &[], 0, 0), None);
+}
