@@ -103,10 +103,6 @@ test('with two browsers, tabs lists both, and a name goes to the one that has it
     /^browser homehome .*\nhhhh1 as shop[\s\S]*\nbrowser workwork .*\nwwww1 as wiki/,
   );
   assert.doesNotMatch((await call('tabs', { browser: 'homehome' })).text, /wiki/);
-  assert.deepEqual(
-    (await tools.client('tabs', '--json')).json.tabs.map(({ browser }) => browser),
-    ['homehome', 'homehome', 'workwork', 'workwork'],
-  );
   assert.match((await call('setup', { command: 'activate', tab: 'wiki' })).text, /^succeeded: tab wwww1/);
   assert.match((await call('setup', { command: 'activate', tab: 'shop.test' })).text, /^succeeded: tab hhhh1/);
   assert.match(

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use bridge_protocol::{
-    Browser, Code, Permission, Prose, Reply, Request, Result, Tab,
+    Browser, Permission, Prose, Reply, Request, Result,
     discovery::{Dialer, WORKBENCH},
     prose,
     text::excerpt,
@@ -44,26 +44,13 @@ pub async fn browsers(dialer: &Dialer, patience: Duration) -> Result<Reply> {
     Ok(Reply { browsers: Some(browsers), ..Reply::saying(text) })
 }
 
-/// Where no one browser is chosen: the tabs of each, under its name. It fails only if all do.
+/// Where no one browser is chosen: the tabs of each, or why not, under its name.
 pub async fn tabs(dialer: &Dialer, patience: Duration) -> Result<Reply> {
-    let (mut parts, mut tabs, mut ungranted, mut failure) = (Vec::new(), Vec::new(), None, None);
+    let mut parts = Vec::new();
     for host in dialer.candidates(None)? {
         let listed = async { host.connect(&dialer.agent, patience).await?.call(&Request::Tabs {}, patience).await };
-        let lines = match listed.await {
-            Ok(reply) => {
-                *ungranted.get_or_insert(0) += reply.ungranted_tabs.unwrap_or(0);
-                let placed = |tab: &Tab| Tab { browser: Some(host.choice()), ..tab.clone() };
-                tabs.extend(reply.tabs.iter().flatten().map(placed));
-                reply.prose()
-            }
-            Err(error) if error.code == Code::NotConnected => {
-                failure.get_or_insert(error);
-                continue;
-            }
-            Err(error) => failure.insert(error).report(),
-        };
+        let lines = listed.await.map_or_else(|error| error.report(), |reply| reply.prose());
         parts.push(prose![format!("browser {}\n", host.label()), lines]);
     }
-    let reply = Reply { tabs: Some(tabs), ungranted_tabs: ungranted, ..Reply::saying(Prose::join(&parts, "\n")) };
-    failure.filter(|_| ungranted.is_none()).map_or(Ok(reply), Err)
+    Ok(Reply::saying(Prose::join(&parts, "\n")))
 }

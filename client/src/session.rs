@@ -104,12 +104,7 @@ impl Session {
         let uploads = files::open_uploads(&mut request)?;
         let draft = task.destination.as_ref().map(Destination::begin).transpose()?;
         let began = Instant::now();
-        let (endpoint, mut connection) = match self.connect(request.tab(), patience).await {
-            Err(error) if error.code == Code::Ambiguous && request == (Request::Tabs {}) => {
-                return listings::tabs(&self.dialer, patience).await;
-            }
-            connected => connected?,
-        };
+        let (endpoint, mut connection) = self.connect(request.tab(), patience).await?;
         if let Some(lifelines) = &self.lifelines {
             lifelines.keep(&endpoint.0, &self.dialer.agent, patience).await;
         }

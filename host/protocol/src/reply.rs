@@ -187,9 +187,6 @@ pub struct Tab {
     pub url: String,
     /// The tab that the user has in front.
     pub active: bool,
-    /// Its browser's profile, where the tabs of several are listed.
-    #[serde(skip_serializing_if = "is_default")]
-    pub browser: Option<String>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -51,7 +51,6 @@ pub async fn tabs(job: &Job) -> Result<Reply> {
         title,
         url: address::without_secrets(&url),
         active,
-        browser: None,
     };
     let tabs = tabs.into_iter().map(listed).collect();
     Ok(Reply { tabs: Some(tabs), ungranted_tabs: Some(ungranted), ..Reply::saying(Prose::join(&lines, "\n")) })
