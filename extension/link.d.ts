@@ -315,8 +315,8 @@ declare namespace Link {
       }
     | {
         kind: 'mocked';
-        method: string;
-        url: string;
+        id: number;
+        wasRedirected: boolean;
       }
     | {
         kind: 'tool';
@@ -1758,6 +1758,7 @@ declare namespace Link {
     kind: string;
     status?: number | null;
     error?: string | null;
+    redirectedTo?: string | null;
     mocked: boolean;
     durationMs?: number | null;
     size?: number | null;

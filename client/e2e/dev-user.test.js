@@ -51,7 +51,7 @@ describe('pick', () => {
     const reply = page.do('pick', '--reason', 'Which button is off?');
     const view = await world.find(page.url);
     t.after(view.detach);
-    await until(async () => /Click the element/.test(await shownIn(view)));
+    await until(async () => /Click the element.*Which button/.test(await shownIn(view)));
     async function click(selector) {
       const { x, y } = await page.eval(`document.querySelector('${selector}').getBoundingClientRect().toJSON()`);
       const at = { x: x + 14, y: y + 14, clickCount: 1 };
@@ -90,6 +90,14 @@ describe('pick', () => {
     assert.deepEqual(await page.eval('log'), ['Matcha']);
   });
 
+  test('leaves a popover open', async (t) => {
+    const page = await world.open(
+      '<div id=menu popover><button style="padding:9px">Item</button></div><script>menu.showPopover()</script>',
+    );
+    assert.match((await (await ask(t, page)).click('#menu button')).out, /^picked button "Item"/);
+    assert.equal(await page.eval('menu.matches(":popover-open")'), true);
+  });
+
   test('reaches into a granted frame and into no other, and Escape cancels', async (t) => {
     const frame = '<body style="margin:0" onclick="log.push(1)"><div id=inner style="height:90px"></div>';
     const page = await world.open('<iframe id=a src={other}/a></iframe><iframe id=b src={ungranted}/b></iframe>', {
@@ -99,6 +107,7 @@ describe('pick', () => {
     assert.match((await (await ask(t, page)).click('#a')).out, /^picked element @e\d+ selector "#inner"/);
     assertRefused(await (await ask(t, page)).click('#b'), 'not_granted');
     assert.deepEqual([await page.eval('log', 'a'), await page.eval('log', 'b')], [[], []]);
+    await page.eval('a.focus()');
     const { view, reply } = await ask(t, page);
     await view.key('Escape', 27);
     assertVerdict(await reply, 'blocked', /cancelled/);

@@ -47,6 +47,19 @@ test('styles gives the box, what overflows and what covers, and changes nothing'
   assertRefused(await page.do('styles', 'Save'), 'not_granted', /inspect/);
 });
 
+test("the page's overflow names a fixed bar and generated content, but no drawer", async () => {
+  const page =
+    await world.open(`<nav style="position:fixed;left:100%;width:300px">Drawer</nav><header id=bar style="position:fixed;left:0;width:100%">Bar</header>
+    <p class=hero><style id=sheet></style>`);
+  assert.match(await said(page, 'styles'), /\nno overflow\n$/);
+  await page.eval('bar.style.width = "calc(100% + 50px)"');
+  assert.match(await said(page, 'styles'), /what is fixed overflows.*\n.*"#bar" sticks out by 50 px[^\n]*\n$/);
+  await page.eval(
+    'bar.remove(); sheet.append(".hero::after { content: \'\'; display: block; height: 9px; width: 3000px }")',
+  );
+  assert.match(await said(page, 'styles'), /sideways by \d+ px\n.*"p.hero" sticks out/);
+});
+
 test('wait takes a target: until it shows, is enabled, or is gone', async () => {
   const page = await world.open('<button id=pay disabled>Pay</button><i class=spinner hidden></i><p>Wait');
   const ref = refOf(page.opened.out, 'Pay');
@@ -160,6 +173,56 @@ describe('through the debugger', NEEDS_DEBUGGER, () => {
     assert.doesNotMatch(assertVerdict(await page.do('click', 'Load'), 'succeeded', /Real/).out, /mocked/);
   });
 
+  test('only what a mock answered is called mocked', async () => {
+    const page = await world.open(
+      `${ORDER}<button onclick="fetch('old', { method: 'POST' }).then(() => o.append('Moved'))">Old</button>`,
+      { ...REAL, old: { status: 307, headers: { location: 'api/order' } } },
+    );
+    await page.do('network');
+    await page.do('click', 'Send');
+    await page.do('mock', '/api/order', '--status', 201);
+    assert.doesNotMatch(assertVerdict(await page.do('click', 'Send'), 'succeeded', /201 \(mocked\)/).out, /later/);
+    assertVerdict(await page.do('click', 'Old'), 'succeeded', /old 201 \(the server redirected it to a mock\)/);
+    assert.match(await said(page, 'network', '--find', 'old'), /\(redirected to \S+order, mocked,/);
+    await page.do('mock', '/lib.js', '--body', 'export default 7');
+    assert.equal(await page.eval('import("./lib.js").then((module) => module.default)'), 7);
+  });
+
+  test("a page's worker is logged, mocked and cut off too, and frames and service workers still start", async () => {
+    const page = await world.open('<h1>Hi</h1>', {
+      'work.js': script(
+        `console.warn('Working');\nfetch('data').then((r) => r.text(), () => 'Down').then(postMessage)`,
+      ),
+      'service.js': script(''),
+      data: { body: 'Real' },
+      frame: '<h1>Framed</h1>',
+    });
+    const work = () =>
+      page.eval('new Promise((done) => { new Worker("work.js").onmessage = ({ data }) => done(data) })');
+    await page.do('console');
+    assert.equal(await work(), 'Real');
+    assert.match(await said(page, 'console'), /^warning "Working" \S+work.js:1 /);
+    assert.match(await said(page, 'network'), /GET 200 \w+ \S+work.js .*\n\d+ GET 200 fetch \S+data .*work.js:2\n/);
+    await page.do('mock', '/data', '--body', 'Fake');
+    assert.equal(await work(), 'Fake');
+    await page.do('mock', '--reset');
+    await page.eval(
+      `document.body.insertAdjacentHTML('beforeend', '<iframe src=${page.at('localhost', 'frame')}></iframe>'); 0`,
+    );
+    await page.eval(
+      'navigator.serviceWorker.register("service.js").then(() => navigator.serviceWorker.ready).then((one) => one.unregister())',
+    );
+    assert.equal(await page.eval('document.body.innerText', 'frame'), 'Framed');
+    await page.do('emulate', '--offline');
+    const blob = `URL.createObjectURL(new Blob(["fetch('${page.url}data').then(() => 'Up', () => 'Down').then(postMessage)"]))`;
+    assert.match(
+      (await page.do('eval', `new Promise((done) => { new Worker(${blob}).onmessage = ({ data }) => done(data) })`))
+        .out,
+      /Down/,
+    );
+    assert.equal(page.received('data').length, 1);
+  });
+
   test('a mock forges no page of a site without script, and answers none of its frames', async () => {
     const page = await world.open('<h1>App</h1>', {
       data: 'Real',
@@ -215,9 +278,9 @@ describe('through the debugger', NEEDS_DEBUGGER, () => {
   test('a print has the page, and nothing of its secrets or of an ungranted frame', async () => {
     const page = await world.open(
       `<title>For ${token}</title><style>@media screen { .paper { display: none } } @media print { * { opacity: 1 !important } }</style>
-      <h1>Receipt</h1><input aria-label=Card autocomplete=cc-number value="4242 4242 4242 4242"><p class=paper>Key ${token}</p>
+      <h1>Receipt</h1><input aria-label=Card autocomplete=cc-number value="4242 4242 4242 4242"><p class=paper>Key ${token} is yours</p><div contenteditable id=editor><p>Draft <a href="draft?token=${'z9'.repeat(12)}">link</a></p></div>
       <a href="reset?token=${'z9'.repeat(12)}">Reset</a> <a href=terms>Terms</a>
-      <iframe src={other}/open></iframe><iframe class=paper src={ungranted}/closed></iframe>
+      <iframe src={other}/open></iframe><iframe class=paper src={ungranted}/closed></iframe><iframe loading=lazy style="position:absolute;top:5000px" src={ungranted}/closed></iframe>
       <script>onbeforeprint = () => document.body.insertAdjacentHTML('beforeend', '<p>Card 4111 1111 1111 1111</p><p>Printed</p>')</script>`,
       {
         open: 'Granted frame',
@@ -227,25 +290,28 @@ describe('through the debugger', NEEDS_DEBUGGER, () => {
     );
     const file = path.join(scratch(), 'page.PDF');
     const markup =
-      '[document.title, ...[...document.querySelectorAll("a, input, iframe")].map((one) => one.outerHTML)]';
+      '[document.title, ...[...document.querySelectorAll("a, input, iframe, .paper")].map((one) => one.outerHTML)]';
     const before = await page.eval(markup);
-    assert.match(await said(page, 'shot', file), /application\/pdf .* on 1 page; saved as /);
+    await page.eval(
+      'new MutationObserver(() => log.push(1)).observe(editor.firstChild, { attributes: true, characterData: true, subtree: true }); 0',
+    );
+    assert.match(await said(page, 'shot', file), /application\/pdf .* on \d+ pages; saved as /);
     assert.deepEqual(await page.eval(markup), before);
-    assert.equal(await page.eval('matchMedia("print").matches'), false);
+    assert.deepEqual(await page.eval('[matchMedia("print").matches, log]'), [false, []]);
     const raw = fs.readFileSync(file, 'latin1');
     assert.match(raw, /^%PDF[\s\S]*\/URI \(\S+terms\)/);
     assert.doesNotMatch(raw, /ghp_|z9z9/);
     await page.do('navigate', `${page.url}file`);
     const text = await said(page, 'read');
-    for (const kept of [/Receipt/, /Granted frame/, /Printed/]) assert.match(text, kept);
-    assert.doesNotMatch(text.replace(/^.*\n/, ''), /PRIVATE|\[secret\]|4242|4111/);
+    for (const kept of [/Receipt/, /Granted frame/, /Key \[secret\] is yours/, /Printed/]) assert.match(text, kept);
+    assert.doesNotMatch(text.replace(/^.*\n/, ''), /PRIVATE|4242|4111/);
   });
 
   test('a print is refused, and no file is left, if a secret gets into it all the same', async () => {
     for (const [code, onPrint] of [
       [
         'unsupported',
-        `document.head.insertAdjacentHTML('beforeend', '<style>@page { margin: 2cm; @top-center { content: "${token}" } }</style>')`,
+        `document.head.insertAdjacentHTML('beforeend', '<style>@media print and (orientation: portrait) { h1::after { content: " ${token}"; font-size: 12px } }</style>')`,
       ],
       ['busy', `addEventListener('afterprint', () => { frame.style.opacity = 1 })`],
     ]) {
@@ -347,6 +413,8 @@ describe('through the debugger', NEEDS_DEBUGGER, () => {
     assert.equal((await page.do('eval', 'a.getBoundingClientRect()', '--json')).json.value.width, 70);
     assert.ok((await page.do('eval', 'window', '--json')).json.value.globals.includes('shop'));
     assertRefused(await page.do('eval', 'log.push(6) oops'), 'bad_value', /SyntaxError/);
+    const leaving = await page.do('eval', 'location.reload(); await new Promise((done) => setTimeout(done, 9000))');
+    assertVerdict(leaving, 'uncertain', /the script was cut off/);
   });
 });
 

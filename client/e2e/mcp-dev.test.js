@@ -80,7 +80,7 @@ test('calls are taken as clients send them, a doubt is no invitation to retry, a
     '<input id=f aria-label=Note value=old><button>Dead</button><table><tr><th>Tea<tr><td>Sencha</table>',
   );
   await call('open', { url: served.url, as: 't', browser: '', dialog: null, wait_for_previous: true });
-  const unset = { text: '', key: '', in: '', nth: null, replace: '', side: '', dbl: false, files: [] };
+  const unset = { text: '', key: '', in: '', nth: null, times: 0, replace: '', side: '', dbl: false, files: [] };
   const act = (step) => call('act', { tab: 't', state: '', steps: [{ ...unset, ...step }] });
   assert.equal((await act({ action: 'fill', ref: 'Note' })).isError, false);
   assert.equal(await served.eval('f.value'), '');
@@ -100,7 +100,7 @@ test('calls are taken as clients send them, a doubt is no invitation to retry, a
     fs.readdirSync(cwd).map((name) => fs.readFileSync(path.join(cwd, name), 'latin1').match(/Tea|PDF|PNG/)[0]),
     ['Tea', 'PDF', 'PNG'],
   );
-  assert.match((await call('inspect', { command: 'history', count: 1 })).text, /TestAgent-\d+ .* shot ok$/);
+  assert.match((await call('inspect', { command: 'history', tab: 't', count: 1 })).text, /TestAgent-\d+ .* shot ok$/);
   assert.match((await call('inspect', { command: 'history', script: true })).text, /\nmock tab\d \/a --status 500$/);
 });
 

@@ -8,15 +8,24 @@ use crate::{export, session::Session};
 
 const SHOWN: usize = 50;
 
-pub async fn run(session: &mut Session, mut filter: History, script: Option<&Path>) -> Result<Reply> {
-    filter.count = filter.count.or(script.is_none().then_some(SHOWN));
+async fn read(session: &mut Session, filter: &History) -> Result<Vec<journal::Entry>> {
     // The journal can be read with no browser running, unless it is on the far side of a socket or a mount.
     let home = &session.dialer.home;
-    let entries = if session.dialer.socket.is_none() && (home.join("journal").is_dir() || !home.run().is_dir()) {
-        journal::read(home, &filter)
-    } else {
-        session.run(&Request::History(filter).into()).await?.history.unwrap_or_default()
-    };
+    if session.dialer.socket.is_none() && (home.join("journal").is_dir() || !home.run().is_dir()) {
+        return Ok(journal::read(home, filter));
+    }
+    Ok(session.run(&Request::History(filter.clone()).into()).await?.history.unwrap_or_default())
+}
+
+pub async fn run(session: &mut Session, mut filter: History, script: Option<&Path>) -> Result<Reply> {
+    filter.count = filter.count.or(script.is_none().then_some(SHOWN));
+    let mut entries = read(session, &filter).await?;
+    // A tab's name is known only to its browser.
+    if let Some(tab) = filter.tab.take().filter(|_| entries.is_empty())
+        && let Ok(Reply { tab: id @ Some(_), .. }) = session.run(&Request::Resolve { tab }.into()).await
+    {
+        entries = read(session, &History { tab: id, ..filter }).await?;
+    }
     let Some(file) = script else {
         let text = if entries.is_empty() {
             "(no commands)".into()

@@ -42,8 +42,9 @@ fn take<T: DeserializeOwned>(arguments: &mut JsonObject, name: &str) -> Result<O
 }
 
 /// GPT models fill each optional argument with one of these.
-fn is_unset(value: &Value) -> bool {
-    value.is_null() || value == "" || value == false
+fn is_unset(value: &Value, schema: &Value) -> bool {
+    let is_of = |kind: &str| schema["type"] == kind;
+    value.is_null() || value == "" || (value == false && is_of("boolean")) || (value == 0 && is_of("integer"))
 }
 
 /// An empty text is meant where it clears a field, or is the only option named.
@@ -51,7 +52,9 @@ fn drop_unset_in_step(step: &mut JsonObject, known: &Value) {
     let has_options = step.get("options").and_then(Value::as_array).is_some_and(|options| !options.is_empty());
     let action = step.get("action").and_then(Value::as_str).unwrap_or_default();
     let keeps_text = matches!(action, "fill" | "setText") || (action == "select" && !has_options);
-    step.retain(|name, value| value != "" || known.get(name).is_none() || (name == "text" && keeps_text));
+    step.retain(|name, value| {
+        known.get(name).is_none_or(|schema| !is_unset(value, schema)) || (name == "text" && keeps_text)
+    });
 }
 
 /// Refuses what the schema lacks, even if it is unset, and then drops what is unset.
@@ -59,7 +62,9 @@ fn tidy(tool: &Tool, mut arguments: JsonObject) -> Result<JsonObject> {
     let known = &tool.input_schema["properties"];
     arguments.remove(CLIENTS_OWN);
     // The socket's spellings of the same arguments.
-    if let Some(target) = known.get("ref").and_then(|_| arguments.remove("target")).filter(|one| !is_unset(one)) {
+    if let Some(target) =
+        known.get("ref").and_then(|_| arguments.remove("target")).filter(|one| !is_unset(one, &Value::Null))
+    {
         arguments.insert("ref".into(), target);
     }
     if matches!(&*tool.name, "open" | "navigate") {
@@ -74,7 +79,7 @@ fn tidy(tool: &Tool, mut arguments: JsonObject) -> Result<JsonObject> {
             names.join(", ")
         )));
     }
-    arguments.retain(|name, value| !is_unset(value) || (value == false && known[name]["type"] != "boolean"));
+    arguments.retain(|name, value| !is_unset(value, &known[name]));
     let steps = arguments.get_mut("steps").and_then(Value::as_array_mut).into_iter().flatten();
     steps
         .filter_map(Value::as_object_mut)
@@ -133,7 +138,7 @@ fn task(command: &str, mut arguments: JsonObject, secrets: &Secrets) -> Result<T
 pub fn understand(tool: &Tool, arguments: JsonObject, secrets: &Secrets) -> Result<Call> {
     let mut arguments = tidy(tool, arguments)?;
     let browser = take(&mut arguments, "browser")?;
-    let timeout = take(&mut arguments, "timeoutMs")?.filter(|&ms| ms > 0).map(Duration::from_millis);
+    let timeout = take(&mut arguments, "timeoutMs")?.map(Duration::from_millis);
     let command = match tool.input_schema["properties"]["command"]["enum"].as_array() {
         Some(commands) => {
             let named = arguments.remove("command").filter(|command| commands.contains(command));

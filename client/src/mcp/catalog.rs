@@ -141,24 +141,24 @@ pub fn tools(secrets: &Secrets) -> Vec<Tool> {
             .with("page", "boolean")
             .requiring(&["tab", "file"])
             .tool("save", "Save a link's file or a download. page: the page as PDF or PNG"),
-        of::<Shot>().reader("shot", "Take a screenshot"),
+        of::<Shot>().reader("shot", "Take a screenshot. max: its longest edge. marks: draw refs"),
         act.tool("act", "Run steps. Several need the last reply's state. trusted: real input, if plain had no effect"),
         of::<Wait>().reader(
             "wait",
             "Wait for a ref, text, gone text or url. human: for the user to approve, sign in or do reason",
         ),
         of::<Ask>().tool("request", "Ask the user for access to a site"),
-        of::<Console>().reader("console", "Show console messages"),
+        of::<Console>().reader("console", "Show console messages. since: the page's load, or your last call"),
         of::<Network>().reader("network", "Record and show requests. body: one's number"),
         of::<Eval>().tool("eval", "Run JavaScript"),
         inspect.reader(
             "inspect",
             "styles: box, CSS and overflow of a ref or the page. pick: the user points at an element. \
-            tools: a page's WebMCP tools. history: past commands",
+            tools: a page's WebMCP tools. history: past commands, or a batch script",
         ),
         setup.requiring(&["command", "tab"]).tool(
             "setup",
-            "emulate: a viewport (390x844) and more; tells what overflows. mock: answer URLs that end in pattern. \
+            "emulate: a viewport (390x844) and more; tells what overflows. mock: answer or fail URLs that end in pattern. \
             activate: bring to the front",
         ),
         of::<Close>().tool("close", "Close a tab"),

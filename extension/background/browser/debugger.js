@@ -27,6 +27,8 @@ const debuggerApi = /** @type {typeof chrome.debugger} */ (Reflect.get(chrome, '
 const attached = new Map();
 /** @type {Set<(tabId: number, method: string, params: any) => void>} */
 const subscribers = new Set();
+/** @type {Set<(tabId: number, sessionId: string, method: string, params: any) => void>} */
+const workerSubscribers = new Set();
 let lastDetach = -Infinity;
 
 /** @type {(subscriber: (tabId: number, method: string, params: any) => void) => () => void} */
@@ -35,11 +37,15 @@ export function onEvent(subscriber) {
   return () => void subscribers.delete(subscriber);
 }
 
+/** @type {(subscriber: (tabId: number, sessionId: string, method: string, params: any) => void) => void} */
+export const onWorkerEvent = (subscriber) => void workerSubscribers.add(subscriber);
+
 /** @type {(onCancel: () => void) => void} */
 export function listenToDebugger(onCancel) {
   if (!hasDebugger) return;
-  debuggerApi.onEvent.addListener(({ tabId = -1 }, method, params) => {
-    for (const subscriber of subscribers) subscriber(tabId, method, params ?? {});
+  debuggerApi.onEvent.addListener(({ tabId = -1, sessionId }, method, params = {}) => {
+    if (sessionId) for (const subscriber of workerSubscribers) subscriber(tabId, sessionId, method, params);
+    else for (const subscriber of subscribers) subscriber(tabId, method, params);
   });
   debuggerApi.onDetach.addListener(({ tabId = -1 }, reason) => {
     attached.delete(tabId);
@@ -55,10 +61,10 @@ export function listenToDebugger(onCancel) {
 
 /**
  * Any call can hang, so each has a time limit.
- * @type {(tab: Tab, method: string, params?: object, patience?: number) => Promise<any>}
+ * @type {(target: { tabId: number, sessionId?: string }, method: string, params?: object, patience?: number) => Promise<any>}
  */
-export async function command({ tabId }, method, params = {}, patience = CALL_MS) {
-  const sending = debuggerApi.sendCommand({ tabId }, method, { ...params });
+export async function command({ tabId, sessionId }, method, params = {}, patience = CALL_MS) {
+  const sending = debuggerApi.sendCommand({ tabId, sessionId }, method, { ...params });
   const result = await within(sending, patience, 'late').catch((error) => Promise.reject(explainLockout(error)));
   if (result === 'late') throw new Refusal('timeout', 'the debugger got no answer from the page', 'observe the tab');
   return result;

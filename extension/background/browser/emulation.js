@@ -1,6 +1,7 @@
 // Emulating a screen, preferences and a lost connection through the debugger. All of it ends when that leaves.
 import { command, onEvent } from './debugger.js';
 import { holdForOverride } from './overrides.js';
+import { setUpWorkers } from './workers.js';
 
 /** @type {Link.Emulation} */
 const NOTHING = { reducedMotion: false, offline: false };
@@ -37,9 +38,11 @@ async function setScreen(tab, screen) {
 
 /** @type {(tab: Tab, offline: boolean) => Promise<void>} */
 async function setOffline(tab, offline) {
-  await command(tab, 'Network.enable');
   const conditions = { offline, latency: 0, downloadThroughput: -1, uploadThroughput: -1 };
-  await command(tab, 'Network.emulateNetworkConditions', conditions);
+  /** @type {(target: Parameters<typeof command>[0]) => Promise<unknown>} */
+  const apply = (target) =>
+    Promise.all([command(target, 'Network.enable'), command(target, 'Network.emulateNetworkConditions', conditions)]);
+  await Promise.all([apply(tab), setUpWorkers(tab, 'offline', apply)]);
 }
 
 /** @type {(emulation: Link.Emulation) => string} */

@@ -10,6 +10,12 @@ import { inspectionOf } from './inspector.js';
 /** @type {(details: any) => string} */
 const thrownOf = ({ exception, text }) => show(exception ?? { value: text }).split('\n')[0];
 
+/** @type {(error: unknown) => never} */
+function explainEnd(error) {
+  if (!/navigated or closed|context was destroyed|Promise was collected/.test(String(error))) throw error;
+  throw new Refusal('cancelled', 'the script was cut off, as when its page is left', 'observe the tab');
+}
+
 /** @type {(script: string) => Form} */
 const asBody = (script) => ({ expression: `(async () => {\n${script}\n})()` });
 
@@ -21,9 +27,11 @@ async function formOf(tab, executionContextId, script) {
   };
   const expression = `(async () => (\n${script}\n))()`;
   if (!(await faultOf(expression))) return { expression };
-  if (!(await faultOf(script))) return { expression: `(() => eval(${JSON.stringify(script)}))()` };
+  const plainFault = await faultOf(script);
+  if (!plainFault) return { expression: `(() => eval(${JSON.stringify(script)}))()` };
   const fault = await faultOf(asBody(script).expression);
-  if (fault) throw new Refusal('bad_value', `the script does not compile: ${thrownOf(fault)}`, 'correct it');
+  const told = /\b(await|return)\b/.test(script) ? fault : plainFault;
+  if (fault) throw new Refusal('bad_value', `the script does not compile: ${thrownOf(told)}`, 'correct it');
   // Only the console's own mode gives the last value of statements that await.
   return { expression: `{\n${script}\n}`, replMode: true };
 }
@@ -41,7 +49,7 @@ export async function prepareEvaluation(tab, script, job) {
   // The context's unique id keeps the script out of any page that comes after this one.
   const where = { uniqueContextId: top?.uniqueId, objectGroup, awaitPromise: true };
   const run = (/** @type {Form} */ one) =>
-    command(tab, 'Runtime.evaluate', { ...one, ...where, timeout: left() }, left());
+    command(tab, 'Runtime.evaluate', { ...one, ...where, timeout: left() }, left()).catch(explainEnd);
   return async () => {
     let answer = await run(form);
     const fault = form.replMode && !answer.exceptionDetails?.stackTrace && answer.exceptionDetails;

@@ -2,7 +2,8 @@
 import '../access/masking.js';
 import { allows } from '../access/gate.js';
 import { format, show, stackOf } from './console-text.js';
-import { command, holdDebugger, onEvent } from './debugger.js';
+import { command, holdDebugger, onEvent, onWorkerEvent } from './debugger.js';
+import { setUpWorkers, workerOf } from './workers.js';
 
 const MOST_ENTRIES = 500;
 const MOST_SCRIPTS = 10_000;
@@ -10,9 +11,10 @@ const LONGEST_TEXT = 2000;
 const LONGEST_BODY = 1 << 20;
 
 /** @typedef {import('./console-text.js').StackFrame} StackFrame */
+/** @typedef {import('./workers.js').PageWorker} PageWorker */
 /** @typedef {{ number: number, url: string, mapUrl: string, load: number, map?: Link.ScriptMap }} MappedScript */
 /** @typedef {{ origin: string, at: number, load: number, serial: number, sites: (StackFrame & { script?: MappedScript })[] }} Entry */
-/** @typedef {Entry & Omit<Link.NetworkEntry, 'stamp' | 'mocked'> & { finalUrl: string, began: number, arrived: number }} Recorded */
+/** @typedef {Entry & Omit<Link.NetworkEntry, 'stamp' | 'mocked'> & { finalUrl: string, began: number, arrived: number, worker?: PageWorker }} Recorded */
 
 /** These two can hold an address with a token in it. @type {(name: string) => boolean} */
 const isSecretHeader = (name) => Bridge.secretNames.HEADER.test(name) || /^(location|referer)$/i.test(name);
@@ -53,17 +55,30 @@ class Inspection {
     if (method === 'Runtime.executionContextCreated') this.contexts.set(params.context.id, params.context);
     else if (method === 'Runtime.executionContextDestroyed') this.contexts.delete(params.executionContextId);
     else if (method === 'Runtime.executionContextsCleared') this.contexts.clear();
-    else if (method === 'Runtime.consoleAPICalled') {
+    else if (method === 'Page.frameNavigated' && !params.frame.parentId) this.#noteLoad(params.frame);
+    else this.hearCode(method, params);
+  }
+
+  /** What a page and its workers both tell. @param {string} method @param {any} params @param {PageWorker} [worker] */
+  hearCode(method, params, worker) {
+    const context = this.contexts.get(params.executionContextId ?? params.exceptionDetails?.executionContextId);
+    const origin = worker?.url ?? (context?.auxData?.isDefault ? context.origin : '');
+    if (method === 'Runtime.consoleAPICalled') {
       const { type, args, stackTrace } = params;
-      const message = this.#log(params, type === 'assert' ? 'error' : type, format(args), stackOf(args, stackTrace));
-      if (message && !this.beganAt) this.replayed.push([message, args]);
+      const message = this.#log(
+        origin,
+        params.timestamp,
+        type === 'assert' ? 'error' : type,
+        format(args),
+        stackOf(args, stackTrace),
+      );
+      if (message && !worker && !this.beganAt) this.replayed.push([message, args]);
     } else if (method === 'Runtime.exceptionThrown') {
       const { exception, text, stackTrace, url = '', lineNumber, columnNumber } = params.exceptionDetails;
       const stack = stackOf([exception], stackTrace ?? { callFrames: [{ url, lineNumber, columnNumber }] });
-      this.#log({ ...params, ...params.exceptionDetails }, 'error', exception ? show(exception) : text, stack);
+      this.#log(origin, params.timestamp, 'error', exception ? show(exception) : text, stack);
     } else if (method === 'Debugger.scriptParsed') this.#noteScript(params);
-    else if (method === 'Page.frameNavigated' && !params.frame.parentId) this.#noteLoad(params.frame);
-    else if (method.startsWith('Network.')) this.#request(method, params);
+    else if (method.startsWith('Network.')) this.#request(method, params, worker);
   }
 
   /** @param {{ url: string, sourceMapURL?: string }} script */
@@ -94,11 +109,10 @@ class Inspection {
     return entry;
   }
 
-  /** @param {any} event @param {string} level @param {string} text @param {StackFrame[]} stack */
-  #log({ executionContextId, timestamp = Date.now() }, level, text, stack) {
-    const context = this.contexts.get(executionContextId);
-    if (!context?.auxData?.isDefault || !allows(context.origin, 'inspect')) return undefined;
-    this.messages.push({ ...this.#entry(context.origin, timestamp, stack), level, text: text.slice(0, LONGEST_TEXT) });
+  /** @param {string} origin @param {number} at @param {string} level @param {string} text @param {StackFrame[]} stack */
+  #log(origin, at, level, text, stack) {
+    if (!allows(origin, 'inspect')) return undefined;
+    this.messages.push({ ...this.#entry(origin, at, stack), level, text: text.slice(0, LONGEST_TEXT) });
     this.dropped.messages += this.messages.splice(0, this.messages.length - MOST_ENTRIES).length;
     return this.messages.at(-1);
   }
@@ -125,12 +139,13 @@ class Inspection {
     });
   }
 
-  /** @param {string} method @param {any} params */
-  #request(method, params) {
+  /** @param {string} method @param {any} params @param {PageWorker} [worker] */
+  #request(method, params, worker) {
     const { requestId, request, response, errorText, corsErrorStatus, timestamp } = params;
     const known = this.requests.get(requestId);
     if (!known) return void (method === 'Network.requestWillBeSent' && this.#begin(params));
     if (request) known.finalUrl = request.url;
+    known.worker = worker ?? known.worker;
     if (response) {
       const headers = Object.entries(response.headers).filter(([name]) => !isSecretHeader(name));
       Object.assign(known, { status: response.status, headers: headers.slice(0, 40) });
@@ -142,7 +157,7 @@ class Inspection {
     // The browser says the same of a body that is empty, or that the page has no use for.
     if (errorText && !(params.canceled && known.status))
       known.error = corsErrorStatus ? `CORS:${corsErrorStatus.corsError}` : errorText;
-    if (method === 'Network.loadingFinished') known.size = known.arrived;
+    if (known.error || method === 'Network.loadingFinished') known.size = known.status ? known.arrived : undefined;
     if (response || errorText || method === 'Network.loadingFinished')
       Object.assign(known, { durationMs: Math.max(Math.round((timestamp - known.began) * 1000), 0), serial: ++serial });
   }
@@ -151,6 +166,11 @@ class Inspection {
 onEvent((tabId, method, params) =>
   method === 'detached' ? inspections.delete(tabId) : inspections.get(tabId)?.hear(method, params),
 );
+
+onWorkerEvent((tabId, sessionId, method, params) => {
+  const worker = workerOf(tabId, sessionId);
+  if (worker) inspections.get(tabId)?.hearCode(method, params, worker);
+});
 
 /** @type {(tab: Tab) => Promise<Inspection>} */
 export async function inspectionOf(tab) {
@@ -186,14 +206,15 @@ function fillInReplayed(tab, inspection) {
   );
 }
 
-/** The script debugger tells of source maps and of who awaited a call. It must never halt the page. @type {(tab: Tab) => Promise<unknown>} */
-const beginRecording = (tab) =>
+/** The script debugger tells of source maps and of who awaited a call. It must never halt the page. @type {(target: Tab | PageWorker) => Promise<unknown>} */
+const beginRecording = (target) =>
   Promise.all([
-    command(tab, 'Network.enable', { maxTotalBufferSize: 16 << 20, maxResourceBufferSize: 4 << 20 }),
-    command(tab, 'Debugger.enable', { maxScriptsCacheSize: 0 }),
-    command(tab, 'Debugger.setSkipAllPauses', { skip: true }),
-    command(tab, 'Debugger.setBreakpointsActive', { active: false }),
-    command(tab, 'Debugger.setAsyncCallStackDepth', { maxDepth: 4 }),
+    command(target, 'Network.enable', { maxTotalBufferSize: 16 << 20, maxResourceBufferSize: 4 << 20 }),
+    command(target, 'Debugger.enable', { maxScriptsCacheSize: 0 }),
+    command(target, 'Debugger.setSkipAllPauses', { skip: true }),
+    command(target, 'Debugger.setBreakpointsActive', { active: false }),
+    command(target, 'Debugger.setAsyncCallStackDepth', { maxDepth: 4 }),
+    command(target, 'Runtime.enable'),
   ]);
 
 /**
@@ -210,17 +231,26 @@ export async function record(tab, job) {
   inspection.letGo?.();
   inspection.letGo = letGo;
   inspection.beganAt ||= Date.now();
-  if (began) await Promise.all([beginRecording(tab), fillInReplayed(tab, inspection)]);
+  if (began)
+    await Promise.all([
+      beginRecording(tab),
+      setUpWorkers(tab, 'recording', beginRecording),
+      fillInReplayed(tab, inspection),
+    ]);
   return { inspection, began };
 }
 
 /** @type {(tab: Tab, requestId: string, request: Recorded, job: Job) => Promise<{ sent?: string, received: string }>} */
-export async function bodiesOf(tab, requestId, { url, finalUrl }, job) {
+export async function bodiesOf(tab, requestId, { url, finalUrl, worker }, job) {
   // A page can load from another site what it could never read itself.
   job.require(url, 'inspect', { isKnown: true });
   job.require(finalUrl, 'inspect');
-  const { postData } = await command(tab, 'Network.getRequestPostData', { requestId }).catch(() => ({}));
-  const { body, base64Encoded } = await command(tab, 'Network.getResponseBody', { requestId }).catch(() => ({}));
-  const received = base64Encoded ? '(not text)' : (body ?? '(not kept: the page never read it, or the buffer is full)');
+  const { postData } = await command(worker ?? tab, 'Network.getRequestPostData', { requestId }).catch(() => ({}));
+  const { body, base64Encoded } = await command(worker ?? tab, 'Network.getResponseBody', { requestId }).catch(
+    () => ({}),
+  );
+  const received = base64Encoded
+    ? '(not text)'
+    : (body ?? '(not kept: it failed, the page never read it, or the buffer is full)');
   return { sent: postData?.slice(0, LONGEST_BODY) || undefined, received: received.slice(0, LONGEST_BODY) };
 }

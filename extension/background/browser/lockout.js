@@ -22,10 +22,12 @@ const CAUSES = [
   ],
 ];
 
-/** Any other error is returned as it is. @type {(error: unknown) => unknown} */
+/** Of any other error, the protocol's own message is taken from its JSON. @type {(error: unknown) => unknown} */
 export function explainLockout(error) {
   const [, cause, next] = CAUSES.find(([words]) => words.test(String(error))) ?? [];
-  return cause ? new Refusal('debugger_conflict', cause, next) : error;
+  if (cause) return new Refusal('debugger_conflict', cause, next);
+  const [, message] = String(error).match(/"message":"([^"]*)/) ?? [];
+  return message ? new Error(message) : error;
 }
 
 /** Adds what a caller could do without the debugger. @type {(refusal: Refusal, instead?: Link.Phrase[]) => Refusal} */

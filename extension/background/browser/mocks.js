@@ -9,25 +9,26 @@ import { holdForOverride } from './overrides.js';
 const MOST_MOCKS = 50;
 /** A page that waits for a synchronous request answers nothing. */
 const FRAMES_MS = 500;
+/** @type {Record<string, string | undefined>} The browser uses these only if their type is right. */
+const TYPES = { Script: 'text/javascript; charset=utf-8', Stylesheet: 'text/css; charset=utf-8' };
 
 /** @typedef {{ pattern: string, method?: string | null, answer: Link.MockAnswer, uses: number }} Mock */
 /** @typedef {{ url: string, method: string, headers: Record<string, string> }} PausedRequest */
 /** @typedef {import('./debugger.js').DebuggedFrame} DebuggedFrame */
-/** @typedef {{ tab: Tab, mocks: Mock[], frames: Map<string, DebuggedFrame>, onUse: (request: PausedRequest, origin: string) => void }} Mocking */
+/** @typedef {{ tab: Tab, mocks: Mock[], frames: Map<string, DebuggedFrame>, onUse: (request: PausedRequest) => void }} Mocking */
 /** @type {Map<number, Mocking>} */
 const byTab = new Map();
 
-/** Whether an address ends as a pattern does, with or without its query. @type {(url: string, pattern: string) => boolean} */
+/** Whether an address ends as a pattern does. Its query counts only if the pattern has a part of one. @type {(url: string, pattern: string) => boolean} */
 export function matches(url, pattern) {
   const parts = pattern.split('*');
   const last = parts.pop() ?? '';
-  const from = parts.reduce(
-    (at, part) => (at < 0 || !url.includes(part, at) ? -1 : url.indexOf(part, at) + part.length),
-    0,
-  );
-  return (
-    from >= 0 && [url, url.split('?')[0]].some((whole) => whole.slice(from).endsWith(last) && from <= whole.length)
-  );
+  let rest = /[?=]/.test(pattern) ? url : url.split('?')[0];
+  for (const part of parts) {
+    if (!rest.includes(part)) return false;
+    rest = rest.slice(rest.indexOf(part) + part.length);
+  }
+  return rest.endsWith(last);
 }
 
 /** @type {(mocking: Mocking) => Promise<void>} */
@@ -75,13 +76,13 @@ async function answer(mocking, { requestId, request, frameId, resourceType, netw
   noteMocked(tab, networkId);
   if (!preflightFor) {
     mock.uses++;
-    onUse(request, origin);
+    onUse(request);
   }
   return status
     ? command(tab, 'Fetch.fulfillRequest', {
         requestId,
         responseCode: status,
-        responseHeaders: headersFor(request, mime),
+        responseHeaders: headersFor(request, TYPES[resourceType] ?? mime),
         body,
       })
     : command(tab, 'Fetch.failRequest', { requestId, errorReason: 'ConnectionFailed' });

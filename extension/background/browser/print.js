@@ -18,6 +18,15 @@ async function stayedHidden({ doc, children }, number, job) {
   return wasHidden && (await Promise.all(children.map((child) => stayedHidden(child, number, job)))).every(Boolean);
 }
 
+/** The PDF in base64, unless the page changed meanwhile. @type {(tab: Tab, job: Job) => Promise<string | undefined>} */
+function attempt(tab, job) {
+  const [commits, number] = [commitCount(tab), ++lastPrint];
+  return withSecretsHidden(tab, { print: number }, job, async (covered) => {
+    const { data } = await command(tab, 'Page.printToPDF', SETTINGS, job.expires - Date.now());
+    return (await stayedHidden(covered, number, job)) && commitCount(tab) === commits ? data : undefined;
+  });
+}
+
 /** @type {(tab: Tab, job: Job) => Promise<Response>} */
 export async function print(tab, job) {
   kindOf(tab).requireSupport('inspect');
@@ -25,13 +34,11 @@ export async function print(tab, job) {
   // Secrets are looked for in the page as the printer gets it, which may show more than the screen.
   await setMedia(tab, 'print');
   try {
-    const [commits, number] = [commitCount(tab), ++lastPrint];
-    return await withSecretsHidden(tab, { print: number }, job, async (covered) => {
-      const { data } = await command(tab, 'Page.printToPDF', SETTINGS, job.expires - Date.now());
-      if (!(await stayedHidden(covered, number, job)) || commitCount(tab) !== commits)
-        throw new Refusal('busy', 'the page changed what was blanked for the print', 'try again, or take a PNG');
-      return fetch(`data:application/pdf;base64,${data}`);
-    });
+    // Printing loads the frames that were lazy, which spoils the first attempt.
+    const data = (await attempt(tab, job)) ?? (await attempt(tab, job));
+    if (data === undefined)
+      throw new Refusal('busy', 'the page changed what was blanked for the print', 'try again, or take a PNG');
+    return await fetch(`data:application/pdf;base64,${data}`);
   } finally {
     await setMedia(tab).catch(() => {});
   }

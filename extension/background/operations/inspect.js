@@ -11,7 +11,7 @@ import { mocksOf, prepareMock } from '../browser/mocks.js';
 import { callPage } from '../browser/scripting.js';
 import { sourceMapOf } from '../browser/source-maps.js';
 import { guard } from '../guard/index.js';
-import { logOf } from './fact-log.js';
+import { lastWatchOf } from './watch.js';
 
 /** @typedef {Awaited<ReturnType<typeof record>>['inspection']} Inspection */
 
@@ -79,10 +79,13 @@ export const inspectOperations = {
     /** @type {(recorded: (typeof granted)[number]) => Link.NetworkEntry} */
     const summary = ([id, request]) => {
       const { number, method, url, kind, status, error, durationMs } = request;
-      // The size of another site's answer tells of what the page itself cannot read.
-      const size = job.allows(request.finalUrl, 'inspect') ? request.size : undefined;
+      // The size of another site's answer, or where it redirects to, tells of what the page itself cannot read.
+      const isOpen = job.allows(request.finalUrl, 'inspect');
+      const size = isOpen ? request.size : undefined;
+      const end = isOpen ? request.finalUrl.slice(0, 2000) : 'a site without inspect';
+      const redirectedTo = request.finalUrl.slice(0, 2000) === url ? undefined : end;
       const [mocked, stamp] = [inspection.mocked.has(id), stampOf(inspection, request)];
-      return { number, method, url, kind, status, error, durationMs, size, mocked, stamp, headers: [] };
+      return { number, method, url, kind, status, error, durationMs, size, redirectedTo, mocked, stamp, headers: [] };
     };
     if (typeof body !== 'number') return { recording, began, entries: granted.map(summary) };
     const found = granted.find(([, { number }]) => number === body);
@@ -109,11 +112,7 @@ export const inspectOperations = {
 
   async mock({ tab, state: { url = '' }, pattern, method, answer }, job) {
     if (answer) requireScriptable(tab, url);
-    /** @type {Parameters<typeof prepareMock>[2]} */
-    const onUse = (request, origin) => {
-      const what = { method: request.method, url: request.url.slice(0, 2000) };
-      logOf(tab).add((reader) => (reader.allows(origin, 'read') ? { kind: 'mocked', ...what } : undefined));
-    };
+    const onUse = (/** @type {{ method: string, url: string }} */ request) => lastWatchOf(tab)?.noteMocked(request);
     const apply = await prepareMock(tab, { pattern, method, answer }, onUse, job);
     if (answer) addReceipt({ address: url, agent: job.agent, kind: 'entered', text: `mocked ${pattern}` });
     return apply;

@@ -47,7 +47,7 @@ function responseOf({ statusCode = 0, responseHeaders }) {
 }
 
 export class RequestLog {
-  /** @type {Map<string, { id: number, at: number, action: number, urls: string[], isAnswered: boolean, mayTell: (job: Job) => boolean }>} */
+  /** @type {Map<string, { id: number, at: number, action: number, method: string, urls: string[], isAnswered: boolean, isMocked?: boolean, mayTell: (job: Job) => boolean }>} */
   #requests = new Map();
   /** @type {Set<number>} Those that are still open after a 401, as they are behind the browser's prompt for a password. */
   refused = new Set();
@@ -82,7 +82,7 @@ export class RequestLog {
     // The load of an ungranted document is not told.
     const mayTell = (/** @type {Job} */ job) =>
       (type.endsWith('_frame') ? urls : [initiator]).every((address) => job.allows(address, 'read'));
-    this.#requests.set(requestId, { id, at: Date.now(), action: log.action, urls, isAnswered: false, mayTell });
+    this.#requests.set(requestId, { id, at: Date.now(), action: log.action, method, urls, isAnswered: false, mayTell });
     if (this.#requests.size > MOST_REQUESTS) this.#requests.delete(this.#requests.keys().next().value ?? '');
     /** @type {Link.Happening} */
     const what = {
@@ -105,6 +105,7 @@ export class RequestLog {
     /** @type {(what: Link.Happening, otherwise?: Link.Happening) => void} */
     const add = (what, otherwise) => this.log.add((job) => (mayTell(job) ? what : otherwise));
     if (urls.at(-1) !== details.url) urls.splice(1, 1, details.url);
+    request.method = details.method;
     const isRedirect = [301, 302, 303, 307, 308].includes(details.statusCode ?? 0);
     if ((kind === 'headers' && !isRedirect) || (kind === 'finished' && !request.isAnswered)) {
       request.isAnswered = true;
@@ -114,8 +115,20 @@ export class RequestLog {
     if (details.statusCode === 401) this.refused.add(id);
     if (kind !== 'finished' && kind !== 'failed') return;
     this.refused.delete(id);
+    request.isAnswered = true;
     const { error } = details;
     add({ kind: 'ended', id, error, aborted: wasAborted(error ?? '') }, { kind: 'ended', id, aborted: false });
+  }
+
+  /** The debugger has ids of its own, so the request is the first such that is still open. @param {{ method: string, url: string }} mocked */
+  noteMocked({ method, url }) {
+    const request = [...this.#requests.values()].find(
+      (one) => !one.isAnswered && !one.isMocked && one.method === method && one.urls.at(-1)?.split('#')[0] === url,
+    );
+    if (!request) return;
+    request.isMocked = true;
+    const { id, urls, mayTell } = request;
+    this.log.add((job) => (mayTell(job) ? { kind: 'mocked', id, wasRedirected: urls.length > 1 } : undefined));
   }
 
   /** Firefox knows a redirected download by its last address. @param {string} url @param {number} before */

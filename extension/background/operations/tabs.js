@@ -9,7 +9,7 @@ import { dropDebugger } from '../browser/debugger.js';
 import { docsOf } from '../browser/documents.js';
 import { matchFrames } from '../browser/frame-ids.js';
 import { callChild, callRoot } from '../browser/frames.js';
-import { beginHandover, endHandover, handoverOf } from '../browser/handovers.js';
+import { beginHandover, endHandover, handoverOf, openHandovers } from '../browser/handovers.js';
 import { forgetOverrides } from '../browser/overrides.js';
 import { tidy } from '../browser/scripting.js';
 import { describe, kindOf, tabKinds } from '../browser/tabs.js';
@@ -94,7 +94,8 @@ export const tabOperations = {
   },
 
   async pick({ tab }, job) {
-    const text = `Click the element that you want to show agent “${job.agent}”. Esc cancels.`;
+    const { reason } = openHandovers().find((open) => open.tab === tab.id) ?? {};
+    const text = `Click the element that you want to show agent “${job.agent}”. Esc cancels.${reason ? ` It asks: “${reason}”` : ''}`;
     let [doc, answer] = await callRoot(tab, 'awaitPick', { text }, job);
     while ('frame' in answer) {
       const [element] = await matchFrames(doc, [answer.frame], job);

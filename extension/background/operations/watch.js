@@ -82,6 +82,11 @@ export class Watch {
     this.#untilClose.push(subscribe((event) => this.#hear(event)));
   }
 
+  /** @param {{ method: string, url: string }} request */
+  noteMocked(request) {
+    this.#followed?.requests.noteMocked(request);
+  }
+
   /** @param {Tab} tab */
   bind(tab) {
     const [earlier, log] = [watches.get(tab.id), logOf(tab)];

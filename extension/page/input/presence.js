@@ -45,10 +45,14 @@ Bridge.presence = (() => {
     part('label', `right:12px;bottom:12px;${PILL}`).textContent = text;
   }
 
-  /** It comes unasked, so it waits while a picture is taken. @type {(text: string) => void} */
+  /** It comes unasked, so it waits while a picture is taken. Only the top left of a large emulated screen is in the window.
+ @type {(text: string) => void} */
   function notice(text) {
     if (!text || Bridge.screenshot.isHiding() || Bridge.printing.isOpen()) return remove('notice');
-    part('notice', `left:12px;bottom:48px;max-width:calc(100vw - 44px);${PILL};background:#92400e`).textContent = text;
+    part(
+      'notice',
+      `left:0;top:0;${PILL};font-size:11px;padding:1px 6px;border-radius:0 0 6px;background:#92400e`,
+    ).textContent = text;
   }
 
   /** @type {(point: Point) => void} */

@@ -91,12 +91,16 @@ Bridge.picker = (() => {
   function awaitPick({ text }) {
     open ??= begin(text);
     const { host, outcome } = open;
-    // Outside a modal dialog it would take no click, and only the top layer lies over one.
-    const parent = [...Bridge.rows.roots()].flatMap((root) => [...root.querySelectorAll(':modal')]).at(-1);
+    // Outside a modal dialog it would take no click, and outside a popover its click would close that.
+    const parent = [...Bridge.rows.roots()]
+      .flatMap((root) => [...root.querySelectorAll(':modal, :popover-open')])
+      .findLast((one) => one !== host);
     if (host.parentNode !== (parent ?? document.documentElement)) {
       host.popover = 'manual';
       (parent ?? document.documentElement).append(host);
       host.showPopover();
+      // Escape would otherwise go to the frame.
+      if (dom.isFrame(dom.focused())) Object.assign(host, { tabIndex: -1 }).focus();
     }
     clearTimeout(expiry);
     expiry = setTimeout(end, LINGER_MS);

@@ -24,15 +24,49 @@ Bridge.printing = (() => {
   /** @type {(element: HTMLElement) => void} */
   function hide(element) {
     if (hidden.has(element) || !element.style) return;
-    const [{ style }, hadStyle] = [element, dom.attribute(element, 'style') !== null];
+    const [{ style }, written] = [element, dom.attribute(element, 'style')];
     const before = style.cssText;
     for (const [name, value] of Object.entries(UNDRAWN)) style.setProperty(name, value, 'important');
     hidden.add(element);
     observer.observe(element, { attributeFilter: ['style'] });
     undo.push(() => {
       style.cssText = before;
-      if (!hadStyle && dom.attribute(element, 'style') === '') element.removeAttribute('style');
+      if (dom.attribute(element, 'style') === written) return;
+      if (written === null) element.removeAttribute('style');
+      else element.setAttribute('style', written);
     });
+  }
+
+  /** An editor takes a change inside it for the user's, and may save that. @type {(node: Node) => Element | undefined} */
+  const editorAround = (node) => dom.lineage(node).findLast(Bridge.states.isEditor);
+
+  /** Masks secrets that lie whole in an element's own texts, to keep the sentence around them. Tells whether that did it. @type {(element: Element) => boolean} */
+  function maskTexts(element) {
+    const parts = dom.childNodes(element).filter((node) => !(node instanceof Comment));
+    const masked = parts.map((node) => (node instanceof Text ? secrets.maskAddress(node.data) : node.textContent));
+    const whole = parts.map((node) => node.textContent).join('');
+    if (
+      dom.matches(element, 'textarea') ||
+      dom.isFrame(element) ||
+      masked.join('') === whole ||
+      masked.join('') !== secrets.maskAddress(whole)
+    )
+      return false;
+    parts.forEach((node, at) => {
+      const before = node.nodeValue;
+      if (!(node instanceof Text) || before === masked[at]) return;
+      node.nodeValue = masked[at];
+      undo.push(() => node.nodeValue === masked[at] && Object.assign(node, { nodeValue: before }));
+    });
+    return true;
+  }
+
+  /** @type {(element: Element) => void} */
+  function blank(element) {
+    // Their text is the page's code, which must not be changed.
+    if (dom.matches(element, 'script, style')) return;
+    const editor = editorAround(element);
+    if (editor || !maskTexts(element)) hide(/** @type {HTMLElement} */ (editor ?? element));
   }
 
   function maskLinksAndTitle() {
@@ -40,6 +74,10 @@ Bridge.printing = (() => {
       const href = link.getAttribute('href') ?? '';
       const address = URL.parse(href, document.baseURI)?.href ?? href;
       if (secrets.maskAddress(address) === address) continue;
+      if (editorAround(link)) {
+        blank(link);
+        continue;
+      }
       link.removeAttribute('href');
       undo.push(() => link.setAttribute('href', href));
     }
@@ -63,7 +101,7 @@ Bridge.printing = (() => {
     end();
     intact = print;
     const hideAll = () => {
-      for (const node of find()) hide(/** @type {HTMLElement} */ (dom.elementOf(node)));
+      new Set(find().map(dom.elementOf)).forEach(blank);
       maskLinksAndTitle();
     };
     // The page's own listeners come first, and may draw more for the printer.

@@ -130,7 +130,7 @@ pub struct Emulate {
 #[serde(deny_unknown_fields)]
 pub struct Mock {
     pub tab: String,
-    /// How the address ends, with or without its query; * matches anything
+    /// How the address ends, less its query unless this has one; * matches anything
     #[serde(default, skip_serializing_if = "is_default")]
     pub pattern: Option<String>,
     /// Default: any
@@ -226,7 +226,10 @@ pub struct Exchange {
     pub status: Option<u16>,
     #[serde(skip_serializing_if = "is_default")]
     pub error: Option<String>,
-    /// A mock answered it, and no server.
+    /// Where it ended, which the status and any mock are of.
+    #[serde(skip_serializing_if = "is_default")]
+    pub redirected_to: Option<String>,
+    /// A mock answered it.
     #[serde(skip_serializing_if = "is_default")]
     pub mocked: bool,
     /// As for a message.

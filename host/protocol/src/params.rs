@@ -356,7 +356,7 @@ pub enum Setting {
 #[group(skip)]
 #[serde(default, deny_unknown_fields)]
 pub struct History {
-    /// Only those on this tab id or host
+    /// Only those on this tab or host
     #[arg(long)]
     pub tab: Option<String>,
     #[arg(skip)]

@@ -125,10 +125,10 @@ pub enum Happening {
         aborted: bool,
     },
 
-    /// A mock answered a request.
+    /// A mock answers a request, perhaps after the server has redirected that.
     Mocked {
-        method: String,
-        url: String,
+        id: u32,
+        was_redirected: bool,
     },
     /// How the tool that the action called stands.
     Tool {

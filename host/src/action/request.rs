@@ -26,8 +26,8 @@ pub struct Request {
     pub asks_password: bool,
     pub error: Option<String>,
     pub aborted: bool,
-    /// A mock answered it, and no server.
-    pub is_mocked: bool,
+    /// How a mock answered it, if one did.
+    pub mocked: Option<&'static str>,
     /// The network has told of it, and the page has.
     pub is_reported: bool,
     pub fetch: Option<Fetch>,
@@ -64,6 +64,7 @@ fn views(facts: &[Fact], action: u32, since: &impl Fn(u64) -> u64) -> (Vec<Reque
         }
         let (Happening::Responded { id, .. }
         | Happening::AskedPassword { id }
+        | Happening::Mocked { id, .. }
         | Happening::Ended { id, .. }
         | Happening::Fetched { id, .. }) = what
         else {
@@ -82,6 +83,10 @@ fn views(facts: &[Fact], action: u32, since: &impl Fn(u64) -> u64) -> (Vec<Reque
                 request.error = status.is_none().then(|| "failed".into());
                 (request.aborted, request.answered_ms, request.ended_ms) = (aborted, Some(at_ms), Some(at_ms));
                 request.fetch.get_or_insert_default().complaint = complaint;
+            }
+            Happening::Mocked { was_redirected, .. } => {
+                request.mocked =
+                    Some(if was_redirected { " (the server redirected it to a mock)" } else { " (mocked)" })
             }
             _ => request.asks_password = true,
         }
@@ -105,11 +110,6 @@ pub fn gather(facts: &[Fact], action: u32, since: &impl Fn(u64) -> u64, origin: 
         }
     }
     requests.sort_by_key(|request| request.at_ms);
-    for fact in facts {
-        let Happening::Mocked { method, url } = &fact.what else { continue };
-        let is_it = |request: &&mut Request| (&request.method, &request.url) == (method, url);
-        requests.iter_mut().filter(is_it).for_each(|request| request.is_mocked = true);
-    }
     requests
 }
 
@@ -239,7 +239,7 @@ impl Request {
             (Some(status), None) => status.to_string(),
             (None, _) => self.error.as_ref().map(|_| "failed".into())?,
         };
-        Some(format!("{} {how}{}", self.label(), if self.is_mocked { " (mocked)" } else { "" }))
+        Some(format!("{} {how}{}", self.label(), self.mocked.unwrap_or_default()))
     }
 
     /// `POST /coupon`, without a query: it may hold secrets.

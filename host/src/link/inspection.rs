@@ -85,6 +85,7 @@ pub struct NetworkEntry {
     pub kind: String,
     pub status: Option<u16>,
     pub error: Option<String>,
+    pub redirected_to: Option<String>,
     pub mocked: bool,
     pub duration_ms: Option<u64>,
     pub size: Option<u64>,

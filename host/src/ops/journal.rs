@@ -1,8 +1,8 @@
 //! Writing the journal.
 
 use bridge_protocol::{
-    Code, Emulate, Mock, Options, Reply, Request, Result, Save, Styles, Table, TextKind, Verdict, Wait, journal::Entry,
-    site,
+    Code, Emulate, Mock, Options, Reply, Request, Result, Save, Styles, Table, TextKind, Verb, Verdict, Wait,
+    journal::Entry, site,
 };
 use url::{Position, Url};
 
@@ -162,7 +162,11 @@ impl<'a> Recorder<'a> {
             Entry {
                 command: step.action().to_string(),
                 sent: has_sent && entry.error.is_some(),
-                target: step.target.clone(),
+                target: if let Verb::Call { tool, .. } = &step.verb {
+                    Some(entered.redact(tool))
+                } else {
+                    step.target.clone()
+                },
                 step: serde_json::to_value(&step).ok(),
                 options: kept(&Options { expect_text, ..options.clone() }, entered),
                 ..entry

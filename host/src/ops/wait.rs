@@ -171,7 +171,13 @@ pub async fn wait(job: &Job, wait: &Wait, answer: Option<String>) -> Result<Repl
                 let outcome = wait.human.then(|| users.outcome(&page, handover.is_some()));
                 if has_target && holds(wait, &page) && outcome != Some(None) {
                     let users = answer.as_deref().filter(|_| handover.is_none()).or(outcome.flatten());
-                    return Ok(finish(job, &tab, wait.quiet, last.as_deref(), &page, goal(users)));
+                    // A misspelt target is gone too.
+                    let doubt = if is_first && wait.until == Some(TargetState::Gone) {
+                        " (nothing matched at first either)"
+                    } else {
+                        ""
+                    };
+                    return Ok(finish(job, &tab, wait.quiet, last.as_deref(), &page, goal(users) + doubt));
                 }
                 hidden = page.hidden;
             }

@@ -82,7 +82,8 @@ impl Evidence<'_> {
         told.retain(|request| request.outcome().is_some());
         told.truncate(3);
         told.sort_by_key(|request| request.at_ms);
-        let is_untold = |request: &&Request| request.is_mocked && !told.iter().any(|other| other.is_like(request));
+        let is_untold =
+            |request: &&Request| request.mocked.is_some() && !told.iter().any(|other| other.is_like(request));
         let mut mocked: Vec<_> = account.requests.iter().filter(is_untold).filter_map(Request::outcome).collect();
         mocked.dedup();
         let mocked = mocked.into_iter().take(3).map(Prose::from);

@@ -46,7 +46,8 @@ fn change(
     let change = Emulation { screen: sized.or(device.map(screen_of)), scheme, reduced_motion, offline };
     if change == Emulation::default() && !reset {
         let [viewport, scheme, reset] = ["viewport", "scheme", "reset"].map(Advice::option);
-        let next = prose!["give ", viewport, ", ", scheme, " or the like, or ", reset];
+        let next =
+            prose!["give ", viewport, ", ", scheme, " or the like; to end any, give ", reset, " and those to keep"];
         return Err(Error::new(Code::Usage, "emulate needs something to emulate", next));
     }
     Ok(change)

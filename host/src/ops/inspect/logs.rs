@@ -89,6 +89,7 @@ fn exchange_line(exchange: &Exchange, age: &str) -> String {
     let Exchange { number, method, kind, url, status, error, .. } = exchange;
     let size = |bytes: u64| if bytes < 10_000 { format!("{bytes} B") } else { format!("{} kB", bytes / 1000) };
     let details = [
+        exchange.redirected_to.as_ref().map(|end| format!("redirected to {}", places([end], url))),
         exchange.mocked.then(|| "mocked".into()),
         error.clone().filter(|_| status.is_some()),
         exchange.duration_ms.map(|ms| format!("{ms} ms")),
@@ -117,6 +118,7 @@ async fn exchange(entry: NetworkEntry, sources: &mut Sources<'_>) -> Exchange {
         size,
         status,
         error,
+        redirected_to: entry.redirected_to.as_deref().map(address::without_secrets),
         mocked,
         source,
         callers,

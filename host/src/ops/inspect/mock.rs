@@ -19,6 +19,7 @@ const LONGEST_PATTERN: usize = 2000;
 fn mime_of(body: &str) -> &'static str {
     match serde_json::from_str::<serde::de::IgnoredAny>(body) {
         Ok(_) => "application/json",
+        Err(_) if body.trim_start().starts_with("<svg") => "image/svg+xml",
         Err(_) if body.trim_start().starts_with('<') => "text/html",
         Err(_) => "text/plain",
     }

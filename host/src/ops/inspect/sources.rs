@@ -62,9 +62,11 @@ impl<'a> Sources<'a> {
     pub async fn locate(&mut self, stack: &[CallSite]) -> (String, Vec<String>) {
         let mut places = Vec::new();
         for site in stack {
-            places.push(self.place(site).await);
+            let place = self.place(site).await;
+            if !places.contains(&place) {
+                places.push(place);
+            }
         }
-        places.dedup();
         let mut own = places.iter().filter(|place| !is_library(place)).take(MOST_PLACES).cloned();
         (own.next().or(places.first().cloned()).unwrap_or_default(), own.collect())
     }

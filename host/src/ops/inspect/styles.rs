@@ -44,8 +44,12 @@ fn sticking_out(locator: &Locator, styled: &Styled) -> String {
 
 pub fn page_overflow(locator: &Locator, styled: &Styled) -> Option<String> {
     let ([width, _], [over, _]) = (styled.inner, styled.overflow);
-    (over > 0.0)
-        .then(|| format!("the page overflows its {width} px sideways by {over} px{}", sticking_out(locator, styled)))
+    let head = match over > 0.0 {
+        true => format!("the page overflows its {width} px sideways by {over} px"),
+        false if styled.sticking_out.is_empty() => return None,
+        false => format!("the page fits its {width} px, but what is fixed overflows, and is cut off"),
+    };
+    Some(head + &sticking_out(locator, styled))
 }
 
 fn element_overflow(locator: &Locator, styled: &Styled) -> Option<String> {

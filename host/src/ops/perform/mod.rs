@@ -10,7 +10,8 @@ mod target;
 use std::sync::Arc;
 
 use bridge_protocol::{
-    Action, Code, Error, Options, Prose, Reply, Result, Step, StepReport, Verdict, limits, prose, target::Target,
+    Action, Advice, Code, Error, Options, Prose, Reply, Result, Step, StepReport, Verdict, limits, prose,
+    target::Target,
 };
 
 pub use self::performer::Performer;
@@ -46,8 +47,12 @@ pub async fn act(job: &Job, tab: &str, steps: &[Step], options: &Options) -> Res
             "split it",
         ));
     }
-    if steps.is_empty() || options.state.is_none() {
-        return Err(Error::usage("act needs at least one step, and the state id of the observation that they rest on"));
+    if steps.is_empty() {
+        return Err(Error::usage("act needs at least one step"));
+    }
+    if options.state.is_none() {
+        let next = prose!["give the id from the last reply as ", Advice::option("state")];
+        return Err(Error::new(Code::Usage, "act needs the state id of the observation that its steps rest on", next));
     }
     let plans = steps.iter().enumerate().map(|(at, step)| plan(job, step, options).map_err(|error| in_step(at, error)));
     perform(job, tab, plans.collect::<Result<_>>()?, options, true).await
