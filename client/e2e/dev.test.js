@@ -406,7 +406,12 @@ describe('through the debugger', NEEDS_DEBUGGER, () => {
       ['const one = 2; var two = 3; function three() {}; one + two', 5],
       ['const one = await 4; log.push(one); one', 4],
       ['const one = await 5; log.push(one); return one', 5],
-      ['{ names: [typeof one, typeof two, typeof three], log }', { names: Array(3).fill('undefined'), log: [4, 5] }],
+      ['var two = await 1\nfunction three() { return 2 }\nfor (const n of [1, 2])\n  two += n\ntwo + three();', 6],
+      ['var two = await 1; for (const n of [6, 7])\n  log.push(n)', undefined],
+      [
+        '{ names: [typeof one, typeof two, typeof three], log }',
+        { names: Array(3).fill('undefined'), log: [4, 5, 6, 7] },
+      ],
       ['[1n, NaN, new Date(0), new RangeError("x")]', ['1n', 'NaN', '1970-01-01T00:00:00.000Z', 'RangeError: x']],
     ])
       assert.deepEqual((await page.do('eval', code, '--json')).json.value, value, code);

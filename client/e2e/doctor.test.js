@@ -122,12 +122,12 @@ test("access that the browser's own settings withhold is named as the cause", as
 });
 
 /** The policy folder is fixed, so this browser gets a private view of it. */
-async function startManaged(t, policy) {
+async function startManaged(t, policy, browsersOwn) {
   const policies = scratch();
   fs.mkdirSync(path.join(policies, 'policies/managed'), { recursive: true });
   fs.writeFileSync(
     path.join(policies, 'policies/managed/bridge.json'),
-    JSON.stringify({ '3rdparty': { extensions: { [new URL(EXTENSION).host]: policy } } }),
+    JSON.stringify({ ...browsersOwn, '3rdparty': { extensions: { [new URL(EXTENSION).host]: policy } } }),
   );
   const wrapper = [
     'unshare',
@@ -190,4 +190,17 @@ test('a policy that is not understood closes every site, and the popup and the d
   await popup.shows(problem);
   await popup.shows(/Once agents run again, they may: read, act/);
   await audit(popup, 'popup-policy');
+});
+
+test("the browser's own policy against the debugger is named, and a plain picture needs none", async (t) => {
+  const user = await startManaged(t, {}, { DeveloperToolsAvailabilityBlocklist: ['127.0.0.1'] });
+  const site = await startSite();
+  t.after(site.stop);
+  await enterSite(await openSettings(user), 'grant', '127.0.0.1');
+  const [{ url }, file] = [site.add('<p style="height:3000px">Shop'), path.join(scratch(), 'a.png')];
+  await user.client('open', url);
+  const way = /administrator's policy.*\nnext: the viewport of a tab in front.*chrome:\/\/policy/;
+  assertRefused(await user.client('shot', url, file, '--full'), 'debugger_conflict', way);
+  await user.client('activate', url);
+  assert.match((await user.client('shot', url, file)).out, /^image /);
 });

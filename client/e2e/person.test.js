@@ -333,3 +333,16 @@ test('without waking, each reply says that the tab is hidden and what to do', as
   assert.match(await page.observe('--wake'), /button "Redraw"/);
   assertVerdict((await world.open(FRAMES_APP, {}, '--wake')).opened, 'succeeded', /button "Redraw"/);
 });
+
+test('a pick takes the real mouse, presses nothing, and leaves a menu open', async () => {
+  const page = await openInFront(
+    '<div id=menu popover><button id=item onclick="log.push(1)">Item</button></div><script>menu.showPopover()</script>',
+  );
+  await world.person.click(page, '#item');
+  await until(() => page.eval('log.length'));
+  const picking = page.do('pick');
+  await until(() => page.eval('!!document.querySelector("browser-bridge-picker")'));
+  await world.person.xdotool('click', 1);
+  assert.match((await picking).out, /^picked button "Item" @e\d+ selector "#item"/);
+  assert.deepEqual(await page.eval('[log, menu.matches(":popover-open")]'), [[1], true]);
+});

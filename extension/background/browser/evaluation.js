@@ -5,6 +5,8 @@ import { show } from './console-text.js';
 import { command, debuggedFrames, holdDebugger } from './debugger.js';
 import { inspectionOf } from './inspector.js';
 
+const MOST_CUTS = 100;
+
 /** @typedef {{ expression: string, replMode?: boolean }} Form */
 
 /** @type {(details: any) => string} */
@@ -16,24 +18,37 @@ function explainEnd(error) {
   throw new Refusal('cancelled', 'the script was cut off, as when its page is left', 'observe the tab');
 }
 
-/** @type {(script: string) => Form} */
-const asBody = (script) => ({ expression: `(async () => {\n${script}\n})()` });
+/** @type {(body: string) => string} */
+const asBody = (body) => `(async () => {\n${body}\n})()`;
 
-/** The first way to run a script that compiles and gives its last value. @type {(tab: Tab, executionContextId: number | undefined, script: string) => Promise<Form>} */
+/** A body that returns the script's last statement, if the compiler finds that an expression. @type {(script: string, compiles: (code: string) => Promise<boolean>) => Promise<string | undefined>} */
+async function returningLast(script, compiles) {
+  const ends = [...script.matchAll(/[;}\n]/g)].map(({ index }) => index + 1);
+  for (const at of [...ends.slice(-MOST_CUTS).reverse(), 0]) {
+    const [head, last] = [script.slice(0, at), script.slice(at).trim().replace(/;$/, '')];
+    const continuesHead = at > 0 && !head.trimEnd().endsWith(';') && /^[([`+\-/]/.test(last);
+    const isDeclaration = at > 0 && /^((async\s+)?function|class)\b|^\{/.test(last);
+    if (!last || continuesHead || isDeclaration) continue;
+    const body = asBody(`${head} return (${last}\n)`);
+    if ((await compiles(body)) && (await compiles(asBody(head)))) return body;
+  }
+}
+
+/** How to run a script so that it gives its last value and leaves no names. @type {(tab: Tab, executionContextId: number | undefined, script: string) => Promise<Form>} */
 async function formOf(tab, executionContextId, script) {
   const faultOf = async (/** @type {string} */ expression) => {
     const params = { expression, executionContextId, sourceURL: '', persistScript: false };
     return (await command(tab, 'Runtime.compileScript', params)).exceptionDetails;
   };
-  const expression = `(async () => (\n${script}\n))()`;
-  if (!(await faultOf(expression))) return { expression };
+  const whole = asBody(`return (${script}\n)`);
+  if (!(await faultOf(whole))) return { expression: whole };
   const plainFault = await faultOf(script);
   if (!plainFault) return { expression: `(() => eval(${JSON.stringify(script)}))()` };
-  const fault = await faultOf(asBody(script).expression);
-  const told = /\b(await|return)\b/.test(script) ? fault : plainFault;
-  if (fault) throw new Refusal('bad_value', `the script does not compile: ${thrownOf(told)}`, 'correct it');
-  // Only the console's own mode gives the last value of statements that await.
-  return { expression: `{\n${script}\n}`, replMode: true };
+  const fault = /\b(await|return)\b/.test(script) ? await faultOf(asBody(script)) : plainFault;
+  if (fault) throw new Refusal('bad_value', `the script does not compile: ${thrownOf(fault)}`, 'correct it');
+  // The console's own mode gives any last value beside `await`, but would make these global.
+  if (!/\b(var|function|return)\b/.test(script)) return { expression: `{\n${script}\n}`, replMode: true };
+  return { expression: (await returningLast(script, async (code) => !(await faultOf(code)))) ?? asBody(script) };
 }
 
 /** Admits the top document for a script, and returns what runs it there. @type {(tab: Tab, script: string, job: Job) => Promise<() => Promise<Link.Evaluated>>} */
@@ -48,13 +63,11 @@ export async function prepareEvaluation(tab, script, job) {
   const left = () => job.expires - Date.now();
   // The context's unique id keeps the script out of any page that comes after this one.
   const where = { uniqueContextId: top?.uniqueId, objectGroup, awaitPromise: true };
-  const run = (/** @type {Form} */ one) =>
-    command(tab, 'Runtime.evaluate', { ...one, ...where, timeout: left() }, left()).catch(explainEnd);
+
   return async () => {
-    let answer = await run(form);
-    const fault = form.replMode && !answer.exceptionDetails?.stackTrace && answer.exceptionDetails;
-    // It did not compile in that mode, so nothing of it has run.
-    if (fault && thrownOf(fault) === 'SyntaxError: Illegal return statement') answer = await run(asBody(script));
+    let answer = await command(tab, 'Runtime.evaluate', { ...form, ...where, timeout: left() }, left()).catch(
+      explainEnd,
+    );
     const { objectId } = answer.result;
     if (objectId && !answer.exceptionDetails) {
       const call = { functionDeclaration: String(toJson), arguments: [{ objectId }], returnByValue: true };

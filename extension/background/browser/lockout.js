@@ -11,8 +11,8 @@ const CAUSES = [
   ],
   [
     /Cannot attach to this target|restricted by policy/i,
-    "an administrator's policy for the browser, such as DeveloperToolsAvailability, locks the debugger out",
-    'only an administrator can lift that; chrome://policy shows it',
+    "the browser locks the debugger out, as it does under an administrator's policy such as DeveloperToolsAvailability",
+    'ask the user to look at chrome://policy; only an administrator can lift one',
   ],
   [/Another debugger/i, 'an earlier use of the debugger in this tab has not ended', 'release the tab and reload it'],
   [
