@@ -47,7 +47,7 @@ if [ "${1:-}" != --full ]; then
   export BRIDGE_TEST_BROWSER=firefox-esr
   end_to_end --test-concurrency=1 client/e2e/verdict.test.js &
   verdicts=$!
-  end_to_end --test-concurrency=1 client/e2e/{act,masking}.test.js
+  end_to_end --test-concurrency=1 client/e2e/masking.test.js
   wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { decode, shoot } from './support/picture.js';
-import { programs, scratch } from './support/programs.js';
+import { isFirefox, programs, scratch } from './support/programs.js';
 import { until } from './support/until.js';
 import {
   assertRefused,
@@ -23,6 +23,10 @@ const PRIVATE = `<title>PRIVATE</title><body style="background:red"><button auto
   <script>for (const type of ['pointerdown', 'keydown', 'click']) addEventListener(type, () => log.push(type)); history.replaceState(0, '', '?PRIVATE')</script>`;
 const assertSilent = (...replies) => assert.doesNotMatch(replies.map(({ all }) => all).join(), /PRIVATE|\/hidden/);
 
+/** Where a command cannot work at all, no grant is asked for. */
+const refusalOf = ([command]) =>
+  isFirefox && /^(console|network|eval)$/.test(command) ? 'unsupported' : 'not_granted';
+
 async function pry(tab) {
   const file = path.join(scratch(), 'x.png');
   for (const args of [
@@ -37,7 +41,7 @@ async function pry(tab) {
     ['console', tab],
     ['eval', tab, 'document.title'],
   ]) {
-    assertSilent(assertRefused(await world.client(...args), 'not_granted'));
+    assertSilent(assertRefused(await world.client(...args), refusalOf(args)));
   }
   assertSilent(
     ...(await Promise.all(
@@ -182,7 +186,7 @@ test('read cannot write', async () => {
     ['eval', '1'],
     ['network'],
   ]) {
-    assertRefused(await page.do(...args), 'not_granted');
+    assertRefused(await page.do(...args), refusalOf(args));
   }
   assertRefused(await world.client('open', page.at('localhost')), 'not_granted');
   assert.deepEqual(await page.eval('log', 'form'), []);

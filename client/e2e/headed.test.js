@@ -91,9 +91,11 @@ test('a debugger that is taken is named as the conflict', async () => {
   assertRefused(
     await page.do('click', '"Go"', '--trusted'),
     'debugger_conflict',
-    /developer tools or another extension/,
+    /an earlier use.*\nnext: .*try again/,
   );
   assert.deepEqual(await page.eval('log'), []);
+  await page.do('click', '"Go"', '--trusted');
+  assert.deepEqual(await page.eval('log'), [1]);
 });
 
 test('a frozen tab is thawed under a grant to read, by default or when asked, and over MCP', async (t) => {

@@ -9,6 +9,8 @@ use bridge_protocol::{
     text::excerpt,
 };
 
+const WITHOUT_DEBUGGER: &str = "; no debugger, so unsupported: trusted wake console network eval emulate mock print";
+
 fn browser_line(browser: &Browser) -> String {
     let name = browser.name.as_ref().map(|name| format!(" {}", excerpt(name, 40))).unwrap_or_default();
     let marks = [
@@ -16,10 +18,6 @@ fn browser_line(browser: &Browser) -> String {
         (browser.stopped, " [stopped]"),
         (!browser.enabled, " [off]"),
         (browser.policy_problem.is_some(), " [closed by policy]"),
-        (
-            browser.browser == "firefox",
-            " [no debugger, so unsupported: trusted wake console network eval emulate mock print]",
-        ),
     ];
     let marks: String = marks.iter().filter_map(|(applies, mark)| applies.then_some(*mark)).collect();
     let grants: Vec<_> =
@@ -29,8 +27,9 @@ fn browser_line(browser: &Browser) -> String {
         WORKBENCH => "as its profile".into(),
         _ => grants.join(" "),
     };
+    let lacks = if browser.browser == "firefox" { WITHOUT_DEBUGGER } else { "" };
     format!(
-        "{} {} {}{name}{marks}; can {}; granted {grants}",
+        "{} {} {}{name}{marks}; can {}; granted {grants}{lacks}",
         browser.profile,
         browser.browser,
         browser.version,

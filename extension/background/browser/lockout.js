@@ -14,7 +14,8 @@ const CAUSES = [
     "the browser locks the debugger out, as it does under an administrator's policy such as DeveloperToolsAvailability",
     'ask the user to look at chrome://policy; only an administrator can lift one',
   ],
-  [/Another debugger/i, 'an earlier use of the debugger in this tab has not ended', 'release the tab and reload it'],
+  // Only this extension's own attachment causes it, and a failed attempt ends that.
+  [/Another debugger/i, 'an earlier use of the debugger in this tab had not ended', 'try again'],
   [
     /not attached|Detached/i,
     "the browser took the debugger off this tab, as it does when a password manager's menu opens",
