@@ -9,6 +9,7 @@ use bridge_protocol::{
     Step, TextKind, Verb, journal,
     text::{quoted, shorten},
 };
+use serde_json::Value;
 use url::{Url, form_urlencoded};
 
 use crate::page::secrets::{self, Certainty};
@@ -115,6 +116,15 @@ impl Entered {
         clean
     }
 
+    fn remove_values(&mut self, json: &Value) {
+        match json {
+            Value::String(text) => drop(self.remove(text)),
+            Value::Array(items) => items.iter().for_each(|item| self.remove_values(item)),
+            Value::Object(members) => members.values().for_each(|member| self.remove_values(member)),
+            _ => {}
+        }
+    }
+
     pub fn redact_step(&mut self, step: &Step) -> Step {
         let mut step = step.clone();
         if let Verb::Select { options, .. } = &mut step.verb {
@@ -122,11 +132,7 @@ impl Entered {
         }
         // A tool's input turns up again value by value.
         if let Verb::Call { input: Some(input), .. } = &step.verb {
-            input.split('"').skip(1).step_by(2).zip(input.split('"').skip(2).step_by(2)).for_each(|(text, after)| {
-                if !after.trim_start().starts_with(':') {
-                    self.remove(text);
-                }
-            });
+            self.remove_values(&serde_json::from_str(input).unwrap_or_default());
         }
         step.texts_of(TextKind::Entered).for_each(|text| *text = self.remove(text));
         for (kind, text) in step.texts_mut() {
@@ -168,5 +174,15 @@ mod tests {
             journal::parts(&url).into_iter().map(|part| part.unwrap_or("…")).collect::<String>(),
             "https://a.test/?q=…&page=2&code=…&x=…"
         );
+    }
+
+    #[test]
+    fn each_value_of_a_tools_input_is_an_entered_text() {
+        let step =
+            serde_json::json!({ "action": "call", "tool": "t", "input": { "size": "5\" pot", "teas": ["Sencha"] } });
+        let mut entered = Entered::default();
+        entered.redact_step(&serde_json::from_value(step).unwrap());
+        let echo = entered.redact("size 5\" pot of Sencha");
+        assert!(echo.starts_with("size ⟦") && !echo.contains("pot") && !echo.contains("Sencha"), "{echo}");
     }
 }
