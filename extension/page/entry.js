@@ -166,11 +166,7 @@ Bridge.call = (() => {
       // A document that holds the pointer captured still gets the moves over its frames.
       person.announce(dom.isFrame(element) ? announces && 'other' : announces);
       if (!dom.isFrame(element)) return { isTarget: !!element && input.isTarget(element) };
-      const { x, y, scale } = frames.originOf(element);
-      return {
-        frame: frames.describe(element),
-        point: point && { x: (point.x - x) / scale, y: (point.y - y) / scale },
-      };
+      return { frame: frames.describe(element), point: point && frames.inward(element, point) };
     },
     frameOrigin: ({ id }) => frames.originOf(elementById(id)),
     postNonces: ({ nonces }) => frames.post(nonces),

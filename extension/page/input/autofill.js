@@ -15,8 +15,7 @@ Bridge.autofill = (() => {
 
   /** The password comes first. A user name that is still locked would be sent empty. */
   const filled = () =>
-    [...Bridge.rows.roots()]
-      .flatMap((root) => /** @type {HTMLInputElement[]} */ ([...root.querySelectorAll('input:autofill')]))
+    /** @type {HTMLInputElement[]} */ (Bridge.query.all('input:autofill'))
       .filter((field) => Bridge.purposes.passwords.has(field) || isLocked(field))
       .reverse();
 

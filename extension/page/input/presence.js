@@ -45,8 +45,10 @@ Bridge.presence = (() => {
     part('label', `right:12px;bottom:12px;${PILL}`).textContent = text;
   }
 
-  /** It comes unasked, so it waits while a picture is taken. Only the top left of a large emulated screen is in the window.
- @type {(text: string) => void} */
+  /**
+   * It comes unasked, so it waits while a picture is taken. Only the top left of a large emulated screen is in the window.
+   * @type {(text: string) => void}
+   */
   function notice(text) {
     if (!text || Bridge.screenshot.isHiding() || Bridge.printing.isOpen()) return remove('notice');
     part(

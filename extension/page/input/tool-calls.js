@@ -5,10 +5,7 @@ Bridge.toolCalls = (() => {
   const LONGEST_ANSWER = 20_000;
 
   /** The form that declares a tool, if one does. @type {(name: string) => Element | undefined} */
-  const formOf = (name) =>
-    [...Bridge.rows.roots()]
-      .flatMap((root) => [...root.querySelectorAll('form[toolname]')])
-      .find((form) => dom.attribute(form, 'toolname') === name);
+  const formOf = (name) => Bridge.query.all('form[toolname]').find((form) => dom.attribute(form, 'toolname') === name);
 
   /** Tools mostly answer in the form of an MCP result. @type {(raw: string | null) => { state: Link.ToolState, answer?: string }} */
   function outcomeOf(raw) {

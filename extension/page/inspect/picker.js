@@ -32,8 +32,7 @@ Bridge.picker = (() => {
         element: Bridge.selector.describe(element),
         lineage: dom.lineage(dom.parent(element)).map(dom.idOf),
       };
-    const { x, y, scale } = frames.originOf(element);
-    return { frame: frames.describe(element), point: { x: (point.x - x) / scale, y: (point.y - y) / scale } };
+    return { frame: frames.describe(element), point: frames.inward(element, point) };
   }
 
   /** @type {(text: string) => NonNullable<typeof open>} */
@@ -92,9 +91,7 @@ Bridge.picker = (() => {
     open ??= begin(text);
     const { host, outcome } = open;
     // Outside a modal dialog it would take no click, and outside a popover its click would close that.
-    const parent = [...Bridge.rows.roots()]
-      .flatMap((root) => [...root.querySelectorAll(':modal, :popover-open')])
-      .findLast((one) => one !== host);
+    const parent = Bridge.query.all(':modal, :popover-open').findLast((one) => one !== host);
     if (host.parentNode !== (parent ?? document.documentElement)) {
       host.popover = 'manual';
       (parent ?? document.documentElement).append(host);

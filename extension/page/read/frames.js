@@ -34,5 +34,11 @@ Bridge.frames = (() => {
     };
   }
 
-  return { describe, post, originOf };
+  /** A point of this document, in a frame's own coordinates. @type {(frame: Element, point: Point) => Point} */
+  function inward(frame, point) {
+    const { x, y, scale } = originOf(frame);
+    return { x: (point.x - x) / scale, y: (point.y - y) / scale };
+  }
+
+  return { describe, post, originOf, inward };
 })();

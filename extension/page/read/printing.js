@@ -70,7 +70,7 @@ Bridge.printing = (() => {
   }
 
   function maskLinksAndTitle() {
-    for (const link of [...Bridge.rows.roots()].flatMap((root) => [...root.querySelectorAll('a[href]')])) {
+    for (const link of Bridge.query.all('a[href]')) {
       const href = link.getAttribute('href') ?? '';
       const address = URL.parse(href, document.baseURI)?.href ?? href;
       if (secrets.maskAddress(address) === address) continue;

@@ -49,5 +49,5 @@ Bridge.query = (() => {
     };
   }
 
-  return { matches, inside, isDetached, captchas };
+  return { all, matches, inside, isDetached, captchas };
 })();

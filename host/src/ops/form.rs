@@ -17,6 +17,11 @@ pub fn budget(all: bool, asked: Option<usize>) -> Result<Option<usize>> {
     }
 }
 
+/// For a request that has no way to lift the limit.
+pub fn bounded(asked: Option<usize>) -> Result<usize> {
+    Ok(budget(false, asked)?.unwrap_or(limits::BUDGET))
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Form {
     pub budget: Option<usize>,

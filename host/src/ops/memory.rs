@@ -29,6 +29,13 @@ const AGENTS: usize = 1024;
 const SPARE_REFS: usize = 20_000;
 const FILLED: usize = 16;
 
+/// Where an agent's last reading of the console or network log ended.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct LogCursor {
+    pub serial: u64,
+    pub at: u64,
+}
+
 #[derive(Default)]
 pub struct Viewer {
     pub seen: Seen,
@@ -41,8 +48,7 @@ pub struct Viewer {
     /// It was shown only the overlay of a new page, and is owed the page once that goes.
     pub is_owed_page: bool,
     pub shot: Option<ShotFrame>,
-    /// The last serial number and the time at which it read each of the console and network logs.
-    pub log_cursors: HashMap<&'static str, (u64, u64)>,
+    pub log_cursors: HashMap<&'static str, LogCursor>,
     used: Option<Instant>,
 }
 

@@ -4,11 +4,7 @@ use std::fs::File;
 
 use bridge_protocol::{Advice, Code, Error, Reply, Result, Shot, limits};
 
-use super::{
-    job::{Job, shows_pdf},
-    memory::Tab,
-    save,
-};
+use super::{job::Job, memory::Tab, save};
 use crate::{
     link::calls::{self, ReadOptions},
     pdf::{Parser, Report},
@@ -38,10 +34,8 @@ pub async fn print(job: &Job, shot: &Shot) -> Result<Reply> {
         return Err(Error::new(Code::Usage, "a PDF is of the whole page, with no marks or size", "save a PNG"));
     }
     let tab = job.tab(shot.tab.as_deref()).await?;
-    match job.read(&tab, ReadOptions::default()).await {
-        Err(error) if error == shows_pdf() => return Err(error),
-        page => page?,
-    };
+    // A tab that cannot be read is refused before the debugger is attached for it.
+    job.read(&tab, ReadOptions::default()).await?;
     let printed = job.call(calls::Print { tab: tab.id.clone(), limit: limits::PDF }).await?;
     let spool = save::receive(job, &tab, &printed).await?;
     let pages = check(job, &tab, spool.reopened()?, printed.file).await?;

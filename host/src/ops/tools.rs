@@ -1,7 +1,7 @@
 //! `tools`: what a page offers through WebMCP, and which document offers the one that `call` names.
 
 use bridge_protocol::{
-    Advice, Code, Error, PageTool, Prose, Reply, Result, Tools, limits, prose,
+    Advice, Code, Error, PageTool, Prose, Reply, Result, Tools, prose,
     text::{excerpt, printable},
 };
 
@@ -52,7 +52,7 @@ fn line(tool: &PageTool, page: &str) -> String {
 }
 
 pub async fn tools(job: &Job, tools: &Tools) -> Result<Reply> {
-    let budget = form::budget(false, tools.budget)?.unwrap_or(limits::BUDGET);
+    let budget = form::bounded(tools.budget)?;
     let tab = job.tab(Some(&tools.tab)).await?;
     let page = job.read(&tab, ReadOptions::default()).await?;
     let all = offered(&Locator { job, tab: &tab, page: &page }).await?;

@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub async fn eval(job: &Job, eval: &Eval) -> Result<Reply> {
-    let budget = form::budget(false, eval.budget)?.unwrap_or(limits::BUDGET);
+    let budget = form::bounded(eval.budget)?;
     if eval.script.len() > limits::TEXT {
         return Err(Error::too_large("the script", limits::TEXT));
     }

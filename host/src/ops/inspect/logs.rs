@@ -1,21 +1,25 @@
 //! `console` and `network`.
 
 use bridge_protocol::{
-    Console, Exchange, Message, Network, Reply, Result, limits, prose,
+    Console, Exchange, Message, Network, Reply, Result, prose,
     text::{excerpt, printable, quoted, shorten},
 };
 use url::{Position, Url};
 
 use super::{
     sources::Sources,
-    timeline::{Cursor, Timeline, rfc3339},
+    timeline::{Timeline, rfc3339},
 };
 use crate::{
     link::{
         calls,
         inspection::{ConsoleEntry, ConsoleLog, NetworkEntry, NetworkLog, Recording, Stamp},
     },
-    ops::{form, job::Job, memory::Tab},
+    ops::{
+        form,
+        job::Job,
+        memory::{LogCursor, Tab},
+    },
     page::address,
 };
 
@@ -30,13 +34,9 @@ fn advance<'a>(
     log: &'static str,
     recording: &Recording,
     stamps: impl Iterator<Item = &'a Stamp>,
-) -> Option<Cursor> {
-    let cursor = Cursor { serial: stamps.map(|stamp| stamp.serial).max().unwrap_or(0), at: recording.now };
-    tab.memory()
-        .viewer(job.agent())
-        .log_cursors
-        .insert(log, (cursor.serial, cursor.at))
-        .map(|(serial, at)| Cursor { serial, at })
+) -> Option<LogCursor> {
+    let cursor = LogCursor { serial: stamps.map(|stamp| stamp.serial).max().unwrap_or(0), at: recording.now };
+    tab.memory().viewer(job.agent()).log_cursors.insert(log, cursor)
 }
 
 /// `a.js:3 < b.js:9`. Those in the origin of `known` need only their paths.
@@ -59,7 +59,7 @@ fn message_line(message: &Message, age: &str) -> String {
 }
 
 pub async fn console(job: &Job, console: &Console) -> Result<Reply> {
-    let budget = form::budget(false, console.budget)?.unwrap_or(limits::BUDGET);
+    let budget = form::bounded(console.budget)?;
     let tab = job.tab(Some(&console.tab)).await?;
     let ConsoleLog { recording, entries } = job.call(calls::Console { tab: tab.id.clone() }).await?;
     let last = advance(job, &tab, "console", &recording, entries.iter().map(|entry| &entry.stamp));
@@ -144,7 +144,7 @@ fn contents(exchange: &mut Exchange, budget: usize) -> String {
 }
 
 pub async fn network(job: &Job, network: &Network) -> Result<Reply> {
-    let budget = form::budget(false, network.budget)?.unwrap_or(limits::BUDGET);
+    let budget = form::bounded(network.budget)?;
     let tab = job.tab(Some(&network.tab)).await?;
     let NetworkLog { mut recording, entries, began } =
         job.call(calls::Network { tab: tab.id.clone(), body: network.body }).await?;

@@ -6,20 +6,14 @@ use bridge_protocol::{Advice, Prose, Since, prose};
 
 use crate::{
     link::inspection::{Load, Recording, Stamp},
+    ops::memory::LogCursor,
     page::address,
 };
-
-/// Where an agent's last reading of a log ended.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Cursor {
-    pub serial: u64,
-    pub at: u64,
-}
 
 pub struct Timeline {
     pub recording: Recording,
     pub since: Option<Since>,
-    pub last: Cursor,
+    pub last: LogCursor,
 }
 
 pub fn rfc3339(at: u64) -> String {
@@ -84,7 +78,7 @@ impl Timeline {
 fn loads_are_marked_and_the_newest_lines_are_kept() {
     let load = |number, at| Load { number, at, url: Some("http://app.test/".into()) };
     let recording = Recording { began_at: 0, now: 20_000, loads: vec![load(1, 5000), load(2, 19_500)], dropped: 0 };
-    let timeline = Timeline { recording, since: None, last: Cursor::default() };
+    let timeline = Timeline { recording, since: None, last: LogCursor::default() };
     let lines = [(0, "a".repeat(400)), (1, "b".into()), (1, "c".into())];
     let (text, cut) = timeline.render(&lines, 500, "(none)");
     let expected = "… 1 earlier; narrow with --find\nloaded http://app.test/ (15s ago)\nb\nc\nloaded http://app.test/ (0.5s ago)\n(none)";
