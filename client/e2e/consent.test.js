@@ -1,8 +1,9 @@
 // The user's side: prompts, settings and stop, clicked as a user would.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
+import path from 'node:path';
 import { after, test } from 'node:test';
-import { scratch } from './support/programs.js';
+import { filesUnder, scratch } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { dial } from './support/socket.js';
 import { until } from './support/until.js';
@@ -210,8 +211,12 @@ test('several profiles: the choice is never switched, and a copy does not displa
   await until(() => work.hosts()[0]?.name === 'Work');
   const page = await openPage(work, site.add('Mine'));
   const copy = scratch();
-  fs.cpSync(work.folder, copy, { recursive: true, filter: (file) => !/Singleton|Sessions/.test(file) });
-  const other = await start(t, { tools: work, profile: copy });
+  // A running browser may not have saved its record of the extension yet, so the copy loads that anew.
+  const filter = (file) => !/Singleton|Sessions|Preferences|Service Worker/.test(file);
+  fs.cpSync(work.folder, copy, { recursive: true, filter });
+  const other = await start(t, { tools: work, profile: copy, guide: true });
+  const logs = filesUnder(path.join(work.home, 'logs')).map((file) => fs.readFileSync(file, 'utf8'));
+  assert.match(logs.join(), /this one is a copy/);
   assert.notEqual(other.profile, work.profile);
   assert.match(
     (await work.client('browsers')).out,

@@ -6,7 +6,10 @@ import path from 'node:path';
 import { programs, QUIET, scratch, which } from './programs.js';
 import { PATIENCE, until } from './until.js';
 
-export const EXTENSION = 'chrome-extension://eelidjchkbegfolhljbooejeacdckhgi';
+const EXTENSION_ID = 'eelidjchkbegfolhljbooejeacdckhgi';
+export const EXTENSION = `chrome-extension://${EXTENSION_ID}`;
+/** Chromium's `ManifestLocation` of an extension that was added with "Load unpacked". */
+const UNPACKED = 4;
 
 function connect(child) {
   const waiting = new Map();
@@ -91,12 +94,30 @@ async function attach(cdp, { targetId }) {
   return view;
 }
 
+/**
+ * Leaves a profile as "Load unpacked" does, and returns whether it has the extension already. `--load-extension` would
+ * install it anew while its stored worker starts, and about one time in forty Chromium then runs neither.
+ */
+function prepareProfile(profile) {
+  const file = path.join(profile, 'Default/Preferences');
+  const preferences = fs.existsSync(file)
+    ? JSON.parse(fs.readFileSync(file))
+    : {
+        extensions: { ui: { developer_mode: true } },
+        download: { default_directory: path.join(profile, 'downloads') },
+      };
+  const installed = preferences.extensions.settings?.[EXTENSION_ID];
+  if (installed) installed.location = UNPACKED;
+  fs.mkdirSync(path.dirname(file), { recursive: true });
+  fs.writeFileSync(file, JSON.stringify(preferences));
+  return Boolean(installed);
+}
+
 export async function startUserBrowser({
   tools = programs(),
   profile = scratch(),
   flags = ['--headless'],
   install = true,
-  connects = true,
   guide = false,
   wrapper = ['env'],
 } = {}) {
@@ -108,22 +129,10 @@ export async function startUserBrowser({
     '--no-first-run',
     '--window-size=1280,860',
     '--remote-debugging-pipe',
-    `--load-extension=${path.join(tools.home, 'extension')}`,
   ];
+  const isNew = !prepareProfile(profile);
+  if (isNew) args.push(`--load-extension=${path.join(tools.home, 'extension')}`);
   if (process.getuid() === 0) args.push('--no-sandbox');
-  // Developer mode, as the user switched it on to load the extension.
-  const preferences = path.join(profile, 'Default/Preferences');
-  const isNew = !fs.existsSync(preferences);
-  if (isNew) {
-    fs.mkdirSync(path.dirname(preferences), { recursive: true });
-    fs.writeFileSync(
-      preferences,
-      JSON.stringify({
-        extensions: { ui: { developer_mode: true } },
-        download: { default_directory: path.join(profile, 'downloads') },
-      }),
-    );
-  }
   // A browser that the user starts knows nothing of BRIDGE_HOME.
   const { BRIDGE_HOME: _, ...env } = tools.env;
   const known = tools.hosts().map(({ pid }) => pid);
@@ -175,9 +184,13 @@ export async function startUserBrowser({
       await until(() => !tools.hosts().some((host) => host.profile === user.profile));
     },
   };
-  const connecting = connects && until(() => tools.hosts().find(({ pid }) => !known.includes(pid)));
-  user.profile = (await Promise.resolve(connecting).catch((error) => child.kill() && Promise.reject(error))).profile;
-  if (connects && !guide && isNew) await (await find(`${EXTENSION}/ui/guide.html`)).close();
+  try {
+    user.profile = (await until(() => tools.hosts().find(({ pid }) => !known.includes(pid)))).profile;
+    if (!guide && isNew) await (await find(`${EXTENSION}/ui/guide.html`)).close();
+  } catch (error) {
+    child.kill();
+    throw error;
+  }
   return user;
 }
 
