@@ -181,23 +181,23 @@ test('nothing on the socket or the command line widens access', async (t) => {
   assert.deepEqual(await user.status(), before);
 });
 
-test('the guide opens once, and resumes where it was left', async (t) => {
+test('the guide opens once, grants a site, and resumes where it was left', async (t) => {
   const user = await start(t, { guide: true });
   const guide = await user.find(`${EXTENSION}/ui/guide.html`);
-  await guide.shows(/Step 1 of 4/);
-  await audit(guide, 'guide-1', 500);
-  await guide.click('Next');
-  await guide.shows(/Connected/);
-  await audit(guide, 'guide-2', 320);
-  await guide.click('Next');
-  await guide.shows(/Step 3/);
+  await guide.shows(/Step 1 of 2\s+Connected/);
+  await audit(guide, 'guide-1', 320);
+  await guide.send('Input.insertText', { text: 'Example.com' });
+  await guide.click('Allow');
+  await until(async () => (await user.bridge('grants')).out.includes('example.com'));
+  await until(() =>
+    guide.eval('chrome.runtime.sendMessage({ request: "view" }).then((it) => it.result.settings.guideStep)'),
+  );
   await guide.close();
   const again = await user.visit(`${EXTENSION}/ui/guide.html`);
-  await again.shows(/Step 3 of 4/);
-  await audit(again, 'guide-3', 500);
-  await again.type('[name=site]', 'Example.com');
-  await again.click('Allow');
-  await again.shows(/Allowed: example\.com/);
+  await again.shows(/Step 2 of 2[\s\S]*Allowed: example\.com/);
+  await audit(again, 'guide-2', 460);
+  await again.click('Done');
+  await until(async () => (await user.targets()).every(({ url }) => !url.includes('guide.html')));
 });
 
 test('several profiles: the choice is never switched, and a copy does not displace the original', async (t) => {

@@ -34,11 +34,10 @@ test('setup connects it, with nothing granted', async () => {
   const setup = user.bridge('setup', '--browser', 'firefox');
   await new Promise((resolve) => setup.child.stdout.once('data', resolve));
   await user.loadExtension();
-  assert.match((await setup).out, /Load Temporary Add-on[\s\S]*Connected: firefox/);
+  assert.match((await setup).out, /Load Temporary Add-on[\s\S]*forgets the add-on[\s\S]*Connected: firefox/);
   assert.match((await user.bridge('doctor')).out, /ok {3}connection: firefox[\s\S]*FAIL access: nothing is granted/);
   assert.doesNotMatch(assertRefused(await user.client('observe', served.url), 'not_granted').all, /Inbox/);
-  guide = await user.find(/guide\.html/);
-  await guide.click('Next');
+  guide = await user.guideInWindow();
   await guide.shows(/Connected/);
 });
 
@@ -93,8 +92,7 @@ test("an administrator's policy is obeyed", async () => {
 });
 
 test('the key that the guide names stops agents, and the settings resume them', async () => {
-  for (const step of [3, 4]) await guide.click('Next').then(() => guide.shows(new RegExp(`Step ${step}`)));
-  const key = (await guide.eval('document.body.innerText')).match(/, press (\S+),/)[1];
+  const key = (await guide.eval('document.body.textContent')).match(/, press (\S+),/)[1];
   await user.client('activate', served.url);
   await exec(which('xdotool'), ['key', key], { env: user.env });
   await until(async () => (await user.client('observe', served.url)).code);

@@ -49,6 +49,18 @@ async function reloadOnce(build) {
   chrome.runtime.reload();
 }
 
+/** From the browser's reason for closing the port. @type {(reason: string) => string} */
+function explain(reason) {
+  if (/administrator/i.test(reason))
+    return `Your administrator does not let this browser start the bridge program. Ask them to allow ${port.HOST}.`;
+  if (/forbidden/i.test(reason))
+    return `The bridge program does not admit this copy of the extension. Run “bridge install --extension-id ${chrome.runtime.id}”.`;
+  // A policy that admits only hosts registered for all users looks just the same.
+  if (/not found|No such native/i.test(reason))
+    return 'The bridge program is not registered with this browser. Run “bridge install”. If you have, a policy may hide it: run “bridge doctor”.';
+  return 'The bridge program stopped. Run “bridge doctor”.';
+}
+
 /** @param {{ changed: () => void, lost: () => void }} observers */
 export async function serveHost({ changed, lost }) {
   const { browser } = await identify();
@@ -92,11 +104,7 @@ export async function serveHost({ changed, lost }) {
     closed(reason) {
       generation++;
       cancelCalls(() => true, new Refusal('cancelled', 'the host is gone'));
-      const isMissing = /not found|No such native|forbidden/i.test(reason);
-      const problem = isMissing
-        ? 'The bridge program is not registered with this browser. Run “bridge install”.'
-        : 'The bridge program stopped. Run “bridge doctor”.';
-      Object.assign(host, { connected: false, problem: refusal || problem });
+      Object.assign(host, { connected: false, problem: refusal || explain(reason) });
       lost();
       changed();
     },

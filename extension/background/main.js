@@ -97,6 +97,7 @@ chrome.tabs.onReplaced.addListener(async (added, removed) => {
 });
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  if ('wake' in message) return;
   const page = uiPageOf(sender);
   if (!page && 'guest' in message) return void ready.then(() => workbench.onGuestMessage(sender, message.guest));
   if (!page) return void noteDialog(sender, message.doc, message.dialog);

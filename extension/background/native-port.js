@@ -1,7 +1,6 @@
-// The port to the host. Native messaging is known here alone; another transport would replace just this file.
-import { runWatchdog } from './base/platform.js';
+// The port to the host. Native messaging is known here alone.
 
-const HOST = 'io.github.browser_bridge';
+export const HOST = 'io.github.browser_bridge';
 const FIRST_RETRY_MS = 100;
 /** The worker may die during a longer pause, or with its whole process. The alarm then starts it again. */
 const LONGEST_RETRY_MS = 10_000;
@@ -46,7 +45,6 @@ export function connect() {
     closed(chrome.runtime.lastError?.message ?? Reflect.get(connected, 'error')?.message ?? '');
     retry = setTimeout(connect, retryMs);
     retryMs = Math.min(retryMs * 2, LONGEST_RETRY_MS);
-    if (retryMs === LONGEST_RETRY_MS) runWatchdog(false);
   });
   opened();
 }
@@ -54,7 +52,6 @@ export function connect() {
 /** A host that merely starts may still fail each time, so the back-off ends only once one is serving. */
 export function markHealthy() {
   retryMs = FIRST_RETRY_MS;
-  runWatchdog(true);
 }
 
 /** @type {(given: NonNullable<typeof handlers>) => void} */

@@ -45,8 +45,9 @@ export function refreshUi() {
   }, 100);
 }
 
+/** In a tab, since a window of its own falls behind the browser's at the first click there. */
 export async function openGuide() {
-  await chrome.windows.create({ url: '/ui/guide.html', type: 'popup', width: 520, height: 680 });
+  await chrome.tabs.create({ url: '/ui/guide.html' });
 }
 
 /** The page that the popup is over. @type {(over: UiRequests['view']) => { address?: string, tab?: Tab }} */

@@ -88,7 +88,8 @@ interface PageCalls {
   /** Whether a saved password is still kept from the page, once that has had time to react. */
   autofillState: { args: None; result: { isLocked: boolean } };
   /** Refuses if a text's next key would go to another field. */
-  beforeKey: { args: { key: string }; result: unknown };
+  /** Gives the editing commands that the debugger must send with the key. */
+  beforeKey: { args: { stroke?: Link.Stroke }; result: { commands: string[] } };
   leaveField: { args: Deadlines; result: unknown };
   /** Has the document log how it stands. With `looks`, it also tells what it sees. */
   survey: {

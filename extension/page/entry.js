@@ -28,7 +28,7 @@ Bridge.call = (() => {
     tracker.invite();
     if (lifeline) return;
     lifeline = chrome.runtime.connect({ name: 'lifeline' });
-    lifeline.onDisconnect.addListener(release);
+    lifeline.onDisconnect.addListener(onWorkerGone);
     person.listen(() => {
       watch.interrupt();
       hover.leaveFor();
@@ -36,6 +36,12 @@ Bridge.call = (() => {
     });
     log.hooks.post = (facts) => void (chrome.runtime?.id && lifeline?.postMessage({ doc: dom.doc, facts }));
     addEventListener('pagehide', onPageHide);
+  }
+
+  /** The browser starts a dead worker only for an event, and the agent that was at work here needs one. */
+  function onWorkerGone() {
+    release();
+    if (chrome.runtime?.id) chrome.runtime.sendMessage({ wake: true }).catch(() => {});
   }
 
   /** The worker forgets a page that goes into the back-forward cache. @param {PageTransitionEvent} event */
@@ -201,7 +207,10 @@ Bridge.call = (() => {
     },
     sendInput: input.send,
     autofillState: () => dom.nextFrame().then(() => ({ isLocked: Bridge.autofill.isLocked() })),
-    beforeKey: ({ key }) => Bridge.typing.beforeKey(key),
+    beforeKey({ stroke }) {
+      Bridge.typing.beforeKey(stroke?.key ?? '');
+      return { commands: stroke ? Bridge.bindings.commandsFor(stroke) : [] };
+    },
     leaveField: input.leaveField,
     async survey({ known, looks, afterFrame, entered }) {
       person.announce(null);

@@ -13,7 +13,7 @@ async function startFirefox() {
   await user.bridge('install', '--browser', 'firefox');
   await user.loadExtension();
   await until(() => user.hosts().length);
-  const settings = await user.find(/guide\.html/);
+  const settings = await user.guideInWindow();
   await settings.visit(await settings.eval('new URL("settings.html", location).href'));
   return { ...user, settings, stop: () => Promise.resolve(user.stop()).then(display.stop) };
 }

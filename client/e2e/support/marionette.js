@@ -71,7 +71,7 @@ export async function startUserFirefox(tools) {
   const portFile = path.join(profile, 'MarionetteActivePort');
   const send = await connect(await until(() => fs.existsSync(portFile) && Number(fs.readFileSync(portFile)), 70_000));
   await send('WebDriver:NewSession');
-  return {
+  const user = {
     ...tools,
     tab: viewOf(send, await send('WebDriver:GetWindowHandle')),
     /** As Load Temporary Add-on does. */
@@ -83,6 +83,23 @@ export async function startUserFirefox(tools) {
           if (pattern.test(await view.eval('location.href').catch(() => ''))) return view;
         }
       }),
+    /** Gives the guide a window of its own, where it can be used beside the user's tabs. */
+    async guideInWindow() {
+      const guide = await user.find(/guide\.html/);
+      await guide
+        .eval(
+          'window.browser.tabs.getCurrent().then(({ id }) => void window.browser.windows.create({ tabId: id, type: "popup", width: 520, height: 680 }))',
+        )
+        .catch(() => {});
+      return until(async () => {
+        const moved = await user.find(/guide\.html/);
+        return (
+          (await moved.eval('window.browser.windows.getCurrent().then(({ type }) => type)').catch(() => '')) ===
+            'popup' && moved
+        );
+      });
+    },
     stop: () => child.kill() && exited,
   };
+  return user;
 }

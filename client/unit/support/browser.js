@@ -111,9 +111,7 @@ function sendCommand(_target, method) {
 export const hostPort = lenient({ postMessage: (message) => browser.toHost(message) });
 
 globalThis.chrome = {
-  ...Object.fromEntries(
-    'action alarms commands downloads idle offscreen webRequest'.split(' ').map((name) => [name, lenient()]),
-  ),
+  ...Object.fromEntries('action alarms commands downloads idle webRequest'.split(' ').map((name) => [name, lenient()])),
   runtime: lenient({
     id: 'bridge',
     getURL: (path) => EXTENSION + path,

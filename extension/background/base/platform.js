@@ -31,16 +31,3 @@ export const isWriteMethod = (method) => !/^(GET|HEAD|OPTIONS)$/.test(method);
 
 /** @type {(error: string) => boolean} */
 export const wasAborted = (error) => /ERR_ABORTED|NS_BINDING_ABORTED|2152398850/.test(error);
-
-/**
- * Chromium starts a dead worker only for an event, so an unseen page stands by to send one.
- * @type {(isOn: boolean) => void}
- */
-export function runWatchdog(isOn) {
-  /** @type {typeof chrome.offscreen | undefined} */
-  const offscreen = Reflect.get(chrome, 'offscreen');
-  const justification = 'Restarts the service worker, which holds the connection to the native host.';
-  // No listed reason fits, and this one is the nearest.
-  const page = { url: '/ui/watchdog.html', reasons: [/** @type {const} */ ('WORKERS')], justification };
-  (isOn ? offscreen?.createDocument(page) : offscreen?.closeDocument())?.catch(() => {});
-}

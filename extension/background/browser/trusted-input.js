@@ -98,17 +98,16 @@ class Sender {
   }
 
   /** @param {Link.Stroke} stroke */
-  async stroke({ key, code, keyCode, modifiers }) {
-    await callPage(this.doc, 'beforeKey', { key }, this.job);
+  async stroke(stroke) {
+    const { key, code, keyCode, modifiers } = stroke;
+    const { commands } = await callPage(this.doc, 'beforeKey', { stroke }, this.job);
     const isChord = modifiers?.ctrlKey || modifiers?.metaKey || modifiers?.altKey;
     const text = isChord ? undefined : key === 'Enter' ? '\r' : [...key].length === 1 ? key : undefined;
     const event = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bits(modifiers) };
-    // On macOS these shortcuts belong to the menu, which the debugger's keys do not reach.
-    const edits = { a: 'selectAll', c: 'copy', x: 'cut', z: modifiers?.shiftKey ? 'redo' : 'undo' };
-    const edit = modifiers?.metaKey && Reflect.get(edits, key.toLowerCase());
+
     await this.send(
       'Input.dispatchKeyEvent',
-      { ...event, type: text ? 'keyDown' : 'rawKeyDown', text, commands: edit ? [edit] : [] },
+      { ...event, type: text ? 'keyDown' : 'rawKeyDown', text, commands },
       null,
     );
     await this.send('Input.dispatchKeyEvent', { ...event, type: 'keyUp' }, null);
@@ -126,7 +125,7 @@ class Sender {
       case 'drag':
         return fromBehind(doc.tab.tabId, async () => this.drag(await at(point), await Promise.all(path.map(at))));
       case 'text':
-        await callPage(doc, 'beforeKey', { key: '' }, job);
+        await callPage(doc, 'beforeKey', {}, job);
         return this.send('Input.insertText', { text: input.text }, null);
       case 'keys':
         for (const stroke of input.strokes) await this.stroke(stroke);

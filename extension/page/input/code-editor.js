@@ -29,7 +29,7 @@ Bridge.codeEditor = (() => {
   /** Leaves the caret at the beginning. @type {(field: Element, pacer: Pacer) => Promise<string>} */
   async function read(field, pacer) {
     await pacer.step(() => Bridge.focus.moveTo(field), 'focus');
-    await keys.stroke(keys.SELECT_ALL, pacer);
+    await keys.stroke(Bridge.bindings.selectAll(), pacer);
     await dom.nextFrame();
     const copy = await pacer.step(selected);
     await press(pacer, 'ArrowLeft');
@@ -71,7 +71,7 @@ Bridge.codeEditor = (() => {
     for (let [from, to, isThere] = [0, 0, true]; from < Math.min(at, text.length); from = to) {
       STAGE.lastIndex = from;
       to = at >= text.length || !STAGE.test(text) ? at : Math.min(STAGE.lastIndex, at);
-      if (to >= text.length) await keys.stroke(keys.SELECT_ALL, pacer);
+      if (to >= text.length) await keys.stroke(Bridge.bindings.selectAll(), pacer);
       else isThere = await extend(text, from, to, pacer);
       await press(pacer, 'ArrowRight');
       if (!isThere) return false;

@@ -71,14 +71,16 @@ Bridge.editing = (() => {
 
   /**
    * An edit as the keyboard makes it: editors that cancel `beforeinput` apply it themselves.
-   * @type {(field: Element, inputType: string, command: string, text?: string) => void}
+   * `select` first selects what the command applies to.
+   * @type {(field: Element, inputType: string, command: string, text?: string, select?: () => void) => void}
    */
-  function edit(field, inputType, command, text) {
+  function edit(field, inputType, command, text, select) {
     if (Reflect.get(field, 'readOnly') === true || !dispatchInput(field, 'beforeinput', inputType, text ?? null))
       return;
     if (states.isTextField(field) && isPicked(field)) return;
     const context = Bridge.drawnEditor.contextOf(field);
     if (context) return text ? Bridge.drawnEditor.insert(context, text) : undefined;
+    select?.();
     if (Bridge.person.disown(() => document.execCommand(command, false, text))) edited.add(field);
   }
 

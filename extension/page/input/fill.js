@@ -27,7 +27,7 @@ Bridge.fill = (() => {
     await pacer.step(() => Bridge.focus.moveTo(field));
     if (isPlain(field)) return pacer.step(() => field.select());
     // An editor may draw only part of its document, and selects the whole on its own shortcut.
-    await Bridge.keys.stroke(Bridge.keys.SELECT_ALL, pacer);
+    await Bridge.keys.stroke(Bridge.bindings.selectAll(), pacer);
     await dom.nextFrame();
   }
 

@@ -1,22 +1,11 @@
 // Synthetic keys, with the default actions that a browser keeps for trusted ones.
 Bridge.keys = (() => {
-  const { dom, states, editing } = Bridge;
-  const IS_MAC = navigator.platform.startsWith('Mac');
-  /** @type {Stroke} */
-  const SELECT_ALL = { key: 'a', code: 'KeyA', keyCode: 65, modifiers: IS_MAC ? { metaKey: true } : { ctrlKey: true } };
+  const { dom, states, editing, bindings } = Bridge;
   const MODIFIER_KEYS = /** @type {const} */ ([
     ['ctrlKey', 'Control', 17],
     ['altKey', 'Alt', 18],
     ['shiftKey', 'Shift', 16],
     ['metaKey', 'Meta', 91],
-  ]);
-  const CARET_MOVES = new Map([
-    ['ArrowLeft', ['left', 'character']],
-    ['ArrowRight', ['right', 'character']],
-    ['ArrowUp', ['backward', 'line']],
-    ['ArrowDown', ['forward', 'line']],
-    ['Home', ['backward', 'lineboundary']],
-    ['End', ['forward', 'lineboundary']],
   ]);
   /** @type {Map<string, Link.ScrollDistance>} */
   const SCROLLS = new Map(
@@ -135,13 +124,27 @@ Bridge.keys = (() => {
     if (format) editing.edit(element, `format${format}`, format.toLowerCase());
   }
 
+  /** Moves the caret or deletes. @type {(element: Element, stroke: Stroke) => void} */
+  function editWith(element, stroke) {
+    const { direction, unit, deletes } = bindings.motionOf(stroke) ?? {};
+    const move = (/** @type {string} */ alter) => getSelection()?.modify(alter, direction, unit);
+    if (!direction) return;
+    if (!deletes) return move(stroke.modifiers?.shiftKey ? 'extend' : 'move');
+    const isCaret = editing.isPlain(element)
+      ? element.selectionStart === element.selectionEnd
+      : getSelection()?.isCollapsed;
+    const widen = unit !== 'character' && isCaret ? () => move('extend') : undefined;
+    editing.edit(element, deletes, direction === 'forward' ? 'forwardDelete' : 'delete', undefined, widen);
+  }
+
   /** @type {(stroke: Stroke) => void} */
   function perform(stroke) {
     const { key, modifiers: { shiftKey: shift = false, ctrlKey, metaKey, altKey } = {} } = stroke;
     const element = target();
     const command = ctrlKey || metaKey;
     if ([...key].length === 1) {
-      if (command) return shortcut(element, key.toLowerCase(), shift);
+      if (bindings.isShortcut(stroke)) return shortcut(element, key.toLowerCase(), shift);
+      if (command) return takesText(element) ? editWith(element, stroke) : undefined;
       if (altKey || !send('keypress', stroke)) return;
       if (takesText(element)) return editing.edit(element, 'insertText', 'insertText', key);
       if (dom.matches(element, `${BUTTON},input,select`)) return;
@@ -159,11 +162,7 @@ Bridge.keys = (() => {
         );
       return;
     }
-    if (key === 'Backspace') editing.edit(element, 'deleteContentBackward', 'delete');
-    if (key === 'Delete') editing.edit(element, 'deleteContentForward', 'forwardDelete');
-    const [direction, unit] = CARET_MOVES.get(key) ?? [];
-    const wider = unit === 'character' ? 'word' : 'documentboundary';
-    if (direction) getSelection()?.modify(shift ? 'extend' : 'move', direction, command ? wider : unit);
+    editWith(element, stroke);
   }
 
   /** @type {(stroke: Stroke, pacer: Pacer, options?: { isText?: boolean }) => Promise<void>} */
@@ -199,5 +198,5 @@ Bridge.keys = (() => {
     send('keyup', stroke);
   }
 
-  return { stroke, send, tap, SELECT_ALL };
+  return { stroke, send, tap };
 })();
