@@ -14,6 +14,7 @@ need_rust
   need firefox-esr firefox-esr
   need Xvfb xvfb
   need xdotool xdotool
+  need script bsdutils
   need openbox openbox
   need git git
   need openssl openssl
@@ -51,11 +52,13 @@ if [ "${1:-}" != --full ]; then
   wait $verdicts
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,dev,files,gate,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,dev,files,gate,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,remote,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
+  need xprop x11-utils
   end_to_end client/e2e/slow/*.test.js client/e2e/{headed,libraries,package,twins,workbench}.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_FAULT_ROUNDS=128 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/approval-faults.test.js
   BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js
+  BRIDGE_FUZZ_ROUNDS=200000 node --test --test-reporter=spec client/unit/fuzz.test.js
   install-scripts/fuzz.sh
   install-scripts/cross.sh
 fi

@@ -1,10 +1,12 @@
 // `bridge setup`, an upgrade, a managed policy, and the doctor with each link broken in turn.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { freshUser } from './support/machine.js';
 import { bin, exec, programs, scratch } from './support/programs.js';
-import { scriptedBrowser } from './support/scripted.js';
+import { GRANTED, scriptedBrowser } from './support/scripted.js';
 import { startSite } from './support/site.js';
 import { until } from './support/until.js';
 import { audit, EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
@@ -15,17 +17,6 @@ const failures = async ({ bridge }, ...flags) =>
     .filter(({ ok }) => !ok)
     .map(({ check, detail, fix }) => `${check}: ${detail} → ${fix}`)
     .join('\n');
-const GRANTED = {
-  profile: 'scripted',
-  browser: 'chromium',
-  version: '0',
-  extensionVersion: '0',
-  stopped: false,
-  enabled: true,
-  denied: [],
-  abilities: [],
-  grants: [{ site: 'a.test', permissions: ['read'], span: 'always' }],
-};
 
 test('what is ours is found broken, and mended', async () => {
   const [profile, moved] = [scratch(), scratch()];
@@ -59,14 +50,40 @@ test('what is ours is found broken, and mended', async () => {
   await browser.stop();
 });
 
+test('each browser is judged on its own', async () => {
+  const tools = freshUser(['microsoft-edge']);
+  const flatpaks = path.join(tools.user, '.local/share/flatpak/exports/bin');
+  fs.mkdirSync(flatpaks, { recursive: true });
+  fs.writeFileSync(path.join(flatpaks, 'com.google.Chrome'), '');
+  for (const name of ['chromium', 'firefox']) tools.add(name, `exec /snap/bin/${name}`);
+  await tools.bridge('install');
+  assert.match(
+    await failures(tools),
+    /^packaging: Chromium is a Snap.*\npackaging: Chrome is a Flatpak.*\nconnection: .* in Edge: /,
+  );
+  const browser = await scriptedBrowser(tools, { status: () => GRANTED }, { browser: 'firefox' });
+  fs.rmSync(path.join(tools.user, '.config/microsoft-edge'), { recursive: true });
+  const { code, out } = await tools.bridge('doctor');
+  assert.equal(code, 0, out);
+  assert.match(out, /warn packaging: Chromium is a Snap[\s\S]*warn manifest: for Edge, .* is missing/);
+  assert.match(out, /warn packaging: Firefox is a Snap.*portal[\s\S]*ok +connection: firefox/);
+  await browser.stop();
+});
+
+test('--fix waits for the browser to connect again', async () => {
+  const tools = freshUser(['chromium']);
+  await tools.bridge('install');
+  fs.rmSync(path.join(tools.user, '.config'), { recursive: true });
+  const mending = tools.bridge('doctor', '--fix');
+  await once(mending.child.stderr, 'data');
+  const browser = await scriptedBrowser(tools, { status: () => GRANTED });
+  const { code, all } = await mending;
+  assert.equal(code, 0, all);
+  await browser.stop();
+});
+
 test('what is not ours is named', async () => {
-  const [user, snaps] = [scratch(), path.join(scratch(), 'snap')];
-  const tools = programs(scratch(), { HOME: user });
-  fs.mkdirSync(path.join(user, '.var/app/com.google.Chrome'), { recursive: true });
-  assert.match(await failures(tools), /packaging: com\.google\.Chrome is a Flatpak/);
-  fs.mkdirSync(snaps);
-  fs.writeFileSync(path.join(snaps, 'chromium'), '', { mode: 0o755 });
-  assert.match(await failures(programs(tools.home, { PATH: snaps })), /packaging: Chromium is a Snap/);
+  const tools = programs(scratch(), { HOME: scratch() });
   for (const [status, greeting, finding] of [
     [{ ...GRANTED, grants: [] }, {}, /^access: nothing is granted → allow/],
     [{ ...GRANTED, stopped: true }, {}, /^access: agents are stopped → press Resume/],
@@ -96,7 +113,7 @@ test('setup says "Connected" only after a round trip, and an upgrade reloads the
   );
   assert.match(
     alone.out,
-    /1\/6[\s\S]*chrome:\/\/extensions[\s\S]*Developer mode[\s\S]*\/extension\n[\s\S]*5\/6[^\n]*\n$/,
+    /1\/3[\s\S]*2\/3.*chrome:\/\/extensions[\s\S]*\/extension\n[\s\S]*Leave Developer mode on.*\n *Waiting[^\n]*\n$/,
   );
 
   const build = path.join(tools.home, 'extension/background/build.js');
@@ -105,7 +122,7 @@ test('setup says "Connected" only after a round trip, and an upgrade reloads the
   fs.writeFileSync(build, "export const BUILD = 'older';");
   const user = await startUserBrowser({ tools, profile, install: false, guide: true });
   t.after(user.stop);
-  assert.match((await setup).out, /Connected: chromium[\s\S]*6\/6/);
+  assert.match((await setup).out, /Connected: chromium[\s\S]*3\/3/);
   assert.doesNotMatch(fs.readFileSync(build, 'utf8'), /older/);
 });
 
@@ -121,24 +138,30 @@ test("access that the browser's own settings withhold is named as the cause", as
   assertRefused(await user.client('observe', url), 'unreadable', /browser's own settings/);
 });
 
+/** Within its own namespace the browser is root. */
+const AS_ROOT = ['--headless', '--no-sandbox'];
+
 /** The policy folder is fixed, so this browser gets a private view of it. */
-async function startManaged(t, policy, browsersOwn) {
+function managed(policy, browsersOwn) {
   const policies = scratch();
   fs.mkdirSync(path.join(policies, 'policies/managed'), { recursive: true });
   fs.writeFileSync(
     path.join(policies, 'policies/managed/bridge.json'),
     JSON.stringify({ ...browsersOwn, '3rdparty': { extensions: { [new URL(EXTENSION).host]: policy } } }),
   );
-  const wrapper = [
+  return [
     'unshare',
     '--mount',
     '--map-root-user',
     'sh',
     '-c',
-    'mount --bind "$0" /etc/chromium && exec "$@" --no-sandbox',
+    'mount --bind "$0" /etc/chromium && exec "$@"',
     policies,
   ];
-  const user = await startUserBrowser({ wrapper });
+}
+
+async function startManaged(t, policy, browsersOwn) {
+  const user = await startUserBrowser({ wrapper: managed(policy, browsersOwn), flags: AS_ROOT });
   t.after(user.stop);
   return user;
 }
@@ -203,4 +226,24 @@ test("the browser's own policy against the debugger is named, and a plain pictur
   assertRefused(await user.client('shot', url, file, '--full'), 'debugger_conflict', way);
   await user.client('activate', url);
   assert.match((await user.client('shot', url, file)).out, /^image /);
+});
+
+test("an administrator's ban on native hosts is named by the popup and the doctor", async (t) => {
+  for (const [policy, shown] of [
+    [{ NativeMessagingBlocklist: ['*'] }, /administrator does not let this browser start.*io\.github\.browser_bridge/],
+    [{ NativeMessagingUserLevelHosts: false }, /a policy may hide it: run “bridge doctor”/],
+  ]) {
+    const wrapper = managed({}, policy);
+    const user = await startUserBrowser({ wrapper, flags: AS_ROOT, connects: false });
+    t.after(user.stop);
+    await (await user.visit(`${EXTENSION}/ui/popup.html`)).shows(shown);
+    const { out } = await exec(wrapper[0], [...wrapper.slice(1), path.join(bin, 'bridge'), 'doctor'], {
+      env: user.env,
+    });
+    assert.match(
+      out,
+      new RegExp(`FAIL policy: .* ${Object.keys(policy)} keeps Chromium from.*\n.*ask the administrator`),
+    );
+    await user.stop();
+  }
 });

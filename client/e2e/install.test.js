@@ -3,25 +3,19 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { freshUser } from './support/machine.js';
 import { descendants, listeningPorts } from './support/processes.js';
-import { bin, exec, filesUnder, programs, scratch } from './support/programs.js';
+import { bin, exec, filesUnder, scratch } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { until } from './support/until.js';
 import { startUserBrowser } from './support/user.js';
 import { assertRefused } from './support/world.js';
 
+const MANIFEST = 'NativeMessagingHosts/io.github.browser_bridge.json';
 const everything = (dir) => fs.readdirSync(dir, { recursive: true }).sort();
 
-function freshUser(folder = bin, home = path.join(scratch(), "it's me")) {
-  fs.mkdirSync(home, { recursive: true });
-  return {
-    user: home,
-    ...programs(path.join(home, '.browser-bridge'), { HOME: home, BRIDGE_HOME: '', XDG_CONFIG_HOME: '' }, folder),
-  };
-}
-
-test('install lists each file, is safe to repeat, and uninstall removes exactly those', async () => {
-  const { user, bridge } = freshUser();
+test('install sums up what it wrote, is safe to repeat, and uninstall removes exactly that', async () => {
+  const { user, bridge } = freshUser(['chromium', 'vivaldi']);
   const theirs = path.join(user, '.config/vivaldi/NativeMessagingHosts/other.json');
   fs.mkdirSync(path.dirname(theirs), { recursive: true });
   fs.writeFileSync(theirs, '{}');
@@ -30,32 +24,74 @@ test('install lists each file, is safe to repeat, and uninstall removes exactly 
   assert.deepEqual(everything(user), before);
 
   const { out } = await bridge('install');
-  const written = out.match(/(?<=^wrote ).*/gm).sort();
   assert.deepEqual(
-    written,
+    planned.sort(),
     filesUnder(user).filter((file) => file !== theirs),
   );
-  assert.deepEqual(planned.sort(), written);
-  for (const browser of ['chromium', 'vivaldi'])
-    assert.ok(
-      written.includes(path.join(user, `.config/${browser}/NativeMessagingHosts/io.github.browser_bridge.json`)),
-    );
+  const files = filesUnder(path.join(user, '.browser-bridge/extension')).length;
+  assert.deepEqual(out.replaceAll(`${user}/`, '').match(/(?<=^wrote ).*/gm), [
+    '.browser-bridge/install.json',
+    '.browser-bridge/host.sh',
+    `.browser-bridge/extension (${files} files)`,
+    `.config/chromium/${MANIFEST}`,
+    `.config/vivaldi/${MANIFEST}`,
+  ]);
   assert.match(out, /One step is left[\s\S]*chrome:\/\/extensions.*Load unpacked.*\.browser-bridge\/extension\n/);
 
   assert.equal((await bridge('install', '--browser', 'Edge')).code, 0);
   assertRefused(await bridge('install', '--browser', 'netscape'), 'usage', /chromium/);
-  assert.equal((await bridge('uninstall')).code, 0);
+  assert.equal((await bridge('uninstall')).out.match(/^removed /gm).length, 6);
   assert.deepEqual(everything(user), before);
   assert.match((await bridge('uninstall')).out, /nothing is installed/);
+});
+
+test('a leftover data folder is no browser', async () => {
+  const { user, bridge, add } = freshUser([]);
+  fs.mkdirSync(path.join(user, '.config/vivaldi'), { recursive: true });
+  assertRefused(await bridge('install'), 'not_found', /Vivaldi was left out.*--browser vivaldi/);
+  add('firefox');
+  assert.match((await bridge('install')).out, /Registered with Firefox\.\nVivaldi was left out/);
+  assert.deepEqual(everything(path.join(user, '.config/vivaldi')), []);
+});
+
+test('a folder that cannot be written costs only its own browser', async () => {
+  const { user, bridge } = freshUser(['chromium', 'firefox']);
+  const blocked = path.join(user, '.config/chromium/NativeMessagingHosts');
+  fs.mkdirSync(path.dirname(blocked), { recursive: true });
+  fs.writeFileSync(blocked, '');
+  const before = everything(user);
+  const { code, out } = await bridge('install');
+  assert.equal(code, 0);
+  assert.match(out, /Registered with Firefox\.\nChromium was not registered: cannot write/);
+  assert.ok(fs.existsSync(path.join(user, '.mozilla/native-messaging-hosts', path.basename(MANIFEST))));
+  assertRefused(await bridge('install', '--browser', 'chromium'), 'io', /cannot write/);
+  assert.match(
+    (await bridge('doctor', '--fix')).out,
+    /FAIL manifest: cannot write.*\n.*permissions\nok +manifest: for Firefox/,
+  );
+  assert.equal((await bridge('uninstall')).code, 0);
+  assert.deepEqual(everything(user), before);
+});
+
+test("another program's bridge is noticed, and the second name does the same", async () => {
+  const { bridge, add, env } = freshUser(['chromium']);
+  assert.doesNotMatch((await bridge('install')).out, /another program/);
+  add('bridge');
+  const options = { env: { ...env, PATH: `${env.PATH}:${bin}` } };
+  for (const command of ['install', 'doctor'])
+    assert.match(
+      (await exec('browser-bridge', [command], options)).out,
+      /bridge is another program, \S+\/bridge\b[\s\S]{0,12}type browser-bridge /,
+    );
 });
 
 test('install after the program moved points every browser at the new place', async () => {
   const old = scratch();
   fs.copyFileSync(path.join(bin, 'bridge'), path.join(old, 'bridge'));
-  const { user, home, bridge } = freshUser(old);
+  const { user, home, bridge } = freshUser([], { folder: old });
   await bridge('install', '--browser', 'brave');
   fs.rmSync(path.join(old, 'bridge'));
-  await freshUser(bin, user).bridge('install', '--browser', 'chrome');
+  await freshUser([], { user }).bridge('install', '--browser', 'chrome');
   const manifest = JSON.parse(
     fs.readFileSync(
       path.join(user, '.config/BraveSoftware/Brave-Browser/NativeMessagingHosts/io.github.browser_bridge.json'),

@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { freshUser } from './support/machine.js';
 import { bin, exec, filesUnder, programs, root, scratch } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { assertRefused, assertVerdict, launch, openPage } from './support/world.js';
@@ -20,10 +21,18 @@ test('the archive installs into an empty home and does the job, in two browsers 
   const [unpacked, HOME] = [scratch(), scratch()];
   assert.equal((await exec('sha256sum', ['--check', 'SHA256SUMS'], { cwd: out })).code, 0);
   await exec('tar', ['-xzf', made('.tar.gz'), '--strip-components=1', '-C', unpacked]);
-  const script = (...args) =>
-    exec(path.join(unpacked, 'install.sh'), args, { cwd: HOME, env: { HOME, PATH: '/usr/bin:/bin' } });
-  assert.match((await script()).out, /next: bridge setup/);
+  const script = (PATH, ...args) => exec(path.join(unpacked, 'install.sh'), args, { cwd: HOME, env: { HOME, PATH } });
   const folder = path.join(HOME, '.local/bin');
+  // As under macOS's quarantine, the programs cannot run where they were unpacked.
+  for (const file of filesUnder(path.join(unpacked, 'bin'))) fs.chmodSync(file, 0o644);
+  assert.match((await script('/usr/bin:/bin')).out, /not on your PATH[\s\S]*next: "\S+\/bin\/bridge" setup/);
+  assert.match((await script(`${folder}:/usr/bin:/bin`)).out, /next: bridge setup/);
+  const shadowing = freshUser(['bridge']).env.PATH;
+  assert.match(
+    (await script(`${shadowing}:${folder}:/usr/bin:/bin`)).out,
+    /comes first[\s\S]*next: browser-bridge setup/,
+  );
+  assert.match((await exec(path.join(folder, 'browser-bridge'), ['--version'])).out, /^bridge \d/);
   const tools = programs(path.join(HOME, '.browser-bridge'), {}, folder);
 
   const site = await startSite();
@@ -45,8 +54,9 @@ test('the archive installs into an empty home and does the job, in two browsers 
   assertRefused(await pages[1].do('click', '"Item"', '--trusted'), 'unsupported');
   assertRefused(await tools.client('tabs', '--browser', 'firefox/embedded'), 'unsupported', /no workbench/);
   assert.match((await tools.client('tabs', '--browser', 'embedded')).out, /no granted tabs/);
-  assert.equal((await script('--uninstall')).code, 0);
+  assert.equal((await script('/usr/bin:/bin', '--uninstall')).code, 0);
   assert.deepEqual(filesUnder(path.join(HOME, '.local')), []);
+  assert.deepEqual(fs.readdirSync(folder), []);
 });
 
 test("the stores' zips are fit to upload, and install admits a store's id", async () => {

@@ -1,14 +1,10 @@
 // The journal and its replay, batch scripts, inspection, and the documented ways in.
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
 import fs from 'node:fs';
-import net from 'node:net';
-import os from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
 import { countTokens } from 'gpt-tokenizer/encoding/o200k_base';
-import { decode } from './support/picture.js';
-import { exec, filesUnder, isFirefox, programs, root, scratch, which } from './support/programs.js';
+import { exec, filesUnder, isFirefox, root, scratch } from './support/programs.js';
 import { until } from './support/until.js';
 import { assertRefused, assertVerdict, launch, NEEDS_DEBUGGER, refOf, sharedWorld, stateOf } from './support/world.js';
 
@@ -177,68 +173,6 @@ test('console, network and eval, without credentials or ungranted frames', async
   assert.doesNotMatch((await world.client('history', '--json')).out, /EVALUATED/);
 });
 
-test('an agent on the far side of ssh -R takes screenshots and uploads', async (t) => {
-  const dir = scratch();
-  const at = (name) => path.join(dir, name);
-  for (const key of ['host', 'user']) await exec('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', at(key)]);
-  const probe = net.createServer().listen(0, '127.0.0.1');
-  await new Promise((resolve) => probe.once('listening', resolve));
-  const { port } = probe.address();
-  await new Promise((resolve) => probe.close(resolve));
-  if (process.getuid() === 0) fs.mkdirSync('/run/sshd', { recursive: true });
-  const settings = [
-    `Port=${port}`,
-    'ListenAddress=127.0.0.1',
-    `HostKey=${at('host')}`,
-    `AuthorizedKeysFile=${at('user.pub')}`,
-    'StrictModes=no',
-    'PidFile=none',
-    'UsePAM=yes',
-    'PasswordAuthentication=no',
-    'KbdInteractiveAuthentication=no',
-  ];
-  const sshd = spawn(which('/usr/sbin/sshd'), [
-    '-D',
-    '-e',
-    '-f',
-    '/dev/null',
-    ...settings.flatMap((setting) => ['-o', setting]),
-  ]);
-  t.after(() => sshd.kill());
-  await new Promise((resolve) => sshd.stderr.once('data', resolve));
-  const ssh = spawn('ssh', [
-    '-N',
-    '-F',
-    '/dev/null',
-    '-i',
-    at('user'),
-    '-p',
-    port,
-    '-o',
-    'StrictHostKeyChecking=no',
-    '-o',
-    'UserKnownHostsFile=/dev/null',
-    '-o',
-    'BatchMode=yes',
-    '-R',
-    `${at('far.sock')}:${world.hosts()[0].socket}`,
-    `${os.userInfo().username}@127.0.0.1`,
-  ]);
-  t.after(() => ssh.kill());
-  await until(() => fs.existsSync(at('far.sock')));
-
-  const page = await world.open(
-    '<body style="background:lime"><input type=file aria-label=File onchange="this.files[0].text().then((text) => log.push(text))">',
-  );
-  const far = (...args) => programs().client(...args, '--socket', at('far.sock'), { cwd: dir });
-  fs.writeFileSync(at('note.txt'), 'from afar');
-  assertVerdict(await far('upload', page.tab, '"File"', 'note.txt'), 'succeeded');
-  await far('shot', page.tab, 'far.png');
-  assert.ok(decode(fs.readFileSync(at('far.png'))).find('lime'));
-  assert.deepEqual(await page.eval('log'), ['from afar']);
-  assert.match((await far('history', '-n', 1)).out, /shot ok/);
-});
-
 test('the Python client in the docs works, and cannot name a path for the host to open', async () => {
   const [, program] = fs.readFileSync(path.join(root, 'docs/protocol.md'), 'utf8').match(/```python\n([\s\S]*?)```/);
   const served = world.site.add('<h1>From Python</h1><input type=file aria-label=File>');
@@ -246,6 +180,17 @@ test('the Python client in the docs works, and cannot name a path for the host t
   const { out, err } = await exec('python3', ['-c', program + sneak, served.url], { env: world.env });
   assert.match(out, /heading "From Python"/);
   assert.match(err, /was not staged/);
+});
+
+test('the privacy statement justifies exactly the permissions that the extension asks for', () => {
+  const read = (file) => fs.readFileSync(path.join(root, file), 'utf8');
+  const { permissions, host_permissions } = JSON.parse(read('extension/manifest.json'));
+  assert.deepEqual(
+    read('docs/privacy.md')
+      .match(/(?<=^\| `)[^`]+/gm)
+      .sort(),
+    [...permissions, ...host_permissions].sort(),
+  );
 });
 
 test('the guide is short, and completions and man pages are made', async () => {

@@ -1,6 +1,6 @@
 //! The command line's syntax.
 
-use std::{path::PathBuf, time::Duration};
+use std::{ffi::OsString, path::PathBuf, time::Duration};
 
 use bridge_protocol::{
     Ask, Close, Console, Emulate, Eval, History, Mock, Navigate, Network, Observe, Open, Pick, Read, Save, Shot,
@@ -12,7 +12,7 @@ use crate::verbs::{Entry, InputCommand, Judging};
 
 const EPILOGUE: &str = "\
 TAB     a tab id, a name given with --as, or a host such as localhost:3000/admin
-TARGET  @e14, 'button \"Save\"', '\"plain text\"', 'cell \"ROW\" \"COLUMN\"', css=SELECTOR, or X,Y in the last screenshot
+TARGET  e14 or @e14, 'button \"Save\"', '\"plain text\"', 'cell \"ROW\" \"COLUMN\"', css=SELECTOR, or X,Y in the last screenshot
 Exit    0 done or succeeded, 1 refused with no input sent, 2 usage, 3 uncertain, 4 needs_human, 5 blocked";
 
 /// Work in the user's browser: observe a page, act on its refs, read the verdict.
@@ -79,7 +79,17 @@ pub enum Command {
         secrets: Vec<String>,
     },
     /// Print a short manual for agents
-    Guide,
+    Guide {
+        /// Install it as a skill instead, in this folder (default: where agents look for the user's skills)
+        #[arg(long, value_name = "DIR")]
+        install: Option<Option<PathBuf>>,
+    },
+    /// Let agents on another machine or in a container use this browser
+    Relay {
+        /// What starts "bridge-client relay" there, such as: ssh server bridge-client relay
+        #[arg(last = true)]
+        command: Vec<OsString>,
+    },
     /// Print shell completions
     Completions(Completions),
     #[command(hide = true)]
@@ -162,7 +172,7 @@ pub enum Operation {
     #[command(mut_arg("state", |state| state.required(true)))]
     Act {
         tab: String,
-        /// [{"action":"fill","ref":"@e2","text":"tea"},{"action":"click","ref":"@e5"}], or - for standard input. Any verb from click to call is an action, with text, key or options. So are setText, typeText, and press without a key
+        /// [{"action":"fill","ref":"e2","text":"tea"},{"action":"click","ref":"e5"}], or - for standard input. Any verb from click to call is an action, with text, key or options. So are setText, typeText, and press without a key
         #[arg(value_name = "JSON")]
         steps: String,
         #[command(flatten)]

@@ -6,14 +6,17 @@ mod destination;
 mod expectation;
 mod export;
 mod files;
+mod guide;
 mod history;
 mod lifelines;
 mod listings;
 mod mcp;
 mod output;
+mod relay;
 mod script;
 mod secrets;
 mod session;
+mod shells;
 mod task;
 mod usage;
 mod verbs;
@@ -37,13 +40,15 @@ fn main() -> ExitCode {
         .into_iter()
         .collect::<std::result::Result<Vec<_>, _>>()
         .map_err(|_| Error::usage("an argument is not UTF-8"));
-    let outcome = words.and_then(|words| usage::parse(&words)).and_then(|cli| {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
-        let outcome = runtime.block_on(run(cli.unwrap_or_else(|help| help.exit())));
-        // MCP's read of stdin cannot be cancelled.
-        runtime.shutdown_background();
-        outcome
-    });
+    let outcome =
+        words.and_then(|words| shells::reject_rewritten(&words).and_then(|()| usage::parse(&words))).and_then(|cli| {
+            let runtime =
+                tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::internal)?;
+            let outcome = runtime.block_on(run(cli.unwrap_or_else(|help| help.exit())));
+            // A read of stdin cannot be cancelled.
+            runtime.shutdown_background();
+            outcome
+        });
     ExitCode::from(outcome.unwrap_or_else(|error| output::finish(&Err(error), json, Expectation::default())))
 }
 
@@ -70,7 +75,9 @@ async fn run(Cli { global, command }: Cli) -> Result<u8> {
             )
             .await
         }
-        Command::Guide => Ok(Reply::saying(include_str!("guide.md").trim_end())),
+        Command::Guide { install: None } => Ok(Reply::saying(guide::TEXT.trim_end())),
+        Command::Guide { install: Some(folder) } => guide::install(folder),
+        Command::Relay { command } => return relay::run(Session::new(&global)?, &command).await.map(|()| 0),
         Command::Schema => {
             let mut generator = schemars::SchemaGenerator::default();
             let parts = [generator.subschema_for::<Request>(), generator.subschema_for::<Reply>()];

@@ -9,7 +9,9 @@ use bridge_protocol::{
     Code, Error, Navigate, Observe, Open, Request, Result, Save, Shot, Step, Table, limits, numbered_steps, text,
 };
 
-use crate::{args::Operation, destination::Destination, expectation::Expectation, files::read_stdin, verbs::Judging};
+use crate::{
+    args::Operation, destination::Destination, expectation::Expectation, files::read_stdin, shells, verbs::Judging,
+};
 
 #[derive(Debug)]
 pub struct Task {
@@ -49,9 +51,10 @@ fn steps(json: &str) -> Result<Vec<Step>> {
         .lines()
         .map(|line| if line.trim_start().starts_with('#') || line.trim_start().starts_with("//") { "" } else { line });
     let parsed = serde_json::from_str::<serde_json::Value>(&lines.collect::<Vec<_>>().join("\n"));
+    shells::reject_unquoted(&json)?;
     parsed.and_then(numbered_steps).map_err(|cause| {
         let example =
-            r#"write an array such as [{"action":"fill","ref":"@e2","text":"tea"},{"action":"click","ref":"@e5"}]"#;
+            r#"write an array such as [{"action":"fill","ref":"e2","text":"tea"},{"action":"click","ref":"e5"}]"#;
         Error::new(
             Code::Usage,
             format!("the steps are not understood: {}", text::printable(&cause.to_string())),

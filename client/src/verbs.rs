@@ -3,7 +3,7 @@
 use bridge_protocol::{Code, Error, Options, Result, Side, Step, Verb, limits, text};
 use clap::{Args, Subcommand};
 
-use crate::{expectation::Expectation, files::read_stdin};
+use crate::{expectation::Expectation, files::read_stdin, shells};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Options for actions")]
@@ -60,7 +60,7 @@ pub enum InputCommand {
         /// Use the right button
         #[arg(long)]
         right: bool,
-        /// Hold these keys, as Control+Shift
+        /// Hold these keys, as Mod+Shift
         #[arg(long, value_name = "KEYS")]
         hold: Option<String>,
         /// Click this often; three times on a text selects its line
@@ -131,7 +131,7 @@ pub enum InputCommand {
     Check(On),
     /// Switch a checkbox or switch off
     Uncheck(On),
-    /// Press a key or chord, such as Enter or Control+a
+    /// Press a key or chord, such as Enter or Mod+a; Mod is Command on a Mac, and Control elsewhere
     Press {
         tab: String,
         key: String,
@@ -243,6 +243,7 @@ impl InputCommand {
                 narrowing.step(tab, target, Verb::Press { key, times })
             }
             Self::Call { tab, tool, input, nth, judging } => {
+                input.as_deref().map(shells::reject_unquoted).transpose()?;
                 Narrowing { within: None, nth, judging }.step(tab, None, Verb::Call { tool, input })
             }
             Self::Scroll { tab, to, narrowing } => {

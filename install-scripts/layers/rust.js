@@ -19,7 +19,7 @@ export function rustImports(sources) {
   for (const [file, text] of sources) {
     const name = file.replace(/(^|\/)(mod|lib|main)\.rs$|\.rs$/, '');
     const isTest = /(^|\/)(tests|sketch|fuzz_input)\.rs$/.test(file);
-    const isBesideLibrary = file === 'main.rs' && sources.has('lib.rs');
+    const isBesideLibrary = file.startsWith('bin/');
     const code = text.replace(NOT_CODE, '').replace(/^#\[cfg\((all\()?test\b.*\nmod \w+ \{[\s\S]*/m, '');
     if (!isTest && !isBesideLibrary) modules.set(name, { file, code });
   }

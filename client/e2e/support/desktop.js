@@ -6,7 +6,7 @@ import { exec, programs, scratch, which } from './programs.js';
 import { until } from './until.js';
 import { launch } from './world.js';
 
-async function startDesktop() {
+export async function startDesktop() {
   const display = await startDisplay();
   const env = { ...process.env, DISPLAY: display.DISPLAY, HOME: scratch() };
   const manager = spawn(which('openbox'), [], { env, stdio: 'ignore' });

@@ -44,3 +44,16 @@ export async function scriptedBrowser(tools, operations, greeting = {}, command 
   await until(() => heard.some((message) => message.welcome), 60_000);
   return { child, exited, heard, unframed: () => buffer.length, stop: () => child.stdin.end() && exited };
 }
+
+/** The status of a browser in which a site is granted. */
+export const GRANTED = {
+  profile: 'scripted',
+  browser: 'chromium',
+  version: '0',
+  extensionVersion: '0',
+  stopped: false,
+  enabled: true,
+  denied: [],
+  abilities: [],
+  grants: [{ site: 'a.test', permissions: ['read'], span: 'always' }],
+};

@@ -120,6 +120,8 @@ export async function startUserBrowser({
   install = true,
   guide = false,
   wrapper = ['env'],
+  load = true,
+  connects = true,
 } = {}) {
   if (install) assert.equal((await tools.bridge('install', '--user-data-dir', profile)).code, 0);
   const args = [
@@ -131,7 +133,7 @@ export async function startUserBrowser({
     '--remote-debugging-pipe',
   ];
   const isNew = !prepareProfile(profile);
-  if (isNew) args.push(`--load-extension=${path.join(tools.home, 'extension')}`);
+  if (isNew && load) args.push(`--load-extension=${path.join(tools.home, 'extension')}`);
   if (process.getuid() === 0) args.push('--no-sandbox');
   // A browser that the user starts knows nothing of BRIDGE_HOME.
   const { BRIDGE_HOME: _, ...env } = tools.env;
@@ -185,7 +187,7 @@ export async function startUserBrowser({
     },
   };
   try {
-    user.profile = (await until(() => tools.hosts().find(({ pid }) => !known.includes(pid)))).profile;
+    if (connects) user.profile = (await until(() => tools.hosts().find(({ pid }) => !known.includes(pid)))).profile;
     if (!guide && isNew) await (await find(`${EXTENSION}/ui/guide.html`)).close();
   } catch (error) {
     child.kill();

@@ -20,7 +20,7 @@ pub enum Verb {
         /// right button
         #[serde(default)]
         right: bool,
-        /// keys held, as Control+Shift
+        /// keys held, as Mod+Shift
         hold: Option<String>,
         /// repeat
         times: Option<u32>,
@@ -73,7 +73,7 @@ pub enum Verb {
     Check {},
     Uncheck {},
     Press {
-        /// Enter, Control+a; without it, press clicks
+        /// Enter, Mod+a (Command or Control); without it, press clicks
         key: String,
         /// repeat
         times: Option<u32>,

@@ -77,7 +77,7 @@ impl Modifiers {
                     return Err(Error::new(
                         Code::BadValue,
                         format!("{} cannot be held", excerpt(name, 30)),
-                        "use Control, Shift, Alt or Meta",
+                        "use Mod (Command on a Mac, else Control), Control, Shift, Alt or Meta",
                     ));
                 }
             } = true;
@@ -139,7 +139,7 @@ impl Stroke {
             (Some(c), None) => Self::of_char(c),
             _ => Self::of_name(name).ok_or_else(|| {
                 let names = NAMED.map(|(name, ..)| name).join(", ");
-                let keys = format!("use one character, F1 to F12, or {names}; as in Control+a. ");
+                let keys = format!("use one character, F1 to F12, or {names}; as in Mod+a. ");
                 let next = prose![keys, Advice::option("times"), " repeats a key, and type sends several"];
                 Error::new(Code::BadValue, format!("{} is not a key", excerpt(name, 30)), next)
             })?,

@@ -3,8 +3,11 @@
 use serde_json::{Value, json};
 
 use super::{
-    Page, address, baseline, diff, filter, line, markdown,
+    Page, address, baseline, diff, filter, grid, known,
+    layout::{Layout, Place, Section},
+    line, markdown,
     reading::DocReport,
+    redraw,
     refs::{Namer, Refs, Seen},
     resolve,
     tree::Key,
@@ -33,9 +36,46 @@ fn row(bytes: &[u8]) -> Value {
     json!([if depth > 200 { depth } else { depth % 5 }, id, roles[usize::from(role) % roles.len()], text, flags, extra])
 }
 
+/// Small numbers, so that nodes line up, and now and then the largest.
+fn place(bytes: &[u8]) -> Option<Place> {
+    let &[depth, id, role, text, flags, extra] = bytes else { return None };
+    let number =
+        |byte: u8| [None, None, None, Some(0), Some(1), Some(2), Some(3), Some(u32::MAX)][usize::from(byte) / 32];
+    Some(Place {
+        id: id.into(),
+        x: f64::from(text % 4) * 50.0,
+        y: f64::from(id / 4) * 20.0,
+        width: f64::from(extra % 4) * 50.0,
+        height: 20.0,
+        parent: depth.into(),
+        kind: (role % 3).into(),
+        section: [None, None, Some(Section::Head), Some(Section::Foot)][usize::from(flags) / 64],
+        row: number(role),
+        column: number(text),
+        row_span: number(extra),
+        column_span: number(depth),
+        row_count: number(flags),
+        column_count: number(id),
+        ..Place::default()
+    })
+}
+
+fn export_tables(before: &Page, after: &Page) {
+    let mut gathered = Vec::new();
+    for table in grid::all(before).into_iter().chain(grid::all(after)) {
+        let sheet = table.sheet();
+        assert!(sheet.lines().all(|line| !line.contains(char::is_control)), "a cell forged a line");
+        sheet.write_csv(std::io::sink()).expect("every row has every column");
+        table.short_list_on(after);
+        grid::gather::append(&mut gathered, table.rows, true);
+    }
+}
+
 fn reading(bytes: &[u8]) -> Page {
     let rows: Vec<_> = bytes.chunks(6).map(row).collect();
-    let report = |doc, owner| DocReport { doc, owner, rows: json!(rows).to_string(), ..DocReport::default() };
+    let layout = || Some(Layout { places: bytes.chunks(6).filter_map(place).collect(), panes: Vec::new() });
+    let report =
+        |doc, owner| DocReport { doc, owner, rows: json!(rows).to_string(), layout: layout(), ..DocReport::default() };
     let owner = rows.iter().find(|row| row[2] == "iframe").and_then(|row| row[1].as_u64()?.try_into().ok());
     Page::assemble(vec![report(1, None), report(2, owner.map(|id| Key { doc: 1, id }))])
         .expect("the rows are well formed")
@@ -50,7 +90,10 @@ pub fn exercise(bytes: &[u8]) {
     for (from, budget) in [(None, None), (None, Some(300)), (from, Some(0))] {
         markdown::render(&whole.nodes, from, Some("a|b").filter(|_| from.is_none()), budget, namer);
     }
+    export_tables(&reading(first), &whole);
     let (before, after) = (reading(first).pruned(), whole.pruned());
+    redraw::successors(&before, &after, |_| true);
+    known::furniture_in_both_views(Some(&before), &after);
     walls::raised(Some(&before), &after, &[]);
     let changes = diff::to_show(&before.nodes, &after.nodes, |key| key);
     let shown: Vec<_> = changes.iter().step_by(2).collect();

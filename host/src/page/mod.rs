@@ -29,6 +29,7 @@ mod rows;
 pub mod secrets;
 #[cfg(test)]
 pub mod sketch;
+pub mod source_map;
 pub mod tables;
 #[cfg(test)]
 mod tests;

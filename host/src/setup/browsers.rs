@@ -40,7 +40,13 @@ pub struct Places {
     data: String,
     /// The folder of host manifests; on Windows, their registry key.
     pub hosts: String,
+    /// Under one of the folders that hold programs.
     programs: Vec<String>,
+    /// How the system's name for the default browser begins, in lower case.
+    handlers: Vec<String>,
+    /// Its folder of policies on Linux, its preference domain on macOS, its registry key on Windows.
+    pub policies: Option<String>,
+    pub flatpak: Option<String>,
 }
 
 /// The browsers that exist for this system.
@@ -48,6 +54,26 @@ pub fn all() -> impl Iterator<Item = &'static Browser> {
     static TABLE: LazyLock<Vec<Browser>> =
         LazyLock::new(|| serde_json::from_str(include_str!("../../../manifests/browsers.json")).unwrap_or_default());
     TABLE.iter().filter(|browser| browser.places.is_some())
+}
+
+pub fn installed() -> impl Iterator<Item = &'static Browser> {
+    all().filter(|browser| browser.program().is_some())
+}
+
+/// The browser that the system means by this name. The longest match tells Chrome Beta from Chrome.
+pub fn handling(handler: &str) -> Option<&'static Browser> {
+    let handler = handler.to_lowercase();
+    let starts = all().flat_map(|browser| {
+        browser.places.iter().flat_map(|places| &places.handlers).map(move |start| (browser, start))
+    });
+    starts
+        .filter(|(_, start)| handler.starts_with(*start))
+        .max_by_key(|(_, start)| start.len())
+        .map(|(browser, _)| browser)
+}
+
+pub fn titles(browsers: &[&Browser]) -> String {
+    browsers.iter().map(|browser| browser.title.as_str()).collect::<Vec<_>>().join(", ")
 }
 
 pub fn named(name: &str) -> Result<&'static Browser> {
@@ -62,6 +88,7 @@ pub fn named(name: &str) -> Result<&'static Browser> {
     })
 }
 
+/// `.config/` stands for the system's own folder of settings.
 pub fn in_user_home(relative: &str) -> PathBuf {
     let dirs = directories::BaseDirs::new();
     match (dirs, relative.strip_prefix(".config/")) {
@@ -69,6 +96,12 @@ pub fn in_user_home(relative: &str) -> PathBuf {
         (Some(dirs), Some(rest)) => dirs.config_dir().join(rest),
         (Some(dirs), None) => dirs.home_dir().join(relative),
         (None, _) => relative.into(),
+    }
+}
+
+impl PartialEq for Browser {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
     }
 }
 
@@ -81,7 +114,7 @@ impl Browser {
                 .map(Into::into)
                 .collect()
         } else {
-            vec!["/".into()]
+            vec!["/".into(), in_user_home("")]
         };
         let mut usual = self
             .places
@@ -91,8 +124,14 @@ impl Browser {
         self.programs.iter().find_map(|name| which::which(name).ok()).or_else(|| usual.find(|path| path.is_file()))
     }
 
-    pub fn is_present(&self) -> bool {
-        self.program().is_some() || self.places.as_ref().is_some_and(|places| in_user_home(&places.data).is_dir())
+    /// Whether its extension may report this name. Chrome's channels share one, and Vivaldi and Arc have none of their own.
+    pub fn goes_by(&self, brand: &str) -> bool {
+        self.id.split('-').next() == Some(brand)
+            || (matches!(self.id.as_str(), "vivaldi" | "arc") && brand.starts_with("chrom"))
+    }
+
+    pub fn has_data(&self) -> bool {
+        self.places.as_ref().is_some_and(|places| in_user_home(&places.data).is_dir())
     }
 }
 
@@ -113,4 +152,15 @@ pub fn manifest(family: Family, program: &Path, more_ids: &[String]) -> Result<V
         origins.extend(more_ids.iter().map(|id| json!(format!("chrome-extension://{id}/"))));
     }
     serde_json::to_vec_pretty(&manifest).map_err(Error::internal)
+}
+
+#[test]
+fn each_browser_is_known_by_its_own_handlers() {
+    assert!(all().count() >= 9);
+    for browser in all() {
+        for handler in &browser.places.as_ref().unwrap().handlers {
+            assert_eq!(handling(&format!("{}.X7", handler.to_uppercase())), Some(browser));
+        }
+    }
+    assert_eq!(handling("com.apple.safari"), None);
 }

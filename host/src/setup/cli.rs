@@ -23,7 +23,7 @@ enum Command {
     Uninstall(uninstall::Options),
     /// Start a separate browser with the extension loaded, until Ctrl-C
     Launch(launch::Options),
-    /// Install, then go through the steps in the browser one at a time
+    /// Install, load the extension, and register with your agents
     Setup {
         #[command(flatten)]
         options: install::Options,
@@ -33,7 +33,7 @@ enum Command {
     },
     /// Check each link to the browser, and name the fix for a broken one
     Doctor {
-        /// Mend what bridge itself wrote
+        /// Mend what bridge itself wrote, and wait for the browser to connect again
         #[arg(long)]
         fix: bool,
         /// Print one JSON object

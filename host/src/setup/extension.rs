@@ -15,7 +15,6 @@ use super::browsers::Family;
 static SOURCE: Dir = include_dir!("$CARGO_MANIFEST_DIR/../extension");
 
 pub const FIREFOX_ID: &str = "browser-bridge@browser-bridge.invalid";
-const CHROMIUM_ONLY: [&str; 2] = ["debugger", "offscreen"];
 
 fn sources() -> Vec<&'static File<'static>> {
     let mut dirs = vec![&SOURCE];
@@ -47,7 +46,7 @@ fn firefox_manifest(chromium: &[u8]) -> serde_json::Result<Vec<u8>> {
     let mut manifest: Map<String, Value> = serde_json::from_slice(chromium)?;
     manifest.retain(|key, _| !matches!(key.as_str(), "key" | "minimum_chrome_version" | "storage"));
     if let Some(Value::Array(permissions)) = manifest.get_mut("permissions") {
-        permissions.retain(|permission| CHROMIUM_ONLY.iter().all(|dropped| permission != dropped));
+        permissions.retain(|permission| permission != "debugger");
     }
     manifest.insert("background".into(), json!({ "scripts": ["background/main.js"], "type": "module" }));
     manifest["action"]["default_area"] = json!("navbar");

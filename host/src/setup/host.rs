@@ -6,7 +6,7 @@ use bridge_protocol::home::{self, Home};
 
 use super::{
     extension,
-    install::{self, Record},
+    record::{Record, this_program},
     registry,
 };
 use crate::server::{self, Installation};
@@ -30,6 +30,6 @@ pub fn run() -> ExitCode {
 /// Only the program that made the installation rewrites it.
 fn refresh_extension(home: &Home) -> bool {
     let record = Record::load(home).ok().flatten();
-    let record = record.filter(|record| install::this_program().is_ok_and(|program| program == record.program));
+    let record = record.filter(|record| this_program().is_ok_and(|program| program == record.program));
     record.is_some_and(|record| record.refresh(home).is_ok())
 }

@@ -1,30 +1,20 @@
-//! `install` and `uninstall`. A record of what was written lets the one undo exactly the other.
+//! `install`: what to register with, and the summary of what was done.
 
-use std::{
-    collections::{BTreeMap, BTreeSet},
-    env, fs,
-    io::ErrorKind,
-    path::{Path, PathBuf},
-};
+use std::path::PathBuf;
 
-use bridge_protocol::{
-    Code, Error, Result,
-    home::{self, Home},
-};
+use bridge_protocol::{Code, Error, Result, home::Home};
 use clap::Args;
-use serde::{Deserialize, Serialize};
 
 use super::{
     browsers::{self, Browser, Family},
-    extension, registry, say,
+    extension, name,
+    record::{RECORD, Record, Refusal, this_program},
+    say,
 };
-
-pub const RECORD: &str = "install.json";
-const RECORD_VERSION: u32 = 1;
 
 #[derive(Debug, Default, Args)]
 pub struct Options {
-    /// Register with this browser (default: every one found)
+    /// Register with this browser (default: every one that is installed)
     #[arg(long = "browser", value_name = "NAME")]
     pub browsers: Vec<String>,
     /// Register with the Chromium profile folder that a browser is started with
@@ -38,155 +28,19 @@ pub struct Options {
     pub dry_run: bool,
 }
 
-/// `install.json`.
-#[derive(Debug, Default, Clone, Serialize, Deserialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct Record {
-    version: u32,
-    pub program: PathBuf,
-    pub browsers: BTreeSet<String>,
-    pub user_data_dirs: BTreeSet<PathBuf>,
-    extension_ids: BTreeSet<String>,
-    pub files: BTreeSet<PathBuf>,
-    /// Those that did not exist before.
-    pub folders: BTreeSet<PathBuf>,
-    pub keys: BTreeMap<String, String>,
-}
-
-/// What an installation consists of.
-#[derive(Default)]
-pub struct Layout {
-    pub launcher: Option<(PathBuf, Vec<u8>)>,
-    pub manifests: BTreeMap<PathBuf, Vec<u8>>,
-    pub extension: BTreeMap<PathBuf, Vec<u8>>,
-    pub keys: BTreeMap<String, String>,
-}
-
-pub fn this_program() -> Result<PathBuf> {
-    env::current_exe().map_err(Error::internal)
-}
-
-impl Record {
-    pub fn load(home: &Home) -> Result<Option<Self>> {
-        let path = home.join(RECORD);
-        let record: Self = match fs::read(&path) {
-            Ok(bytes) => serde_json::from_slice(&bytes).map_err(|cause| Error {
-                next: "delete it, then run bridge install".into(),
-                ..Error::file("understand", &path, cause)
-            })?,
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            Err(cause) => return Err(Error::file("read", &path, cause)),
-        };
-        if record.version > RECORD_VERSION {
-            return Err(Error::new(
-                Code::VersionMismatch,
-                format!("{RECORD} is from a newer Browser Bridge"),
-                "use that version",
-            ));
-        }
-        Ok(Some(record))
-    }
-
-    fn save(&self, home: &Home) -> Result<()> {
-        home::write_whole(&home.join(RECORD), &serde_json::to_vec_pretty(self).map_err(Error::internal)?)
-    }
-
-    pub fn chosen(&self) -> Vec<&'static Browser> {
-        let mut ids = self.browsers.clone();
-        ids.extend(
-            (!self.user_data_dirs.is_empty() && !ids.iter().any(|id| id != "firefox")).then(|| "chromium".into()),
-        );
-        browsers::all().filter(|browser| ids.contains(&browser.id)).collect()
-    }
-
-    pub fn layout(&self, home: &Home) -> Result<Layout> {
-        let mut layout = Layout::default();
-        // A manifest can name no arguments or variables, so on Unix a script gives the host its home.
-        let entry = if cfg!(windows) { self.program.clone() } else { home.join("host.sh") };
-        if cfg!(windows) {
-            layout.keys.insert(registry::HOME_KEY.into(), home.root().display().to_string());
-        } else {
-            let quote = |path: &Path| format!("'{}'", path.to_string_lossy().replace('\'', r"'\''"));
-            let script =
-                format!("#!/bin/sh\n{}={} exec {} \"$@\"\n", home::VARIABLE, quote(home.root()), quote(&self.program));
-            layout.launcher = Some((entry.clone(), script.into()));
-        }
-        let ids: Vec<_> = self.extension_ids.iter().cloned().collect();
-        for browser in self.chosen() {
-            let folder = extension::folder_name(browser.family);
-            layout.extension.extend(extension::files(&home.join(folder), browser.family)?);
-            let Some(places) = browser.places.as_ref().filter(|_| cfg!(windows) || self.browsers.contains(&browser.id))
-            else {
-                continue;
-            };
-            let path = if cfg!(windows) {
-                home.join(format!("{folder}-host.json"))
-            } else {
-                browsers::manifest_in(&browsers::in_user_home(&places.hosts))
-            };
-            if cfg!(windows) {
-                layout.keys.insert(format!(r"{}\{}", places.hosts, browsers::HOST_NAME), path.display().to_string());
-            }
-            layout.manifests.insert(path, browsers::manifest(browser.family, &entry, &ids)?);
-        }
-        for dir in self.user_data_dirs.iter().filter(|_| cfg!(unix)) {
-            layout.manifests.insert(
-                browsers::manifest_in(&dir.join("NativeMessagingHosts")),
-                browsers::manifest(Family::Chromium, &entry, &ids)?,
-            );
-        }
-        Ok(layout)
-    }
-
-    /// Writes the installation again, for this program.
-    pub fn refresh(self, home: &Home) -> Result<()> {
-        Self { program: this_program()?, ..self }.apply(home, |_| {})
-    }
-
-    /// The record is saved before the files, so that even an interrupted install can be undone.
-    pub fn apply(&mut self, home: &Home, mut report: impl FnMut(String)) -> Result<()> {
-        let layout = self.layout(home)?;
-        let files: BTreeMap<_, _> = layout.files().collect();
-        let missing = files.keys().flat_map(|path| path.ancestors().skip(1)).filter(|folder| !folder.exists());
-        self.folders.extend(missing.map(Path::to_owned));
-        for outdated in self.files.iter().filter(|path| !files.contains_key(path) && path.starts_with(home.root())) {
-            remove_file(outdated)?;
-        }
-        self.files.extend(files.keys().copied().cloned());
-        self.keys.extend(layout.keys.clone());
-        self.version = RECORD_VERSION;
-        home::make_private(home.root())?;
-        self.save(home)?;
-        report(format!("wrote {}", home.join(RECORD).display()));
-        for (path, contents) in files {
-            let is_current = fs::read(path).is_ok_and(|old| old == *contents);
-            if !is_current {
-                extension::write(path, contents)?;
-            }
-            report(format!("{} {}", if is_current { "kept " } else { "wrote" }, path.display()));
-        }
-        #[cfg(unix)]
-        if let Some((path, _)) = &layout.launcher {
-            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))
-                .map_err(|cause| Error::file("protect", path, cause))?;
-        }
-        for (key, value) in &layout.keys {
-            registry::set(key, value)?;
-            report(format!(r"wrote HKCU\{key}"));
-        }
-        Ok(())
-    }
-}
-
-impl Layout {
-    fn files(&self) -> impl Iterator<Item = (&PathBuf, &Vec<u8>)> {
-        self.launcher.iter().map(|(path, script)| (path, script)).chain(&self.manifests).chain(&self.extension)
+impl Options {
+    /// The browsers that were asked for. Chromium stands for whichever is started with a profile folder.
+    pub fn named(&self) -> Result<Vec<&'static Browser>> {
+        let names = self.browsers.iter().map(String::as_str);
+        let stand_in = self.user_data_dir.as_ref().filter(|_| self.browsers.is_empty()).map(|_| "chromium");
+        names.chain(stand_in).map(browsers::named).collect()
     }
 }
 
 /// Adds to the installation. Earlier registrations stay, and are pointed at this program too.
-pub fn plan(home: &Home, options: &Options) -> Result<Record> {
-    let mut record = Record { program: this_program()?, ..Record::load(home)?.unwrap_or_default() };
+fn plan(home: &Home, options: &Options) -> Result<Record> {
+    let mut record = Record::load(home)?.unwrap_or_default();
+    record.program = this_program()?;
     if let Some(id) =
         options.extension_ids.iter().find(|id| id.len() != 32 || !id.bytes().all(|byte| (b'a'..=b'p').contains(&byte)))
     {
@@ -205,54 +59,88 @@ pub fn plan(home: &Home, options: &Options) -> Result<Record> {
         Some(dir) => drop(
             record.user_data_dirs.insert(std::path::absolute(dir).map_err(|cause| Error::file("resolve", dir, cause))?),
         ),
-        None if options.browsers.is_empty() => record
-            .browsers
-            .extend(browsers::all().filter(|browser| browser.is_present()).map(|browser| browser.id.clone())),
+        None if options.browsers.is_empty() => {
+            record.browsers.extend(browsers::installed().map(|browser| browser.id.clone()))
+        }
         None => {}
     }
     if record.chosen().is_empty() {
-        return Err(Error::new(
+        let error = Error::new(
             Code::NotFound,
             "no browser was found",
             "install Chrome, Chromium, Edge, Brave or Firefox, or name one with --browser",
-        ));
+        );
+        return Err(error.with_candidates(left_out(&record).collect()));
     }
     Ok(record)
 }
 
+/// A data folder alone may be left over, or belong to a browser in an unusual place.
+fn left_out(record: &Record) -> impl Iterator<Item = String> {
+    let found = browsers::all().filter(|browser| browser.has_data() && browser.program().is_none());
+    found.filter(|browser| !record.browsers.contains(&browser.id)).map(|Browser { title, id, .. }| {
+        format!(
+            "{title} was left out: it has a data folder, but no program was found. If you use it, add --browser {id}"
+        )
+    })
+}
+
+pub struct Installed {
+    pub record: Record,
+    /// Those that now have a manifest.
+    pub browsers: Vec<&'static Browser>,
+    /// What the user should know.
+    pub notes: Vec<String>,
+}
+
+/// It fails only if no browser could be registered with, or one that was asked for could not.
+pub fn perform(home: &Home, options: &Options, report: impl FnMut(String)) -> Result<Installed> {
+    let (mut record, named) = (plan(home, options)?, options.named()?);
+    let refusals = record.apply(home, report)?;
+    let mut browsers = record.chosen();
+    browsers.retain(|browser| refusals.iter().all(|refusal| refusal.browser != *browser));
+    if let Some(refusal) = refusals.iter().find(|refusal| browsers.is_empty() || named.contains(&refusal.browser)) {
+        return Err(refusal.error.clone());
+    }
+    let failed = refusals.iter().map(|Refusal { browser, error }| {
+        format!("{} was not registered: {}; {}", browser.title, error.message, error.next)
+    });
+    let shadowed = name::shadowed().map(|(problem, fix)| format!("Note that {problem}: {fix}"));
+    let notes = failed.chain(left_out(&record).filter(|_| named.is_empty())).chain(shadowed).collect();
+    Ok(Installed { record, browsers, notes })
+}
+
 pub fn install(home: &Home, options: &Options) -> Result<()> {
-    let mut record = plan(home, options)?;
     if options.dry_run {
-        let layout = record.layout(home)?;
+        let layout = plan(home, options)?.layout(home)?;
         say!("would write {}", home.join(RECORD).display());
-        layout.files().for_each(|(path, _)| say!("would write {}", path.display()));
-        layout.keys.keys().for_each(|key| say!(r"would write HKCU\{key}"));
+        layout.paths().iter().for_each(|path| say!("would write {}", path.display()));
+        layout.keys().keys().for_each(|key| say!(r"would write HKCU\{key}"));
         return Ok(());
     }
-    record.apply(home, |line| say!("{line}"))?;
-    say!("\nOne step is left, in the browser (bridge setup walks you through it):");
-    record.chosen().iter().for_each(|browser| say!("  {}", loading_step(home, browser)));
+    let Installed { browsers, notes, .. } = perform(home, options, |line| say!("{line}"))?;
+    say!("\nRegistered with {}.", browsers::titles(&browsers));
+    notes.iter().for_each(|note| say!("{note}"));
+    say!("One step is left, in the browser (bridge setup walks you through it):");
+    browsers.iter().for_each(|browser| say!("  {}", loading_step(home, browser)));
     Ok(())
 }
 
-pub fn loading_step(home: &Home, browser: &Browser) -> String {
-    let (title, page, folder) =
-        (&browser.title, &browser.extensions_page, home.join(extension::folder_name(browser.family)));
-    match browser.family {
-        Family::Chromium => format!(
-            "{title}: open {page}, switch on Developer mode, press Load unpacked, and choose {}",
-            folder.display()
-        ),
-        Family::Firefox => format!(
-            "{title}: open {page}, press Load Temporary Add-on, and choose {}",
-            folder.join("manifest.json").display()
-        ),
-    }
+/// What the browser's file picker must be given.
+pub fn path_to_load(home: &Home, family: Family) -> PathBuf {
+    let folder = home.join(extension::folder_name(family));
+    if family == Family::Firefox { folder.join("manifest.json") } else { folder }
 }
 
-pub fn remove_file(path: &Path) -> Result<bool> {
-    match fs::remove_file(path) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::file("remove", path, cause)),
-        outcome => Ok(outcome.is_ok()),
-    }
+/// What to do in the browser, up to its file picker.
+pub fn way_to_picker(browser: &Browser) -> String {
+    let presses = match browser.family {
+        Family::Chromium => "switch on Developer mode, and press Load unpacked",
+        Family::Firefox => "and press Load Temporary Add-on",
+    };
+    format!("open {}, {presses}", browser.extensions_page)
+}
+
+pub fn loading_step(home: &Home, browser: &Browser) -> String {
+    format!("{}: {}; choose {}", browser.title, way_to_picker(browser), path_to_load(home, browser.family).display())
 }

@@ -1,5 +1,6 @@
 //! The person's commands.
 
+mod agents;
 mod browsers;
 pub mod cli;
 mod doctor;
@@ -7,10 +8,16 @@ mod extension;
 pub mod host;
 mod install;
 mod launch;
+mod name;
 mod oversee;
+mod policy;
+mod record;
 mod registry;
+mod system;
 mod uninstall;
 mod wizard;
+
+use std::io::{self, IsTerminal, Write};
 
 /// Prints a line. A closed stdout is no reason to stop.
 macro_rules! say {
@@ -20,3 +27,13 @@ macro_rules! say {
     }};
 }
 use say;
+
+fn is_interactive() -> bool {
+    io::stdin().is_terminal()
+}
+
+/// The line that the user types, in lower case. `None` without a terminal, or at the end of its input.
+fn ask(prompt: &str) -> Option<String> {
+    is_interactive().then(|| write!(io::stderr(), "{prompt} "))?.ok()?;
+    Some(io::stdin().lines().next()?.ok()?.trim().to_lowercase())
+}

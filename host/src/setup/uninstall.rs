@@ -1,16 +1,16 @@
 //! `uninstall`.
 
-use std::{
-    fs,
-    io::{self, IsTerminal},
-    path::PathBuf,
-};
+use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use bridge_protocol::{Code, Error, Request, Result, discovery::Dialer, home::Home, journal, limits};
 use clap::Args;
 
 use super::{
-    install::{RECORD, Record, remove_file},
+    agents::Agent,
+    ask,
+    browsers::Family,
+    extension,
+    record::{RECORD, Record, remove_file},
     registry, say,
 };
 
@@ -39,6 +39,18 @@ async fn stop_agents(home: &Home) -> Result<()> {
     Ok(())
 }
 
+fn unregister_agents(record: &Record) {
+    for agent in Agent::all().filter(|agent| record.agents.contains(agent.id()) && agent.has_server()) {
+        match agent.unregister() {
+            Ok(()) => say!("removed the MCP server from {}", agent.title()),
+            Err(error) => {
+                say!("remove the MCP server browser-bridge from {} yourself: {}", agent.title(), error.message)
+            }
+        }
+    }
+}
+
+/// What cannot be removed stops nothing else, and leaves the record for another try.
 fn remove_installation(home: &Home, record: &Record) -> Result<()> {
     let launcher = home.join("host.sh");
     let is_ours = |path: &&PathBuf| {
@@ -46,25 +58,21 @@ fn remove_installation(home: &Home, record: &Record) -> Result<()> {
         let manifest = fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());
         path.starts_with(home.root()) || manifest.is_none_or(|manifest| manifest["path"].as_str() == launcher.to_str())
     };
-    for path in record.files.iter().filter(is_ours).chain([&home.join(RECORD)]) {
-        if remove_file(path)? {
-            say!("removed {}", path.display());
+    let extensions = [Family::Chromium, Family::Firefox].map(|family| home.join(extension::folder_name(family)));
+    let (mut removed, mut outcome) = (BTreeSet::new(), Ok(()));
+    for path in record.files.iter().filter(is_ours) {
+        match remove_file(path) {
+            Ok(true) => drop(removed.insert(extensions.iter().find(|folder| path.starts_with(folder)).unwrap_or(path))),
+            Ok(false) => {}
+            Err(error) => outcome = Err(error),
         }
     }
+    removed.iter().for_each(|path| say!("removed {}", path.display()));
     for (key, _) in record.keys.iter().filter(|(key, value)| registry::get(key).as_ref() == Some(value)) {
-        registry::remove(key)?;
-        say!(r"removed HKCU\{key}");
+        outcome = registry::remove(key).map(|()| say!(r"removed HKCU\{key}")).and(outcome);
     }
-    Ok(())
-}
-
-fn is_purge_wanted() -> bool {
-    if !io::stdin().is_terminal() {
-        return false;
-    }
-    eprint!("Delete the journal of what agents did, too? [y/N] ");
-    let answer = io::stdin().lines().next().and_then(io::Result::ok).unwrap_or_default();
-    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+    outcome?;
+    remove_file(&home.join(RECORD)).map(|_| say!("removed {}", home.join(RECORD).display()))
 }
 
 fn offer_purge(home: &Home, options: &Options) -> Result<()> {
@@ -72,7 +80,8 @@ fn offer_purge(home: &Home, options: &Options) -> Result<()> {
     if !folder.exists() {
         return Ok(());
     }
-    if options.purge || is_purge_wanted() {
+    let is_wanted = || matches!(ask("Delete the journal of what agents did, too? [y/N]").as_deref(), Some("y" | "yes"));
+    if options.purge || is_wanted() {
         fs::remove_dir_all(&folder).map_err(|cause| Error::file("remove", &folder, cause))?;
         say!("removed the journal, {}", folder.display());
     } else {
@@ -87,6 +96,7 @@ pub async fn uninstall(home: &Home, options: &Options) -> Result<()> {
         return offer_purge(home, options);
     };
     stop_agents(home).await?;
+    unregister_agents(&record);
     remove_installation(home, &record)?;
     offer_purge(home, options)?;
     for folder in record.folders.iter().rev() {

@@ -10,7 +10,7 @@ use crate::{
         inspection::{CallSite, ScriptMap},
     },
     ops::job::Job,
-    page::address,
+    page::{address, source_map::original},
 };
 
 const MOST_MAPS: usize = 50;
@@ -18,13 +18,6 @@ const MOST_PLACES: usize = 3;
 
 fn is_library(url: &str) -> bool {
     url.contains("/node_modules/")
-}
-
-/// The source and the line, from 0. The parser falls back on an earlier line's mapping, which would be a wrong place.
-fn original<'a>(map: &DecodedMap, sources: &'a [String], line: u32, column: u32) -> Option<(&'a str, u32)> {
-    let is_indexed = matches!(map, DecodedMap::Index(_));
-    let token = map.lookup_token(line, column).filter(|token| is_indexed || token.get_dst_line() == line)?;
-    Some((sources.get(token.get_source()?.parse::<usize>().ok()?)?, token.get_src_line()))
 }
 
 /// For one reply. A script whose map cannot be had is named as it ran.
@@ -70,14 +63,4 @@ impl<'a> Sources<'a> {
         let mut own = places.iter().filter(|place| !is_library(place)).take(MOST_PLACES).cloned();
         (own.next().or(places.first().cloned()).unwrap_or_default(), own.collect())
     }
-}
-
-#[test]
-fn a_line_without_a_mapping_is_not_given_another() {
-    let map = sourcemap::decode_slice(br#"{"version":3,"sources":["0"],"mappings":"AAIA,IACA;;"}"#).unwrap();
-    let sources = ["app.ts".into()];
-    assert_eq!(original(&map, &sources, 0, 2), Some(("app.ts", 4)));
-    assert_eq!(original(&map, &sources, 0, 9), Some(("app.ts", 5)));
-    assert_eq!(original(&map, &sources, 1, 0), None);
-    assert_eq!(original(&map, &[], 0, 0), None);
 }

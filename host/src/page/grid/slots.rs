@@ -87,7 +87,7 @@ fn slotted(rows: Vec<Loose>, is_reversed: bool) -> Vec<Row> {
                 |a, b| if is_reversed { b.place.x.total_cmp(&a.place.x) } else { a.place.x.total_cmp(&b.place.x) },
             );
         }
-        let mut next = row.place.column.map_or(0, |first| first as usize - 1);
+        let mut next = row.place.column.map_or(0, |first| (first as usize).saturating_sub(1));
         for mut cell in cells {
             while let Some((start, over)) =
                 row.cells.range(..=next).next_back().filter(|(start, over)| **start + over.span > next)

@@ -10,11 +10,11 @@ pub use self::loader::Loader;
 use super::profile::Profile;
 use crate::setup::{
     browsers::{self, Family},
-    extension, install,
+    extension, record,
 };
 
 pub fn configure(command: &mut Command, profile: &Profile, is_headless: bool, flags: &[String]) -> Result<Loader> {
-    let manifest = browsers::manifest(Family::Chromium, &install::this_program()?, &[])?;
+    let manifest = browsers::manifest(Family::Chromium, &record::this_program()?, &[])?;
     extension::write(&browsers::manifest_in(&profile.path().join("NativeMessagingHosts")), &manifest)?;
     command
         .arg(format!("--user-data-dir={}", profile.path().display()))

@@ -2,7 +2,7 @@
 
 use std::{env, fs, io, path::PathBuf, time::Duration};
 
-use bridge_protocol::{Code, Error, Result, transport};
+use bridge_protocol::{Code, Error, Result, home::Home, transport};
 use serde_json::{Value, json};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
@@ -12,35 +12,51 @@ use tokio::{
 use super::profile::Profile;
 use crate::setup::{
     browsers::{self, Family},
-    extension, install,
+    extension,
+    record::{self, Record},
 };
 
 fn socket(profile: &Profile) -> PathBuf {
     profile.path().join("debugger.sock")
 }
 
-pub fn configure(command: &mut Command, profile: &Profile, is_headless: bool, flags: &[String]) -> Result<()> {
-    let places = browsers::named("firefox")?.places.as_ref().filter(|_| cfg!(unix));
-    let places = places.ok_or_else(|| {
-        Error::new(
-            Code::Unsupported,
-            "on Windows, launch could load Firefox's add-on only through a TCP port",
-            "use bridge install",
-        )
-    })?;
-    transport::check_length(&socket(profile))?;
-    let _ = fs::remove_file(socket(profile));
-    // Firefox looks for hosts only under the home folder, so it is given one of its own.
+/// Firefox looks for hosts only under the home folder, so it is given one of its own.
+fn move_home(command: &mut Command, profile: &Profile) -> Result<()> {
     let home = profile.path().join("home");
-    extension::write(
-        &browsers::manifest_in(&home.join(&places.hosts)),
-        &browsers::manifest(Family::Firefox, &install::this_program()?, &[])?,
-    )?;
+    if let Some(places) = &browsers::named("firefox")?.places {
+        let manifest = browsers::manifest(Family::Firefox, &record::this_program()?, &[])?;
+        extension::write(&browsers::manifest_in(&home.join(&places.hosts)), &manifest)?;
+    }
     command
         .env("HOME", home)
         .env_remove("XDG_CONFIG_HOME")
         .env("XAUTHORITY", env::var_os("XAUTHORITY").unwrap_or(browsers::in_user_home(".Xauthority").into()));
+    Ok(())
+}
 
+/// On macOS it asks the system for the home folder, so only the user's own manifest will do.
+fn require_installed(home: &Home) -> Result<()> {
+    if Record::load(home)?.is_some_and(|record| record.browsers.contains("firefox")) {
+        return Ok(());
+    }
+    let message = "on macOS, Firefox finds the host only in your own Library folder";
+    Err(Error::new(Code::NotConnected, message, "bridge install --browser firefox"))
+}
+
+pub fn configure(
+    command: &mut Command,
+    home: &Home,
+    profile: &Profile,
+    is_headless: bool,
+    flags: &[String],
+) -> Result<()> {
+    if cfg!(target_os = "macos") {
+        require_installed(home)?
+    } else {
+        move_home(command, profile)?
+    }
+    transport::check_length(&socket(profile))?;
+    let _ = fs::remove_file(socket(profile));
     let all = include_str!("../../../../manifests/firefox-launch.js");
     let preferences = if profile.is_throwaway() { all } else { all.split("// throwaway").next().unwrap_or(all) };
     extension::write(&profile.path().join("user.js"), preferences.as_bytes())?;

@@ -4,7 +4,12 @@ mod chromium;
 mod firefox;
 mod profile;
 
-use std::{fs, path::PathBuf, process::Stdio, time::Duration};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::Stdio,
+    time::Duration,
+};
 
 use bridge_protocol::{
     Code, Error, Permission, Request, Result,
@@ -80,17 +85,41 @@ fn check_flag(flag: &str) -> Result<()> {
     Ok(())
 }
 
+fn family_of(program: &Path) -> Family {
+    let is_firefox = program.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("firefox"));
+    if is_firefox { Family::Firefox } else { Family::Chromium }
+}
+
+/// On Windows the extension is loaded by a flag, which not every browser takes.
+fn check_loadable(program: &Path) -> Result<()> {
+    // Chrome for Testing takes it, and is installed elsewhere.
+    let is_branded = || {
+        let channels = browsers::all().filter(|browser| browser.id.split('-').next() == Some("chrome"));
+        channels
+            .filter_map(|browser| browser.program()?.canonicalize().ok())
+            .any(|path| program.canonicalize().is_ok_and(|ours| ours == path))
+    };
+    let why = match family_of(program) {
+        _ if cfg!(unix) => return Ok(()),
+        Family::Firefox => "on Windows, launch could load Firefox's add-on only through a TCP port",
+        Family::Chromium if is_branded() => "on Windows, launch cannot load an extension into Chrome",
+        Family::Chromium => return Ok(()),
+    };
+    Err(Error::new(Code::Unsupported, why, "use Edge, Chromium or Chrome for Testing with --program, or bridge setup"))
+}
+
 fn find_program(asked: Option<&PathBuf>) -> Result<(PathBuf, Family)> {
     let next = "install Chromium, Chrome or Firefox, or give its path with --program";
     let program = match asked {
         Some(asked) => which::which(asked).ok().or_else(|| browsers::named(&asked.to_string_lossy()).ok()?.program()),
-        None => browsers::all().find_map(browsers::Browser::program),
+        None => browsers::all().filter_map(browsers::Browser::program).min_by_key(|it| check_loadable(it).is_err()),
     };
     let missing =
         || asked.map_or("no browser was found".into(), |asked| format!("there is no program {}", asked.display()));
     let program = program.ok_or_else(|| Error::new(Code::NotFound, missing(), next))?;
-    let is_firefox = program.file_name().is_some_and(|name| name.to_string_lossy().to_lowercase().contains("firefox"));
-    Ok((program, if is_firefox { Family::Firefox } else { Family::Chromium }))
+    check_loadable(&program)?;
+    let family = family_of(&program);
+    Ok((program, family))
 }
 
 pub async fn launch(home: &Home, options: &Options) -> Result<()> {
@@ -118,7 +147,7 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
     let loader = match family {
         Family::Chromium => Some(chromium::configure(&mut command, &profile, options.headless, &options.flags)?),
         Family::Firefox => {
-            firefox::configure(&mut command, &profile, options.headless, &options.flags).map(|()| None)?
+            firefox::configure(&mut command, home, &profile, options.headless, &options.flags).map(|()| None)?
         }
     };
     let mut browser = command.spawn().map_err(|cause| Error::file("start", &program, cause))?;
@@ -129,7 +158,7 @@ pub async fn launch(home: &Home, options: &Options) -> Result<()> {
         let error = Error::new(
             Code::NotConnected,
             format!("{} {what}", program.display()),
-            "without a display add --headless; a Snap or Flatpak browser cannot start the host",
+            "without a display add --headless; a Snap or Flatpak browser cannot be launched",
         );
         error.with_candidates(said.lines().rev().take(4).map(bridge_protocol::text::printable).collect())
     };

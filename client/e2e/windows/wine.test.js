@@ -61,3 +61,44 @@ test('install, a request over a real pipe, and uninstall', async () => {
   assert.deepEqual(await registered(), [false, false, false, false]);
   assert.equal(fs.existsSync(path.join(home, 'extension')), false);
 });
+
+const reg = async (...args) => assert.equal((await exec('wine', ['reg', ...args, '/f'])).code, 0);
+
+/** Puts browsers' programs where Windows has them, with a stand-in that ends at once. */
+function installBrowsers(t, ...names) {
+  const files = names.map((name) => path.join(process.env.WINEPREFIX, 'drive_c/Program Files', name));
+  for (const file of files) {
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.copyFileSync(path.join(folder, 'bridge-client.exe'), file);
+    t.after(() => fs.rmSync(file));
+  }
+}
+const [CHROME, EDGE] = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe'];
+
+test('setup takes the default browser from the registry, and doctor a ban on hosts', async (t) => {
+  installBrowsers(t, CHROME, EDGE);
+  const https = 'HKCU\\Software\\Microsoft\\Windows\\Shell\\Associations\\UrlAssociations\\https';
+  const policies = 'HKLM\\Software\\Policies\\Microsoft\\Edge';
+  t.after(() => Promise.all([reg('delete', https), reg('delete', policies), run('bridge', 'uninstall')]));
+  await reg('add', `${https}\\UserChoice`, '/v', 'ProgId', '/d', 'ChromeHTML');
+  await reg('add', `${https}\\UserChoiceLatest\\ProgId`, '/v', 'ProgId', '/d', 'MSEdgeHTM');
+  await reg('add', `${policies}\\NativeMessagingBlocklist`, '/v', '1', '/d', '*');
+  assert.match(
+    (await run('bridge', 'setup', '--timeout', '1ms')).out,
+    /Registered with Chrome, Edge\.[\s\S]*In Edge, open edge:[\s\S]*box at the bottom[\s\S]*NativeMessagingBlocklist keeps Edge/,
+  );
+  await reg('add', `${policies}\\NativeMessagingAllowlist`, '/v', '1', '/d', 'io.github.browser_bridge');
+  assert.match((await run('bridge', 'doctor')).out, /ok +manifest: for Edge.*\nFAIL connection/);
+  await reg('add', policies, '/v', 'NativeMessagingUserLevelHosts', '/t', 'REG_DWORD', '/d', '0');
+  assert.match((await run('bridge', 'doctor')).out, /FAIL policy: .*NativeMessagingUserLevelHosts keeps Edge/);
+});
+
+test('launch refuses Chrome at once, and takes Edge instead', async (t) => {
+  installBrowsers(t, CHROME);
+  await run('bridge', 'install');
+  t.after(() => run('bridge', 'uninstall'));
+  assert.match((await run('bridge', 'launch')).err, /^error: unsupported: .*Chrome\nnext: use Edge/);
+  installBrowsers(t, EDGE);
+  assert.match((await run('bridge', 'launch')).err, /msedge\.exe ended before it was ready/);
+  assert.match((await run('bridge', 'launch', '--program', 'chrome')).err, /^error: unsupported/);
+});
