@@ -36,24 +36,41 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$prefix/share"
 
-# Renaming over a running program is safe; writing into it is not.
+# put FROM TO MODE. Renaming over a running program is safe; writing into it is not.
 put() {
   mkdir -p "$(dirname "$2")"
   echo "$2" >>"$record"
-  cp "$1" "$2.new"
+  # Unlike cp, this leaves behind the quarantine that macOS puts on a download.
+  cat "$1" >"$2.new"
+  chmod "$3" "$2.new"
   mv -f "$2.new" "$2"
 }
 
 for program in bridge bridge-client; do
-  put "$from/$program" "$prefix/bin/$program"
-  "$from/$program" completions --man "$work/man"
+  put "$from/$program" "$prefix/bin/$program" 755
+  "$prefix/bin/$program" completions --man "$work/man"
   for shell in bash zsh fish; do
-    "$from/$program" completions $shell >"$work/completion"
-    put "$work/completion" "$(completion $program $shell)"
+    "$prefix/bin/$program" completions $shell >"$work/completion"
+    put "$work/completion" "$(completion $program $shell)" 644
   done
 done
-for page in "$work"/man/*; do put "$page" "$prefix/share/man/man1/$(basename "$page")"; done
+for page in "$work"/man/*; do put "$page" "$prefix/share/man/man1/$(basename "$page")" 644; done
+# iproute2 has a bridge too.
+echo "$prefix/bin/browser-bridge" >>"$record"
+ln -sf bridge "$prefix/bin/browser-bridge"
 
 echo "installed bridge and bridge-client in $prefix/bin"
-case :$PATH: in *:"$prefix/bin":*) ;; *) echo "add that folder to your PATH" ;; esac
-echo "next: bridge setup"
+case :$PATH: in
+  *:"$prefix/bin":*)
+    next=bridge
+    if ! cmp -s "$(command -v bridge)" "$prefix/bin/bridge"; then
+      echo "$(command -v bridge) comes first on your PATH, so type browser-bridge wherever you are told to type bridge"
+      next=browser-bridge
+    fi
+    ;;
+  *)
+    echo "that folder is not on your PATH; add it in your shell's profile"
+    next="\"$prefix/bin/bridge\""
+    ;;
+esac
+echo "next: $next setup"

@@ -17,7 +17,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 mkdir -p "$work/$name"/{bin,completions,man}
-cp -R README.md LICENSE docs install-scripts/install.{sh,ps1} "$work/$name"
+cp -R README.md LICENSE docs install-scripts/install.{sh,cmd,ps1} "$work/$name"
 for program in bridge bridge-client; do
   if [ -f "$bin/$program.exe" ]; then cp "$bin/$program.exe" "$work/$name/bin"; else cp "$bin/$program" "$work/$name/bin"; fi
   "$bin/$program" completions --man "$work/$name/man"

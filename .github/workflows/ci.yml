@@ -10,7 +10,7 @@ permissions:
 jobs:
   linux:
     runs-on: ubuntu-latest
-    # Ubuntu's browsers are Snaps, which cannot start a host.
+    # Ubuntu's browsers are Snaps, which the tests cannot drive.
     container:
       image: rust:bookworm
       options: --privileged
@@ -33,19 +33,32 @@ jobs:
   build:
     strategy:
       matrix:
-        os: [ubuntu-22.04, macos-latest, windows-latest]
+        include:
+          # The container's C library is the oldest that the programs will run on.
+          - { os: ubuntu-latest, container: 'buildpack-deps:jammy' }
+          - { os: macos-latest }
+          - { os: macos-26-intel }
+          - { os: windows-latest }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     steps:
       - uses: actions/checkout@v4
+      - uses: dtolnay/rust-toolchain@stable
       - run: cargo test --workspace --locked
       - run: install-scripts/package.sh
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}
-          path: target/package/
+          path: target/package/*.tar.gz
+      # Every system makes the stores' zips under the same names, so only one hands them on.
+      - if: runner.os == 'Linux'
+        uses: actions/upload-artifact@v4
+        with:
+          name: stores
+          path: target/package/*.zip
 
   release:
     if: startsWith(github.ref, 'refs/tags/v')
