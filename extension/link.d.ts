@@ -1556,16 +1556,16 @@ declare namespace Link {
    */
   interface Looked {
     reading: Reading;
-    sights: Sight[];
+    impacts: Impact[];
     log: Log;
   }
-  interface Sight {
+  interface Impact {
     doc: number;
     /**
      * How long it had been watched before the input.
      */
     watchedMs: number;
-    marks: Marks[];
+    marks: ChangeTraces[];
     /**
      * Through what a node that has no mark may have changed.
      */
@@ -1596,7 +1596,7 @@ declare namespace Link {
   /**
    * Rows of the readings before and after the input that were changed through the same traces.
    */
-  interface Marks {
+  interface ChangeTraces {
     traces: Trace[];
     /**
      * The page often changes their place by itself.

@@ -19,7 +19,7 @@ const SYSTEMS = {
   },
   MacIntel: {
     'Meta+a': '[one\ntwo three four\nfive]',
-    'Control+a': 'one\n|two three four\nfive',
+    'Control+e': 'one\ntwo three four|\nfive',
     'Control+k': 'one\ntwo thr|\nfive',
     'Meta+ArrowRight': 'one\ntwo three four|\nfive',
     'Meta+Shift+ArrowUp': '[one\ntwo thr]ee four\nfive',
@@ -45,4 +45,6 @@ for (const [platform, keys] of Object.entries(SYSTEMS))
         assert.equal(await page.eval('shown()'), expected, `${key} ${flags}: ${all}`);
         assert.match(all, /^succeeded/);
       }
+    await page.do('press', 'Control+a');
+    assert.match(await page.eval('shown()'), /^\[.*\]$/s);
   });

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
 import { freshUser } from './support/machine.js';
+import { pdf } from './support/pdf.js';
 import { bin, exec, filesUnder, programs, root, scratch } from './support/programs.js';
 import { startSite } from './support/site.js';
 import { assertRefused, assertVerdict, launch, openPage } from './support/world.js';
@@ -50,6 +51,13 @@ test('the archive installs into an empty home and does the job, in two browsers 
     assertVerdict(await page.do('fill', '"Item"', page.tab), 'succeeded');
     assert.equal(await page.eval('f.value'), page.tab);
   }
+  // An upgrade replaces the program under the running host, which starts itself again to read a PDF.
+  await script('/usr/bin:/bin');
+  const file = site.add('', {
+    'a.pdf': { body: pdf([['Still read']]), headers: { 'content-type': 'application/pdf' } },
+  });
+  await pages[0].do('navigate', `${file.url}a.pdf`);
+  assert.match((await pages[0].do('read')).all, /Still read/);
   assert.match((await tools.client('browsers')).out, /firefox [\d.]+; can observe,act,shot;/);
   assertRefused(await pages[1].do('click', '"Item"', '--trusted'), 'unsupported');
   assertRefused(await tools.client('tabs', '--browser', 'firefox/embedded'), 'unsupported', /no workbench/);

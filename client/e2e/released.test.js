@@ -43,7 +43,9 @@ test('install.json is upgraded, and undone to the last file', async () => {
   write(path.join(tools.home, 'install.json'), record);
   const { checks } = (await tools.bridge('doctor', '--fix', '--json')).json;
   assert.deepEqual(
-    checks.filter(({ check, browser }) => /manifest|extension files/.test(check) && !browser).map(({ ok }) => ok),
+    checks
+      .filter(({ check, browser }) => /program|manifest|extension files/.test(check) && !browser)
+      .map(({ ok }) => ok),
     [true, true],
   );
   assert.deepEqual(

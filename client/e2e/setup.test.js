@@ -41,14 +41,15 @@ test('it offers the default browser first, waits for the one chosen, and registe
   const tools = machine(['chromium', 'microsoft-edge', 'firefox'], ['claude', 'codex', 'gemini', 'code']);
   tools.add('xdg-settings', 'echo microsoft-edge.desktop');
   tools.write('.cursor/mcp.json', '\ufeff{"mcpServers": {"theirs": {"url": "x"}},\r\n"z": 1}');
-  await connect(t, tools);
   const terminal = setup(t, tools.env);
   await terminal.answer(/1 {2}Edge \(your default\)\n +2 {2}Chromium\n +3 {2}Firefox\n.*\[1\]/, '7');
+  await connect(t, tools);
   await terminal.answer(/number from 1 to 3[\s\S]*\[1\]/, '');
   await terminal.shows(/2\/3 +In Edge, open edge:\/\/extensions[\s\S]*Ctrl\+L[\s\S]*Developer mode on[\s\S]*Waiting/);
   assert.deepEqual(tools.calls(), []);
   await connect(t, tools, 'edge');
   await terminal.answer(/Connected: edge[\s\S]*Claude Code[\s\S]*VS Code\n.*Register with them\?/, '');
+  await terminal.answer(/Register with them\?/, 'y');
   const { code, text } = await terminal.ended;
   assert.equal(code, 0);
   assert.match(text, /Done\. Try telling your agent: "Use Browser Bridge to open a\.test /);

@@ -11,7 +11,7 @@ const SHOWN: usize = 50;
 async fn read(session: &mut Session, filter: &History) -> Result<Vec<journal::Entry>> {
     // The journal can be read with no browser running, unless it is on the far side of a socket or a mount.
     let home = &session.dialer.home;
-    if session.dialer.socket.is_none() && (home.join("journal").is_dir() || !home.run().is_dir()) {
+    if session.dialer.socket.is_none() && (home.join(journal::FOLDER).is_dir() || !home.run().is_dir()) {
         return Ok(journal::read(home, filter));
     }
     Ok(session.run(&Request::History(filter.clone()).into()).await?.history.unwrap_or_default())

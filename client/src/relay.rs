@@ -7,7 +7,7 @@ use std::{ffi::OsString, fs, io::Write, process::Stdio, time::Duration};
 use bridge_protocol::{
     Code, Error, Result,
     discovery::{self, Descriptor, Dialer},
-    home::{self, Home},
+    home::Home,
     limits, rpc, transport,
 };
 use futures::StreamExt;
@@ -111,11 +111,14 @@ impl<'a> Listing<'a> {
         // The lock tells doctor and hosts that these files are not stale.
         let lock = fs::File::create(stem.with_extension("lock")).and_then(|lock| lock.lock_shared().map(|()| lock));
         let lock = lock.map_err(|cause| Error::file("lock", &stem, cause))?;
-        let socket = transport::endpoint(home, PROFILE)?;
+        let pid = std::process::id();
+        // A pipe, unlike a socket's file, cannot be replaced while its owner lives.
+        let socket =
+            transport::endpoint(home, &if cfg!(windows) { format!("{PROFILE}{pid}") } else { PROFILE.into() })?;
         let listener = transport::Listener::bind(&socket).map_err(|cause| Error::file("listen on", &socket, cause))?;
-        let (profile, browser, pid) = (PROFILE.into(), PROFILE.into(), std::process::id());
+        let (profile, browser) = (PROFILE.into(), PROFILE.into());
         let descriptor = Descriptor { version: 1, profile, browser, pid, socket, ..Descriptor::default() };
-        home::write_whole(&stem.with_extension("json"), &serde_json::to_vec(&descriptor).map_err(Error::internal)?)?;
+        descriptor.publish(home)?;
         Ok((Self { home, descriptor, _lock: lock }, listener))
     }
 }
@@ -123,9 +126,7 @@ impl<'a> Listing<'a> {
 impl Drop for Listing<'_> {
     fn drop(&mut self) {
         if discovery::descriptors(self.home).contains(&self.descriptor) {
-            for ending in ["json", "sock"] {
-                let _ = fs::remove_file(self.home.run().join(PROFILE).with_extension(ending));
-            }
+            discovery::withdraw(self.home, PROFILE);
         }
     }
 }

@@ -16,7 +16,8 @@ fn is_rewritten(word: &str) -> bool {
 
 /// Otherwise `fill … /checkout` would enter the wrong text, and succeed.
 pub fn reject_rewritten(words: &[String]) -> Result<()> {
-    let mut values = words.iter().map(|word| word.split_once('=').map_or(word.as_str(), |(_, value)| value));
+    let mut values =
+        words.iter().flat_map(|word| [word.as_str()].into_iter().chain(word.split_once('=').map(|(_, value)| value)));
     if env::var_os("MSYSTEM").is_none() || !values.any(is_rewritten) {
         return Ok(());
     }

@@ -87,8 +87,7 @@ interface PageCalls {
   };
   /** Whether a saved password is still kept from the page, once that has had time to react. */
   autofillState: { args: None; result: { isLocked: boolean } };
-  /** Refuses if a text's next key would go to another field. */
-  /** Gives the editing commands that the debugger must send with the key. */
+  /** Refuses if a text's next key would go to another field. Gives the editing commands that the debugger must send with the key. */
   beforeKey: { args: { stroke?: Link.Stroke }; result: { commands: string[] } };
   leaveField: { args: Deadlines; result: unknown };
   /** Has the document log how it stands. With `looks`, it also tells what it sees. */
@@ -99,7 +98,7 @@ interface PageCalls {
     result: {
       facts: PageFact[];
       links: string[];
-      sight?: PageSight;
+      impact?: PageImpact;
       contents?: PageContents;
     };
   };
@@ -158,7 +157,7 @@ type FrameOrigin = Point & { scale: number };
 
 /** A text comes with its comparison, in case the worker knows it for a secret. */
 type PageContents = Exclude<Link.Contents, { kind: 'text' }> | { kind: 'text'; value: string; comparison: Comparison };
-type PageSight = Omit<Link.Sight, 'doc' | 'contents' | 'selection'> & {
+type PageImpact = Omit<Link.Impact, 'doc' | 'contents' | 'selection'> & {
   selection?: Omit<Link.TextSelection, 'text'> & { part?: Excerpt };
 };
 type Comparison = { equals: boolean; endsWith: boolean };

@@ -219,9 +219,9 @@ Bridge.call = (() => {
       if (globalThis.bridgeHold) await globalThis.bridgeHold.settle();
       const current = watch.current();
       current?.survey();
-      const sight = looks ? current?.sight() : undefined;
-      const contents = sight && entered !== undefined ? input.readBack(entered) : undefined;
-      return { facts: log.after(known), links: Bridge.links.take(), sight, contents };
+      const impact = looks ? current?.impact() : undefined;
+      const contents = impact && entered !== undefined ? input.readBack(entered) : undefined;
+      return { facts: log.after(known), links: Bridge.links.take(), impact, contents };
     },
   };
 

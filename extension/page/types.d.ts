@@ -45,7 +45,7 @@ type Layer = ReturnType<Layers['of']>;
  * `coming` is unseen but animated, `absent` is not drawn at all, `away` is too small or out of reach, and `faint` lacks
  * contrast or is covered.
  */
-type Sight = 'seen' | 'coming' | 'absent' | 'away' | 'faint';
+type TextVisibility = 'seen' | 'coming' | 'absent' | 'away' | 'faint';
 
 /** Where an element's content can be seen or scrolled to, in its flow and out of it, and what scrolls it. */
 interface Clip {

@@ -58,7 +58,7 @@ chrome.action.onUserSettingsChanged?.addListener(({ isOnToolbar }) => isOnToolba
 await keepDrawn((view) => {
   drawStatus(status, view);
   granted.textContent = view.grants.length ? `Allowed: ${view.grants.map(({ site }) => site).join(', ')}` : '';
-  // The first release had more steps.
+  // A stored step may be out of range.
   const step = steps[view.settings.guideStep] ? view.settings.guideStep : 0;
   if (step === current) return;
   current = step;

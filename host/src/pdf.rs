@@ -124,7 +124,9 @@ pub fn unreadable(code: Code, why: &str) -> Error {
 
 impl Parser {
     pub fn start(file: File, first: u32) -> Result<Self> {
-        let mut command = Command::new(std::env::current_exe().map_err(Error::internal)?);
+        // After an upgrade Linux gives this program's path as deleted, but can still start it by the link.
+        let program = if cfg!(target_os = "linux") { Ok("/proc/self/exe".into()) } else { std::env::current_exe() };
+        let mut command = Command::new(program.map_err(Error::internal)?);
         command.args(["pdf-text", &first.to_string()]).stdin(file).stdout(Stdio::piped()).stderr(Stdio::null());
         let mut child = command.kill_on_drop(true).spawn().map_err(Error::internal)?;
         let output = child.stdout.take().ok_or_else(|| Error::internal("the parser has no output"))?;

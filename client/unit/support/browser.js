@@ -74,7 +74,7 @@ function pageResult(name) {
     tools: { tools: [{ name: 'tool', description: text }] },
     survey: {
       facts: [{ number: ++factsTold, at: 0, trace: { through: [] }, what: { kind: 'dialog', dialog: { text } } }],
-      sight: { validation: [{ id: 1, message: text }] },
+      impact: { validation: [{ id: 1, message: text }] },
       links: [],
     },
   }[name];

@@ -133,8 +133,8 @@ export const inputOperations = {
 
   async look(args, job) {
     const reading = await readPage(args, job);
-    const sights = (await watchOf(args.tab)?.surveyPages(job, { looks: true, entered: args.entered })) ?? [];
-    return { reading, sights, log: await readLog(args.tab, args.cursor, job) };
+    const impacts = (await watchOf(args.tab)?.surveyPages(job, { looks: true, entered: args.entered })) ?? [];
+    return { reading, impacts, log: await readLog(args.tab, args.cursor, job) };
   },
 
   endAction: async ({ tab, ...options }) => endAction(tab, options),

@@ -271,7 +271,7 @@ export class Watch {
 
   /**
    * Has each document log how it stands. With `looks`, it also tells what it sees.
-   * @param {Job} job @param {{ afterFrame?: boolean, looks?: boolean, entered?: string | null }} [options] @returns {Promise<Link.Sight[]>}
+   * @param {Job} job @param {{ afterFrame?: boolean, looks?: boolean, entered?: string | null }} [options] @returns {Promise<Link.Impact[]>}
    */
   async surveyPages(job, { afterFrame = false, looks = false, entered = null } = {}) {
     if (!this.#followed || !this.isActing) return [];
@@ -287,17 +287,17 @@ export class Watch {
       });
       const answer = await (isTarget ? this.#unlessHalted(call) : within(call, FRAME_PATIENCE_MS / 4, null));
       if (!answer) return [];
-      const { facts, links, sight, contents } = answer;
+      const { facts, links, impact, contents } = answer;
       log.addFrom(doc, facts);
       const askedMs = this.#elapsed;
       for (const url of isTarget ? links.filter(webOrigin) : []) {
         const opening = openLinkBehind(await describe(tab), url, doc.origin).then(tabFor);
         this.#noteSpawn(await guard.adoptOpening(opening, tab, url), url, askedMs);
       }
-      if (!sight) return [];
-      const { part, ...counted } = sight.selection ?? { characters: 0, editable: false };
-      const selection = sight.selection && { ...counted, text: concealPart(tab, part) };
-      return [{ ...sight, doc: doc.id, selection, contents: concealContents(tab, contents) }];
+      if (!impact) return [];
+      const { part, ...counted } = impact.selection ?? { characters: 0, editable: false };
+      const selection = impact.selection && { ...counted, text: concealPart(tab, part) };
+      return [{ ...impact, doc: doc.id, selection, contents: concealContents(tab, contents) }];
     });
     return (await unless(Promise.all(asking), this.#blocked.signal)).flat();
   }

@@ -60,8 +60,12 @@ Bridge.bindings = (() => {
     return table[key.length === 1 ? key.toLowerCase() : key];
   }
 
-  /** Whether a letter is held with the key of Select All, Copy and Undo. @type {(stroke: Stroke) => boolean} */
-  const isShortcut = ({ modifiers: { ctrlKey, metaKey } = {} }) => !!(metaKey || (ctrlKey && !isMac()));
+  /**
+   * Whether a synthetic key is Select All, Copy, Undo or the like. With Control those work on a Mac too, since stored scripts have them.
+   * @type {(stroke: Stroke) => boolean}
+   */
+  const isShortcut = ({ key, modifiers: { ctrlKey, metaKey } = {} }) =>
+    !!(metaKey || (ctrlKey && (!isMac() || /^[acxyzbiu]$/i.test(key))));
 
   /** @type {(stroke: Stroke) => string[]} */
   function commandsFor(stroke) {

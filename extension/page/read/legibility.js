@@ -9,8 +9,8 @@ Bridge.Legibility = (() => {
   const LEAST_LETTERS = 3;
   const MOST_LINES = 200;
 
-  /** @type {(sight: Sight) => boolean} */
-  const isSeen = (sight) => sight === 'seen' || sight === 'coming';
+  /** @type {(judged: TextVisibility) => boolean} */
+  const isSeen = (judged) => judged === 'seen' || judged === 'coming';
   /** @type {(rect: Bounds) => Bounds} */
   const copy = ({ left, top, right, bottom }) => ({ left, top, right, bottom });
   /** @type {(rects: Bounds[]) => number} */
@@ -93,7 +93,7 @@ Bridge.Legibility = (() => {
       return [...coats, ...(isApart ? [contrast.PICTURE] : this.#ground)];
     }
 
-    /** @param {Layer} layer @param {Node} node @param {Bounds[]} parts @param {string[]} fills @returns {Sight} */
+    /** @param {Layer} layer @param {Node} node @param {Bounds[]} parts @param {string[]} fills @returns {TextVisibility} */
     #byPaint(layer, node, parts, fills) {
       const { isCovered, behind } = this.covers.at(layer, node, parts);
       if (isCovered || facesAway(layer)) return 'faint';
@@ -110,14 +110,14 @@ Bridge.Legibility = (() => {
       return this.covers.backdrops(layer, node, parts[0]).some((backdrop) => shows(inks, backdrop)) ? 'seen' : 'faint';
     }
 
-    /** @param {Layer} layer @param {Node} node @param {Bounds[]} parts @param {string[]} fills @returns {Sight} */
+    /** @param {Layer} layer @param {Node} node @param {Bounds[]} parts @param {string[]} fills @returns {TextVisibility} */
     #judge(layer, node, parts, fills) {
       if (this.setting?.isSeen === false || layer.isTooDeep) return 'faint';
-      const sight = parts.length ? this.#byPaint(layer, node, parts, fills) : 'away';
-      return sight !== 'seen' && layer.chain().some((outer) => outer.isMoving()) ? 'coming' : sight;
+      const judged = parts.length ? this.#byPaint(layer, node, parts, fills) : 'away';
+      return judged !== 'seen' && layer.chain().some((outer) => outer.isMoving()) ? 'coming' : judged;
     }
 
-    /** @param {Text} node @returns {Sight} */
+    /** @param {Text} node @returns {TextVisibility} */
     ofText(node) {
       const layer = this.layers.of(dom.elementOf(node));
       if (layer.style.visibility !== 'visible') return 'absent';

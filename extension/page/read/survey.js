@@ -56,10 +56,10 @@ Bridge.Survey = (() => {
       for (let at = 0; at < texts.length; at++) {
         unjudged += mostWeight(texts[at].data);
         if (unjudged <= LONGEST_LABEL) continue;
-        const sight = memo.has(texts[at], memo.SEEN) ? 'seen' : this.judge.ofText(texts[at]);
-        if (sight === 'absent') continue;
-        if (sight === 'seen') memo.add(texts[at], memo.SEEN);
-        else if (sight !== 'coming') at = this.#settleAround(texts, at);
+        const judged = memo.has(texts[at], memo.SEEN) ? 'seen' : this.judge.ofText(texts[at]);
+        if (judged === 'absent') continue;
+        if (judged === 'seen') memo.add(texts[at], memo.SEEN);
+        else if (judged !== 'coming') at = this.#settleAround(texts, at);
         unjudged = 0;
       }
       if (!this.sheets.mayObscure(root)) return;
@@ -105,18 +105,18 @@ Bridge.Survey = (() => {
 
     /** Judges the texts on both sides of an unseen one, as far as they are unseen. Returns the last one's place. @param {Text[]} texts @param {number} at */
     #settleAround(texts, at) {
-      /** @type {Map<Text, Sight>} */
-      const sights = new Map();
+      /** @type {Map<Text, TextVisibility>} */
+      const judgements = new Map();
       const isUnseen = (/** @type {Text | undefined} */ node) =>
-        !!node && !isSeen(sights.set(node, this.judge.ofText(node)).get(node) ?? 'seen');
+        !!node && !isSeen(judgements.set(node, this.judge.ofText(node)).get(node) ?? 'seen');
       let [first, last] = [at, at - 1];
       while (isUnseen(texts[first - 1])) first--;
       while (isUnseen(texts[last + 1])) last++;
-      const unseen = texts.slice(first, last + 1).filter((node) => sights.get(node) !== 'absent');
+      const unseen = texts.slice(first, last + 1).filter((node) => judgements.get(node) !== 'absent');
       for (const [owner, passage] of Map.groupBy(unseen, (node) => dom.closest(node, LABELLED))) {
         if (!isProse(passage.map(({ data }) => data).join(''))) continue;
         this.#samples.push(passage[0]);
-        this.#settle(passage, owner, sights.get(passage[0]) === 'away');
+        this.#settle(passage, owner, judgements.get(passage[0]) === 'away');
       }
       return Math.max(last, at);
     }

@@ -163,13 +163,13 @@ Bridge.changes = (() => {
   /** @type {(found: Mark) => boolean} */
   const isSelfUpdating = ({ place }) => (unprompted.get(place)?.count ?? 0) >= 2;
 
-  /** Through what each row has changed since the reading before the action. @type {(rows: Iterable<Node>) => Link.Marks[]} */
+  /** Through what each row has changed since the reading before the action. @type {(rows: Iterable<Node>) => Link.ChangeTraces[]} */
   function marksOf(rows) {
-    /** @type {Map<string, Link.Marks>} */
+    /** @type {Map<string, Link.ChangeTraces>} */
     const groups = new Map();
-    /** @type {Map<Mark, Link.Marks>} */
+    /** @type {Map<Mark, Link.ChangeTraces>} */
     const byMark = new Map();
-    /** @type {(found: Mark[]) => Link.Marks} */
+    /** @type {(found: Mark[]) => Link.ChangeTraces} */
     function groupOf(found) {
       const known = found.length === 1 && byMark.get(found[0]);
       if (known) return known;

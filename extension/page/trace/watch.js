@@ -121,8 +121,8 @@ Bridge.watch = (() => {
       }));
     }
 
-    /** For the reading that was made just before. @returns {PageSight} */
-    sight() {
+    /** For the reading that was made just before. @returns {PageImpact} */
+    impact() {
       if (storage() !== this.stored) log.add({ kind: 'wrote' }, tracker.rooted('unknown'));
       const [focus, { place, characters, editable, told }] = [dom.focused(), selection.now()];
       const shown = Bridge.sheets.shownByFocus(Bridge.rows.roots());

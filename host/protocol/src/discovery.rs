@@ -9,8 +9,13 @@ use std::{
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Advice, Browser, Code, Error, Request, Result, config::Config, connection::Connection, home::Home, prose,
-    text::excerpt, transport,
+    Advice, Browser, Code, Error, Request, Result,
+    config::Config,
+    connection::Connection,
+    home::{self, Home},
+    prose,
+    text::excerpt,
+    transport,
 };
 
 /// How long a client waits for the extension to replace a host that died.
@@ -61,6 +66,11 @@ impl Descriptor {
         Connection::open(&self.socket, self.embedded, agent, patience).await
     }
 
+    pub fn publish(&self, home: &Home) -> Result<()> {
+        let file = home.run().join(&self.profile).with_extension("json");
+        home::write_whole(&file, &serde_json::to_vec(self).map_err(Error::internal)?)
+    }
+
     pub fn answers_to(&self, choice: &str) -> bool {
         let (host, embedded) = parse_choice(choice);
         let names = [Some(&self.profile), Some(&self.browser), self.name.as_ref()];
@@ -107,6 +117,18 @@ impl Descriptor {
     pub fn label(&self) -> String {
         let name = self.name.as_ref().map(|name| format!(" {}", excerpt(name, 40))).unwrap_or_default();
         format!("{} {}{name}", self.choice(), self.browser)
+    }
+}
+
+/// Whether a socket's path in this home is short enough.
+pub fn check_room(home: &Home) -> Result<()> {
+    transport::endpoint(home, &"x".repeat(PROFILE_ID_LENGTH)).map(drop)
+}
+
+/// Removes a host's descriptor and socket. The lock file stays: removing it would let two hosts lock two files of one name.
+pub fn withdraw(home: &Home, profile: &str) {
+    for extension in ["json", "sock"] {
+        let _ = fs::remove_file(home.run().join(profile).with_extension(extension));
     }
 }
 
@@ -215,7 +237,7 @@ impl Dialer {
     }
 
     fn nobody(&self) -> Error {
-        if let Err(too_long) = transport::endpoint(&self.home, &"x".repeat(PROFILE_ID_LENGTH)) {
+        if let Err(too_long) = check_room(&self.home) {
             return too_long;
         }
         match fs::read_dir(self.home.run()) {

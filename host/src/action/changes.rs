@@ -7,7 +7,7 @@ use super::{
     cause::{Cause, closest},
     durations,
     facts::Resource,
-    sight::{Marks, Sight},
+    impact::{ChangeTraces, Impact},
 };
 use crate::page::{
     Page,
@@ -52,9 +52,9 @@ impl AttributedChange<'_> {
 }
 
 /// Each marked node's marks, by its id and whether they are of the text inside it.
-fn index(sight: &Sight) -> HashMap<(u32, bool), &Marks> {
+fn index(impact: &Impact) -> HashMap<(u32, bool), &ChangeTraces> {
     let mut found = HashMap::new();
-    for marks in &sight.marks {
+    for marks in &impact.marks {
         found.extend(marks.nodes.iter().map(|&id| ((id, false), marks)));
         found.extend(marks.reworded.iter().map(|&id| ((id, true), marks)));
     }
@@ -64,19 +64,19 @@ fn index(sight: &Sight) -> HashMap<(u32, bool), &Marks> {
 pub fn between<'a>(
     before: &'a Page,
     after: &'a Page,
-    sights: &[Sight],
+    impacts: &[Impact],
     account: &Account,
 ) -> Vec<AttributedChange<'a>> {
     if before.doc != after.doc {
         return Vec::new();
     }
-    let seen: HashMap<_, _> = sights.iter().map(|sight| (sight.doc, (sight, index(sight)))).collect();
+    let seen: HashMap<_, _> = impacts.iter().map(|impact| (impact.doc, (impact, index(impact)))).collect();
     let loads_frame = account
         .action_requests()
         .any(|request| request.resource == Resource::Frame && request.at_ms < durations::PROMPT);
     let with_cause = |change: Change<'a>| {
         let Change { node, old, .. } = change;
-        let Some((sight, marked)) = seen.get(&node.key.doc) else {
+        let Some((impact, marked)) = seen.get(&node.key.doc) else {
             // A frame's document that came or went has nothing to tell.
             let is_loaded = before.clocks.contains_key(&node.key.doc) != after.clocks.contains_key(&node.key.doc);
             let cause = if is_loaded && loads_frame { Cause::Likely } else { Cause::Unknown };
@@ -88,9 +88,10 @@ pub fn between<'a>(
             });
         let id = node.key.id_in_page();
         let marks = marked.get(&(id, is_reworded)).or(marked.get(&(id, false)));
-        let cause = closest(marks.map_or(std::slice::from_ref(&sight.unmarked), |marks| &marks.traces), account.action);
+        let cause =
+            closest(marks.map_or(std::slice::from_ref(&impact.unmarked), |marks| &marks.traces), account.action);
         let self_updating = marks.is_some_and(|marks| marks.self_updating);
-        AttributedChange { change, cause, self_updating, watched_ms: sight.watched_ms }
+        AttributedChange { change, cause, self_updating, watched_ms: impact.watched_ms }
     };
     let mut changes: Vec<_> = diff::between(&before.nodes, &after.nodes).into_iter().map(with_cause).collect();
     // What a new frame shows is the doing of whatever added the frame.

@@ -7,8 +7,8 @@ use super::{
     account::Account,
     aftermath, changes,
     facts::{Dialog, Disclosed, Download, Fact, Happening, Navigation, Resource, Response, Spawned, Through, Trace},
+    impact::{Impact, Restyle, Trait, Validation},
     readback::{Contents, Expected},
-    sight::{Restyle, Sight, Trait, Validation},
     verdict::{Evidence, SentInput},
     waiting::{self, Looked, Next, Situation},
 };
@@ -115,9 +115,9 @@ impl Dice<'_> {
         self.pick(&choices)
     }
 
-    fn sight(&mut self) -> Sight {
+    fn impact(&mut self) -> Impact {
         let traits = self.list(|dice| Trait { name: dice.text(&TEXTS), value: dice.text(&TEXTS) });
-        Sight {
+        Impact {
             doc: 1,
             watched_ms: self.pick(&TIMES),
             unmarked: self.trace(),
@@ -130,19 +130,19 @@ impl Dice<'_> {
             }),
             focus_moved: self.flag(),
             contents: self.maybe_text(&TEXTS).map(|value| Contents::Text { value }),
-            ..Sight::default()
+            ..Impact::default()
         }
     }
 }
 
 pub fn exercise(bytes: &[u8]) {
     let dice = &mut Dice(bytes.iter());
-    let (before, after, sights) = (dice.page(), dice.page(), dice.list(Dice::sight));
+    let (before, after, impacts) = (dice.page(), dice.page(), dice.list(Dice::impact));
     let mut fact =
         |number| Fact { number, at: dice.pick(&TIMES), doc: None, trace: dice.trace(), what: dice.happening() };
     let facts: Vec<_> = (0..8).map(&mut fact).collect();
     let account = Account::of(&facts, 1, dice.pick(&TIMES));
-    let changes = changes::between(&before, &after, &sights, &account);
+    let changes = changes::between(&before, &after, &impacts, &account);
     let text = String::from(dice.pick(&TEXTS));
     let sent = SentInput {
         action: dice.maybe(&[Action::Click, Action::Type, Action::Scroll]),
@@ -154,7 +154,7 @@ pub fn exercise(bytes: &[u8]) {
     let evidence = Evidence {
         sent: &sent,
         account: &account,
-        sights: &sights,
+        impacts: &impacts,
         before: dice.maybe(&[&before]),
         after: dice.maybe(&[&after]),
         unreadable: None,

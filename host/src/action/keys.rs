@@ -152,7 +152,9 @@ impl Stroke {
     /// A key whose whole effect may be to move the focus or the caret.
     pub fn navigates(&self) -> bool {
         let selects_all = self.code == "KeyA" && (self.modifiers.ctrl_key || self.modifiers.meta_key);
-        selects_all || matches!(self.key_code, 9 | 33..=40)
+        // On a Mac these letters move the caret.
+        let is_motion = self.modifiers.ctrl_key && matches!(self.key_code, b'B' | b'E' | b'F' | b'N' | b'P');
+        selects_all || is_motion || matches!(self.key_code, 9 | 33..=40)
     }
 }
 

@@ -9,12 +9,12 @@ pub mod facts;
 #[cfg(test)]
 mod fuzz_input;
 pub mod holds;
+pub mod impact;
 pub mod input;
 pub mod keys;
 pub mod readback;
 pub mod recording;
 pub mod request;
-pub mod sight;
 #[cfg(test)]
 pub(crate) mod sketch;
 pub mod startup;

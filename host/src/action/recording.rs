@@ -4,7 +4,7 @@ use bridge_protocol::Verdict;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{facts::Fact, sight::Sight, verdict::SentInput};
+use super::{facts::Fact, impact::Impact, verdict::SentInput};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
@@ -20,7 +20,7 @@ pub struct Recording {
     /// The readings.
     pub before: Option<Value>,
     pub after: Option<Value>,
-    pub sights: Vec<Sight>,
+    pub impacts: Vec<Impact>,
 }
 
 #[test]
@@ -37,12 +37,12 @@ fn every_recording_gets_its_verdict() {
         let case: Recording = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
         let page = |reading| Page::assemble(serde_json::from_value::<Reading>(reading).unwrap()).unwrap().pruned();
         let (before, after) = (case.before.map(page), case.after.map(page));
-        let (before, after, sights) = (before.as_ref(), after.as_ref(), &case.sights[..]);
+        let (before, after, impacts) = (before.as_ref(), after.as_ref(), &case.impacts[..]);
         let account = &Account::of(&case.facts, case.action, case.now);
-        let changes = before.zip(after).map(|(before, after)| changes::between(before, after, sights, account));
+        let changes = before.zip(after).map(|(before, after)| changes::between(before, after, impacts, account));
         let (changes, expect_text) = (&changes.unwrap_or_default(), case.expect_text.as_deref());
         let evidence =
-            Evidence { sent: &case.sent, account, sights, before, after, unreadable: None, changes, expect_text };
+            Evidence { sent: &case.sent, account, impacts, before, after, unreadable: None, changes, expect_text };
         let judgement = evidence.judge();
         let line = Prose::join(&judgement.reasons, "; ");
         assert!(judgement.verdict == case.verdict && line.as_str().contains(&case.says), "{file:?}: {judgement:?}");

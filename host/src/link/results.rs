@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    action::{facts::Log, input::Point, readback::Contents, sight::Sight, verdict::InputResult},
+    action::{facts::Log, impact::Impact, input::Point, readback::Contents, verdict::InputResult},
     page::reading::Reading,
 };
 
@@ -281,6 +281,6 @@ pub struct Sent {
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Looked {
     pub reading: Reading,
-    pub sights: Vec<Sight>,
+    pub impacts: Vec<Impact>,
     pub log: Log,
 }

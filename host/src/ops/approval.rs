@@ -48,7 +48,7 @@ async fn resume(job: &Job, tab: &std::sync::Arc<Tab>) -> Result<Option<Reply>> {
 }
 
 /// For writes that came after their action's verdict, or of the page's own accord. None if there are none.
-async fn await_strays(job: &Job, tab: &Tab, asked: &Wait) -> Result<Option<Reply>> {
+async fn await_late_writes(job: &Job, tab: &Tab, asked: &Wait) -> Result<Option<Reply>> {
     job.read_log(tab, 0).await?;
     let holds = || tab.memory().logbook.holds();
     let ids = tab.memory().logbook.open_holds(job.agent());
@@ -72,8 +72,8 @@ async fn await_strays(job: &Job, tab: &Tab, asked: &Wait) -> Result<Option<Reply
 pub async fn wait(job: &Job, asked: &Wait) -> Result<Reply> {
     let tab = job.tab(Some(&asked.tab)).await?;
     let Some(reply) = resume(job, &tab).await? else {
-        let strays = if asked.reason.is_none() { await_strays(job, &tab, asked).await? } else { None };
-        return match strays {
+        let late_writes = if asked.reason.is_none() { await_late_writes(job, &tab, asked).await? } else { None };
+        return match late_writes {
             Some(reply) => Ok(reply),
             None => wait::wait(job, asked, None).await,
         };

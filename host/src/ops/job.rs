@@ -23,7 +23,7 @@ use super::{
     host::Host,
     listing::choose_tab,
     memory::Tab,
-    record,
+    recorder,
     run::{Parked, Paused},
 };
 use crate::{
@@ -307,7 +307,7 @@ impl Job {
     }
 
     pub async fn take_in_reading(&self, tab: &Tab, reading: Reading) -> Result<Page> {
-        let source = record::folder().and_then(|_| serde_json::to_value(&reading).ok());
+        let source = recorder::folder().and_then(|_| serde_json::to_value(&reading).ok());
         let page = Page { source, ..Page::assemble(reading)? };
         let nodes = page.all().count();
         self.note_shown(tab, &page.url, nodes).await?;

@@ -22,7 +22,7 @@ mod observe;
 mod pdf;
 mod perform;
 mod print;
-mod record;
+mod recorder;
 mod report;
 mod run;
 mod save;

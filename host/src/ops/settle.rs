@@ -8,7 +8,7 @@ use super::{
     carry,
     job::{FOR_VERDICT, Job},
     memory::Tab,
-    record,
+    recorder,
     run::Underway,
 };
 use crate::{
@@ -16,7 +16,7 @@ use crate::{
         account::Account,
         changes::{self, AttributedChange},
         durations,
-        sight::Sight,
+        impact::Impact,
         verdict::{Evidence, Judgement, SentInput},
         waiting::{self, Looked, Next, Situation},
     },
@@ -64,7 +64,7 @@ struct Settler<'a> {
 #[derive(Default)]
 struct View {
     after: Option<Arc<Page>>,
-    sights: Vec<Sight>,
+    impacts: Vec<Impact>,
     unreadable: Option<String>,
     is_pdf: bool,
 }
@@ -127,7 +127,7 @@ impl Settler<'_> {
             Ok(looked) => {
                 job.take_in_log(tab, looked.log);
                 let after = Arc::new(job.take_in_reading(tab, looked.reading).await?.pruned());
-                Ok(View { after: Some(after), sights: looked.sights, ..View::default() })
+                Ok(View { after: Some(after), impacts: looked.impacts, ..View::default() })
             }
             Err(fault) if fault.facts.is_pdf => {
                 job.read_log(tab, 0).await?;
@@ -141,15 +141,15 @@ impl Settler<'_> {
         }
     }
 
-    fn judge(&self, View { after, sights, unreadable, is_pdf }: View, account: Account) -> Settled {
+    fn judge(&self, View { after, impacts, unreadable, is_pdf }: View, account: Account) -> Settled {
         let Self { sent, before, expect_text, .. } = *self;
         let both = before.zip(after.as_deref());
         let changes =
-            both.map(|(before, after)| changes::between(before, after, &sights, &account)).unwrap_or_default();
+            both.map(|(before, after)| changes::between(before, after, &impacts, &account)).unwrap_or_default();
         let evidence = Evidence {
             sent,
             account: &account,
-            sights: &sights,
+            impacts: &impacts,
             before,
             after: after.as_deref(),
             unreadable: unreadable.as_deref(),
@@ -157,7 +157,7 @@ impl Settler<'_> {
             expect_text,
         };
         let mut judgement = evidence.judge();
-        record::write(evidence, &judgement, || self.tab.memory().logbook.excerpt(self.action));
+        recorder::write(evidence, &judgement, || self.tab.memory().logbook.excerpt(self.action));
         judgement.reasons.extend(is_pdf.then(|| "the tab shows a PDF, whose text read gives".into()));
         let is_shown = |attributed: &AttributedChange| {
             attributed.may_be_caused() || expect_text.is_some_and(|text| attributed.change.node.name.contains(text))

@@ -1,15 +1,15 @@
 //! Claiming a profile's socket and descriptor, and clearing away those of dead hosts.
 
 use std::{
-    fs::{self, File, TryLockError},
-    path::{Path, PathBuf},
+    fs::{File, TryLockError},
+    path::Path,
     time::{Duration, SystemTime},
 };
 
 use bridge_protocol::{
     Error, Result,
     discovery::{self, Descriptor},
-    home::{self, Home},
+    home::Home,
     transport::{self, Listener},
 };
 
@@ -21,7 +21,7 @@ const POLL: Duration = Duration::from_millis(20);
 pub struct Endpoint {
     pub listener: Listener,
     descriptor: Descriptor,
-    stem: PathBuf,
+    home: Home,
     lock: File,
 }
 
@@ -40,13 +40,6 @@ fn try_lock(stem: &Path) -> Result<Option<File>> {
     }
 }
 
-/// The lock file stays: removing it would let two hosts lock two files of one name.
-fn remove_files(stem: &Path) {
-    for extension in ["json", "sock"] {
-        let _ = fs::remove_file(stem.with_extension(extension));
-    }
-}
-
 /// The profiles whose hosts died without tidying up.
 pub fn stale(home: &Home) -> Vec<String> {
     let profiles =
@@ -55,9 +48,9 @@ pub fn stale(home: &Home) -> Vec<String> {
 }
 
 pub fn remove_stale(home: &Home) {
-    for stem in stale(home).iter().map(|profile| home.run().join(profile)) {
-        if let Ok(Some(_lock)) = try_lock(&stem) {
-            remove_files(&stem);
+    for profile in stale(home) {
+        if let Ok(Some(_lock)) = try_lock(&home.run().join(&profile)) {
+            discovery::withdraw(home, &profile);
         }
     }
 }
@@ -78,8 +71,8 @@ impl Endpoint {
             if let Some(lock) = try_lock(&stem)? {
                 let listener = Listener::bind(&descriptor.socket)
                     .map_err(|cause| Error::file("listen on", &descriptor.socket, cause))?;
-                let endpoint = Self { listener, descriptor, stem, lock };
-                endpoint.publish()?;
+                let endpoint = Self { listener, descriptor, home: home.clone(), lock };
+                endpoint.descriptor.publish(home)?;
                 remove_stale(home);
                 return Ok(Some(endpoint));
             }
@@ -93,16 +86,11 @@ impl Endpoint {
     }
 
     pub fn rename(&mut self, name: Option<String>) {
-        if std::mem::replace(&mut self.descriptor.name, name) != self.descriptor.name && self.publish().is_err() {
+        if std::mem::replace(&mut self.descriptor.name, name) != self.descriptor.name
+            && self.descriptor.publish(&self.home).is_err()
+        {
             tracing::warn!(code = "io", "cannot publish the profile's name");
         }
-    }
-
-    fn publish(&self) -> Result<()> {
-        home::write_whole(
-            &self.stem.with_extension("json"),
-            &serde_json::to_vec(&self.descriptor).map_err(Error::internal)?,
-        )
     }
 }
 
@@ -110,6 +98,6 @@ impl Drop for Endpoint {
     fn drop(&mut self) {
         // The extension may be about to start another host. Clients wait for that while the lock file is fresh.
         let _ = self.lock.set_modified(SystemTime::now());
-        remove_files(&self.stem);
+        discovery::withdraw(&self.home, &self.descriptor.profile);
     }
 }

@@ -165,12 +165,16 @@ impl Agent {
 
     /// What `register` does, for a person to do.
     pub fn by_hand(self, server: &Server) -> String {
-        match self.adding(server) {
+        // No quoting of JSON serves every shell.
+        match self.adding(server).filter(|_| self != Self::VsCode) {
             Some(words) => {
                 let words = [self.id()].into_iter().chain(words.iter().map(String::as_str));
                 shlex::try_join(words).unwrap_or_default()
             }
-            None => format!("in {}, add to mcpServers: \"{NAME}\": {}", self.settings().display(), server.entry()),
+            None => {
+                let key = if self == Self::VsCode { "servers" } else { "mcpServers" };
+                format!("in {}, add to {key}: \"{NAME}\": {}", self.settings().display(), server.entry())
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bridge_protocol::{Code, Error, Result, home::Home};
+use bridge_protocol::{Code, Error, Result, discovery, home::Home};
 use clap::Args;
 
 use super::{
@@ -32,7 +32,7 @@ impl Options {
     /// The browsers that were asked for. Chromium stands for whichever is started with a profile folder.
     pub fn named(&self) -> Result<Vec<&'static Browser>> {
         let names = self.browsers.iter().map(String::as_str);
-        let stand_in = self.user_data_dir.as_ref().filter(|_| self.browsers.is_empty()).map(|_| "chromium");
+        let stand_in = self.user_data_dir.as_ref().map(|_| "chromium");
         names.chain(stand_in).map(browsers::named).collect()
     }
 }
@@ -50,7 +50,7 @@ fn plan(home: &Home, options: &Options) -> Result<Record> {
             "give the 32 letters shown on the extensions page",
         ));
     }
-    bridge_protocol::transport::endpoint(home, &"x".repeat(bridge_protocol::discovery::PROFILE_ID_LENGTH))?;
+    discovery::check_room(home)?;
     record.extension_ids.extend(options.extension_ids.iter().cloned());
     for name in &options.browsers {
         record.browsers.insert(browsers::named(name)?.id.clone());

@@ -19,6 +19,7 @@ use super::{
 };
 
 pub const RECORD: &str = "install.json";
+pub const LAUNCHER: &str = "host.sh";
 const RECORD_VERSION: u32 = 1;
 
 /// `install.json`.
@@ -113,18 +114,16 @@ impl Record {
         home::write_whole(&home.join(RECORD), &serde_json::to_vec_pretty(self).map_err(Error::internal)?)
     }
 
+    /// Chromium stands for whichever is started with a profile folder.
     pub fn chosen(&self) -> Vec<&'static Browser> {
-        let mut ids = self.browsers.clone();
-        ids.extend(
-            (!self.user_data_dirs.is_empty() && !ids.iter().any(|id| id != "firefox")).then(|| "chromium".into()),
-        );
-        browsers::all().filter(|browser| ids.contains(&browser.id)).collect()
+        let stands_in = |browser: &Browser| browser.id == "chromium" && !self.user_data_dirs.is_empty();
+        browsers::all().filter(|browser| self.browsers.contains(&browser.id) || stands_in(browser)).collect()
     }
 
     pub fn layout(&self, home: &Home) -> Result<Layout> {
         let mut layout = Layout::default();
         // A manifest can name no arguments or variables, so on Unix a script gives the host its home.
-        let entry = if cfg!(windows) { self.program.clone() } else { home.join("host.sh") };
+        let entry = if cfg!(windows) { self.program.clone() } else { home.join(LAUNCHER) };
         if cfg!(windows) {
             layout.home_key = Some(home.root().display().to_string());
         } else {

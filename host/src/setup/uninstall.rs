@@ -10,7 +10,7 @@ use super::{
     ask,
     browsers::Family,
     extension,
-    record::{RECORD, Record, remove_file},
+    record::{LAUNCHER, RECORD, Record, remove_file},
     registry, say,
 };
 
@@ -52,7 +52,7 @@ fn unregister_agents(record: &Record) {
 
 /// What cannot be removed stops nothing else, and leaves the record for another try.
 fn remove_installation(home: &Home, record: &Record) -> Result<()> {
-    let launcher = home.join("host.sh");
+    let launcher = home.join(LAUNCHER);
     let is_ours = |path: &&PathBuf| {
         // An install from another home may have taken a manifest over.
         let manifest = fs::read(path).ok().and_then(|bytes| serde_json::from_slice::<serde_json::Value>(&bytes).ok());

@@ -31,10 +31,12 @@ const PICKER: &str = if cfg!(windows) {
     "press Ctrl+L, paste with Ctrl+V, and click Open (Enter may cancel)"
 };
 
-/// The default browser is offered first, and is taken if nobody can be asked.
-fn choose_browser(mut found: Vec<&'static Browser>) -> Result<&'static Browser> {
+/// One that is connected is offered first, else the default one. That is taken if nobody can be asked.
+fn choose_browser(home: &Home, mut found: Vec<&'static Browser>) -> Result<&'static Browser> {
     let default = (found.len() > 1).then(system::default_browser).flatten();
-    found.sort_by_key(|browser| Some(*browser) != default);
+    let hosts = discovery::descriptors(home);
+    let is_connected = |browser: &Browser| hosts.iter().any(|host| host.launch.is_none() && host.browser == browser.id);
+    found.sort_by_key(|browser| (!is_connected(browser), Some(*browser) != default));
     let first = *found.first().ok_or_else(|| Error::internal("no browser was chosen"))?;
     if found.len() == 1 {
         return Ok(first);
@@ -80,7 +82,7 @@ fn explain_loading(home: &Home, browser: &Browser) -> Option<arboard::Clipboard>
     for (problem, fix) in doctor::obstacles(browser) {
         say!("     Note that {problem}: {fix}.");
     }
-    say!("     Waiting for the extension…");
+    say!("     Waiting for the extension… If it is loaded already, press Reload on its card.");
     clipboard
 }
 
@@ -100,12 +102,13 @@ async fn round_trip(
     Err(failure)
 }
 
-async fn connect(home: &Home, browser: &Browser, patience: Duration) -> Result<Descriptor> {
+/// `is_stand_in` means that any browser of its family will do.
+async fn connect(home: &Home, browser: &Browser, is_stand_in: bool, patience: Duration) -> Result<Descriptor> {
     let earlier: Vec<_> = discovery::descriptors(home).into_iter().map(|host| host.pid).collect();
     // A browser may go by another's name, so one of the right family that connects now counts too.
     let is_meant = |host: &Descriptor| {
         let is_kin = (host.browser == "firefox") == (browser.family == Family::Firefox);
-        browser.goes_by(&host.browser) || (is_kin && !earlier.contains(&host.pid))
+        host.browser == browser.id || (is_kin && (is_stand_in || !earlier.contains(&host.pid)))
     };
     if let Ok((host, status)) = round_trip(home, is_meant).await {
         say!("2/3  Connected: {} {}, profile {}.", status.browser, status.version, status.profile);
@@ -137,10 +140,12 @@ fn choose_agents(offered: &[Agent]) -> Vec<Agent> {
         say!("       {number}  {}", agent.title());
     }
     loop {
-        let answer = ask("     Register with them? Enter for all, numbers for some, n for none:");
+        let answer = ask("     Register with them? y for all, numbers for some, n for none:");
         let numbered = |word: &str| offered.get(word.parse::<usize>().ok()?.checked_sub(1)?).copied();
         let chosen = match answer.as_deref() {
-            Some("" | "y" | "yes" | "all") => Some(offered.to_vec()),
+            // An Enter may be left from the wait for the browser.
+            Some("") => continue,
+            Some("y" | "yes" | "all") => Some(offered.to_vec()),
             None | Some("n" | "no" | "none") => Some(Vec::new()),
             Some(numbers) => numbers.split([' ', ',']).filter(|word| !word.is_empty()).map(numbered).collect(),
         };
@@ -193,9 +198,10 @@ pub async fn setup(home: &Home, options: &install::Options, patience: Duration) 
     let Installed { mut record, browsers, notes } = install::perform(home, options, |_| {})?;
     say!("1/3  Registered with {}.", browsers::titles(&browsers));
     notes.iter().for_each(|note| say!("     {note}"));
-    let named = options.named()?;
-    let browser = choose_browser(if named.is_empty() { browsers } else { named })?;
-    let host = connect(home, browser, patience).await?;
+    let mut named = options.named()?;
+    named.truncate(1);
+    let browser = choose_browser(home, if named.is_empty() { browsers } else { named })?;
+    let host = connect(home, browser, options.user_data_dir.is_some(), patience).await?;
     let way = if register_agents(home, &mut record)? {
         "Use Browser Bridge"
     } else {

@@ -10,8 +10,8 @@ use crate::{
         cause::Cause,
         changes::AttributedChange,
         facts::DialogKind,
+        impact::{Restyle, Shift, Trait},
         readback::Expected,
-        sight::{Restyle, Shift, Trait},
     },
     page::{
         diff::Kind,
@@ -94,8 +94,8 @@ impl Evidence<'_> {
         if sent.action == Some(Action::Scroll) && !account.scrolled {
             return sent.result.scroll.is_some_and(|scroll| scroll.shows_target);
         }
-        let moved_focus = (sent.navigates && self.any_sight(|sight| sight.focus_moved || sight.caret_moved))
-            || (sent.action == Some(Action::Click) && self.any_sight(|sight| sight.field_focused));
+        let moved_focus = (sent.navigates && self.any_impact(|impact| impact.focus_moved || impact.caret_moved))
+            || (sent.action == Some(Action::Click) && self.any_impact(|impact| impact.field_focused));
         // The person's input could have done these too.
         let is_untraced = account.scrolled || moved_focus || self.expect_text.is_some();
         self.reads_back()
@@ -112,14 +112,14 @@ impl Evidence<'_> {
 
     /// How the input changed its target's markup for good, and whether that shows.
     pub(super) fn restyle(self) -> Option<(String, bool)> {
-        let restyle = self.sights.iter().find_map(|sight| sight.restyle.as_ref())?;
+        let restyle = self.impacts.iter().find_map(|impact| impact.restyle.as_ref())?;
         let has_failed = |new: &Trait| ["error", "invalid", "fail"].iter().any(|word| new.value.contains(word));
         let change = lasting_change(restyle).filter(|_| self.is_of_input(&restyle.traces))?;
         Some((change, restyle.shows && !restyle.gained.iter().any(has_failed)))
     }
 
     fn slide(self) -> Option<String> {
-        let (doc, slide) = self.sights.iter().find_map(|sight| Some((sight.doc, sight.slide.as_ref()?)))?;
+        let (doc, slide) = self.impacts.iter().find_map(|impact| Some((impact.doc, impact.slide.as_ref()?)))?;
         let first = self.after?.get(Key { doc, id: slide.id });
         let with = first.map(|node| format!(", with {}", line::mention(node, None))).unwrap_or_default();
         let way = if slide.came_in { "into" } else { "out of" };
@@ -129,13 +129,16 @@ impl Evidence<'_> {
     /// An effect that no line of the page shows, in words.
     pub(super) fn unlisted_effect(self) -> Option<String> {
         let look = self.restyle().filter(|(_, shows)| *shows).map(|(change, _)| format!("its look changed: {change}"));
-        let shift =
-            self.sights.iter().find_map(|sight| sight.shift.as_ref()).filter(|shift| self.is_of_input(&shift.traces));
+        let shift = self
+            .impacts
+            .iter()
+            .find_map(|impact| impact.shift.as_ref())
+            .filter(|shift| self.is_of_input(&shift.traces));
         let shift = shift.map(|&Shift { x, y, width, height, .. }| match (width, height) {
             (0, 0) => format!("it moved by {x},{y}"),
             _ => format!("its size changed by {width},{height}"),
         });
-        let is_formatted = self.any_sight(|sight| sight.reformatted) && self.account.interrupted_ms.is_none();
+        let is_formatted = self.any_impact(|impact| impact.reformatted) && self.account.interrupted_ms.is_none();
         let format = is_formatted.then(|| "the formatting changed".into());
         shift.or_else(|| self.slide()).or(format).or(look).or_else(|| self.selection())
     }
@@ -143,7 +146,7 @@ impl Evidence<'_> {
     pub(super) fn selection(self) -> Option<String> {
         // A real pointer selects whatever words it is on, also those of a control that does nothing.
         let is_meant = !self.sent.trusted || self.sent.action == Some(Action::Press) || self.control().is_none();
-        (self.sights.iter().find_map(|sight| sight.selection.as_ref()))
+        (self.impacts.iter().find_map(|impact| impact.selection.as_ref()))
             .filter(|selection| (is_meant || selection.editable) && self.account.interrupted_ms.is_none())
             .map(|selection| {
                 // A selection also takes in text that no person could see.

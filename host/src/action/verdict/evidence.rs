@@ -11,8 +11,8 @@ use crate::{
         changes::AttributedChange,
         durations,
         facts::Trace,
+        impact::Impact,
         readback::{Contents, Expected},
-        sight::Sight,
     },
     page::{
         Page,
@@ -72,7 +72,7 @@ pub enum FilesOutcome {
 pub struct Evidence<'a> {
     pub sent: &'a SentInput,
     pub account: &'a Account,
-    pub sights: &'a [Sight],
+    pub impacts: &'a [Impact],
     pub before: Option<&'a Page>,
     /// `None` if the page that the action led to cannot be read.
     pub after: Option<&'a Page>,
@@ -123,11 +123,11 @@ impl<'a> Evidence<'a> {
         closest(traces, self.account.action).is_of_input()
     }
 
-    pub(super) fn any_sight(self, test: impl Fn(&Sight) -> bool) -> bool {
-        self.sights.iter().any(test)
+    pub(super) fn any_impact(self, test: impl Fn(&Impact) -> bool) -> bool {
+        self.impacts.iter().any(test)
     }
 
     pub(super) fn contents(self) -> Option<&'a Contents> {
-        self.sights.iter().find_map(|sight| sight.contents.as_ref())
+        self.impacts.iter().find_map(|impact| impact.contents.as_ref())
     }
 }

@@ -48,7 +48,7 @@ impl Evidence<'_> {
         if self.sent.action.is_some() && self.navigated() {
             facts.push("navigated".into());
         }
-        if self.sent.navigates && self.any_sight(|sight| sight.focus_moved) {
+        if self.sent.navigates && self.any_impact(|impact| impact.focus_moved) {
             facts.extend(
                 self.after
                     .and_then(|page| page.all().filter(|node| node.has_state("focused")).last())

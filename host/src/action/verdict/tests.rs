@@ -5,7 +5,7 @@ use super::*;
 use crate::{
     action::{
         changes,
-        sight::Sight,
+        impact::Impact,
         sketch::{self, answered, fact, fetch, fetched, requested, with},
     },
     page::{sketch::page, tree::Key},
@@ -19,20 +19,20 @@ fn trace(through: &str) -> Value {
     fact(0, through, json!({}))["trace"].clone()
 }
 
-/// A click on the first node. Every change came `through` the same trace, and `sight` has what else was seen.
-fn judge(pages: [&str; 2], through: &str, sight: Value, facts: &[Value]) -> (Verdict, String) {
+/// A click on the first node. Every change came `through` the same trace, and `impact` has what else was seen.
+fn judge(pages: [&str; 2], through: &str, impact: Value, facts: &[Value]) -> (Verdict, String) {
     let ([before, after], account) = (pages.map(page), sketch::account(facts, 9000));
     let marks =
         json!([{ "traces": [trace(through)], "selfUpdating": false, "nodes": [1, 2, 3, 4, 5, 6], "reworded": [] }]);
-    let sight = with(with(json!(Sight::default()), json!({ "doc": 1, "marks": marks })), sight);
-    let sights = &[serde_json::from_value(sight).unwrap()];
-    let changes = &changes::between(&before, &after, sights, &account);
+    let impact = with(with(json!(Impact::default()), json!({ "doc": 1, "marks": marks })), impact);
+    let impacts = &[serde_json::from_value(impact).unwrap()];
+    let changes = &changes::between(&before, &after, impacts, &account);
     let filled = vec![Key { doc: 1, id: 9 }];
     let sent =
         &SentInput { action: Some(Action::Click), target: Some(Key { doc: 1, id: 1 }), filled, ..SentInput::default() };
     let (before, after) = (Some(&before), Some(&after));
     let judgement =
-        Evidence { sent, account: &account, sights, before, after, unreadable: None, changes, expect_text: None }
+        Evidence { sent, account: &account, impacts, before, after, unreadable: None, changes, expect_text: None }
             .judge();
     (judgement.verdict, Prose::join(&judgement.reasons, "; ").to_string())
 }

@@ -49,8 +49,8 @@ impl<'a> Evidence<'a> {
 
     fn validation_trouble(self) -> Option<String> {
         let submits = matches!(self.sent.action, Some(Action::Click | Action::Press | Action::Type));
-        let stopped = self.sights.iter().filter(|_| submits).flat_map(|sight| {
-            sight.validation.iter().map(|field| (Key { doc: sight.doc, id: field.id }, &field.message))
+        let stopped = self.impacts.iter().filter(|_| submits).flat_map(|impact| {
+            impact.validation.iter().map(|field| (Key { doc: impact.doc, id: field.id }, &field.message))
         });
         let mut fields: Vec<_> = stopped
             .map(|(key, message)| {

@@ -9,7 +9,7 @@ use bridge_protocol::{
     config::Config,
     discovery::{self, Descriptor},
     home::Home,
-    transport,
+    journal,
 };
 
 use super::finding::{MEND, Outcome, broken, explained};
@@ -19,13 +19,13 @@ use crate::setup::{
 };
 
 pub fn private_folders(home: &Home) -> impl Iterator<Item = PathBuf> {
-    [home.root().to_owned(), home.run(), home.join("journal"), home.join("logs")]
+    [home.root().to_owned(), home.run(), home.join(journal::FOLDER), home.join("logs")]
         .into_iter()
         .filter(|folder| folder.is_dir())
 }
 
 pub fn check_home(home: &Home) -> Outcome {
-    transport::endpoint(home, &"x".repeat(discovery::PROFILE_ID_LENGTH)).map_err(explained)?;
+    discovery::check_room(home).map_err(explained)?;
     for folder in private_folders(home) {
         if let Err(cause) = fs::read_dir(&folder) {
             return broken(
@@ -81,7 +81,7 @@ pub fn check_program(record: &Record, layout: &Layout) -> Outcome {
     if let Some(home) = &layout.home_key {
         check_key(registry::HOME_KEY, home)?;
     }
-    Ok(format!("{} lead to {}", layout.manifests.len(), record.program.display()))
+    Ok(record.program.display().to_string())
 }
 
 pub fn check_extension_files(layout: &Layout) -> Outcome {

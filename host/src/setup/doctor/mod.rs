@@ -72,10 +72,12 @@ async fn examine(home: &Home) -> Vec<Finding> {
     let with_layout = |record: Record| record.layout(home).map(|layout| (record, layout));
     let installed = Record::load(home).and_then(|record| record.map(with_layout).transpose());
     match &installed {
-        Ok(Some((record, layout))) => findings.extend([
-            Finding::new("manifest", installation::check_program(record, layout)),
-            Finding::new("extension files", installation::check_extension_files(layout)),
-        ]),
+        Ok(Some((record, layout))) => {
+            // Manifests that lead to a broken program are broken. Whether each is there is told with its browser.
+            let program = installation::check_program(record, layout);
+            findings.push(Finding::new(if program.is_ok() { "program" } else { "manifest" }, program));
+            findings.push(Finding::new("extension files", installation::check_extension_files(layout)));
+        }
         // A browser from `bridge launch` needs no installation.
         Ok(None) if !hosts.is_empty() => {}
         Ok(None) => findings.push(Finding::new("manifest", broken("no browser has a host manifest", "bridge install"))),

@@ -15,7 +15,7 @@ use bridge_protocol::{
     Code, Error, Permission, Request, Result,
     discovery::{self, Descriptor},
     home::{self, Home},
-    limits, site, transport,
+    limits, site,
 };
 use clap::{Args, ValueEnum};
 use serde_json::{Value, json};
@@ -125,7 +125,7 @@ fn find_program(asked: Option<&PathBuf>) -> Result<(PathBuf, Family)> {
 pub async fn launch(home: &Home, options: &Options) -> Result<()> {
     let grants = options.allow.iter().map(|allowed| grant(allowed)).collect::<Result<Vec<_>>>()?;
     options.flags.iter().try_for_each(|flag| check_flag(flag))?;
-    transport::endpoint(home, &"x".repeat(discovery::PROFILE_ID_LENGTH))?;
+    discovery::check_room(home)?;
     home.private_dir("run")?;
     let (program, family) = find_program(options.program.as_ref())?;
     let interrupted = interruption()?;

@@ -7,11 +7,11 @@ use super::{facts::Trace, readback::Contents};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Sight {
+pub struct Impact {
     pub doc: u64,
     /// How long it had been watched before the input.
     pub watched_ms: u64,
-    pub marks: Vec<Marks>,
+    pub marks: Vec<ChangeTraces>,
     /// Through what a node that has no mark may have changed.
     pub unmarked: Trace,
     /// What the input's target holds now.
@@ -34,7 +34,7 @@ pub struct Sight {
 /// Rows of the readings before and after the input that were changed through the same traces.
 #[derive(Debug, Clone, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
-pub struct Marks {
+pub struct ChangeTraces {
     pub traces: Vec<Trace>,
     /// The page often changes their place by itself.
     pub self_updating: bool,

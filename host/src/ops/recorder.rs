@@ -19,7 +19,7 @@ pub fn write(evidence: Evidence, judgement: &Judgement, log: impl FnOnce() -> (V
     let Some(folder) = folder() else { return };
     let (mut sent, action, (facts, now)) = (evidence.sent.clone(), evidence.account.action, log());
     // An entered text is kept only where the page shows it too, since it may be a secret.
-    let mut shown = evidence.sights.iter().filter_map(|sight| sight.contents.as_ref()?.text());
+    let mut shown = evidence.impacts.iter().filter_map(|impact| impact.contents.as_ref()?.text());
     if let Expected::Value(text) | Expected::Addition { text, .. } = &mut sent.expected
         && !shown.any(|value| value.contains(&**text))
     {
@@ -36,7 +36,7 @@ pub fn write(evidence: Evidence, judgement: &Judgement, log: impl FnOnce() -> (V
         facts,
         before,
         after,
-        sights: evidence.sights.to_vec(),
+        impacts: evidence.impacts.to_vec(),
     };
     let file = folder.join(format!("{}-{action}.json", process::id()));
     // A temporary file is its owner's alone.
