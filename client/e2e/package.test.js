@@ -53,10 +53,7 @@ test('the archive installs into an empty home and does the job, in two browsers 
   }
   // An upgrade replaces the program under the running host, which starts itself again to read a PDF.
   await script('/usr/bin:/bin');
-  const file = site.add('', {
-    'a.pdf': { body: pdf([['Still read']]), headers: { 'content-type': 'application/pdf' } },
-  });
-  await pages[0].do('navigate', `${file.url}a.pdf`);
+  await pages[0].do('navigate', site.add(pdf([['Still read']])).url);
   assert.match((await pages[0].do('read')).all, /Still read/);
   assert.match((await tools.client('browsers')).out, /firefox [\d.]+; can observe,act,shot;/);
   assertRefused(await pages[1].do('click', '"Item"', '--trusted'), 'unsupported');

@@ -53,7 +53,10 @@ on(form, 'submit', () => ask('grant', chosen(form)).then(goOn));
 on(byId('skip'), 'click', goOn);
 on(byId('back'), 'click', () => goTo(0));
 on(byId('done'), 'click', finish);
-chrome.action.onUserSettingsChanged?.addListener(({ isOnToolbar }) => isOnToolbar && current === 1 && finish());
+// Pinning is the last step. Older browsers do not tell of it.
+Reflect.get(chrome.action, 'onUserSettingsChanged')?.addListener(
+  ({ isOnToolbar }) => isOnToolbar && current === 1 && finish(),
+);
 
 await keepDrawn((view) => {
   drawStatus(status, view);
