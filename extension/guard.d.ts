@@ -105,6 +105,8 @@ interface Proposal extends Pick<Write, 'kind' | 'method' | 'isPatched'>, Pick<As
   fields: Field[];
   /** What the agent did, each with any text that it entered. */
   steps: Field[];
+  /** What it pressed on the way there. */
+  earlier: string[];
   /** No input of the agent's was traced to it. */
   isPages: boolean;
   allowance?: Allowance;

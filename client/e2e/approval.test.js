@@ -44,6 +44,34 @@ async function open(html, more = {}, { host = '127.0.0.1', flags = [] } = {}) {
   return page;
 }
 
+test('the prompt tells what led to a bare Yes, and keeps its place when another write joins', async () => {
+  let join;
+  const joined = new Promise((resolve) => {
+    join = resolve;
+  });
+  const more = {
+    confirm: {
+      html: app({
+        Yes: "post('save', JSON.stringify([...Array(60).keys()])); fetch('go').then(() => post('log', 'x'))",
+      }),
+      hasProbe: false,
+    },
+    go: () => joined.then(() => OK),
+    log: OK,
+  };
+  const page = await open('<a href=confirm>Delete Interns</a>', more);
+  assertVerdict(await page.do('click', 'Delete Interns'), 'succeeded');
+  assertVerdict(await page.do('click', 'Yes'), 'needs_human');
+  const prompt = await user.prompt();
+  await prompt.shows(/clicked button "Yes"\s+Before that, it clicked link "Delete Interns"\./);
+  await audit(prompt, 'approve-earlier');
+  await prompt.eval('scrollTo(0, 300)');
+  join();
+  await prompt.shows(/Allow all 2 once/);
+  assert.equal(await prompt.eval('scrollY'), 300);
+  await user.answer('once');
+});
+
 test('the prompt shows what would be sent, as text, and only a deliberate click sends it', async () => {
   const page = await open(
     `<h1>Your basket</h1><form method=post action=order><label>Deliver to <input name=address></label>

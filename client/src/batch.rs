@@ -97,7 +97,7 @@ async fn run_line(session: &mut Session, task: &Task) -> Result<Reply> {
     else {
         return Ok(reply);
     };
-    let _ = writeln!(io::stderr(), "waiting for the user's approval in the browser");
+    let _ = writeln!(io::stderr(), "waiting for the user's approval in the browser; the toolbar's ? leads to it");
     // The line's own timeout is for the page, not for the user.
     session.timeout = None;
     let wait = Request::Wait(Wait { tab, human: true, ..Wait::default() }).into();

@@ -51,7 +51,7 @@ function writeCard(proposal) {
     { className: 'grow' },
     kind === 'signIn'
       ? `Any agent may then sign in to ${allowance.site}.`
-      : `For searches and heartbeats: every ${scope} from ${allowance.site}.`,
+      : `Only if it is routine, like a search or a heartbeat: every ${scope} from ${allowance.site} then goes unasked.`,
   );
   card.append(make('div', { className: 'row' }, note, always));
   return card;
@@ -68,6 +68,7 @@ await keepDrawn(({ proposals, waiting }) => {
   byId('question').hidden = !proposals.length;
   byId('over').hidden = !!proposals.length;
   if (String(proposals.map(({ id }) => id)) === String(shown.map(({ id }) => id))) return;
+  const isSameQuestion = proposals[0]?.id === shown[0]?.id;
   shown = proposals;
   if (!shown.length) return;
   const [first] = shown;
@@ -82,9 +83,13 @@ await keepDrawn(({ proposals, waiting }) => {
       ? [make('h2', {}, isHeldBack ? 'Its steps, the last of which waits' : 'What it did'), fieldList(first.steps)]
       : []),
   );
+  if (first.earlier.length)
+    byId('steps').append(make('small', {}, `Before that, it ${first.earlier.join(', then ')}.`));
   byId('writes').replaceChildren(...shown.map(writeCard));
   byId('allow').textContent = shown.length > 1 ? `Allow all ${shown.length} once` : 'Allow once';
+  rearm();
+  // A write that joins the question must not take the person's place in it.
+  if (isSameQuestion) return;
   byId('title').focus();
   scrollTo(0, 0);
-  rearm();
 });

@@ -26,7 +26,7 @@ async function keepOnTop() {
   if (guide.ownerDocument !== document) return;
   /** @type {Window | undefined} */
   const onTop = await Reflect.get(window, 'documentPictureInPicture')
-    ?.requestWindow({ width: 460, height: 500 })
+    ?.requestWindow({ width: 460, height: 560 })
     .catch(() => {});
   if (!onTop) return;
   const { head, body, documentElement } = onTop.document;

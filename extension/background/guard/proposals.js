@@ -9,7 +9,7 @@ import { saveSession } from '../base/session.js';
 import { tellModes } from './relays.js';
 import { applyRules } from './rules.js';
 import { hooks, MOST_UNSENT } from './state.js';
-import { enteredTexts, noteStepsSent, shownSteps, stepCount } from './steps.js';
+import { enteredTexts, noteStepsSent, shownEarlier, shownSteps, stepCount } from './steps.js';
 
 const MOST_REFUSED = 200;
 /** The holds that keep back an input, and not what a page sends. @type {Partial<Record<Link.HoldKind, string>>} */
@@ -104,6 +104,7 @@ export function askUser(tab, asking, { send, drop }) {
     address: maskerFor(tab.id, { isTraffic: true, reveals: true }).mask(endpointOf(write.url)),
     fields: shownFields(tab, write, enteredTexts(tab)),
     steps: shownSteps(tab),
+    earlier: shownEarlier(tab),
     allowance:
       (isWrite && !leak && (write.kind !== 'missed' || isPlain)) || write.kind === 'signIn' ? allowance : undefined,
   };

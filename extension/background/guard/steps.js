@@ -4,15 +4,16 @@ import { addReceipt } from '../access/receipts.js';
 import { maskerFor } from '../access/redact.js';
 
 const MOST_STEPS = 30;
+const MOST_EARLIER = 2;
 
 /** @typedef {{ description: string, text?: string, field?: string, form?: string, isSent?: boolean }} Step */
-/** @typedef {{ count: number, steps: Step[], hasBraces?: boolean }} History */
+/** @typedef {{ count: number, steps: Step[], presses: string[], hasBraces?: boolean }} History */
 /** @type {WeakMap<Tab, History>} */
 const histories = new WeakMap();
 
 /** @type {(tab: Tab) => History} */
 function historyOf(tab) {
-  const history = histories.get(tab) ?? { count: 0, steps: [] };
+  const history = histories.get(tab) ?? { count: 0, steps: [], presses: [] };
   histories.set(tab, history);
   return history;
 }
@@ -58,9 +59,11 @@ export function noteInput({ id, origin, tab, aim }, gesture, description, agent)
     field,
     form: aim?.form ? `${id} ${aim.form}` : undefined,
   });
+  const { presses } = history;
+  if (!isEntry && gesture.kind !== 'hover') history.presses = [...presses, told].slice(-MOST_EARLIER - 1);
   history.hasBraces ||= !!text?.includes('{');
   return (wasSent) => {
-    if (!wasSent) history.steps = earlier;
+    if (!wasSent) Object.assign(history, { steps: earlier, presses });
     else if (isEntry)
       addReceipt({ address: origin, agent, kind: 'entered', text: told, fields: shown ? [['', shown]] : [] });
   };
@@ -84,8 +87,16 @@ export function shownSteps(tab) {
     .map(({ description, text = '' }) => [masker.mask(withoutRefs(description)), masker.mask(text.toWellFormed())]);
 }
 
+/** What was pressed before the latest step, on any page since the last approval. A bare "Yes" says nothing of what it confirms. @type {(tab: Tab) => string[]} */
+export function shownEarlier(tab) {
+  const [{ steps, presses }, masker] = [historyOf(tab), maskerFor(tab.id, { reveals: true })];
+  const earlier = presses.at(-1) === steps.at(-1)?.description ? presses.slice(0, -1) : presses;
+  return earlier.slice(-MOST_EARLIER).map((description) => masker.mask(description));
+}
+
 /** What has gone with these fields is shown for the rest of this action only. @type {(tab: Tab, fields: Field[]) => void} */
 export function noteStepsSent(tab, fields) {
+  historyOf(tab).presses = [];
   const values = fields.map(([, value]) => value.replaceAll('\r\n', '\n'));
   for (const step of historyOf(tab).steps) step.isSent ||= values.some((value) => value.includes(step.text ?? ''));
 }

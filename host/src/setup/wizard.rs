@@ -121,7 +121,7 @@ async fn connect(home: &Home, browser: &Browser, is_stand_in: bool, patience: Du
             Ok((host, status)) => {
                 say!("     Connected: {} {}, profile {}.", status.browser, status.version, status.profile);
                 if status.grants.is_empty() {
-                    say!("     The browser's guide takes over: allow a site there, then come back.");
+                    say!("     The browser's guide takes over: allow a site there.");
                 }
                 return Ok(host);
             }
@@ -207,7 +207,10 @@ pub async fn setup(home: &Home, options: &install::Options, patience: Duration) 
     } else {
         "Run `bridge-client guide`, then use it"
     };
-    let site = granted_site(&host).await.unwrap_or("example.com".into());
-    say!("\nDone. Try telling your agent: \"{way} to open {site} and tell me what is there.\"");
+    let (lead, site) = match granted_site(&host).await {
+        Some(site) => ("Done. Try telling your agent", site),
+        None => ("Once you have allowed a site in the browser, try telling your agent", "THAT SITE".into()),
+    };
+    say!("\n{lead}: \"{way} to open {site} and tell me what is there.\"");
     Ok(())
 }

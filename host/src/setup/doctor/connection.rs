@@ -24,9 +24,10 @@ fn check_access(browser: &Browser) -> Outcome {
         Browser { enabled: false, .. } => {
             broken("control of this browser is switched off", "switch it on in the Browser Bridge settings")
         }
-        _ if browser.grants.is_empty() => {
-            broken("nothing is granted", "allow a site in the Browser Bridge popup, or: bridge-client request SITE")
-        }
+        _ if browser.grants.is_empty() => broken(
+            "nothing is granted",
+            "allow a site in the Browser Bridge popup, with Always if it is to outlast the browser; or: bridge-client request SITE",
+        ),
         _ => Ok(browser.grants.iter().map(|grant| grant.site.as_str()).collect::<Vec<_>>().join(", ")),
     }
 }
