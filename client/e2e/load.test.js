@@ -1,18 +1,17 @@
-// Many clients at once, beside a hung tab and clients that misbehave. BRIDGE_LOAD_REQUESTS varies the run.
+// Many clients at once, a third through a relay, beside a hung tab and clients that misbehave. BRIDGE_LOAD_REQUESTS varies the run.
 import assert from 'node:assert/strict';
-import path from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { cpuTicks, residentMb } from './support/processes.js';
-import { bin } from './support/programs.js';
+import { cpuTicks, heapMb, residentMb } from './support/processes.js';
+import { programs } from './support/programs.js';
+import { farEnd, relay } from './support/relay.js';
 import { dial } from './support/socket.js';
 import { until } from './support/until.js';
 import { EXTENSION, enterSite, openSettings, startUserBrowser } from './support/user.js';
 import { openPage, sharedWorld } from './support/world.js';
 
 const REQUESTS = Number(process.env.BRIDGE_LOAD_REQUESTS ?? 4000);
-// Resident memory counts the program's code, of which a debug build has more.
-const MOST_MB = path.basename(bin) === 'debug' ? 25 : 16;
+const MOST_MB = 9;
 const [CLIENTS, TABS, ROWS, AT_ONCE] = [32, 8, 20, 5];
 
 const world = sharedWorld(startUserBrowser);
@@ -27,6 +26,7 @@ function exchange(page, number) {
     const step = { action: 'click', ref: 'button "Add"' };
     return ['input', { tab, step }, (result) => result?.verdict === 'succeeded' && result.tab === tab];
   }
+  if (number % 50 === 1) return ['table', { tab }, (result) => result?.text.includes(`${mark},2`)];
   if (number % 3 === 0) return ['tabs', {}, (result) => result?.tabs.some((own) => own.tab === tab)];
   return ['observe', { tab, find: row }, (result) => result?.tab === tab && result.text.includes(`"${mark} ${row}"`)];
 }
@@ -80,7 +80,8 @@ test(`${REQUESTS} requests of ${CLIENTS} clients on ${TABS} tabs: none lost or c
   for (let at = 0; at < TABS; at++) {
     const rows = Array.from({ length: ROWS }, (_, row) => `<p>page${at} row${row}x`).join('');
     const served = world.site.add(
-      `<button onclick="out.textContent = 'Added ' + log.push(1)">Add</button><p id=out></p>${rows}`,
+      `<button onclick="out.textContent = 'Added ' + log.push(1)">Add</button><p id=out></p>${rows}
+      <table><tr><th>Page<th>Count<tr><td>page${at}<td>2</table>`,
     );
     pages.push({ ...(await openPage(world, served, '--agent', `page${at}`)), mark: `page${at}`, clicks: 0 });
   }
@@ -92,7 +93,12 @@ test(`${REQUESTS} requests of ${CLIENTS} clients on ${TABS} tabs: none lost or c
   await until(() => hung.received('never').length);
 
   const [{ socket, pid }] = world.hosts();
-  const clients = await Promise.all(Array.from({ length: CLIENTS }, (_, at) => dial(socket, `page${at % TABS}`)));
+  const far = programs();
+  await relay(t, world, 'sh', '-c', farEnd(far));
+  const sockets = [socket, socket, far.hosts()[0].socket];
+  const clients = await Promise.all(
+    Array.from({ length: CLIENTS }, (_, at) => dial(sockets[at % 3], `page${at % TABS}`)),
+  );
   const memory = [];
   const began = Date.now();
   for (let quarter = 0; quarter < 4; quarter++) {
@@ -100,10 +106,12 @@ test(`${REQUESTS} requests of ${CLIENTS} clients on ${TABS} tabs: none lost or c
     const behave = await misbehave(socket, hung);
     await Promise.all(clients.map((client, at) => work(client, pages[at % TABS], numbers)));
     behave();
-    memory.push({ host: residentMb(pid), worker: await workerHeapMb() });
+    memory.push({ host: heapMb(pid), worker: await workerHeapMb() });
   }
   const figures = memory.map(({ host, worker }) => `${host.toFixed(1)}/${worker.toFixed(1)}`);
-  t.diagnostic(`${Date.now() - began} ms; host/worker MB after each quarter: ${figures.join(' ')}`);
+  t.diagnostic(
+    `${Date.now() - began} ms; host/worker heap MB after each quarter: ${figures.join(' ')}; resident ${residentMb(pid).toFixed(1)}`,
+  );
   for (const page of pages) assert.equal(await page.eval('log.length'), page.clicks);
   assert.ok(memory[3].host < MOST_MB && memory[3].host - memory[0].host < 3, figures.join(' '));
   assert.ok(memory[3].worker - memory[0].worker < 2, figures.join(' '));

@@ -9,13 +9,13 @@ import os from 'node:os';
 import path from 'node:path';
 import { test } from 'node:test';
 import { decode } from './support/picture.js';
-import { bin, exec, programs, scratch, which } from './support/programs.js';
+import { exec, programs, scratch, which } from './support/programs.js';
+import { farEnd, relay } from './support/relay.js';
 import { GRANTED, scriptedBrowser } from './support/scripted.js';
 import { until } from './support/until.js';
 import { assertRefused, assertVerdict, sharedWorld } from './support/world.js';
 
 const world = sharedWorld();
-const farEnd = (far) => `echo Welcome; BRIDGE_HOME=${far.home} exec ${path.join(bin, 'bridge-client')} relay`;
 
 /** Returns the command that runs another through a new ssh server. */
 async function startSsh(t) {
@@ -35,16 +35,6 @@ async function startSsh(t) {
   await once(sshd.stderr, 'data');
   const client = `Port=${port} IdentityFile=${at('user')} StrictHostKeyChecking=no UserKnownHostsFile=/dev/null BatchMode=yes`;
   return ['ssh', '-F', ...options(client), `${os.userInfo().username}@127.0.0.1`];
-}
-
-async function relay(t, near, ...command) {
-  const running = near.client('relay', '--', ...command);
-  t.after(() => running.child.kill());
-  assert.match(
-    await Promise.race([once(running.child.stdout, 'data').then(String), running.then(({ all }) => all)]),
-    /^ready/,
-  );
-  return { child: running.child, ended: running };
 }
 
 test('an agent on the far side of ssh takes screenshots and uploads, and a second relay takes over', async (t) => {

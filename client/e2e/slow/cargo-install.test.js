@@ -24,3 +24,14 @@ test('cargo install --git gives programs that do the job with the checkout delet
   assertVerdict(await page.do('fill', '"Item"', 'tea'), 'succeeded');
   assert.equal(await page.eval('f.value'), 'tea');
 });
+
+test('no profile strips a procedural macro, which macOS 27 could then not load', async () => {
+  for (const profile of ['dev', 'release']) {
+    const { json } = await exec('cargo', ['build', '--profile', profile, '-Zunstable-options', '--unit-graph'], {
+      cwd: root,
+      env: { ...process.env, RUSTC_BOOTSTRAP: '1' },
+    });
+    const macros = json.units.filter(({ target }) => target.kind.includes('proc-macro'));
+    assert.deepEqual([...new Set(macros.flatMap(({ profile }) => Object.values(profile.strip)))], ['None']);
+  }
+});

@@ -4,7 +4,8 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { bin, exec, scratch } from '../support/programs.js';
+import { bin, exec, programs, scratch } from '../support/programs.js';
+import { farEnd, relay } from '../support/relay.js';
 import { dial } from '../support/socket.js';
 import { until } from '../support/until.js';
 import { assertRefused, assertVerdict, launch, sharedWorld, stateOf } from '../support/world.js';
@@ -14,7 +15,7 @@ const CAP = `--data=${400 * MIB}`;
 const TIME = { timeout: 120_000 };
 
 const world = sharedWorld(async () => {
-  const browser = await launch();
+  const browser = await launch({ allow: ['127.0.0.1=read,act,upload,inspect,script'] });
   const [{ pid, socket }] = browser.hosts();
   execFileSync('prlimit', ['--pid', String(pid), CAP]);
   function client(...args) {
@@ -41,6 +42,33 @@ test('an upload of 100 MiB', TIME, async () => {
   assertVerdict(await page.do('upload', '"File"', file, '--timeout', '100s'), 'succeeded');
   const received = 'Promise.all(log.flatMap((file) => [file.size, file.slice(-4).text()]))';
   assert.deepEqual(await page.eval(received), [100 * MIB, 'abca']);
+});
+
+test('a saved file of 100 MiB, through a relay', TIME, async (t) => {
+  const [far, file] = [programs(), path.join(scratch(), 'large.zip')];
+  await relay(t, programs(world.home), 'sh', '-c', farEnd(far));
+  const zip = (size) => ({ body: Buffer.alloc(size, 'abc'), headers: { 'content-type': 'application/zip' } });
+  const page = await world.open('<a href=over>Over</a> <a href=under>Under</a>', {
+    over: zip(100 * MIB + 1),
+    under: zip(100 * MIB),
+  });
+  assertRefused(await far.client('save', page.tab, file, 'Over'), 'too_large', /100 MiB/);
+  assert.equal((await far.client('save', page.tab, file, 'Under')).code, 0);
+  assert.ok(fs.readFileSync(file).equals(zip(100 * MIB).body));
+});
+
+test('a table of 1,000 columns', TIME, async () => {
+  const table = (count) => world.open(`<table><tr>${'<th>h'.repeat(count)}<tr>${'<td>d'.repeat(count)}</table>`);
+  assert.equal((await (await table(1000)).do('table')).out.match(/\bd\b/g).length, 1000);
+  assert.match((await (await table(1001)).do('table')).all, /1,000 columns/);
+});
+
+test('50 mocks, and 100 points of a drag', TIME, async () => {
+  const page = await world.open('<button>Go</button>');
+  for (let at = 0; at < 50; at++) assert.equal((await page.do('mock', `/m${at}`, '--status', 500)).code, 0);
+  assert.match((await page.do('mock', '/over', '--status', 500)).err, /^error: .*\b50\b/);
+  assert.match((await page.do('drag', 'Go', '--by', '9,9', ...Array(101).fill('--via=Go'))).err, /^error: .*\b100\b/);
+  await page.do('release');
 });
 
 test('a text of 1 MiB', TIME, async () => {

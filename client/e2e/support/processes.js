@@ -14,6 +14,8 @@ export const isAlive = (pid) => !['', 'Z'].includes(stat(pid)[0]);
 export const commandOf = (pid) => read(`/proc/${pid}/cmdline`).replaceAll('\0', ' ');
 const memoryMb = (pid, field) => Number(read(`/proc/${pid}/status`).match(`${field}:\\s*(\\d+)`)[1]) / 1024;
 export const residentMb = (pid) => memoryMb(pid, 'VmRSS');
+/** Less the program's code, of which the system decides how much is resident. */
+export const heapMb = (pid) => memoryMb(pid, 'RssAnon');
 export const peakMb = (pid) => memoryMb(pid, 'VmHWM');
 export const cpuTicks = (pid) => Number(stat(pid)[11]) + Number(stat(pid)[12]);
 
