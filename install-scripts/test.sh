@@ -18,7 +18,6 @@ need_rust
   need openbox openbox
   need git git
   need openssl openssl
-  need_python_sdk
   need ssh openssh-client
   need /usr/sbin/sshd openssh-server
 } &
@@ -42,19 +41,15 @@ end_to_end() {
 }
 
 shopt -s extglob
-end_to_end client/e2e/!(approval-faults|faults|headed|libraries|load|package|twins|workbench).test.js
+end_to_end client/e2e/!(approval-faults|dev-user|faults|headed|libraries|load|mcp-dev|package|passages|table|twins|workbench).test.js
 if [ "${1:-}" != --full ]; then
-  # Two runners with equal shares: one would sort the longest file last, and leave a core idle.
-  export BRIDGE_TEST_BROWSER=firefox-esr
-  end_to_end --test-concurrency=1 client/e2e/verdict.test.js &
-  verdicts=$!
-  end_to_end --test-concurrency=1 client/e2e/masking.test.js
-  wait $verdicts
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{masking,readback}.test.js
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,dev,files,gate,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,remote,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
   need xprop x11-utils
-  end_to_end client/e2e/slow/*.test.js client/e2e/{headed,libraries,package,twins,workbench}.test.js
+  need_python_sdk
+  end_to_end client/e2e/slow/*.test.js client/e2e/{dev-user,headed,libraries,mcp-dev,package,passages,table,twins,workbench}.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
   BRIDGE_FAULT_ROUNDS=128 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/approval-faults.test.js
   BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js

@@ -13,7 +13,8 @@ export async function timed(file, args, env) {
 }
 
 export async function startBridge() {
-  const browser = await launch({ flags: ['--window-size=1280,720'] });
+  // The peer cannot be given a flag with a comma, so both browsers keep all their features.
+  const browser = await launch({ flags: ['--window-size=1280,720', '--disable-features='] });
   const run = (...args) => timed(path.join(bin, 'bridge-client'), args, browser.env);
   let isOpen = false;
   return {

@@ -17,6 +17,8 @@ export const QUIET = [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  // Preloading the address bar's popups takes half of the CPU time of a start.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup',
   '--host-resolver-rules=MAP *.test 127.0.0.1,MAP *.test. 127.0.0.1,MAP * ~NOTFOUND,EXCLUDE 127.0.0.1,EXCLUDE localhost,EXCLUDE *.localhost',
 ];
 
