@@ -458,10 +458,10 @@ test('the popup shares one tab while it stays on its site, and looking includes 
   assertRefused(await user.client('open', served.at('one.localhost')), 'not_granted');
 
   await shared.eval('document.links[0].click()');
-  await until(async () => !(await listed()).length && (await shared.eval('location.host')).startsWith('ungranted'));
+  await until(async () => !(await listed()).length && shared.eval('location.host.startsWith("ungranted")'));
   await shared.eval('history.back()');
   await shared.shows(/Article/);
-  await until(async () => (await shared.eval('location.host')).startsWith('one'));
+  await until(() => shared.eval('location.host.startsWith("one")'));
   assertRefused(await user.client('observe', tab), 'not_granted');
   await Promise.all([shared.close(), other.close()]);
 });

@@ -10,6 +10,7 @@ const EXTENSION_ID = 'eelidjchkbegfolhljbooejeacdckhgi';
 export const EXTENSION = `chrome-extension://${EXTENSION_ID}`;
 /** Chromium's `ManifestLocation` of an extension that was added with "Load unpacked". */
 const UNPACKED = 4;
+const GONE = { result: { gone: true } };
 
 function connect(child) {
   const waiting = new Map();
@@ -19,10 +20,10 @@ function connect(child) {
     const messages = (buffer + chunk).split('\0');
     buffer = messages.pop();
     for (const message of messages.map((text) => JSON.parse(text))) {
-      waiting.get(message.id)?.settle(message);
+      // A document that goes gives no answer, so that whoever polls it goes on to the next.
+      waiting.get(message.id)?.settle(/navigated or closed/.test(message.error?.message) ? GONE : message);
       if (message.method !== 'Target.detachedFromTarget') continue;
-      for (const call of waiting.values())
-        if (call.sessionId === message.params.sessionId) call.settle({ result: { gone: true } });
+      for (const call of waiting.values()) if (call.sessionId === message.params.sessionId) call.settle(GONE);
     }
   });
   return (method, params = {}, sessionId = undefined) =>
