@@ -87,7 +87,10 @@ test('a passage is replaced in rich editors, and in code editors far beyond the 
       /at line 1452 /,
     );
     await page.succeeds('highlight', 'key200: {a: "😀', '--in', target, ...slow);
-    await page.succeeds('press', 'Backspace');
+    // Ace draws through a timer that it has saved, on lines that it may also have redrawn by itself. That proves nothing.
+    const deleted = await page.do('press', 'Backspace');
+    if (name === 'Ace' && deleted.code) assertVerdict(deleted, 'uncertain', /where it also changes by itself/);
+    else assertVerdict(deleted, 'succeeded');
     assert.ok(
       (await page.eval('texts()'))[name] === text.replace('key1451:', 'k: [\n  (').replace('key200: {a: "😀', ''),
       name,
