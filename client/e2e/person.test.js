@@ -87,8 +87,7 @@ test('every key arrives where the person meant it, in their own window and in th
       ['navigate', 'reload'],
       ['close'],
     ]) {
-      const reply = await answered(() => shared.do(...action, '--timeout', '2s').then(keep));
-      assertRefused(reply, 'busy', /the user is working in that tab/);
+      assertRefused(keep(await shared.do(...action)), 'busy', /the user is working in that tab/);
     }
     assert.equal(keep(await shared.do('shot', `${scratch()}/shot.png`)).code, 0, replies.at(-1));
     assert.match(keep(await shared.do('observe')).out, /from the agent/);
