@@ -162,7 +162,12 @@ pub fn exercise(bytes: &[u8]) {
         expect_text: dice.maybe(&TEXTS),
     };
     let judgement = evidence.judge();
-    let looked = Some(Looked { at_ms: dice.pick(&TIMES), news: 0, is_behind: dice.flag(), awaited: judgement.awaited });
+    let looked = Some(Looked {
+        at_ms: dice.pick(&TIMES),
+        news: 0,
+        times_behind: dice.pick(&[0, 1, 2]),
+        awaited: judgement.awaited,
+    });
     if let Next::Wait { until_ms } =
         waiting::next(&Situation { account: &account, is_load: dice.flag(), looked, has_time: true })
     {

@@ -41,8 +41,8 @@ pub struct Looked {
     /// The account's time and news just after it.
     pub at_ms: u64,
     pub news: usize,
-    /// The page went on while it was being read.
-    pub is_behind: bool,
+    /// How many looks in a row, up to this one, the page has overtaken while it was being read.
+    pub times_behind: u32,
     pub awaited: Option<Awaited>,
 }
 
@@ -71,12 +71,17 @@ pub fn next(&Situation { account, is_load, looked, has_time }: &Situation) -> Ne
     let is_fresh = (looked.at_ms, looked.news) == (now, account.news);
     let arrived_ms = account.navigation.as_ref().and_then(|navigation| navigation.committed_ms).unwrap_or(0);
     let moved_ms = account.ran_ms.unwrap_or(0).min(ACTIVITY).max(account.last_answer_ms()).max(arrived_ms);
-    let behind_ms = if looked.is_behind { after(moved_ms, PROMPT) } else { 0 };
+    let behind_ms = match looked.times_behind {
+        0 => 0,
+        // However late, it may have missed the very change that was waited for.
+        1 => u64::MAX,
+        _ => after(moved_ms, PROMPT),
+    };
     let until_ms = looked.awaited.map_or(0, |awaited| awaited_until_ms(awaited, account)).max(behind_ms);
     if !has_time || now >= until_ms {
         return if is_fresh { Next::Done } else { Next::Look };
     }
-    let has_news = looked.is_behind || account.news > looked.news;
+    let has_news = looked.times_behind > 0 || account.news > looked.news;
     let reread_ms = after(looked.at_ms, if has_news { BUSY_REREAD } else { QUIET_REREAD });
     if now >= reread_ms { Next::Look } else { Next::Wait { until_ms: until_ms.min(reread_ms) } }
 }
@@ -213,9 +218,13 @@ mod tests {
     use super::*;
     use crate::action::sketch::{self, fact};
 
-    /// Looks whenever it is told to, as if no new fact came. Returns the moments of its looks.
     fn looks(facts: &[Value], awaited: Option<Awaited>) -> Vec<u64> {
-        let (mut now, mut looked, mut moments) = (0, None, Vec::new());
+        looks_behind(facts, awaited, |_| false)
+    }
+
+    /// Looks whenever it is told to, as if no new fact came. Returns the moments of its looks.
+    fn looks_behind(facts: &[Value], awaited: Option<Awaited>, is_behind_at: impl Fn(u64) -> bool) -> Vec<u64> {
+        let (mut now, mut looked, mut moments, mut times_behind) = (0, None, Vec::new(), 0);
         loop {
             let account = sketch::account(facts, now);
             let has_time = now < 30_000;
@@ -227,7 +236,8 @@ mod tests {
                 }
                 Next::Look => {
                     moments.push(now);
-                    looked = Some(Looked { at_ms: now, news: account.news, is_behind: false, awaited });
+                    times_behind = if is_behind_at(now) { times_behind + 1 } else { 0 };
+                    looked = Some(Looked { at_ms: now, news: account.news, times_behind, awaited });
                 }
                 Next::Done => return moments,
             }
@@ -262,6 +272,13 @@ mod tests {
         ] {
             assert_eq!(looks(&facts, awaited).last(), Some(&last_ms), "{case}");
         }
+    }
+
+    #[test]
+    fn a_look_that_a_late_timer_overtakes_is_repeated_but_not_for_ever() {
+        let (facts, awaited) = ([busy(0, Some(2000)), busy(2000, None)], Some(Awaited::Timer));
+        assert!(looks_behind(&facts, awaited, |now| now == 2000).ends_with(&[2000, 2000 + BUSY_REREAD]));
+        assert!(looks_behind(&facts, awaited, |now| now >= 2000).ends_with(&[2000, 2000 + BUSY_REREAD]));
     }
 
     #[test]

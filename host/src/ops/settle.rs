@@ -103,9 +103,10 @@ impl Settler<'_> {
                     let view = self.look(&account).await?;
                     account = self.account();
                     let is_behind = waiting::is_behind(&account, self.before, view.after.as_deref());
+                    let times_behind = if is_behind { looked.map_or(0, |looked| looked.times_behind) + 1 } else { 0 };
                     let settled = self.judge(view, account.clone());
                     let (at_ms, news, awaited) = (account.now_ms, account.news, settled.judgement.awaited);
-                    last = Some((Looked { at_ms, news, is_behind, awaited }, settled));
+                    last = Some((Looked { at_ms, news, times_behind, awaited }, settled));
                 }
             }
         }
