@@ -50,8 +50,10 @@ else
   need xprop x11-utils
   need_python_sdk
   end_to_end client/e2e/slow/*.test.js client/e2e/{dev-user,headed,libraries,mcp-dev,package,passages,table,twins,workbench}.test.js
-  BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js
+  BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js &
+  faults=$!
   BRIDGE_FAULT_ROUNDS=128 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/approval-faults.test.js
+  wait $faults
   BRIDGE_LOAD_REQUESTS=20000 end_to_end client/e2e/load.test.js
   BRIDGE_FUZZ_ROUNDS=200000 node --test --test-reporter=spec client/unit/fuzz.test.js
   install-scripts/fuzz.sh
