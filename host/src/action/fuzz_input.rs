@@ -149,6 +149,7 @@ pub fn exercise(bytes: &[u8]) {
         expected: dice.pick(&[Expected::Nothing, Expected::Value(text.clone()), Expected::Addition { text, to: None }]),
         target: before.nodes.first().map(|node| node.key),
         navigates: dice.flag(),
+        deletes: dice.flag(),
         ..SentInput::default()
     };
     let evidence = Evidence {

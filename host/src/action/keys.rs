@@ -149,6 +149,10 @@ impl Stroke {
         Ok(stroke)
     }
 
+    pub fn deletes(&self) -> bool {
+        matches!(&*self.key, "Backspace" | "Delete")
+    }
+
     /// A key whose whole effect may be to move the focus or the caret.
     pub fn navigates(&self) -> bool {
         let selects_all = self.code == "KeyA" && (self.modifiers.ctrl_key || self.modifiers.meta_key);

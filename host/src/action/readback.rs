@@ -159,6 +159,12 @@ impl Expected {
     }
 }
 
+/// Whether `new` is `old` less one stretch.
+pub fn is_shortened(old: &str, new: &str) -> bool {
+    let kept = old.bytes().zip(new.bytes()).take_while(|(a, b)| a == b).count();
+    new.len() < old.len() && old.as_bytes().ends_with(&new.as_bytes()[kept..])
+}
+
 fn number(text: &str) -> Option<f64> {
     let amount = text
         .trim_matches(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c))

@@ -11,7 +11,7 @@ use crate::{
         changes::AttributedChange,
         facts::DialogKind,
         impact::{Restyle, Shift, Trait},
-        readback::Expected,
+        readback::{Expected, is_shortened},
     },
     page::{
         diff::Kind,
@@ -89,6 +89,18 @@ impl Evidence<'_> {
         (self.sent.expected.text().is_some() || self.sent.expected == Expected::Passage) && self.reads_back()
     }
 
+    /// A deletion reads back as typing does. An editor may draw it in a frame that it had asked for before the key.
+    fn has_deleted_text(self) -> bool {
+        let value = |node: &Node| node.details().value.clone().unwrap_or_default();
+        let mut focused = self.changes.iter().map(|one| &one.change).filter(|change| change.node.has_state("focused"));
+        self.sent.deletes
+            && focused.any(|change| {
+                change
+                    .old
+                    .is_some_and(|old| old.key == change.node.key && is_shortened(&value(old), &value(change.node)))
+            })
+    }
+
     pub(super) fn has_effect(self) -> bool {
         let (sent, account) = (self.sent, self.account);
         if sent.action == Some(Action::Scroll) && !account.scrolled {
@@ -97,7 +109,7 @@ impl Evidence<'_> {
         let moved_focus = (sent.navigates && self.any_impact(|impact| impact.focus_moved || impact.caret_moved))
             || (sent.action == Some(Action::Click) && self.any_impact(|impact| impact.field_focused));
         // The person's input could have done these too.
-        let is_untraced = account.scrolled || moved_focus || self.expect_text.is_some();
+        let is_untraced = account.scrolled || moved_focus || self.has_deleted_text() || self.expect_text.is_some();
         self.reads_back()
             || self.has_changed_the_page()
             || (is_untraced && account.interrupted_ms.is_none())

@@ -34,6 +34,9 @@ pub struct SentInput {
     pub filled: Vec<Key>,
     /// Moving the focus or the caret is all that this key is for.
     pub navigates: bool,
+    /// The key is Backspace or Delete.
+    #[serde(default)]
+    pub deletes: bool,
     pub trusted: bool,
     pub on_canvas: bool,
     pub result: InputResult,

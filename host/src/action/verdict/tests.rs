@@ -19,8 +19,12 @@ fn trace(through: &str) -> Value {
     fact(0, through, json!({}))["trace"].clone()
 }
 
-/// A click on the first node. Every change came `through` the same trace, and `impact` has what else was seen.
 fn judge(pages: [&str; 2], through: &str, impact: Value, facts: &[Value]) -> (Verdict, String) {
+    judge_input(SentInput { action: Some(Action::Click), ..SentInput::default() }, pages, through, impact, facts)
+}
+
+/// An input to the first node. Every change came `through` the same trace, and `impact` has what else was seen.
+fn judge_input(sent: SentInput, pages: [&str; 2], through: &str, impact: Value, facts: &[Value]) -> (Verdict, String) {
     let ([before, after], account) = (pages.map(page), sketch::account(facts, 9000));
     let marks =
         json!([{ "traces": [trace(through)], "selfUpdating": false, "nodes": [1, 2, 3, 4, 5, 6], "reworded": [] }]);
@@ -28,8 +32,7 @@ fn judge(pages: [&str; 2], through: &str, impact: Value, facts: &[Value]) -> (Ve
     let impacts = &[serde_json::from_value(impact).unwrap()];
     let changes = &changes::between(&before, &after, impacts, &account);
     let filled = vec![Key { doc: 1, id: 9 }];
-    let sent =
-        &SentInput { action: Some(Action::Click), target: Some(Key { doc: 1, id: 1 }), filled, ..SentInput::default() };
+    let sent = &SentInput { target: Some(Key { doc: 1, id: 1 }), filled, ..sent };
     let (before, after) = (Some(&before), Some(&after));
     let judgement =
         Evidence { sent, account: &account, impacts, before, after, unreadable: None, changes, expect_text: None }
@@ -70,6 +73,24 @@ fn the_first_rule_that_fits_wins() {
     assert_eq!(with(SAVED, 500), Verdict::Uncertain);
     assert_eq!(with(SAVED, 200), Verdict::Succeeded);
     assert_eq!(with(FORM, 200), Verdict::Uncertain);
+}
+
+#[test]
+fn a_deletion_reads_back_without_a_trace() {
+    for (deletes, state, value, verdict) in [
+        (true, "focused", "one thrée", Verdict::Succeeded),
+        (true, "focused", "one to thre", Verdict::Uncertain),
+        (true, "focused", "", Verdict::Succeeded),
+        (true, "focused", "one two thrée", Verdict::Uncertain),
+        (true, "focused", "one two thrée four", Verdict::Uncertain),
+        (true, "focused", "other", Verdict::Uncertain),
+        (true, "required", "one thrée", Verdict::Uncertain),
+        (false, "focused", "one thrée", Verdict::Uncertain),
+    ] {
+        let [before, after] = ["one two thrée", value].map(|value| format!("1 textbox Code;{state};value={value}"));
+        let sent = SentInput { action: Some(Action::Press), deletes, ..SentInput::default() };
+        assert_eq!(judge_input(sent, [&before, &after], "page", json!({}), &[]).0, verdict, "{deletes} {after}");
+    }
 }
 
 #[test]

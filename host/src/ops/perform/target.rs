@@ -129,6 +129,7 @@ impl Performer<'_> {
                         ),
                         expected: plan.expect(&mut input.gesture, &located.mention, before, prepared.plain)?,
                         navigates: matches!(&input.gesture, Gesture::Press { stroke } if stroke.navigates()),
+                        deletes: matches!(&input.gesture, Gesture::Press { stroke } if stroke.deletes()),
                         trusted: input.trusted.is_some(),
                         on_canvas: prepared.on_canvas,
                         target: Some(key),
