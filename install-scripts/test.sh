@@ -49,7 +49,9 @@ else
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,dev,files,gate,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,remote,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
   need xprop x11-utils
   need_python_sdk
-  end_to_end client/e2e/slow/*.test.js client/e2e/{dev-user,headed,libraries,mcp-dev,package,passages,table,twins,workbench}.test.js
+  # Alone, since its compiler would starve a browser.
+  end_to_end client/e2e/slow/cargo-install.test.js
+  end_to_end client/e2e/slow/!(cargo-install).test.js client/e2e/{dev-user,headed,libraries,mcp-dev,package,passages,table,twins,workbench}.test.js
   BRIDGE_FAULT_ROUNDS=216 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/faults.test.js &
   faults=$!
   BRIDGE_FAULT_ROUNDS=128 BRIDGE_FAULT_SEED=2 end_to_end client/e2e/approval-faults.test.js
