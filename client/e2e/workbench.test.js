@@ -293,7 +293,8 @@ test('pages outlive the worker, and a new worker clears leftover rules', async (
   const restart = async () => {
     const [{ pid }] = world.hosts();
     await world.killWorker();
-    await until(() => world.hosts().some((host) => host.pid !== pid));
+    // With no agent's page to wake it, the worker waits for its alarm, which rings every 30 s.
+    await until(() => world.hosts().some((host) => host.pid !== pid), 60_000);
   };
   const condition = { tabIds: [999], resourceTypes: ['sub_frame'] };
   const leftover = JSON.stringify({ addRules: [{ id: 77, action: { type: 'allow' }, condition }] });
