@@ -820,6 +820,10 @@ declare namespace Link {
     title: string;
     loading: boolean;
     /**
+     * A layer lies over all of its viewport.
+     */
+    modal?: boolean;
+    /**
      * The limit that cut the reading short.
      */
     cut?: string | null;
@@ -1974,6 +1978,10 @@ declare namespace Link {
      * The target is no native list, but has a closed list of links beside it.
      */
     opensList: boolean;
+    /**
+     * The target is drawn where no scrolling brings it into view.
+     */
+    isOutOfReach: boolean;
     /**
      * The tab shows a PDF.
      */

@@ -93,7 +93,7 @@ test('quiet replies keep their changes for one net diff, and a known menu is one
   assert.match((await page.do('click', 'Add', '--quiet')).out, /^succeeded: [^\n]*\ntab \w+ state s\d+\n$/);
   assert.equal(await page.lines('--diff'), '+ "xx"\n- "x"');
   const { out } = await world.client('batch', '--quiet', { input: `click ${page.tab} Add\n`.repeat(2) });
-  assert.match(out, /^(succeeded: clicked[^\n]*\n){2}tab [^\n]*\n\+ "xxxx"\n- "xx"\nsucceeded: 2 of 2 steps done\n$/);
+  assert.match(out, /^(succeeded: clicked\n){2}tab \w+ state s\d+\n\+ "xxxx"\n- "xx"\nsucceeded: 2 of 2 steps done\n$/);
   const second = assertVerdict(
     await page.do('click', 'One'),
     'succeeded',
@@ -101,6 +101,60 @@ test('quiet replies keep their changes for one net diff, and a known menu is one
   );
   assertVerdict(await page.do('click', 'Three', '--in', refOf(second.out, 'navigation')), 'succeeded');
   assert.deepEqual(await page.eval('log', 'second'), [3]);
+});
+
+const quietly = (page, ...steps) =>
+  world.client('batch', '--quiet', '--timeout', '3s', {
+    input: steps.map((step) => `${step.replace(/ |$/, ` ${page.tab} `)}\n`).join(''),
+  });
+
+test('a quiet batch gives names in place of refs, and answers a wrong guess with the page', async () => {
+  const menu = ['Orders', 'Stock', 'Staff'].map(
+    (name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`,
+  );
+  const page = await world.open('<a href=second>Enter</a>', { second: `<main><h1>Shop</h1>${menu.join('')}</main>` });
+  const found = await quietly(page, 'click Ent', 'observe --find Shop');
+  assert.match(
+    found.out,
+    /^succeeded: clicked link "Enter" @e\d+; navigated[^\n]*\ntab \w+ state s\d+ [^\n:]*\/second\n/,
+  );
+  const missed = await quietly(page, 'click Invoices');
+  assert.match(missed.err, /^error: not_found: line 1.*stopped at line 1: 0 of 1 steps were done\n$/s);
+  assert.match(missed.out, /^tab \w+ state s\d+\nheading "Shop"\nbuttons "Orders \| Stock \| Staff"\n$/);
+  assert.match((await quietly(page, 'click Stock')).out, /^succeeded: clicked\n[^\n]*\n- button "Stock" @e/);
+  assert.deepEqual(await page.eval('log', 'second'), ['Stock']);
+  assert.match(await page.lines('--terse', '--all'), /^button "Orders" @e$/m);
+});
+
+test('words mean the control in a modal layer, and are refused beside one that leaves the page open', async () => {
+  const page =
+    await world.open(`<button onclick="log.push('page'); this.after('Asked'); veil.hidden = false">Delete</button>
+    <p style=height:99vh>Text</p><div id=veil hidden style="position:fixed;inset:0;background:#0008">
+    <p style=background:#fff>Sure? <button onclick="log.push('layer'); veil.hidden = true">Delete</button></div>`);
+  assert.equal((await quietly(page, 'click Delete', 'click Delete')).code, 0);
+  await page.eval("veil.hidden = false; veil.style.inset = '30%'");
+  assertRefused(await page.do('click', 'Delete'), 'ambiguous');
+  assert.deepEqual(await page.eval('log'), ['page', 'layer']);
+});
+
+test('a label reaches a field that a placeholder names, and a part of a hint its control', async () => {
+  const page = await world.open(`<div>Summary</div><input id=f placeholder="What did you do?">
+    <p><b onclick="log.push('tile'); this.remove()" class=tile style="display:inline-block;width:20px;height:20px;background:purple"></b></p>
+    <button style="position:fixed;top:200vh">Lost</button>`);
+  assertVerdict(await page.do('fill', 'Summary', 'Review'), 'succeeded');
+  assertVerdict(await page.do('click', '#800080'), 'succeeded');
+  assertRefused(await page.do('click', 'Lost'), 'not_visible', /a person could not reach it either/);
+  assert.deepEqual(await page.eval('[f.value, log]'), ['Review', ['tile']]);
+});
+
+test('select brings a list into view that its pane clips away', async () => {
+  const names = ['Consulting by the hour', 'Development by the day', 'Support by the month'];
+  const page = await world.open(`<div style="overflow:hidden;height:32px"><div style=position:relative>
+    <button id=s style=height:30px onclick="l.hidden = false">Choose an item…</button>
+    <div id=l hidden style="position:absolute;top:40px;cursor:pointer" onclick="s.textContent = event.target.textContent; l.hidden = true">
+    ${names.map((name) => `<div onclick=0>${name}</div>`).join('')}</div></div></div>`);
+  assertVerdict(await page.do('select', 'Choose an item…', names[1]), 'succeeded');
+  assert.equal(await page.eval('s.textContent'), names[1]);
 });
 
 test('a new page behind an overlay is shown when that goes', async () => {

@@ -6,16 +6,15 @@ use std::{
     time::{Duration, Instant},
 };
 
-use bridge_protocol::{
-    Code, Error, Navigate, Observe, Open, Options, Reply, Request, Result, TextKind, Verdict, Wait, limits,
-    target::Target, text,
-};
+use bridge_protocol::{Code, Error, Reply, Request, Result, TextKind, Verdict, Wait, limits, target::Target, text};
 use serde_json::{Value, json};
 
 use crate::{
     args::{Command, Global},
     expectation::Expectation,
-    files, output, script,
+    files, output,
+    quiet::{self, Unshown},
+    script,
     session::{self, Session},
     task::Task,
     usage,
@@ -110,63 +109,6 @@ async fn run_line(session: &mut Session, task: &Task) -> Result<Reply> {
     }
 }
 
-/// Makes a request quiet, if it would show what changed. Returns whether it would.
-fn silence(request: &mut Request) -> bool {
-    let (Request::Open(Open { options: Options { quiet, .. }, .. })
-    | Request::Navigate(Navigate { options: Options { quiet, .. }, .. })
-    | Request::Input { options: Options { quiet, .. }, .. }
-    | Request::Act { options: Options { quiet, .. }, .. }
-    | Request::Wait(Wait { quiet, .. })) = request
-    else {
-        return false;
-    };
-    *quiet = true;
-    true
-}
-
-/// The tabs whose changes a quiet batch has yet to show, each with the options of its line.
-#[derive(Default)]
-struct Unshown(Vec<(String, Global)>);
-
-impl Unshown {
-    /// Notes a quiet reply's tab, whose line it then needs no longer.
-    fn take_in(&mut self, reply: &mut Reply, options: &Global) {
-        let Some(tab) = &reply.tab else { return };
-        let head = format!("tab {tab}");
-        reply.text = reply.text.lines().filter(|line| !line.starts_with(&head)).collect::<Vec<_>>().join("\n");
-        if self.0.iter().all(|(noted, _)| noted != tab) {
-            self.0.push((tab.clone(), options.clone()));
-        }
-    }
-
-    /// Prints each tab's net change, or with `--json` returns them.
-    async fn show(self, session: &mut Session, global: &Global) -> Vec<Reply> {
-        let mut replies = Vec::new();
-        for (tab, options) in self.0 {
-            session.adopt(&options, global);
-            let diff = Request::Observe(Observe { tab: Some(tab), diff: true, ..Observe::default() });
-            match session.run_until_interrupted(&diff.into()).await {
-                Ok(reply) if global.json => replies.push(reply),
-                // The script has closed it.
-                Err(error) if error.code == Code::NoSuchTab => {}
-                outcome => drop(output::print(&outcome, false)),
-            }
-        }
-        replies
-    }
-}
-
-/// Takes the title and the address off a tab's line, if the last such line had the same.
-fn name_page_once(reply: &mut Reply, named: &mut String) {
-    let (Some(tab), Some(state)) = (&reply.tab, &reply.state) else { return };
-    let head = format!("tab {tab} state {state}");
-    let Some(page) = reply.text.lines().next().and_then(|line| line.strip_prefix(&head)) else { return };
-    let span = head.len()..head.len() + page.len();
-    if std::mem::replace(named, format!("{tab}{page}")) == *named {
-        reply.text.replace_range(span, "");
-    }
-}
-
 fn with_changes(mut summary: Value, changes: Vec<Reply>) -> Value {
     if !changes.is_empty() {
         summary["changes"] = json!(changes);
@@ -176,22 +118,21 @@ fn with_changes(mut summary: Value, changes: Vec<Reply>) -> Value {
 
 pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is_quiet: bool) -> Result<u8> {
     let lines = load(file, global.json)?;
-    let (mut unshown, mut named) = (Unshown::default(), String::new());
+    let mut unshown = Unshown::default();
     let (total, mut replies) = (lines.len(), Vec::new());
     for (done, ScriptLine { number, global: options, mut task }) in lines.into_iter().enumerate() {
         session::show_progress(&format!("[{}/{total}] line {number}", done + 1));
         session.adopt(&options, global);
-        let is_silenced = is_quiet && silence(&mut task.request);
+        let is_silenced = is_quiet && quiet::silence(&mut task.request, global.json);
         let mut outcome = run_line(session, &task).await;
+        if is_silenced {
+            unshown.note(&outcome, &task.request, &options);
+        }
         match (&mut outcome, &task.request) {
-            (Ok(reply), _) if is_silenced && !global.json => unshown.take_in(reply, &options),
-            (Ok(reply), _) if is_silenced => unshown.take_in(&mut reply.clone(), &options),
+            (Ok(reply), request) if is_silenced && !global.json => quiet::shorten(reply, request),
             // A script that ends with a look of its own has said what it wants to see.
             (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Table(_) | Request::Release { .. }) => {
-                if is_quiet && !global.json {
-                    name_page_once(reply, &mut named);
-                }
-                unshown.0.retain(|(tab, _)| Some(tab) != reply.tab.as_ref());
+                unshown.forget(reply);
             }
             _ => {}
         }
@@ -214,7 +155,10 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             let _ = if global.json {
                 writeln!(io::stdout(), "{summary}")
             } else {
-                writeln!(io::stderr(), "stopped at line {number}: {done} of {total} steps were done\nwhy: {reason}")
+                // Without an expectation, the reason only repeats the step's own line.
+                let is_said = is_quiet && task.expectation.verdict.is_none();
+                let why = if is_said { String::new() } else { format!("\nwhy: {reason}") };
+                writeln!(io::stderr(), "stopped at line {number}: {done} of {total} steps were done{why}")
             };
             return Ok(code);
         }

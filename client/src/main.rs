@@ -12,6 +12,7 @@ mod lifelines;
 mod listings;
 mod mcp;
 mod output;
+mod quiet;
 mod relay;
 mod script;
 mod secrets;

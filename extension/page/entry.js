@@ -125,6 +125,7 @@ Bridge.call = (() => {
         loading: document.readyState === 'loading',
         hidden: document.hidden,
         tools,
+        modal: walked.modal,
         cut: walked.cut,
         unseen: walked.unseen,
         layout: options.layout ? Bridge.placement.of(rows.last()) : undefined,

@@ -14,6 +14,7 @@ export class Refusal extends Error {
       pageLeft: false,
       targetChanged: false,
       opensList: false,
+      isOutOfReach: false,
       isPdf: false,
       ...facts,
     };

@@ -115,7 +115,7 @@ Bridge.aim = (() => {
     }
     for (const { outer, left, top } of offsets) outer.scrollTo({ left, top, behavior: 'instant' });
     if (!element.isConnected) throw new dom.Refusal('stale_ref', 'is no longer on the page');
-    if (!cover) throw new dom.Refusal('not_visible', 'cannot be brought into view');
+    if (!cover) throw new dom.Refusal('not_visible', 'cannot be brought into view', { isOutOfReach: true });
     const text = document
       .createTreeWalker(cover, NodeFilter.SHOW_TEXT, (node) => (/\S/.test(node.nodeValue ?? '') ? 1 : 3))
       .nextNode();

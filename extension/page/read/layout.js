@@ -43,6 +43,9 @@ Bridge.layout = (() => {
     return [...new Set([middle, ...others])];
   }
 
+  /** Whether a layer takes every click on the page under it. */
+  const isModal = () => [layerAt(0.02, 0.02), layerAt(0.98, 0.98)].every((layer) => layer && shareOfView(layer) > 0.9);
+
   /** @type {(element?: Element) => boolean} */
   const hasText = (element) => !!element && /\S/.test(element.textContent);
 
@@ -146,5 +149,5 @@ Bridge.layout = (() => {
     );
   }
 
-  return { overlays, addEmptyCell, addSmallBlock, noteVirtualized };
+  return { overlays, isModal, addEmptyCell, addSmallBlock, noteVirtualized };
 })();

@@ -1,7 +1,7 @@
 // A document's rows: those of the last walk if its read cache proves them still true, else those of a new one,
 // which takes over the parts of the last that have not changed.
 Bridge.rows = (() => {
-  /** @typedef {{ rows: string, cut?: string, unseen: number, frames: [Element, FrameSetting][], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} Walked */
+  /** @typedef {{ rows: string, modal: boolean, cut?: string, unseen: number, frames: [Element, FrameSetting][], masked: Set<Node>, roots: Set<Document | ShadowRoot> }} Walked */
   /** @type {{ kind: string, walked: Walked, cache: ReadCache } | null} The last walk, until anything mutates. */
   let last = null;
   /** @type {{ kind: string, parts: Parts } | null} The parts of the last walk, until too much mutates. */
@@ -49,6 +49,7 @@ Bridge.rows = (() => {
     /** @type {Walked} */
     const walked = {
       rows: outline.serialize(masked),
+      modal: walk.overlays.length > 0 && cache.probe(Bridge.layout.isModal),
       cut: outline.cut,
       unseen: survey.met.size,
       frames: walk.frames.map((frame) => [frame, survey.judge.settingOf(frame)]),

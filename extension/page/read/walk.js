@@ -51,7 +51,7 @@ Bridge.Walk = (() => {
     /** @type {Element | undefined} The editor that draws the text of the latest textarea. */
     #drawnEditor;
     /** @type {Element[]} */
-    #overlays = [];
+    overlays = [];
     /** How many elements were met whose rows depend on others outside them. */
     #loose = 0;
 
@@ -73,8 +73,8 @@ Bridge.Walk = (() => {
       let place = new Place(null, top, this.cache.styleOf(top), 'inline', this.cache);
       place.listed = [top];
       place.onScreen = !!this.options.viewport;
-      if (place.onScreen) this.#overlays = this.cache.probe(layout.overlays);
-      const conditions = () => [Bridge.secrets.revision(), ...this.#overlays];
+      if (place.onScreen) this.overlays = this.cache.probe(layout.overlays);
+      const conditions = () => [Bridge.secrets.revision(), ...this.overlays];
       if (earlier) this.parts.follow(earlier, conditions());
       while (place) {
         const node = place.next();
@@ -228,7 +228,7 @@ Bridge.Walk = (() => {
       // A line through a text does not reach into an inline box.
       if (place.struck && display.startsWith('inline-')) place.struck = false;
       place.struck ||= cues.isStruck(element, tag, style, reading);
-      place.floats ||= this.#overlays.includes(element);
+      place.floats ||= this.overlays.includes(element);
       if (tag === 'pre') place.verbatim = true;
       if (attributes['aria-disabled'] === 'true') place.disabled = true;
 

@@ -78,6 +78,10 @@ pub struct Observe {
     /// Size limit (default 8000)
     #[arg(long, value_name = "BYTES")]
     pub budget: Option<usize>,
+    /// Put like controls on one line, without refs where their names reach them
+    #[arg(long)]
+    #[serde(skip_serializing_if = "is_default")]
+    pub terse: bool,
     /// Wake a hidden or frozen tab through the debugger
     #[arg(long)]
     #[serde(skip_serializing_if = "is_default")]

@@ -47,6 +47,8 @@ pub struct Facts {
     pub target_changed: bool,
     /// The target is no native list, but has a closed list of links beside it.
     pub opens_list: bool,
+    /// The target is drawn where no scrolling brings it into view.
+    pub is_out_of_reach: bool,
     /// The tab shows a PDF.
     pub is_pdf: bool,
     /// Where a passage stands that should stand once.

@@ -27,6 +27,8 @@ pub struct Form {
     pub budget: Option<usize>,
     /// Repeated rows are one line each, and what the agent has seen is counted.
     pub is_brief: bool,
+    /// Like controls share a line, and a page is named once.
+    pub is_terse: bool,
     /// What comes first where a whole page is new.
     pub priority: Priority,
     /// Nothing of it.
@@ -35,8 +37,13 @@ pub struct Form {
 
 impl Form {
     /// What an action's reply has unless its options say otherwise.
-    pub const GLANCE: Self =
-        Self { budget: Some(limits::BUDGET), is_brief: true, priority: Priority::Glance, is_quiet: false };
+    pub const GLANCE: Self = Self {
+        budget: Some(limits::BUDGET),
+        is_brief: true,
+        is_terse: false,
+        priority: Priority::Glance,
+        is_quiet: false,
+    };
 
     pub fn of_action(options: &Options) -> Result<Self> {
         let priority = if options.budget.is_none() { Priority::Glance } else { Priority::Overview };
@@ -44,6 +51,6 @@ impl Form {
     }
 
     pub fn complete(budget: Option<usize>) -> Self {
-        Self { budget, is_brief: false, priority: Priority::Overview, is_quiet: false }
+        Self { budget, is_brief: false, priority: Priority::Overview, ..Self::GLANCE }
     }
 }

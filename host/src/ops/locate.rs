@@ -181,6 +181,7 @@ impl<'a> Locator<'a> {
                     found if found.is_empty() => {
                         choose(&[]).map_err(|error| self.offer_near(error, &resolve::near_misses(nodes, named)))
                     }
+                    found if nth.is_none() => choose(&resolve::within_reach(self.page, found)),
                     found => choose(&found),
                 }
                 .map(|node| self.narrowed(&node, named))
@@ -337,6 +338,7 @@ impl<'a> Locator<'a> {
         error.next = match error.code {
             Code::Covered => "deal with that first, then try again",
             Code::Disabled | Code::ReadOnly => "see what the page needs first",
+            Code::NotVisible if facts.is_out_of_reach => "a person could not reach it either, so look for another way",
             Code::BadValue => "correct it and try again",
             Code::Ambiguous if facts.lines.is_some() => "give more of the text, so that it stands there once",
             Code::Timeout => "try again when the page is less busy",

@@ -47,6 +47,8 @@ pub struct Viewer {
     pub is_behind: bool,
     /// It was shown only the overlay of a new page, and is owed the page once that goes.
     pub is_owed_page: bool,
+    /// The title, the address and the count of unseen texts that a reply last gave it.
+    pub named: Option<(String, String, usize)>,
     pub shot: Option<ShotFrame>,
     pub log_cursors: HashMap<&'static str, LogCursor>,
     used: Option<Instant>,
@@ -132,9 +134,8 @@ impl Memory {
         self.followed = None;
         for viewer in self.viewers.values_mut() {
             let former = viewer.last.take().or(viewer.former.take());
-            let log_cursors = std::mem::take(&mut viewer.log_cursors);
-            *viewer =
-                Viewer { former, log_cursors, is_behind: viewer.is_behind, used: viewer.used, ..Viewer::default() };
+            let Viewer { log_cursors, is_behind, named, used, .. } = std::mem::take(viewer);
+            *viewer = Viewer { former, log_cursors, is_behind, named, used, ..Viewer::default() };
         }
         self.filled.clear();
     }
@@ -194,7 +195,7 @@ impl Memory {
     pub fn release(&mut self, agent: &str) {
         (self.lease, self.parked, self.visitor) = (None, None, None);
         let viewer = self.viewer(agent);
-        (viewer.last, viewer.former, viewer.is_behind) = (None, None, false);
+        (viewer.last, viewer.former, viewer.named, viewer.is_behind) = (None, None, None, false);
     }
 }
 

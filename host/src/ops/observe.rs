@@ -40,12 +40,11 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         Some(part) => locator.scope(part).await?,
         None => Cow::Borrowed(&page.nodes[..]),
     };
-    let nodes = filtered(&scope, observe);
-
     let is_brief = budget.is_some() && !observe.interactive && !observe.nodes;
+    let nodes = filtered(&scope, observe, is_brief);
     let priority = if observe.budget.is_none() && is_brief { Priority::Glance } else { Priority::Overview };
-    let draft =
-        Draft::new(job, &tab, &page, Reply::default(), true, Form { is_brief, budget, priority, is_quiet: false });
+    let form = Form { is_brief, is_terse: observe.terse && is_brief, budget, priority, is_quiet: false };
+    let draft = Draft::new(job, &tab, &page, Reply::default(), true, form);
     let last = draft.last(&page);
     let is_narrowed = part.is_some() || observe.find.is_some();
     let is_whole = !is_narrowed && !observe.interactive;
@@ -55,7 +54,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         (Some(part), Cow::Borrowed(_)) => Cow::Borrowed(filter::scope(known, part.anchor).unwrap_or_default()),
         (Some(_), Cow::Owned(picked)) => Cow::Owned(filter::pick(known, &picked.iter().map(|node| node.key).collect())),
     };
-    let old = filtered(&known, observe);
+    let old = filtered(&known, observe, is_brief);
     let is_diff = observe.diff && last.is_some();
     let lines = if observe.diff && is_whole {
         draft.changes(last.as_deref(), &page, &HashSet::new())
@@ -76,7 +75,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         let is_filtered = matches!(nodes, Cow::Owned(_)) || matches!(scope, Cow::Owned(_));
         draft.view(&nodes, Plan { offset, is_filtered, ..Plan::of(priority) }, &HashSet::new())
     };
-    if !observe.diff && (is_whole || page.cover().is_none()) {
+    if is_whole && !observe.diff {
         tab.memory().viewer(job.agent()).is_owed_page = false;
     }
     if !is_whole {
@@ -100,8 +99,9 @@ fn check_find(text: Option<&str>) -> Result<()> {
     if text.is_some_and(|text| text.trim().is_empty()) { Err(Error::usage("find needs some text")) } else { Ok(()) }
 }
 
-fn filtered<'a>(scope: &'a [Node], observe: &Observe) -> Cow<'a, [Node]> {
-    let found = observe.find.as_ref().map_or(Cow::Borrowed(scope), |text| Cow::Owned(filter::find(scope, text)));
+fn filtered<'a>(scope: &'a [Node], observe: &Observe, is_brief: bool) -> Cow<'a, [Node]> {
+    let found = observe.find.as_ref().map(|text| filter::find(scope, text, is_brief && !observe.diff));
+    let found = found.map_or(Cow::Borrowed(scope), Cow::Owned);
     if observe.interactive { Cow::Owned(filter::interactive(&found)) } else { found }
 }
 

@@ -4,7 +4,7 @@ use std::{borrow::Cow, collections::HashSet, mem, sync::Arc};
 
 use bridge_protocol::{
     Advice, Line, Prose, Reply, prose,
-    text::{excerpt, printable},
+    text::{excerpt, printable, shorten},
 };
 
 use super::{form::Form, job::Job, memory::Tab, settle::Settled};
@@ -13,6 +13,7 @@ use crate::page::{
     diff::{self, Change},
     known, line,
     refs::Namer,
+    terse,
     tree::{Key, Node},
     view::{self, Plan, Priority},
 };
@@ -21,14 +22,31 @@ pub fn empty_page() -> Prose {
     prose!["(nothing on the page; if it is still starting, try wait ", Advice::option("text"), ")"]
 }
 
+/// A page's title and address for its tab's line, less what the agent was `told` last.
+fn name_of(page: &Page, told: Option<&(String, String, usize)>, room: usize) -> String {
+    let title = Some(&page.title).filter(|title| told.is_none_or(|(known, ..)| known != *title));
+    let shown = address::shown(&page.url);
+    let place = match told {
+        Some((_, url, _)) if *url == page.url => None,
+        Some((_, url, _)) if address::is_same_origin(url, &page.url) => {
+            Some(shown.match_indices('/').nth(2).map_or(&*shown, |(path, _)| &shown[path..]))
+        }
+        _ => Some(&*shown),
+    };
+    let parts = [title.map(|title| excerpt(title, room / 2)), place.map(|place| shorten(place, room).into_owned())];
+    parts.into_iter().flatten().flat_map(|part| [" ".into(), part]).collect()
+}
+
 /// A reply that so far has its head: any lines given, then the tab's line, with a new state id.
 pub struct Draft<'a> {
     job: &'a Job,
     tab: &'a Tab,
+    page: &'a Page,
     pub reply: Reply,
     /// What is left for the body.
     pub budget: Option<usize>,
     is_brief: bool,
+    is_terse: bool,
     priority: Priority,
 }
 
@@ -36,25 +54,23 @@ impl<'a> Draft<'a> {
     pub fn new(
         job: &'a Job,
         tab: &'a Tab,
-        page: &Page,
+        page: &'a Page,
         mut reply: Reply,
         names_page: bool,
-        Form { budget, is_brief, priority, .. }: Form,
+        Form { budget, is_brief, is_terse, priority, is_quiet }: Form,
     ) -> Self {
         let state = tab.memory().new_state();
         let mut head = format!("tab {} state {state}", tab.id);
+        let naming = (page.title.clone(), page.url.clone(), page.unseen);
+        let told = (names_page && !is_quiet).then(|| tab.memory().viewer(job.agent()).named.replace(naming));
+        let told = told.flatten().filter(|_| is_terse);
         if names_page {
-            let room = budget.map_or(200, |budget| (budget / 12).min(200));
-            head += &format!(
-                " {} {}",
-                excerpt(&page.title, room / 2),
-                bridge_protocol::text::shorten(&address::shown(&page.url), room)
-            );
+            head += &name_of(page, told.as_ref(), budget.map_or(200, |budget| (budget / 12).min(200)));
         }
         head.extend(page.cut.iter().map(|limit| format!(" (cut at the limit of {})", printable(limit))));
         head.extend(page.is_loading.then_some(" (still loading)"));
         reply.unseen = if names_page { page.unseen } else { 0 };
-        if reply.unseen > 0 {
+        if reply.unseen > 0 && told.is_none_or(|(.., unseen)| unseen != page.unseen) {
             head += &format!(" ({} unseen text{} left out)", page.unseen, if page.unseen == 1 { "" } else { "s" });
         }
         reply.text = if reply.text.is_empty() { head } else { format!("{}\n{head}", reply.text) };
@@ -70,9 +86,11 @@ impl<'a> Draft<'a> {
         Self {
             job,
             tab,
+            page,
             reply: Reply { tab: Some(tab.id.clone()), state: Some(state), title, url, ..reply },
             budget,
             is_brief,
+            is_terse,
             priority,
         }
     }
@@ -81,20 +99,30 @@ impl<'a> Draft<'a> {
         render(&mut self.tab.memory().namer(self.job.agent()))
     }
 
+    fn lines(&self, render: impl FnOnce(&mut Namer) -> Vec<Line>) -> Vec<Line> {
+        self.name(|namer| if self.is_terse { terse::of(self.page, namer, render) } else { render(namer) })
+    }
+
     /// `known` has the lines that the agent has seen, which are counted and not shown.
     pub fn view(&self, nodes: &[Node], plan: Plan, known: &HashSet<Key>) -> Vec<Line> {
         let mut nodes = if self.is_brief { Cow::Owned(brief::of(nodes)) } else { Cow::Borrowed(nodes) };
         if self.is_brief && !known.is_empty() {
             known::tuck_away(nodes.to_mut(), known);
         }
-        self.name(|namer| view::render(&nodes, Plan { budget: self.budget, ..plan }, namer))
+        self.lines(|namer| {
+            view::render(&nodes, Plan { budget: self.budget, has_whole_menus: self.is_terse, ..plan }, namer)
+        })
     }
 
     /// The lines that fit, and the changes that they tell of.
     pub fn diff<'c>(&self, changes: &'c [Change<'c>]) -> (Vec<Line>, Vec<&'c Change<'c>>) {
         let plan = diff::lines::Plan { budget: self.budget, is_brief: self.is_brief };
-        let (lines, cut) = self.name(|namer| diff::lines::render(changes, plan, namer));
-        let cut: HashSet<_> = cut.into_iter().map(std::ptr::from_ref).collect();
+        let mut cut = HashSet::new();
+        let lines = self.lines(|namer| {
+            let (lines, unshown) = diff::lines::render(changes, plan, namer);
+            cut.extend(unshown.into_iter().map(std::ptr::from_ref));
+            lines
+        });
         (lines, changes.iter().filter(|change| !cut.contains(&std::ptr::from_ref(change))).collect())
     }
 
@@ -120,8 +148,11 @@ impl<'a> Draft<'a> {
 
     /// The same, but what was not shown stays for that `--diff` to tell.
     pub fn remember_part(&self, page: &Arc<Page>, was_shown: impl Fn(&Change) -> bool) {
-        // An agent that looked at a part of a page that it came to quietly is not owed all the rest as a change.
-        let last = self.last(page).filter(|last| !self.is_behind() || last.url == page.url);
+        let last = self.last(page);
+        // A look at a part of a page that the agent came to quietly leaves it owed the whole.
+        if self.is_behind() && last.as_ref().is_none_or(|last| last.url != page.url) {
+            return;
+        }
         let rewind = |last: Arc<Page>| {
             self.name(|namer| baseline::rewound(&last.nodes, &page.nodes, |key| namer.current(key), was_shown))
         };
@@ -150,6 +181,7 @@ impl<'a> Draft<'a> {
             diff::leave_out(&mut changes, unprompted, || diff::between(&before.nodes, &after.nodes));
             if !self.is_brief || !known::is_new_view(before, after, &changes) {
                 let (lines, told) = self.diff(&changes);
+                self.tab.memory().viewer(self.job.agent()).is_behind = false;
                 self.remember_part(after, baseline::told_by(&told));
                 return lines;
             }

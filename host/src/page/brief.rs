@@ -31,13 +31,9 @@ fn parts(row: &Node) -> impl Iterator<Item = &Node> {
     tree::descend(&row.children).filter(|node| !node.details().native)
 }
 
-fn word_of(node: &Node) -> &str {
-    node.details().hint.as_deref().filter(|_| node.name.is_empty()).unwrap_or(&node.name)
-}
-
 /// A control's role, and its name less its row's own words: `Delete Ada` and `Delete Bo` are one kind.
 fn kind_of<'a>(control: &'a Node, row: &Node) -> (&'a str, String) {
-    let word = word_of(control);
+    let word = control.words();
     let texts = parts(row).filter(|node| node.is_wording() && node.name.len() > 1 && word.contains(&node.name));
     (&control.role, texts.max_by_key(|text| text.name.len()).map_or(word.into(), |text| word.replace(&text.name, "")))
 }
@@ -142,7 +138,7 @@ fn summary_of(row: &Node, is_common: impl Fn(&Node) -> bool) -> String {
     let is_common = |node: &Node| is_common(node) && !(names_buttons && is_worded(node));
     for child in &row.children {
         let words = child.all().filter(|node| !node.details().native).filter_map(|node| {
-            let word = node.details().value.as_deref().filter(|_| !node.is_control()).unwrap_or(word_of(node));
+            let word = node.details().value.as_deref().filter(|_| !node.is_control()).unwrap_or(node.words());
             match node.name.is_empty() && node.details().hint.is_some() {
                 _ if word.is_empty() || (is_command(node) && is_common(node)) => None,
                 true => Some(format!("({word})")),

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use bridge_protocol::text::shorten;
 
 use super::{
+    known,
     refs::Anchor,
     tree::{self, Flags, Key, Node, STRUCK},
 };
@@ -12,6 +13,7 @@ use super::{
 /// A match with no more nodes than this is shown whole.
 const SMALL: usize = 12;
 const WHOLE_ROW: usize = 24;
+const LEAST_LIST: usize = 5;
 const MOST_PARTS: usize = 20;
 const CONTEXT: usize = 160;
 
@@ -105,14 +107,15 @@ fn needs_its_row(row: &Node) -> bool {
 
 /// Matches, each with its whole row or with its neighbours, inside the containers that hold them.
 /// A text with bars that stands nowhere as it is means any of its parts, less a pattern's backslashes.
-pub fn find(nodes: &[Node], text: &str) -> Vec<Node> {
-    let found = matches_among(nodes, &[fold(text)]);
+/// If `is_brief`, rows that have only a word which most of their list has are counted, where another word picks some out.
+pub fn find(nodes: &[Node], text: &str, is_brief: bool) -> Vec<Node> {
+    let found = matches_among(nodes, &[fold(text)], false);
     if !found.is_empty() || !text.contains(['|', '\\']) {
         return found;
     }
     let mut parts = parts_of(text);
     parts.truncate(MOST_PARTS);
-    matches_among(nodes, &parts)
+    matches_among(nodes, &parts, is_brief)
 }
 
 /// What stands between the bars of a `--find`, folded.
@@ -163,13 +166,30 @@ fn mark_phrases(nodes: &[Node], wanted: &str, hits: &mut [bool]) {
     }
 }
 
-fn matches_among(nodes: &[Node], wanted: &[String]) -> Vec<Node> {
-    // Panes that lie side by side can pass for rows.
-    let is_whole = |node: &Node| node.role == "row" || (node.is_holder() && node.has_at_most(WHOLE_ROW));
-    let mut hits: Vec<_> = nodes
-        .iter()
-        .map(|node| if is_whole(node) { node.all().any(|inner| says(inner, wanted)) } else { says(node, wanted) })
-        .collect();
+/// A row, which matches as one. Panes that lie side by side can pass for rows, but are larger.
+fn is_whole(node: &Node) -> bool {
+    node.role == "row" || (node.is_holder() && node.has_at_most(WHOLE_ROW))
+}
+
+fn is_hit(node: &Node, wanted: &[String]) -> bool {
+    if is_whole(node) { node.all().any(|inner| says(inner, wanted)) } else { says(node, wanted) }
+}
+
+/// The rows that match by nothing but words which three quarters of them have, if a rarer word matches another.
+fn commonplace_rows(nodes: &[Node], wanted: &[String]) -> HashSet<Key> {
+    let rows: Vec<_> = nodes.iter().filter(|node| is_whole(node)).collect();
+    if rows.len() < LEAST_LIST {
+        return HashSet::new();
+    }
+    let hits_of = |word| rows.iter().filter(|row| is_hit(row, std::slice::from_ref(word))).map(|row| row.key).collect();
+    let (common, rare): (Vec<HashSet<_>>, Vec<_>) =
+        wanted.iter().map(hits_of).partition(|hits: &HashSet<_>| hits.len() * 4 >= rows.len() * 3);
+    let picked: HashSet<_> = rare.into_iter().flatten().collect();
+    common.into_iter().flatten().filter(|key| !picked.is_empty() && !picked.contains(key)).collect()
+}
+
+fn matches_among(nodes: &[Node], wanted: &[String], is_brief: bool) -> Vec<Node> {
+    let mut hits: Vec<_> = nodes.iter().map(|node| is_hit(node, wanted)).collect();
     wanted.iter().filter(|part| part.contains(' ')).for_each(|phrase| mark_phrases(nodes, phrase, &mut hits));
     let is_small = |node: &Node| node.has_at_most(SMALL - 1);
     let gives_context = |at: usize| hits.get(at) == Some(&true) && !is_whole(&nodes[at]) && !nodes[at].details().native;
@@ -182,7 +202,7 @@ fn matches_among(nodes: &[Node], wanted: &[String]) -> Vec<Node> {
         let inner = if hits[at] && (is_whole(node) || is_small(node)) {
             node.children.clone()
         } else {
-            matches_among(&node.children, wanted)
+            matches_among(&node.children, wanted, is_brief)
         };
         if !hits[at] && inner.is_empty() && !(is_beside && node.children.is_empty()) {
             continue;
@@ -195,6 +215,13 @@ fn matches_among(nodes: &[Node], wanted: &[String]) -> Vec<Node> {
             copy.flags |= Flags::OPENS;
         }
         kept.push(copy);
+    }
+    let commonplace = if is_brief { commonplace_rows(nodes, wanted) } else { HashSet::new() };
+    if let Some(last) = kept.iter().rposition(is_whole).filter(|_| commonplace.len() > 1) {
+        let after = kept.split_off(last + 1);
+        let counted = kept.extract_if(.., |row| commonplace.contains(&row.key)).collect();
+        kept.push(known::cut_for(counted, "rows with only the commonest word"));
+        kept.extend(after);
     }
     kept
 }

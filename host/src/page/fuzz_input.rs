@@ -100,10 +100,12 @@ pub fn exercise(bytes: &[u8]) {
     baseline::rewound(&before.nodes, &after.nodes, |key| key, baseline::told_by(&shown));
     let plans = [None, Some(0), Some(300)].map(|budget| diff::lines::Plan { budget, ..Default::default() });
     let mut lines = plans.map(|plan| diff::lines::render(&changes, plan, namer).0).concat();
-    for nodes in [&after.nodes, &filter::interactive(&after.nodes), &filter::find(&after.nodes, "é")] {
+    for nodes in [&after.nodes, &filter::interactive(&after.nodes), &filter::find(&after.nodes, "é", true)] {
         for priority in [Priority::Overview, Priority::Nearby, Priority::Viewport, Priority::InOrder] {
             for (budget, offset) in [(None, 0), (Some(0), 1), (Some(400), bytes.len())] {
-                lines.extend(view::render(nodes, Plan { budget, priority, offset, is_filtered: offset == 1 }, namer));
+                let plan = Plan { budget, priority, offset, is_filtered: offset == 1, has_whole_menus: offset == 0 };
+                lines.extend(view::render(nodes, plan, namer));
+                lines.extend(super::terse::of(&after, namer, |namer| view::render(nodes, plan, namer)));
             }
         }
     }

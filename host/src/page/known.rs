@@ -132,25 +132,26 @@ pub fn tuck_away(nodes: &mut Vec<Node>, known: &HashSet<Key>) {
         } else if is_known(&node) {
             let mut run = vec![node];
             run.extend(std::iter::from_fn(|| rest.next_if(|next| !next.is_chrome() && is_known(next))));
-            let count = tree::descend(&run).count();
-            if count <= LEAST_TUCKED {
+            if tree::descend(&run).count() <= LEAST_TUCKED {
                 kept.extend(run);
                 continue;
             }
-            node = Node::new(
-                run[0].key,
-                "more",
-                "",
-                run.iter().fold(Flags::empty(), |flags, one| flags | (one.flags & Flags::IN_VIEW)),
-            );
-            mark_as_tucked(&mut node, count, "as before");
-            node.details_mut().folded = run;
+            node = cut_for(run, "as before");
         } else if !node.is_row() && !node.is_overlay() {
             tuck_away(&mut node.children, known);
         }
         kept.push(node);
     }
     *nodes = kept;
+}
+
+/// A `more` line that stands for these nodes, and opens them.
+pub fn cut_for(nodes: Vec<Node>, note: &str) -> Node {
+    let flags = nodes.iter().fold(Flags::empty(), |flags, one| flags | (one.flags & Flags::IN_VIEW));
+    let mut cut = Node::new(nodes.first().map(|first| first.key).unwrap_or_default(), "more", "", flags);
+    mark_as_tucked(&mut cut, tree::descend(&nodes).count(), note);
+    cut.details_mut().folded = nodes;
+    cut
 }
 
 fn mark_as_tucked(node: &mut Node, count: usize, note: &str) {

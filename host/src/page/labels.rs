@@ -28,11 +28,12 @@ fn is_label(node: &Node) -> bool {
     node.is_text() && node.name.contains(char::is_alphabetic) && node.name.trim().chars().nth(LONGEST_LABEL).is_none()
 }
 
-/// The list that a text is the label of, where nothing but their places says so.
-pub fn list_after(nodes: &[Node], label: Key) -> Option<&Node> {
+/// The field or drawn list that a text is the label of, where nothing but their places says so.
+pub fn field_after(nodes: &[Node], label: Key) -> Option<&Node> {
     let siblings = std::iter::once(nodes).chain(tree::descend(nodes).map(|node| &node.children[..]));
     let pair = siblings.flat_map(|list| list.windows(2)).find(|pair| pair[0].key == label)?;
-    Some(&pair[1]).filter(|list| is_label(&pair[0]) && (list.looks_like_list() || list.flags.contains(Flags::LABELLED)))
+    let takes_label = |next: &&Node| next.is_field() || next.looks_like_list() || next.flags.contains(Flags::LABELLED);
+    Some(&pair[1]).filter(takes_label).filter(|_| is_label(&pair[0]))
 }
 
 /// For the unpruned tree.

@@ -31,6 +31,7 @@ pub mod secrets;
 pub mod sketch;
 pub mod source_map;
 pub mod tables;
+pub mod terse;
 #[cfg(test)]
 mod tests;
 pub mod tree;
@@ -56,6 +57,8 @@ pub struct Page {
     /// The limit that cut the reading short.
     pub cut: Option<String>,
     pub is_loading: bool,
+    /// A layer lies over all of the viewport.
+    pub is_modal: bool,
     pub hidden: Option<Hidden>,
     /// How many passages were left out because no person could see them.
     pub unseen: usize,
@@ -98,6 +101,7 @@ impl Page {
             title: top.title.clone(),
             cut: reports.iter().find_map(|report| report.cut.clone()),
             is_loading: top.loading,
+            is_modal: top.modal,
             hidden: reading.hidden,
             unseen: reports.iter().map(|report| report.unseen as usize).sum(),
             nodes: reading.tree(top)?,
@@ -127,6 +131,11 @@ impl Page {
     /// The first line of what lies over the page, if anything does.
     pub fn cover(&self) -> Option<&Node> {
         self.all().find(|node| node.flags.contains(Flags::FLOATS))
+    }
+
+    /// Whether a node lies under a layer that leaves nothing of the page to click. A frame's lines are not marked as in one.
+    pub fn is_shut_off(&self, node: &Node) -> bool {
+        self.is_modal && node.key.doc == self.doc && !node.flags.contains(Flags::FLOATS)
     }
 
     pub fn tool_count(&self) -> usize {

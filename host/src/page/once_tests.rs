@@ -146,7 +146,7 @@ fn a_small_budget_goes_to_an_overlay_then_an_alert_and_the_cut_opens_the_rest() 
 fn a_search_with_bars_is_literal_where_it_can_be() {
     let texts = page("1 - a|b\n2 heading X\n3 heading Y\n4 - v4.1\n5 heading X\n6 heading Y\n7 - b");
     let count =
-        |text: &str, name: &str| filter::find(&texts.nodes, text).iter().filter(|node| node.name == name).count();
+        |text: &str, name: &str| filter::find(&texts.nodes, text, true).iter().filter(|node| node.name == name).count();
     assert_eq!([count("a|b", "a|b"), count("a|b", "b"), count(r"v4\.|zz", "v4.1")], [1, 0, 1]);
 }
 
@@ -167,4 +167,32 @@ fn words_mean_the_plainest_name_and_the_kind_of_control_that_is_needed() {
     assert_eq!(ids(r#"button "Withdraw""#, None), [3]);
     assert_eq!(ids(r#"button "Delete""#, None), [0; 0]);
     assert_eq!([ids("copy", None), ids("copy", Some(Node::is_checkable))], [[5], [7]]);
+}
+
+#[test]
+fn a_word_that_most_rows_have_gives_way_to_a_rare_one() {
+    let rows = page(&list(10, &["Ada", "Bo", "Cy", "Di", "Ed"]));
+    let found = |text, is_brief| shown(&brief::of(&filter::find(&rows.nodes, text, is_brief)), Priority::InOrder);
+    let picked = found("Cy|Oslo", true);
+    assert!(picked.contains("Cy") && !picked.contains("Ada") && picked.contains("\nmore @e"), "{picked}");
+    for whole in [found("Cy|Oslo", false), found("Zed|Oslo", true), found("Cy|Ada", true)] {
+        assert!(whole.contains("Cy") && whole.contains("Ada") && !whole.contains("more"), "{whole}");
+    }
+}
+
+#[test]
+fn a_row_in_which_a_list_opens_gains_only_that_list() {
+    let rows = |more: &str| page(&format!("{}{more}{}", list(10, &["Ada"]), list(20, &["Bo"])));
+    let (before, after) = (rows(""), rows("  50 listbox\n    51 option Cash\n"));
+    let changes = diff::to_show(&before.nodes, &after.nodes, |key| key);
+    assert_eq!(changes.iter().map(|change| change.node.key.id).collect::<Vec<_>>(), [50, 51]);
+}
+
+#[test]
+fn an_overlay_is_not_the_next_row_of_the_page() {
+    let block = |id: u32, facts: &str| {
+        format!("{id} generic;repeated\n  {} - Part {id}{facts}\n  {} button Close{facts}\n", id + 1, id + 2)
+    };
+    let rows = |facts| page(&(block(10, "") + &block(20, facts))).all().filter(|node| node.is_row()).count();
+    assert_eq!([rows(""), rows(";floats")], [2, 0]);
 }

@@ -53,6 +53,9 @@ pub struct DocReport {
     pub url: String,
     pub title: String,
     pub loading: bool,
+    /// A layer lies over all of its viewport.
+    #[serde(default)]
+    pub modal: bool,
     /// The limit that cut the reading short.
     pub cut: Option<String>,
     /// How many passages were left out because no person could see them.

@@ -102,7 +102,13 @@ pub fn likeliest<'a>(nodes: &'a [Node], target: &Target, is_of_kind: Option<Kind
     if plain.is_empty() { found } else { plain }
 }
 
-/// The best kind of match that there is: exact, without case, by a row's texts, less icons, for text alone a part, or by a hint.
+/// Of several matches, those in a layer that shuts off the others.
+pub fn within_reach<'a>(page: &Page, found: Vec<&'a Node>) -> Vec<&'a Node> {
+    let open: Vec<_> = found.iter().copied().filter(|node| !page.is_shut_off(node)).collect();
+    if open.is_empty() { found } else { open }
+}
+
+/// The best kind of match that there is: exact, without case, by a row's texts, less icons, for text alone a part, or by a hint or its part.
 pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let (role, name) = match target {
         Target::Named { role, name } => (Some(if role == "text" { "" } else { role.as_str() }), name),
@@ -112,7 +118,7 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let folded = fold(name);
     let is_bare = matches!(target, Target::Bare(_));
     let prefix = name.strip_suffix('…').filter(|prefix| !prefix.is_empty());
-    let tests: [&dyn Fn(&Node) -> bool; 7] = [
+    let tests: [&dyn Fn(&Node) -> bool; 8] = [
         &|node| node.name == *name || (is_bare && node.role == *name),
         &|node| fold(&node.name) == folded || prefix.is_some_and(|prefix| node.name.starts_with(prefix)),
         &|node| role.is_some() && node.is_holder() && shorten(node.label(), 60) == *name,
@@ -130,6 +136,7 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
                 && folded.strip_prefix(&fold(&node.name)).is_some_and(|rest| rest.trim() == fold(&node.name));
             is_doubled || node.details().hint.as_ref().is_some_and(|hint| fold(hint) == folded)
         },
+        &|node| role.is_none() && !folded.is_empty() && node.is_control() && fold(node.words()).contains(&folded),
     ];
     let of_role =
         || with_folded(nodes).filter(|node| role.is_none_or(|role| node.role == role) && !node.details().native);

@@ -47,8 +47,12 @@ fn label_of(members: &[&Node], counts: &HashMap<&str, usize>) -> Option<String> 
 
 /// For each sibling, whether it is a row with controls, and its label if it has one.
 fn find_rows(siblings: &[Node]) -> Vec<(bool, Option<String>)> {
+    // An overlay's container is often built like the page's, and is still not the next row of it.
+    let floats = |node: &Node| node.children.first().unwrap_or(node).flags.contains(Flags::FLOATS);
+    let is_in_overlay = siblings.iter().all(floats);
+    let is_candidate = |node: &Node| may_be_row(node) && (is_in_overlay || !floats(node));
     let row_members: Vec<_> =
-        siblings.iter().map(|node| if may_be_row(node) { nodes_outside_subrows(node) } else { Vec::new() }).collect();
+        siblings.iter().map(|node| if is_candidate(node) { nodes_outside_subrows(node) } else { Vec::new() }).collect();
     let mut names: HashMap<&str, usize> = HashMap::new();
     let mut controls: HashMap<(&str, &str), usize> = HashMap::new();
     for members in &row_members {

@@ -19,6 +19,7 @@ pub fn report(sketch: &str) -> DocReport {
                 None if fact == "below" => flags &= !1,
                 None if fact == "inline" => flags &= !2,
                 None if fact == "repeated" => flags |= 4,
+                None if fact == "floats" => flags |= 16,
                 None => states.push(fact),
             }
         }

@@ -48,9 +48,7 @@ fn named<T>(render: impl FnOnce(&mut Namer) -> T) -> T {
 }
 
 fn lines(nodes: &[Node], budget: Option<usize>) -> Vec<Line> {
-    named(|namer| {
-        view::render(nodes, Plan { budget, priority: Priority::Overview, offset: 0, is_filtered: false }, namer)
-    })
+    named(|namer| view::render(nodes, Plan { budget, ..Plan::of(Priority::Overview) }, namer))
 }
 
 fn long_page() -> Page {
@@ -72,7 +70,7 @@ fn views_of_a_shop() {
     let shop = page(SHOP);
     assert_snapshot!("whole", line::join(&lines(&shop.nodes, None)));
     assert_snapshot!("interactive", line::join(&lines(&filter::interactive(&shop.nodes), None)));
-    assert_snapshot!("found", line::join(&lines(&filter::find(&shop.nodes, "TEA"), None)));
+    assert_snapshot!("found", line::join(&lines(&filter::find(&shop.nodes, "TEA", true), None)));
     let unpruned = Page::assemble(vec![report(SHOP)]).unwrap();
     assert_snapshot!("markdown", named(|namer| markdown::render(&unpruned.nodes, None, None, None, namer)).unwrap());
 }
@@ -164,7 +162,7 @@ proptest! {
         let [old, new] = [old, new].map(|rows| Page::assemble(vec![DocReport { rows, ..DocReport::default() }]).unwrap());
         named(|namer| markdown::render(&new.nodes, None, None, Some(budget), namer));
         let (old, new) = (old.pruned(), new.pruned());
-        for nodes in [&new.nodes, &filter::interactive(&new.nodes), &filter::find(&new.nodes, "é 😀")] {
+        for nodes in [&new.nodes, &filter::interactive(&new.nodes), &filter::find(&new.nodes, "é 😀", true)] {
             let shown = lines(nodes, Some(budget));
             prop_assert_eq!(line::join(&shown).lines().count(), shown.len());
         }

@@ -224,6 +224,11 @@ impl Node {
             .unwrap_or("")
     }
 
+    /// Its name, or the hint that stands for one.
+    pub fn words(&self) -> &str {
+        self.details().hint.as_deref().filter(|_| self.name.is_empty()).unwrap_or(&self.name)
+    }
+
     /// The name that its line shows.
     pub fn shown_name(&self) -> &str {
         self.details().summary.as_deref().unwrap_or(&self.name)

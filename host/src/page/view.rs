@@ -46,11 +46,13 @@ pub struct Plan {
     pub offset: usize,
     /// The nodes are a selection, so a cut must list what it leaves out.
     pub is_filtered: bool,
+    /// A menu that is partly in view is shown whole, since its items will share a line.
+    pub has_whole_menus: bool,
 }
 
 impl Plan {
     pub fn of(priority: Priority) -> Self {
-        Self { budget: None, priority, offset: 0, is_filtered: false }
+        Self { budget: None, priority, offset: 0, is_filtered: false, has_whole_menus: false }
     }
 }
 
@@ -162,7 +164,7 @@ impl<'a> Layout<'a> {
     }
 
     /// The items worth showing, most wanted first.
-    fn ranked(&self, priority: Priority, budget: usize) -> Vec<usize> {
+    fn ranked(&self, Plan { priority, has_whole_menus, .. }: Plan, budget: usize) -> Vec<usize> {
         let items = &self.items;
         // The options of a long drop-down list are shown only when it is all that was asked for.
         let is_open = |list: usize| items[list].node.role == "listbox" || (list == 0 && items[0].end == items.len());
@@ -189,10 +191,14 @@ impl<'a> Layout<'a> {
         // A container counts as in view when any part is, so it comes with whichever children do.
         let visible: Vec<_> =
             page().filter(|at| in_view(at) && (items[*at].end == at + 1 || items[*at].node.is_control())).collect();
-        let (chrome, content): (Vec<usize>, Vec<_>) = visible.iter().partition(|&&at| self.is_in_chrome(at));
+        let (chrome, content): (Vec<usize>, Vec<_>) = visible.iter().partition(|&&at| self.chrome_around(at).is_some());
         ranked.extend(content.into_iter().chain(chrome));
         if priority == Priority::Viewport {
             return ranked;
+        }
+        if has_whole_menus {
+            let is_in_menu = |at: &usize| self.chrome_around(*at).is_some_and(|menu| in_view(&menu));
+            ranked.extend(self.affordable(page().filter(|at| !in_view(at)).filter(is_in_menu), budget / 8, 0));
         }
         let mut outline: Vec<_> =
             page().filter(|&at| !in_view(&at) && outline_rank(items[at].node).is_some()).collect();
@@ -249,8 +255,8 @@ impl<'a> Layout<'a> {
         ranked.retain(|&at| row_of(at).is_none_or(|row| !cut.contains(&row)));
     }
 
-    fn is_in_chrome(&self, at: usize) -> bool {
-        std::iter::successors(Some(at), |&at| self.items[at].parent).any(|at| self.items[at].node.is_chrome())
+    fn chrome_around(&self, at: usize) -> Option<usize> {
+        std::iter::successors(Some(at), |&at| self.items[at].parent).find(|&at| self.items[at].node.is_chrome())
     }
 
     fn affordable(
@@ -361,7 +367,7 @@ pub fn render(nodes: &[Node], plan: Plan, namer: &mut Namer) -> Vec<Line> {
     let shown = match plan.budget {
         None => vec![true; layout.items.len()],
         Some(budget) => {
-            let mut ranked = layout.ranked(plan.priority, budget);
+            let mut ranked = layout.ranked(plan, budget);
             ranked.truncate(budget / 2);
             let widest = namer.widest(budget / 4);
             let fits = |count: usize| {

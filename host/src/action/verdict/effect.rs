@@ -47,7 +47,7 @@ fn lasting_change(Restyle { gained, lost, .. }: &Restyle) -> Option<String> {
     let lost = lost.iter().filter(is_lasting).filter(|old| !is_replaced(old)).map(|old| word('-', old));
     let mut words: Vec<_> = gained.iter().filter(is_lasting).map(|new| word('+', new)).chain(lost).collect();
     words.dedup();
-    (!words.is_empty()).then(|| excerpt(&words.join(" "), 100))
+    (!words.is_empty()).then(|| excerpt(&words.join(" "), 50))
 }
 
 impl Evidence<'_> {

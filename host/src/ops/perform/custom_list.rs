@@ -69,10 +69,17 @@ fn shows_choice(before: &Page, after: &Page, opener: Key, option: &tree::Node, o
 }
 
 impl Performer<'_> {
-    async fn await_option(&mut self, list: Key, known: &HashSet<Key>, wanted: &str) -> Result<Arc<Page>> {
+    async fn await_option(&mut self, plan: &Plan, list: Key, known: &HashSet<Key>, wanted: &str) -> Result<Arc<Page>> {
         let give_up = Instant::now() + Duration::from_millis(durations::OPTIONS);
         let is_there =
             |page: &Page| options_of(page, list, known).iter().any(|option| fold(&option.name) == fold(wanted));
+        // Options that a pane clips away have no names until they are brought into view, which readying a click does.
+        let page = Arc::clone(&self.run.page);
+        if let Some(clipped) = options_of(&page, list, known).into_iter().find(|option| option.name.is_empty())
+            && !is_there(&page)
+        {
+            let _ = self.check_target(&self.click_on(plan, clipped)).await;
+        }
         while !is_there(&self.run.page) && Instant::now() < give_up && self.job.has_time() {
             tokio::time::sleep(Duration::from_millis(40)).await;
             self.reread().await?;
@@ -111,7 +118,7 @@ impl Performer<'_> {
             return Ok(held);
         }
         for (at, wanted) in plan.options().into_iter().enumerate() {
-            let page = self.await_option(list.node.key, &known, wanted).await?;
+            let page = self.await_option(plan, list.node.key, &known, wanted).await?;
             let options = options_of(&page, list.node.key, &known);
             let found: Vec<_> = options.iter().copied().filter(|option| fold(&option.name) == fold(wanted)).collect();
             if found.is_empty() {

@@ -71,9 +71,10 @@ impl Performer<'_> {
             let next = prose!["open it with observe ", Advice::option("in")];
             return Err(Error::new(Code::WrongTarget, "that ref stands for a cut, not for an element", next));
         }
-        let is_label = plan.step.action() == Action::Select && located.node.is_text();
-        let list = is_label.then(|| labels::list_after(&locator.page.nodes, located.node.key));
-        Ok(list.flatten().map_or(located, |list| locator.located(list)))
+        let needs_field = matches!(plan.step.action(), Action::Select | Action::Fill | Action::Type | Action::Paste);
+        let is_label = needs_field && located.node.is_text();
+        let field = is_label.then(|| labels::field_after(&locator.page.nodes, located.node.key));
+        Ok(field.flatten().map_or(located, |field| locator.located(field)))
     }
 
     /// Resolves and checks the target, reading again whenever the page may have moved on.

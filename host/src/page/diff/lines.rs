@@ -159,8 +159,9 @@ fn items_of<'a>(changes: &'a [Change<'a>], plan: Plan, namer: &Namer) -> Vec<Ite
 /// Gives the items that fit their form, in the order of their ranks.
 fn choose<'a>(items: &mut [Item<'a>], plan: Plan, widest: u32) {
     let mut order: Vec<_> = (0..items.len()).collect();
-    // Of what went, a row says more than a loose text.
-    order.sort_by_key(|&at| (items[at].rank, items[at].rank == Rank::Removed && !items[at].change.node.has_ref()));
+    // Of what went, a row or a heading says more than a loose text.
+    let is_telling = |node: &Node| node.has_ref() || node.role == "heading";
+    order.sort_by_key(|&at| (items[at].rank, items[at].rank == Rank::Removed && !is_telling(items[at].change.node)));
     let removals = items.iter().filter(|item| item.rank == Rank::Removed).count();
     if plan.budget.is_some() && removals > REMOVALS_SHOWN {
         order.truncate(items.len() - removals + 1);

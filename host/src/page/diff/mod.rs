@@ -78,9 +78,16 @@ enum Grain {
     Shown,
 }
 
-fn flatten<'a>(nodes: &'a [Node], grain: Grain, parent: Option<usize>, entries: &mut Vec<Entry<'a>>) {
+/// `split` has the rows that are not compared as one, whatever their size.
+fn flatten<'a>(
+    nodes: &'a [Node],
+    grain: Grain,
+    split: &HashSet<Key>,
+    parent: Option<usize>,
+    entries: &mut Vec<Entry<'a>>,
+) {
     for (place, node) in nodes.iter().enumerate() {
-        let is_whole = grain == Grain::Shown && brief::is_unit(node);
+        let is_whole = grain == Grain::Shown && brief::is_unit(node) && !split.contains(&node.key);
         let mut hasher = DefaultHasher::new();
         for part in node.all().take(if is_whole { usize::MAX } else { 1 }) {
             fingerprint(part, |text| text.into(), &mut hasher);
@@ -90,7 +97,7 @@ fn flatten<'a>(nodes: &'a [Node], grain: Grain, parent: Option<usize>, entries: 
         }
         entries.push(Entry { node, key: node.key, siblings: nodes, place, is_whole, parent, content: hasher.finish() });
         if !is_whole {
-            flatten(&node.children, grain, Some(entries.len() - 1), entries);
+            flatten(&node.children, grain, split, Some(entries.len() - 1), entries);
         }
     }
 }
@@ -153,13 +160,23 @@ pub fn leave_out<'a>(changes: &mut Vec<Change>, unprompted: &HashSet<Key>, finel
 }
 
 fn compare<'a>(before: &'a [Node], after: &'a [Node], grain: Grain, current: impl Fn(Key) -> Key) -> Vec<Change<'a>> {
-    let (mut old, mut new) = (Vec::new(), Vec::new());
-    flatten(before, grain, None, &mut old);
-    flatten(after, grain, None, &mut new);
-    old.iter_mut().for_each(|entry| entry.key = current(entry.key));
     let index =
         |entries: &[Entry]| entries.iter().enumerate().map(|(at, entry)| (entry.key, at)).collect::<HashMap<_, _>>();
-    let (old_at, new_at) = (index(&old), index(&new));
+    let mut split = HashSet::new();
+    let (old, new, old_at, new_at) = loop {
+        let (mut old, mut new) = (Vec::new(), Vec::new());
+        flatten(before, grain, &split, None, &mut old);
+        flatten(after, grain, &split, None, &mut new);
+        old.iter_mut().for_each(|entry| entry.key = current(entry.key));
+        let (old_at, new_at) = (index(&old), index(&new));
+        // A row that outgrows a unit, as when a list opens in it, would seem to have gained all that it holds.
+        let pairs = old.iter().filter_map(|was| Some([was, &new[*new_at.get(&was.key)?]]));
+        let count = split.len();
+        split.extend(pairs.filter(|[was, is]| was.is_whole != is.is_whole).flatten().map(|entry| entry.node.key));
+        if split.len() == count {
+            break (old, new, old_at, new_at);
+        }
+    };
     let tokens =
         |entries: &[Entry], other: &HashMap<Key, usize>| -> Vec<Token> {
             entries

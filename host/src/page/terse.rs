@@ -1,0 +1,218 @@
+//! The terse form of a reply's lines: no mere wrappers, and no ref or line of its own for what its name reaches.
+
+use std::{
+    cell::LazyCell,
+    collections::{HashMap, HashSet},
+};
+
+use bridge_protocol::{Line, target::Target};
+
+use super::{
+    Page,
+    filter::fold,
+    refs::{Anchor, Namer},
+    tree::{self, BAR, Node},
+};
+
+/// A longer text is read better on a line of its own.
+const LONGEST_JOINED: usize = 60;
+/// A longer name costs more to write than its ref does to read.
+const LONGEST_UNNUMBERED: usize = 30;
+
+/// What tells whether a control's own words, as a target, can only mean it.
+struct Names<'a> {
+    page: &'a Page,
+    counts: HashMap<&'a str, usize>,
+    /// All that the page says, folded. A target means any of that before it means a hint.
+    said: LazyCell<String, Box<dyn FnOnce() -> String + 'a>>,
+}
+
+impl<'a> Names<'a> {
+    fn of(page: &'a Page) -> Self {
+        let mut counts = HashMap::new();
+        for control in page.all().filter(|node| node.is_control() && !page.is_shut_off(node)) {
+            *counts.entry(control.words()).or_default() += 1;
+        }
+        let said = || fold(&tree::with_folded(&page.nodes).flat_map(|node| [&*node.name, " "]).collect::<String>());
+        Self { page, counts, said: LazyCell::new(Box::new(said)) }
+    }
+
+    /// A row's control keeps its ref, which unlike a name cannot come to mean another row's.
+    fn reach(&self, node: &Node) -> bool {
+        let words = node.words();
+        node.is_control()
+            && node.row.is_none()
+            && !node.is_holder()
+            && !self.page.is_shut_off(node)
+            && self.counts.get(words) == Some(&1)
+            && words.parse() == Ok(Target::Bare(words.into()))
+            && !(node.name.is_empty() && self.said.contains(&fold(words)))
+    }
+}
+
+/// A line, with the node that its ref stands for.
+struct Entry<'a> {
+    line: Line,
+    node: Option<&'a Node>,
+}
+
+impl Entry<'_> {
+    /// It has no value, state, address or note, and leaves nothing out.
+    fn is_plain(&self) -> bool {
+        let Line { value, secret, states, href, note, more, .. } = &self.line;
+        (value, href, note) == (&None, &None, &None) && !secret && states.is_empty() && *more == 0
+    }
+
+    fn is_wrapper(&self) -> bool {
+        matches!(&*self.line.role, "main" | "group" | "form" | "table" | "list" | "region")
+            && (self.line.name.is_empty() && self.line.hint.is_none() && self.is_plain())
+            && self.node.is_some_and(|node| !node.is_row() && !node.is_control())
+    }
+
+    /// Its name, or else its hint.
+    fn words(&self) -> &str {
+        self.line.hint.as_deref().filter(|_| self.line.name.is_empty()).unwrap_or(&self.line.name)
+    }
+
+    /// Whether the words on the line will do in place of its ref. A line that replaces a ref is there to give the new one.
+    fn is_reached(&self, names: &Names) -> bool {
+        self.node.is_some_and(|node| node.words() == self.words() && names.reach(node))
+            && self.line.more == 0
+            && self.line.states.iter().all(|state| state != "replaced")
+    }
+
+    /// The role of a line that holds several like it.
+    fn plural(&self, is_reached: bool) -> Option<&'static str> {
+        let Line { role, name, hint, reference, .. } = &self.line;
+        if !self.is_plain() || self.words().contains('|') || name.is_empty() == hint.is_none() {
+            return None;
+        }
+        match &**role {
+            "text" => (name.len() <= LONGEST_JOINED).then_some("text"),
+            "option" if is_reached || reference.is_none() => Some("options"),
+            _ if !is_reached || self.node.is_some_and(|node| !node.children.is_empty()) => None,
+            "button" => Some("buttons"),
+            "link" => Some("links"),
+            "clickable" => Some("clickables"),
+            "tab" => Some("tabs"),
+            "menuitem" => Some("menuitems"),
+            "radio" => Some("radios"),
+            "checkbox" => Some("checkboxes"),
+            _ => None,
+        }
+    }
+}
+
+/// Puts what a wrapper holds in its place.
+fn unwrap(entries: Vec<Entry>) -> Vec<Entry> {
+    let (mut kept, mut dropped) = (Vec::new(), Vec::new());
+    let mut entries = entries.into_iter().peekable();
+    while let Some(mut entry) = entries.next() {
+        let depth = entry.line.depth;
+        dropped.retain(|&outer| outer < depth);
+        if entry.is_wrapper() && entries.peek().is_some_and(|next| next.line.depth > depth) {
+            dropped.push(depth);
+        } else {
+            entry.line.depth -= dropped.len();
+            kept.push(entry);
+        }
+    }
+    kept
+}
+
+/// Gives each run of like lines as one, and takes the ref off a line whose short name will do.
+fn join_runs(entries: Vec<Entry>, names: &Names) -> Vec<Line> {
+    let (mut lines, mut last) = (Vec::<Line>::new(), None);
+    for entry in entries {
+        let is_reached = entry.is_reached(names);
+        let (plural, Entry { line, .. }) = (entry.plural(is_reached), &entry);
+        let kind = plural.map(|plural| (plural, line.change, line.depth, line.hint.is_some()));
+        let continues = std::mem::replace(&mut last, kind) == kind;
+        match lines.last_mut().zip(plural).filter(|_| continues) {
+            Some((run, plural)) => {
+                (run.role, run.reference) = (plural.into(), None);
+                run.hint.as_mut().unwrap_or(&mut run.name).extend([BAR, entry.words()]);
+            }
+            None if is_reached && entry.words().len() <= LONGEST_UNNUMBERED => {
+                lines.push(Line { reference: None, ..entry.line })
+            }
+            None => lines.push(entry.line),
+        }
+    }
+    lines
+}
+
+fn number_of(line: &Line) -> Option<u32> {
+    line.reference.as_ref()?.strip_prefix("@e")?.parse().ok()
+}
+
+/// What `render` gives, in the terse form. A ref that only a dropped line had does not count as shown.
+pub fn of(page: &Page, namer: &mut Namer, render: impl FnOnce(&mut Namer) -> Vec<Line>) -> Vec<Line> {
+    let known: HashSet<_> = namer.seen.keys().copied().collect();
+    let lines = render(namer);
+    let nodes: HashMap<_, _> = page.all().map(|node| (Anchor::Node(node.key), node)).collect();
+    let mut unshown: HashSet<_> = lines.iter().filter_map(number_of).filter(|number| !known.contains(number)).collect();
+    let entry = |mut line: Line| {
+        let node = number_of(&line).and_then(|number| nodes.get(&namer.seen.get(&number)?.anchor)).copied();
+        let is_field = node.is_some_and(Node::is_field);
+        line.states.retain(|state| state != "scrollable" && (state != "focused" || is_field));
+        Entry { line, node }
+    };
+    let lines = join_runs(unwrap(lines.into_iter().map(entry).collect()), &Names::of(page));
+    for number in lines.iter().filter_map(number_of) {
+        unshown.remove(&number);
+    }
+    namer.seen.retain(|number, _| !unshown.contains(number));
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::page::{
+        line,
+        refs::{Refs, Seen},
+        sketch::page,
+        view::{self, Plan, Priority},
+    };
+
+    /// The lines, and how many refs count as shown.
+    fn terse(page: &Page) -> (String, usize) {
+        let namer = &mut Namer { refs: &mut Refs::default(), seen: &mut Seen::default() };
+        let plan = Plan { budget: Some(8000), ..Plan::of(Priority::InOrder) };
+        (line::join(&of(page, namer, |namer| view::render(&page.nodes, plan, namer))), namer.seen.len())
+    }
+
+    #[test]
+    fn like_controls_share_a_line_unless_one_holds_something() {
+        let form = page(
+            "1 main\n  2 form\n    3 button One\n    4 button Two\n    5 button Three;disabled\n    6 link Help\n    \
+            7 textbox City;value=Oslo\n    8 - Sum\n    9 - 12",
+        );
+        let lines = "buttons \"One | Two\"\nbutton \"Three\" [disabled]\nlink \"Help\"\ntextbox \"City\" = \"Oslo\"\n\"Sum | 12\"";
+        assert_eq!(terse(&form), (lines.into(), 0));
+    }
+
+    #[test]
+    fn a_control_keeps_its_ref_unless_its_words_can_only_mean_it() {
+        for sketch in [
+            "1 button Edit\n2 link Edit",
+            "1 button e5\n2 button 3,4",
+            "1 button Say \"hi\"\n2 button css=a",
+            "1 button;clues=trash\n2 - Empty the trash\n3 button;clues=empty",
+        ] {
+            let (lines, refs) = terse(&page(sketch));
+            assert_eq!((lines.matches(" @e").count(), refs), (2, 2), "{lines}");
+        }
+        assert_eq!(terse(&page("1 button A | B\n2 button C")).0, "button \"A | B\"\nbutton \"C\"");
+        let rows = page("1 listitem\n  2 - Ada\n  3 button Pay\n4 listitem\n  5 - Bo\n  6 button Refund");
+        assert!(terse(&rows).0.contains("button \"Pay\" @e"));
+    }
+
+    #[test]
+    fn under_a_modal_layer_only_its_own_controls_go_by_name() {
+        let covered = page("1 button Delete\n2 button Delete;floats\n3 button Keep;floats");
+        assert_eq!(terse(&covered).1, 2);
+        assert_eq!(terse(&Page { is_modal: true, ..covered }).0, "button \"Delete\" @e1\nbuttons \"Delete | Keep\"");
+    }
+}
