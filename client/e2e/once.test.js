@@ -93,7 +93,7 @@ test('quiet replies keep their changes for one net diff, and a known menu is one
   assert.match((await page.do('click', 'Add', '--quiet')).out, /^succeeded: [^\n]*\ntab \w+ state s\d+\n$/);
   assert.equal(await page.lines('--diff'), '+ "xx"\n- "x"');
   const { out } = await world.client('batch', '--quiet', { input: `click ${page.tab} Add\n`.repeat(2) });
-  assert.match(out, /^(succeeded: clicked\n){2}tab \w+ state s\d+\n\+ "xxxx"\n- "xx"\nsucceeded: 2 of 2 steps done\n$/);
+  assert.match(out, /^(succeeded: clicked\n){2}\+ "xxxx"\n- "xx"\n$/);
   const second = assertVerdict(
     await page.do('click', 'One'),
     'succeeded',
@@ -119,9 +119,9 @@ test('a quiet batch gives names in place of refs, and answers a wrong guess with
     /^succeeded: clicked link "Enter" @e\d+; navigated[^\n]*\ntab \w+ state s\d+ [^\n:]*\/second\n/,
   );
   const missed = await quietly(page, 'click Invoices');
-  assert.match(missed.err, /^error: not_found: line 1.*stopped at line 1: 0 of 1 steps were done\n$/s);
-  assert.match(missed.out, /^tab \w+ state s\d+\nheading "Shop"\nbuttons "Orders \| Stock \| Staff"\n$/);
-  assert.match((await quietly(page, 'click Stock')).out, /^succeeded: clicked\n[^\n]*\n- button "Stock" @e/);
+  assert.match(missed.err, /^error: not_found: line 1.*stopped at line 1\n$/s);
+  assert.match(missed.out, /^heading "Shop"\nbuttons "Orders \| Stock \| Staff"\n$/);
+  assert.match((await quietly(page, 'click Stock')).out, /^succeeded: clicked\n- button "Stock" @e/);
   assert.deepEqual(await page.eval('log', 'second'), ['Stock']);
   assert.match(await page.lines('--terse', '--all'), /^button "Orders" @e$/m);
 });
@@ -145,6 +145,60 @@ test('a label reaches a field that a placeholder names, and a part of a hint its
   assertVerdict(await page.do('click', '#800080'), 'succeeded');
   assertRefused(await page.do('click', 'Lost'), 'not_visible', /a person could not reach it either/);
   assert.deepEqual(await page.eval('[f.value, log]'), ['Review', ['tile']]);
+});
+
+test('the first of several words that a control has is used, and a near name is only offered', async () => {
+  const button = (name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`;
+  const page = await world.open(
+    `<p>Save your work.</p>${['Apply', 'Update', 'Make a payment', 'A|B', 'B'].map(button).join('')}`,
+  );
+  assert.equal((await quietly(page, 'click Save|Update|Apply', 'click A|B')).code, 0);
+  const near = await quietly(page, 'click "Make payment"');
+  assert.match(near.err, /not_found.*\n {2}button "Make a payment" @e/);
+  assert.equal(near.out, '');
+  assert.deepEqual(await page.eval('log'), ['Update', 'A|B']);
+});
+
+test('--in reaches the block that a text names, and never a block that has other words', async () => {
+  const edit = (what) => `<button onclick="log.push('${what}'); this.after('!')">Edit</button>`;
+  const page =
+    await world.open(`<nav><a href=#>Limit</a></nav><section><div>Limit</div><div>400 ${edit('limit')}</div></section>
+    <h2>People</h2><div><p>Ada</p><span><a href=#>Bo</a> ${edit('Bo')}</span></div>
+    <ul><li>Tea <button>Actions</button><li>Milk <button>Actions</button></ul>`);
+  assertVerdict(await page.do('click', 'Edit', '--in', 'Limit'), 'succeeded');
+  assertRefused(await page.do('click', 'Edit', '--in', 'Ada'), 'not_found');
+  assertRefused(
+    await page.do('click', 'Edit', '--in', 'Milk'),
+    'not_found',
+    /Edit in "Milk"\n {2}button "Actions" @e\d+ in "Milk"/,
+  );
+  assert.deepEqual(await page.eval('log'), ['limit']);
+});
+
+test('a verb that needs a box or a field finds it by the words beside it', async () => {
+  const item = (name) =>
+    `<div style="display:flex;cursor:pointer"><input type=checkbox id=${name}><span>${name}</span></div>`;
+  const page = await world.open(`${['Homework', 'Work'].map(item).join('')}
+    <div>Note text *</div><input id=f placeholder="Write here"><button>Add note</button>`);
+  assert.equal((await quietly(page, 'check Work', 'fill Note hello')).code, 0);
+  assert.deepEqual(await page.eval('[Homework.checked, Work.checked, f.value]'), [false, true, 'hello']);
+});
+
+test('the drawing of a real box has no state of its own, and a blank in a control no line', async () => {
+  const page = await world.open(`<label style=cursor:pointer><input type=checkbox checked aria-label=Tax>
+    <span class=toggle-slider onclick=0 style="display:inline-block;width:30px;height:20px"></span></label>
+    ${[
+      ['Work', 4],
+      ['Home', ''],
+    ]
+      .map(
+        ([name, count]) =>
+          `<div class=item style="display:flex;cursor:pointer"><div>${name}</div><div style=width:20px>${count}</div></div>`,
+      )
+      .join('')}`);
+  const lines = await page.lines();
+  assert.match(lines, /checkbox "Tax" @e \[checked\].*clickable "Home" @e$/s);
+  assert.doesNotMatch(lines, /\[off\]/);
 });
 
 test('select brings a list into view that its pane clips away', async () => {

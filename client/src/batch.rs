@@ -133,6 +133,9 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             // A script that ends with a look of its own has said what it wants to see.
             (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Table(_) | Request::Release { .. }) => {
                 unshown.forget(reply);
+                if is_quiet && !global.json {
+                    quiet::drop_ids(reply);
+                }
             }
             _ => {}
         }
@@ -154,11 +157,11 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             let summary = with_changes(summary, unshown.show(session, global).await);
             let _ = if global.json {
                 writeln!(io::stdout(), "{summary}")
+            } else if is_quiet && task.expectation.verdict.is_none() {
+                // The steps' own lines say the rest.
+                writeln!(io::stderr(), "stopped at line {number}")
             } else {
-                // Without an expectation, the reason only repeats the step's own line.
-                let is_said = is_quiet && task.expectation.verdict.is_none();
-                let why = if is_said { String::new() } else { format!("\nwhy: {reason}") };
-                writeln!(io::stderr(), "stopped at line {number}: {done} of {total} steps were done{why}")
+                writeln!(io::stderr(), "stopped at line {number}: {done} of {total} steps were done\nwhy: {reason}")
             };
             return Ok(code);
         }
@@ -167,6 +170,8 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
     let summary = if global.json {
         with_changes(json!({ "verdict": Verdict::Succeeded, "done": total, "total": total, "steps": replies }), changes)
             .to_string()
+    } else if is_quiet {
+        return Ok(0);
     } else {
         format!("succeeded: {total} of {total} steps done")
     };

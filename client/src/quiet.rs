@@ -1,7 +1,9 @@
 //! `batch --quiet`: a short line a step, terse looks, and one net change for each tab.
 
+use std::collections::HashSet;
+
 use bridge_protocol::{
-    Code, Navigate, Observe, Open, Options, Reply, Request, Result, Verdict, Wait, target::Target, text::quoted,
+    Code, Error, Navigate, Observe, Open, Options, Reply, Request, Result, Verdict, Wait, target::Target, text::quoted,
 };
 
 use crate::{args::Global, output, session::Session};
@@ -25,13 +27,15 @@ pub fn silence(request: &mut Request, json: bool) -> bool {
     }
 }
 
-/// Whether a step's own words say what its description does.
+/// Whether a step's own words say what its description does, but for case, icons and marks.
 fn names_its_target(request: &Request, description: &str) -> bool {
     let Request::Input { step, .. } = request else { return false };
     match step.target.as_deref().map(str::parse) {
         Some(Ok(Target::Ref(_))) => true,
         Some(Ok(Target::Named { name, .. } | Target::Text(name) | Target::Bare(name))) => {
-            description.contains(&quoted(&name))
+            let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+            let mut names = description.split('"').skip(1).step_by(2);
+            description.contains(&quoted(&name)) || names.any(|own| letters(own) == letters(&name))
         }
         _ => false,
     }
@@ -48,12 +52,33 @@ pub fn shorten(reply: &mut Reply, request: &Request) {
     }
 }
 
+/// Takes the tab's line off a look if it gives only the ids, and more follows.
+pub fn drop_ids(reply: &mut Reply) {
+    let Reply { tab: Some(tab), state: Some(state), .. } = &reply else { return };
+    if let Some(rest) = reply.text.strip_prefix(&format!("tab {tab} state {state}\n")) {
+        reply.text = rest.into();
+    }
+}
+
+/// Whether a refusal lists controls that their own words tell apart, which is answer enough.
+fn offers_choice(error: &Error) -> bool {
+    let words = |line: &String| line.split(' ').filter(|word| !word.starts_with("@e")).collect::<String>();
+    let controls: HashSet<_> = error.candidates.iter().filter(|line| !line.starts_with('"')).map(words).collect();
+    matches!(error.code, Code::NotFound | Code::Ambiguous)
+        && !controls.is_empty()
+        && controls.len() == error.candidates.len()
+}
+
 /// The tabs whose changes are yet to be shown, each with the options of its line.
 #[derive(Default)]
 pub struct Unshown(Vec<(String, Global)>);
 
 impl Unshown {
     pub fn note(&mut self, outcome: &Result<Reply>, request: &Request, options: &Global) {
+        // The changes wait for the next look.
+        if outcome.as_ref().is_err_and(offers_choice) {
+            return self.0.clear();
+        }
         let tab = match (outcome, request) {
             (Ok(reply), _) => reply.tab.as_ref(),
             // A wrong guess is answered with what the agent has yet to see, even if this script changed nothing.
@@ -71,7 +96,7 @@ impl Unshown {
 
     /// Prints each tab's net change, or with `--json` returns them.
     pub async fn show(self, session: &mut Session, global: &Global) -> Vec<Reply> {
-        let mut replies = Vec::new();
+        let (mut replies, is_only) = (Vec::new(), self.0.len() == 1);
         for (tab, options) in self.0 {
             session.adopt(&options, global);
             let diff = Observe { tab: Some(tab), diff: true, terse: !global.json, ..Observe::default() };
@@ -79,7 +104,10 @@ impl Unshown {
                 Ok(reply) if global.json => replies.push(reply),
                 // The script has closed it.
                 Err(error) if error.code == Code::NoSuchTab => {}
-                outcome => drop(output::print(&outcome, false)),
+                mut outcome => {
+                    outcome.iter_mut().filter(|_| is_only).for_each(drop_ids);
+                    drop(output::print(&outcome, false));
+                }
             }
         }
         replies

@@ -61,10 +61,11 @@ Bridge.cues = (() => {
       known.set(classes, looks);
     }
     if (looks.at(-1) !== 'switch') return looks;
-    // A switch that the page draws is off unless a class says otherwise. One around a real box says nothing.
+    // A switch that the page draws is off unless a class says otherwise. One around or beside a real box says nothing.
     const states = looks.slice(0, -1);
     if (
       Element.prototype.querySelector.call(element, 'input, button') ||
+      dom.matches(element, 'input:is([type=checkbox], [type=radio]) + *') ||
       !/^(on|off)?$/i.test(element.textContent.trim())
     )
       return states;

@@ -92,12 +92,16 @@ impl<'a> Locator<'a> {
     /// The target of `--in`. Several matches in one row all mean that row.
     pub async fn container(&self, arg: &TargetArg, nth: Option<usize>) -> Result<Located> {
         let nodes = &self.page.nodes;
-        let found = resolve::matching(nodes, &arg.target);
-        let is_in_one_row = nth.is_none() && (2..=MOST_IN_A_ROW).contains(&found.len()) && {
+        let found = resolve::containers(nodes, &arg.target);
+        let is_in_one_row = nth.is_none() && (1..=MOST_IN_A_ROW).contains(&found.len()) && {
             let rows: HashSet<_> = found.iter().map(|node| resolve::widen_to_row(nodes, node).key).collect();
             rows.len() == 1
         };
-        self.find_among(nodes, None, arg, if is_in_one_row { Some(1) } else { nth }, None).await
+        if is_in_one_row {
+            Ok(self.narrowed(found[0], &arg.target))
+        } else {
+            self.find_among(nodes, None, arg, nth, None).await
+        }
     }
 
     /// Where keys go that have a container and no target: to the focus if it is there, else to its only field.
@@ -130,7 +134,8 @@ impl<'a> Locator<'a> {
         let scope = match (&located.members, filter::scope(nodes, located.anchor)) {
             (Some(members), _) => Some(filter::pick(nodes, &members.iter().copied().collect()).into()),
             (None, Some([only])) if matches!(located.anchor, Anchor::Node(_)) => {
-                Some(std::slice::from_ref(resolve::widen_to_row(nodes, only)).into())
+                let row = resolve::widen_to_row(nodes, only);
+                Some(filter::block_named_by(nodes, row).map_or(std::slice::from_ref(row).into(), Cow::from))
             }
             (None, Some(scope)) => Some(scope.into()),
             (None, None) if located.node.role == UNLISTED => self.inside(located.anchor.key()).await.map(Cow::from),
@@ -156,12 +161,9 @@ impl<'a> Locator<'a> {
         nth: Option<usize>,
         kind: Option<Kind>,
     ) -> Result<Located> {
-        let choose = |found: &[&Node]| {
-            let chosen = resolve::choose(found, &arg.raw, nth, &mut self.tab.memory().namer(self.job.agent())).cloned();
-            chosen.map_err(|error| match self.page.incomplete().filter(|_| found.is_empty()) {
-                Some(why) => Error { message: format!("{}; {why}", error.message), ..error },
-                None => error,
-            })
+        let choose = |found: &[&Node]| match found {
+            [] if nth != Some(0) => Err(self.not_found(nodes, container, arg)),
+            _ => resolve::choose(found, &arg.raw, nth, &mut self.tab.memory().namer(self.job.agent())).cloned(),
         };
         match &arg.target {
             Target::Ref(number) => self.by_ref(*number),
@@ -175,16 +177,19 @@ impl<'a> Locator<'a> {
                 Ok(self
                     .located(&choose(&self.by_selector(selector, nodes, container).await?.iter().collect::<Vec<_>>())?))
             }
-            // A count runs over all the matches.
             named => {
-                match nth.map_or_else(|| resolve::likeliest(nodes, named, kind), |_| resolve::matching(nodes, named)) {
-                    found if found.is_empty() => {
-                        choose(&[]).map_err(|error| self.offer_near(error, &resolve::near_misses(nodes, named)))
-                    }
-                    found if nth.is_none() => choose(&resolve::within_reach(self.page, found)),
-                    found => choose(&found),
-                }
-                .map(|node| self.narrowed(&node, named))
+                // A count runs over all the matches.
+                let matches = |target: &Target| match nth {
+                    None => resolve::likeliest(self.page, nodes, target, kind),
+                    Some(_) => resolve::matching(nodes, target),
+                };
+                let is_usable = |node: &&Node| node.is_control() && !self.page.is_shut_off(node);
+                let targets = resolve::alternatives(named);
+                let best =
+                    targets.iter().map(|target| (target, matches(target))).filter(|(_, found)| !found.is_empty());
+                let best = best.min_by_key(|(target, found)| (*target != named, !found.iter().any(is_usable)));
+                let (target, found) = best.unwrap_or((named, Vec::new()));
+                choose(&found).map(|node| self.narrowed(&node, target))
             }
         }
     }
@@ -201,12 +206,22 @@ impl<'a> Locator<'a> {
         Located { words: Some(part), mention, ..located }
     }
 
-    fn offer_near(&self, error: Error, near: &[&Node]) -> Error {
+    /// Offers the controls that are named much like it, or else those of a small container.
+    fn not_found(&self, nodes: &[Node], container: Option<&Located>, arg: &TargetArg) -> Error {
+        let mut error = resolve::not_found(&arg.raw);
+        error.message.extend(container.map(|container| format!(" in {}", container.mention)));
+        error.message.extend(self.page.incomplete().map(|why| format!("; {why}")));
+        let mut near = resolve::near_misses(nodes, &arg.target);
+        if near.is_empty() && container.is_some() {
+            let inside = tree::descend(nodes).filter(|node| node.is_control() && !node.is_holder());
+            near = inside.filter(|node| container.is_some_and(|outer| outer.node.key != node.key)).collect();
+            near.truncate(if near.len() > MOST_IN_A_ROW { 0 } else { MOST_IN_A_ROW });
+        }
         if near.is_empty() {
             return error;
         }
         let error = Error { next: "if one of these is meant, use its ref".into(), ..error };
-        resolve::offer(error, near, &mut self.tab.memory().namer(self.job.agent()))
+        resolve::offer(error, &near, &mut self.tab.memory().namer(self.job.agent()))
     }
 
     pub fn by_ref(&self, number: u32) -> Result<Located> {

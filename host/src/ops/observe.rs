@@ -44,7 +44,8 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let nodes = filtered(&scope, observe, is_brief);
     let priority = if observe.budget.is_none() && is_brief { Priority::Glance } else { Priority::Overview };
     let form = Form { is_brief, is_terse: observe.terse && is_brief, budget, priority, is_quiet: false };
-    let draft = Draft::new(job, &tab, &page, Reply::default(), true, form);
+    let mut draft = Draft::new(job, &tab, &page, Reply::default(), true, form);
+    draft.sought = observe.find.as_deref();
     let last = draft.last(&page);
     let is_narrowed = part.is_some() || observe.find.is_some();
     let is_whole = !is_narrowed && !observe.interactive;

@@ -11,7 +11,7 @@ use super::{form::Form, job::Job, memory::Tab, settle::Settled};
 use crate::page::{
     Page, address, baseline, brief,
     diff::{self, Change},
-    known, line,
+    filter, known, line,
     refs::Namer,
     terse,
     tree::{Key, Node},
@@ -45,6 +45,8 @@ pub struct Draft<'a> {
     pub reply: Reply,
     /// What is left for the body.
     pub budget: Option<usize>,
+    /// What `--find` asks for.
+    pub sought: Option<&'a str>,
     is_brief: bool,
     is_terse: bool,
     priority: Priority,
@@ -89,6 +91,7 @@ impl<'a> Draft<'a> {
             page,
             reply: Reply { tab: Some(tab.id.clone()), state: Some(state), title, url, ..reply },
             budget,
+            sought: None,
             is_brief,
             is_terse,
             priority,
@@ -99,8 +102,8 @@ impl<'a> Draft<'a> {
         render(&mut self.tab.memory().namer(self.job.agent()))
     }
 
-    fn lines(&self, render: impl FnOnce(&mut Namer) -> Vec<Line>) -> Vec<Line> {
-        self.name(|namer| if self.is_terse { terse::of(self.page, namer, render) } else { render(namer) })
+    fn lines(&self, keeps: impl Fn(&str) -> bool, render: impl FnOnce(&mut Namer) -> Vec<Line>) -> Vec<Line> {
+        self.name(|namer| if self.is_terse { terse::of(self.page, namer, keeps, render) } else { render(namer) })
     }
 
     /// `known` has the lines that the agent has seen, which are counted and not shown.
@@ -109,20 +112,24 @@ impl<'a> Draft<'a> {
         if self.is_brief && !known.is_empty() {
             known::tuck_away(nodes.to_mut(), known);
         }
-        self.lines(|namer| {
+        let is_sought = |text: &str| self.sought.is_some_and(|sought| filter::has(text, sought));
+        self.lines(is_sought, |namer| {
             view::render(&nodes, Plan { budget: self.budget, has_whole_menus: self.is_terse, ..plan }, namer)
         })
     }
 
     /// The lines that fit, and the changes that they tell of.
     pub fn diff<'c>(&self, changes: &'c [Change<'c>]) -> (Vec<Line>, Vec<&'c Change<'c>>) {
-        let plan = diff::lines::Plan { budget: self.budget, is_brief: self.is_brief };
+        let plan = diff::lines::Plan { budget: self.budget, is_brief: self.is_brief, is_terse: self.is_terse };
         let mut cut = HashSet::new();
-        let lines = self.lines(|namer| {
-            let (lines, unshown) = diff::lines::render(changes, plan, namer);
-            cut.extend(unshown.into_iter().map(std::ptr::from_ref));
-            lines
-        });
+        let lines = self.lines(
+            |_| true,
+            |namer| {
+                let (lines, unshown) = diff::lines::render(changes, plan, namer);
+                cut.extend(unshown.into_iter().map(std::ptr::from_ref));
+                lines
+            },
+        );
         (lines, changes.iter().filter(|change| !cut.contains(&std::ptr::from_ref(change))).collect())
     }
 

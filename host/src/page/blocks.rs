@@ -25,7 +25,7 @@ pub fn text_of_row(row: &Node) -> u64 {
     hash_names(inside().filter(|node| node.is_wording())).or_else(|| hash_names(inside())).unwrap_or(0)
 }
 
-/// Notes on the controls of a small block what it says. A list's only row is such a block.
+/// Notes on the controls and texts of a small block what it says. A list's only row is such a block.
 pub fn note_block(node: &mut Node) {
     let is_item = matches!(&*node.role, "listitem" | "article");
     if node.children.is_empty() || !node.has_at_most(LARGEST_BLOCK) || !node.children.iter().any(Node::has_ref) {
@@ -38,9 +38,14 @@ pub fn note_block(node: &mut Node) {
     let block = Block { key: (!is_item).then_some(node.key), text: text_of_row(node) };
     let mut waiting: Vec<_> = node.children.iter_mut().collect();
     while let Some(inner) = waiting.pop() {
-        if inner.is_control() {
+        if inner.is_control() || inner.is_text() {
             inner.details_mut().blocks.push(block);
         }
         waiting.extend(&mut inner.children);
     }
+}
+
+/// Whether a node is in the smallest block around a text.
+pub fn is_beside(text: &Node, node: &Node) -> bool {
+    text.is_text() && text.details().blocks.first().is_some_and(|block| node.details().blocks.contains(block))
 }

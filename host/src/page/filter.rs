@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use bridge_protocol::text::shorten;
 
 use super::{
-    known,
+    blocks, known,
     refs::Anchor,
     tree::{self, Flags, Key, Node, STRUCK},
 };
@@ -44,6 +44,14 @@ pub fn pick(nodes: &[Node], keys: &HashSet<Key>) -> Vec<Node> {
         false => [pick(&node.details().folded, keys), pick(&node.children, keys)].concat(),
     };
     nodes.iter().flat_map(picked).collect()
+}
+
+/// The lines of the smallest block with controls around a text. Other words in it might be what those are about.
+pub fn block_named_by(nodes: &[Node], text: &Node) -> Option<Vec<Node>> {
+    let members: Vec<_> = tree::descend(nodes).filter(|node| blocks::is_beside(text, node)).collect();
+    let mut worded = members.iter().filter(|node| node.is_wording() && node.name.contains(char::is_alphabetic));
+    let is_named = worded.all(|node| node.key == text.key) && !members.is_empty();
+    is_named.then(|| pick(nodes, &members.iter().map(|node| node.key).collect()))
 }
 
 /// Controls, with as much around them as tells like-named ones apart.
@@ -196,9 +204,13 @@ fn matches_among(nodes: &[Node], wanted: &[String], is_brief: bool) -> Vec<Node>
     let mut kept = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         // A text explains the control beside it, and a link completes a text. One command says nothing of the next.
-        let completes =
-            |at: usize| gives_context(at) && !node.is_row() && !(node.is_control() && nodes[at].is_control());
-        let is_beside = completes(at + 1) || (at > 0 && completes(at - 1));
+        let completes = |other: usize| {
+            let hit = &nodes[other];
+            let is_in_block = hit.is_text() && !hit.details().blocks.is_empty();
+            let is_near = if is_in_block { blocks::is_beside(hit, node) } else { other.abs_diff(at) == 1 };
+            is_near && !node.is_row() && !(node.is_control() && hit.is_control())
+        };
+        let is_beside = (at.saturating_sub(2)..at + 2).any(|other| gives_context(other) && completes(other));
         let inner = if hits[at] && (is_whole(node) || is_small(node)) {
             node.children.clone()
         } else {

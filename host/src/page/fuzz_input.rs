@@ -105,7 +105,7 @@ pub fn exercise(bytes: &[u8]) {
             for (budget, offset) in [(None, 0), (Some(0), 1), (Some(400), bytes.len())] {
                 let plan = Plan { budget, priority, offset, is_filtered: offset == 1, has_whole_menus: offset == 0 };
                 lines.extend(view::render(nodes, plan, namer));
-                lines.extend(super::terse::of(&after, namer, |namer| view::render(nodes, plan, namer)));
+                lines.extend(super::terse::of(&after, namer, |_| false, |namer| view::render(nodes, plan, namer)));
             }
         }
     }

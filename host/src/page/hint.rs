@@ -41,9 +41,10 @@ pub fn add_hints(nodes: &mut [Node]) {
     }
 }
 
-/// Names of two parts, such as `arrow-up`, do not count: their first word is often the meaning.
+/// Names of two parts, such as `arrow-up`, do not count: their first word is often the meaning. Nor do records' ids.
 fn prefixes<'a>(clues: impl Iterator<Item = &'a str>) -> HashSet<String> {
-    let names: HashSet<_> = clues.flat_map(str::split_whitespace).collect();
+    let names: HashSet<_> =
+        clues.flat_map(str::split_whitespace).filter(|name| !name.ends_with(char::is_numeric)).collect();
     let mut uses: HashMap<&str, usize> = HashMap::new();
     for (first, _) in names.iter().filter_map(|name| name.split_once('-')).filter(|(_, rest)| rest.contains('-')) {
         *uses.entry(first).or_default() += 1;
@@ -129,4 +130,6 @@ fn an_apps_own_prefix_is_left_out() {
     };
     assert_eq!(hints("acme-ui-*").as_deref(), Some("down"));
     assert_eq!(hints("arrow-*").as_deref(), Some("arrow down"));
+    let ids: Vec<_> = (1..9).map(|id| format!("edit-order-{id}")).collect();
+    assert!(prefixes(ids.iter().map(String::as_str)).is_empty());
 }

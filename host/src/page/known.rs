@@ -89,7 +89,7 @@ pub fn unchanged<'a>(now: &'a [Node], changes: &[Change]) -> impl Iterator<Item 
     lines.map(|node| node.key).filter(move |key| !changed.contains(key))
 }
 
-/// Whether so much has come or gone that the page reads better than its changes, as after a new route or a search.
+/// Whether so much has come or gone that the page reads better than its changes, as after a new route, another tab's panel or a search.
 pub fn is_new_view(before: &Page, after: &Page, changes: &[Change]) -> bool {
     let count = |kind| {
         let mut in_overlay = false;
@@ -112,7 +112,8 @@ pub fn is_new_view(before: &Page, after: &Page, changes: &[Change]) -> bool {
             && after.all().any(|row| row.is_row() && !row.flags.contains(Flags::HEADER) && !new.contains(&row.key))
     };
     let is_behind_overlay = || after.cover().is_some() && added > LEAST_COVERED;
-    ((before.url != after.url || added > MOST_ADDED || is_behind_overlay()) && added > kept)
+    let is_swapped = removed > kept.max(LEAST_NEW_VIEW) && added > LEAST_NEW_VIEW;
+    ((before.url != after.url || added > MOST_ADDED || is_swapped || is_behind_overlay()) && added > kept)
         || (removed > kept && is_narrowed())
 }
 

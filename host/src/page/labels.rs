@@ -4,7 +4,7 @@ use bridge_protocol::text::shorten;
 
 use super::{
     tables::is_cell,
-    tree::{self, Flags, Key, Node, STRUCK_MARK},
+    tree::{self, Flags, Node, STRUCK_MARK},
 };
 
 const LONGEST_LABEL: usize = 80;
@@ -28,12 +28,12 @@ fn is_label(node: &Node) -> bool {
     node.is_text() && node.name.contains(char::is_alphabetic) && node.name.trim().chars().nth(LONGEST_LABEL).is_none()
 }
 
-/// The field or drawn list that a text is the label of, where nothing but their places says so.
-pub fn field_after(nodes: &[Node], label: Key) -> Option<&Node> {
+/// Each text with the field or drawn list that it is the label of, where nothing but their places says so.
+pub fn before_fields(nodes: &[Node]) -> impl Iterator<Item = (&Node, &Node)> {
     let siblings = std::iter::once(nodes).chain(tree::descend(nodes).map(|node| &node.children[..]));
-    let pair = siblings.flat_map(|list| list.windows(2)).find(|pair| pair[0].key == label)?;
-    let takes_label = |next: &&Node| next.is_field() || next.looks_like_list() || next.flags.contains(Flags::LABELLED);
-    Some(&pair[1]).filter(takes_label).filter(|_| is_label(&pair[0]))
+    let takes_label = |next: &Node| next.is_field() || next.looks_like_list() || next.flags.contains(Flags::LABELLED);
+    let pairs = siblings.flat_map(|list| list.windows(2)).map(|pair| (&pair[0], &pair[1]));
+    pairs.filter(move |(text, next)| takes_label(next) && is_label(text))
 }
 
 /// For the unpruned tree.
@@ -52,12 +52,13 @@ fn label_within(nodes: &mut [Node]) {
     label_by_neighbours(nodes);
 }
 
-/// The nameless field that is all there is to use in a node.
+/// The nameless field that is all there is to use in a node, or in something to click.
 fn only_field(node: &mut Node) -> Option<&mut Node> {
-    let is_alone = node.all().filter(|inner| inner.is_control()).count() == 1;
+    let is_used = |node: &Node| node.is_control() && !node.is_holder();
+    let is_alone = node.all().filter(|inner| is_used(inner)).count() == 1;
     let mut at = node;
-    while is_alone && !at.is_control() {
-        at = at.children.iter_mut().find(|child| child.all().any(Node::is_control))?;
+    while is_alone && !is_used(at) {
+        at = at.children.iter_mut().find(|child| child.all().any(is_used))?;
     }
     Some(at).filter(|field| is_alone && needs_label(field))
 }
@@ -70,8 +71,11 @@ fn words_of(cell: &Node) -> String {
 /// The header is a row of header cells, or a first block of texts above like blocks.
 fn label_by_columns(rows: &mut [Node]) {
     let is_header = |row: &Node| {
-        let is_of_texts =
-            row.flags.contains(Flags::REPEATED) && row.children.iter().all(|cell| cell.is_text() || is_cell(cell));
+        // A block with a figure in it is a name and its value.
+        let is_title = |cell: &Node| {
+            is_cell(cell) || (cell.is_text() && (is_label(cell) || !cell.name.contains(char::is_numeric)))
+        };
+        let is_of_texts = row.flags.contains(Flags::REPEATED) && row.children.iter().all(is_title);
         row.children.len() > 1 && (is_of_texts || row.children.iter().all(|cell| cell.role == "columnheader"))
     };
     let Some(at) = rows.iter().take(4).position(is_header) else { return };

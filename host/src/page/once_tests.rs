@@ -133,7 +133,7 @@ fn a_small_budget_goes_to_an_overlay_then_an_alert_and_the_cut_opens_the_rest() 
         (page(&texts(100, "Old")), page(&(texts(200, "New") + "1 alert\n  4 - Full\n2 dialog Sure\n  3 button Yes")));
     let changes = diff::to_show(&before.nodes, &after.nodes, |key| key);
     let (refs, seen) = (&mut Refs::default(), &mut Seen::default());
-    let plan = diff::lines::Plan { budget: Some(200), is_brief: true };
+    let plan = diff::lines::Plan { budget: Some(200), is_brief: true, is_terse: false };
     let text = line::join(&diff::lines::render(&changes, plan, &mut Namer { refs, seen }).0);
     assert!(text.len() <= 200 && text.starts_with("+ dialog \"Sure\" @e1\n+   button \"Yes\" @e2\n"), "{text}");
     assert!(text.contains("+ alert \"Full\"\n- more … 30 more inside\n+ more @e3"), "{text}");
@@ -157,7 +157,7 @@ fn words_mean_the_plainest_name_and_the_kind_of_control_that_is_needed() {
         5 button Copy link\n6 - Allow copy\n7 checkbox",
     );
     let ids = |target: &str, kind| {
-        resolve::likeliest(&controls.nodes, &target.parse().unwrap(), kind)
+        resolve::likeliest(&controls, &controls.nodes, &target.parse().unwrap(), kind)
             .iter()
             .map(|node| node.key.id)
             .collect::<Vec<_>>()
@@ -195,4 +195,21 @@ fn an_overlay_is_not_the_next_row_of_the_page() {
     };
     let rows = |facts| page(&(block(10, "") + &block(20, facts))).all().filter(|node| node.is_row()).count();
     assert_eq!([rows(""), rows(";floats")], [2, 0]);
+}
+
+#[test]
+fn a_panel_that_takes_the_place_of_another_is_a_new_view() {
+    let panel = |id: u32, word: &str| {
+        let lines = (id..id + 12).map(|id| format!("{id} - {word} {id}\n")).collect::<String>();
+        page(&format!("1 heading Settings\n{lines}{} button Save", id + 12))
+    };
+    let (before, after) = (panel(10, "General"), panel(30, "Inbox"));
+    assert!(known::is_new_view(&before, &after, &diff::to_show(&before.nodes, &after.nodes, |key| key)));
+}
+
+#[test]
+fn a_name_and_its_figure_are_no_header() {
+    let block = |id: u32, last: &str| format!("{id} generic;repeated\n  {} - Part {id}\n  {} {last}\n", id + 1, id + 2);
+    let settings = page(&(block(10, "- $12.50") + &block(20, "checkbox")));
+    assert_eq!(settings.all().find(|node| node.is_checkable()).map(Node::words), Some("Part 20"));
 }

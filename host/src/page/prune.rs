@@ -157,6 +157,9 @@ fn drop_children_in_name(node: &mut Node) {
             .all(|child| rest.split_once(&child.name).map(|(_, after)| rest = after).is_some());
     if is_made_of_them {
         node.children.retain(|child| !is_said(child));
+        if node.children.iter().all(tables::is_blank) {
+            node.children.clear();
+        }
     } else if let Some(at) = node.children.iter().position(|child| is_said(child) && child.name == node.name)
         && (takes_content || (at == 0 && node.children[0].is_text()))
     {

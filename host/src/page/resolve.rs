@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use bridge_protocol::{
     Advice, Code, Error, Result, prose,
     target::Target,
-    text::{excerpt, quoted, shorten},
+    text::{excerpt, printable, quoted, shorten},
 };
 
 use super::{
     Page,
     filter::fold,
-    line,
+    labels, line,
     refs::{Anchor, Namer, Seen, Sighting},
     tables,
     tree::{self, BAR, Flags, Node, with_folded},
@@ -21,6 +21,7 @@ use super::{
 pub type Kind = fn(&Node) -> bool;
 
 const CANDIDATES_SHOWN: usize = 10;
+const MOST_ALTERNATIVES: usize = 8;
 
 pub fn stale(number: u32, why: impl std::fmt::Display) -> Error {
     Error::new(Code::StaleRef, format!("@e{number} {why}"), "observe the tab again")
@@ -83,33 +84,65 @@ fn is_named_but_for_icons(control: &Node, folded: &str, drops_count: bool) -> bo
     control.is_control() && folded.contains(char::is_alphabetic) && fold(&words.join(" ")) == folded
 }
 
-/// The matches, narrowed where words fit several things: to the kind of control that a verb needs, and to a name that
-/// has nothing more than an icon or a count.
-pub fn likeliest<'a>(nodes: &'a [Node], target: &Target, is_of_kind: Option<Kind>) -> Vec<&'a Node> {
-    let mut found = matching(nodes, target);
+/// Those that pass a test, or all if none does.
+fn preferring(found: Vec<&Node>, is_preferred: impl Fn(&Node) -> bool) -> Vec<&Node> {
+    let preferred: Vec<_> = found.iter().copied().filter(|node| is_preferred(node)).collect();
+    if preferred.is_empty() { found } else { preferred }
+}
+
+/// The matches, narrowed where words fit several things: to a layer that shuts off the others, to the kind of control
+/// that a verb needs, and to a name that has nothing more than an icon or a count.
+pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind: Option<Kind>) -> Vec<&'a Node> {
+    let is_open = |node: &Node| !page.is_shut_off(node);
+    let mut found = narrowed(nodes, target, |found| preferring(found, is_open));
     let (Target::Text(words) | Target::Bare(words)) = target else { return found };
     let words = fold(words);
     let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
-        let label = |node: &'a Node| node.details().hint.as_ref().filter(|_| node.flags.contains(Flags::LABELLED));
+        let is_label = |label: &str| fold(label).contains(&words);
         let labelled =
-            tree::descend(nodes).filter(|node| label(node).is_some_and(|label| fold(label).contains(&words)));
-        let lists = [found.clone(), labelled.collect()]
-            .map(|list| list.into_iter().filter(|node| is_of_kind(node)).collect::<Vec<_>>());
+            tree::descend(nodes).filter(|node| node.flags.contains(Flags::LABELLED) && is_label(node.words()));
+        let beside = labels::before_fields(nodes).filter(|(text, _)| is_label(&text.name));
+        // A whole label beats a part of one, whichever kind it is.
+        let (named, partly): (Vec<_>, Vec<_>) = beside.partition(|(text, _)| fold(&text.name) == words);
+        let [named, partly] = [named, partly].map(|pairs| pairs.into_iter().map(|(_, field)| field).collect());
+        let lists = [found.clone(), named, preferring(labelled.collect(), |node| fold(node.words()) == words), partly]
+            .map(|list| list.into_iter().filter(|node| is_of_kind(node) && is_open(node)).collect::<Vec<_>>());
         found = lists.into_iter().find(|fitting| !fitting.is_empty()).unwrap_or(found);
     }
-    let plain: Vec<_> = found.iter().copied().filter(|node| is_named_but_for_icons(node, &words, true)).collect();
-    if plain.is_empty() { found } else { plain }
+    preferring(found, |node| is_named_but_for_icons(node, &words, true))
 }
 
-/// Of several matches, those in a layer that shuts off the others.
-pub fn within_reach<'a>(page: &Page, found: Vec<&'a Node>) -> Vec<&'a Node> {
-    let open: Vec<_> = found.iter().copied().filter(|node| !page.is_shut_off(node)).collect();
-    if open.is_empty() { found } else { open }
+/// A target, and then each part of words such as `Save|Update`. A bar with spaces joins a row's texts instead.
+pub fn alternatives(target: &Target) -> Vec<Target> {
+    let parts = match target {
+        Target::Bare(words) if words.contains('|') && !words.contains(BAR) => words.split('|').collect(),
+        _ => Vec::new(),
+    };
+    let parts = parts.into_iter().filter(|part| !part.trim().is_empty()).take(MOST_ALTERNATIVES);
+    std::iter::once(target.clone()).chain(parts.map(|part| Target::Text(part.trim().into()))).collect()
+}
+
+/// The matches for `--in`. A menu's item holds nothing, so it gives way to a text with the same words.
+pub fn containers<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
+    narrowed(nodes, target, |found| {
+        let menus = tree::descend(nodes).filter(|node| node.role == "navigation").flat_map(|menu| &menu.children);
+        let items: HashSet<_> = menus.filter(|item| item.children.is_empty()).map(|item| item.key).collect();
+        preferring(found, |node| !items.contains(&node.key))
+    })
 }
 
 /// The best kind of match that there is: exact, without case, by a row's texts, less icons, for text alone a part, or by a hint or its part.
 pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
+    narrowed(nodes, target, |found| found)
+}
+
+/// `narrow` chooses among the matches of that kind, before a control wins over a text.
+fn narrowed<'a>(
+    nodes: &'a [Node],
+    target: &Target,
+    narrow: impl FnOnce(Vec<&'a Node>) -> Vec<&'a Node>,
+) -> Vec<&'a Node> {
     let (role, name) = match target {
         Target::Named { role, name } => (Some(if role == "text" { "" } else { role.as_str() }), name),
         Target::Text(name) | Target::Bare(name) => (None, name),
@@ -149,6 +182,7 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
         let cells = tree::descend(nodes).flat_map(tables::joined_cells);
         found.extend(cells.filter(|(_, line)| fold(line) == folded).map(|(first, _)| first));
     }
+    let mut found = if found.len() > 1 { narrow(found) } else { found };
     // A text that names a control means the control, not a heading or label that says the same.
     if role.is_none()
         && found.iter().any(|node| node.is_control())
@@ -165,13 +199,14 @@ pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     found
 }
 
-/// Controls that a name which matched nothing may have meant: it differs in signs, in role, or by being a part.
+/// Controls that a name which matched nothing may have meant: it differs in signs, in role, or by lacking words.
 pub fn near_misses<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let (Target::Named { name, .. } | Target::Text(name) | Target::Bare(name)) = target else { return Vec::new() };
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
-    let wanted = letters(name);
+    let wanted: Vec<_> = name.split_whitespace().map(letters).filter(|word| !word.is_empty()).collect();
+    let has_all = |name: String| wanted.iter().all(|word| name.contains(word));
     let controls = tree::descend(nodes).filter(|node| node.is_control() && !wanted.is_empty());
-    let mut near: Vec<_> = controls.filter(|node| letters(&node.name).contains(&wanted)).collect();
+    let mut near: Vec<_> = controls.filter(|node| has_all(letters(&node.name))).collect();
     near.sort_by_key(|node| node.name.len());
     near
 }
@@ -190,16 +225,17 @@ pub fn offer(error: Error, nodes: &[&Node], namer: &mut Namer) -> Error {
     error.with_candidates(nodes.iter().take(CANDIDATES_SHOWN).map(describe).collect())
 }
 
+pub fn not_found(raw: &str) -> Error {
+    let next = prose!["observe the tab, with ", Advice::option("find"), " if it is long"];
+    Error::new(Code::NotFound, format!("nothing matches {}", printable(&shorten(raw, 80))), next)
+}
+
 /// Picks the `nth` match, or the only one. Several are refused, with refs to choose from.
 pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut Namer) -> Result<&'a Node> {
-    let raw = bridge_protocol::text::printable(&shorten(raw, 80));
+    let (missing, raw) = (|| not_found(raw), printable(&shorten(raw, 80)));
     match (found, nth) {
         (_, Some(0)) => Err(Error::usage("nth counts from 1")),
-        ([], _) => Err(Error::new(
-            Code::NotFound,
-            format!("nothing matches {raw}"),
-            prose!["observe the tab, with ", Advice::option("find"), " if it is long"],
-        )),
+        ([], _) => Err(missing()),
         (_, Some(nth)) => found.get(nth - 1).copied().ok_or_else(|| {
             Error::new(
                 Code::NotFound,

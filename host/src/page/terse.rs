@@ -5,10 +5,10 @@ use std::{
     collections::{HashMap, HashSet},
 };
 
-use bridge_protocol::{Line, target::Target};
+use bridge_protocol::{Line, target::Target, text::shorten};
 
 use super::{
-    Page,
+    Page, brief,
     filter::fold,
     refs::{Anchor, Namer},
     tree::{self, BAR, Node},
@@ -18,6 +18,10 @@ use super::{
 const LONGEST_JOINED: usize = 60;
 /// A longer name costs more to write than its ref does to read.
 const LONGEST_UNNUMBERED: usize = 30;
+
+/// In a list, a longer text is a preview or a description, and its beginning tells which row it is.
+const LONGEST_IN_ROW: usize = 48;
+const LEAST_CLIPPED: usize = 3;
 
 /// What tells whether a control's own words, as a target, can only mean it.
 struct Names<'a> {
@@ -54,6 +58,8 @@ impl<'a> Names<'a> {
 struct Entry<'a> {
     line: Line,
     node: Option<&'a Node>,
+    /// It is a row of a list, or inside one.
+    is_in_row: bool,
 }
 
 impl Entry<'_> {
@@ -89,6 +95,7 @@ impl Entry<'_> {
         }
         match &**role {
             "text" => (name.len() <= LONGEST_JOINED).then_some("text"),
+            "row" if reference.is_none() && self.is_in_row => (name.len() <= LONGEST_JOINED).then_some("text"),
             "option" if is_reached || reference.is_none() => Some("options"),
             _ if !is_reached || self.node.is_some_and(|node| !node.children.is_empty()) => None,
             "button" => Some("buttons"),
@@ -142,23 +149,48 @@ fn join_runs(entries: Vec<Entry>, names: &Names) -> Vec<Line> {
     lines
 }
 
+/// Cuts short the long texts in a list's rows, but for those that it `keeps`. A row's ref opens it whole.
+fn clip_rows(entries: &mut [Entry], keeps: impl Fn(&str) -> bool) {
+    let is_row = |entry: &Entry| entry.node.is_some_and(brief::is_unit);
+    if entries.iter().filter(|entry| is_row(entry)).count() < LEAST_CLIPPED {
+        return;
+    }
+    let clip = |text: &str| match keeps(text) || text.chars().nth(LONGEST_IN_ROW * 5 / 4).is_none() {
+        true => text.to_owned(),
+        false => shorten(text, LONGEST_IN_ROW).into_owned(),
+    };
+    for entry in entries.iter_mut().filter(|entry| is_row(entry) || (entry.is_in_row && entry.line.role == "text")) {
+        entry.line.name = entry.line.name.split(BAR).map(clip).collect::<Vec<_>>().join(BAR);
+    }
+}
+
 fn number_of(line: &Line) -> Option<u32> {
     line.reference.as_ref()?.strip_prefix("@e")?.parse().ok()
 }
 
 /// What `render` gives, in the terse form. A ref that only a dropped line had does not count as shown.
-pub fn of(page: &Page, namer: &mut Namer, render: impl FnOnce(&mut Namer) -> Vec<Line>) -> Vec<Line> {
+pub fn of(
+    page: &Page,
+    namer: &mut Namer,
+    keeps: impl Fn(&str) -> bool,
+    render: impl FnOnce(&mut Namer) -> Vec<Line>,
+) -> Vec<Line> {
     let known: HashSet<_> = namer.seen.keys().copied().collect();
     let lines = render(namer);
     let nodes: HashMap<_, _> = page.all().map(|node| (Anchor::Node(node.key), node)).collect();
     let mut unshown: HashSet<_> = lines.iter().filter_map(number_of).filter(|number| !known.contains(number)).collect();
+    let mut row_depth = None;
     let entry = |mut line: Line| {
         let node = number_of(&line).and_then(|number| nodes.get(&namer.seen.get(&number)?.anchor)).copied();
         let is_field = node.is_some_and(Node::is_field);
         line.states.retain(|state| state != "scrollable" && (state != "focused" || is_field));
-        Entry { line, node }
+        let opens_row = node.is_some_and(brief::is_unit).then_some(line.depth);
+        row_depth = row_depth.filter(|&depth| line.depth > depth).or(opens_row);
+        Entry { line, node, is_in_row: row_depth.is_some() }
     };
-    let lines = join_runs(unwrap(lines.into_iter().map(entry).collect()), &Names::of(page));
+    let mut entries = unwrap(lines.into_iter().map(entry).collect());
+    clip_rows(&mut entries, keeps);
+    let lines = join_runs(entries, &Names::of(page));
     for number in lines.iter().filter_map(number_of) {
         unshown.remove(&number);
     }
@@ -180,7 +212,15 @@ mod tests {
     fn terse(page: &Page) -> (String, usize) {
         let namer = &mut Namer { refs: &mut Refs::default(), seen: &mut Seen::default() };
         let plan = Plan { budget: Some(8000), ..Plan::of(Priority::InOrder) };
-        (line::join(&of(page, namer, |namer| view::render(&page.nodes, plan, namer))), namer.seen.len())
+        (
+            line::join(&of(
+                page,
+                namer,
+                |text| text.contains("urgent"),
+                |namer| view::render(&brief::of(&page.nodes), plan, namer),
+            )),
+            namer.seen.len(),
+        )
     }
 
     #[test]
@@ -207,6 +247,27 @@ mod tests {
         assert_eq!(terse(&page("1 button A | B\n2 button C")).0, "button \"A | B\"\nbutton \"C\"");
         let rows = page("1 listitem\n  2 - Ada\n  3 button Pay\n4 listitem\n  5 - Bo\n  6 button Refund");
         assert!(terse(&rows).0.contains("button \"Pay\" @e"));
+    }
+
+    #[test]
+    fn a_list_gives_the_beginning_of_each_long_text_unless_it_was_sought() {
+        let preview = "we met last week and talked about the plan, which is now late and";
+        let row = |id: u32, end: &str| {
+            format!(
+                "{id} listitem\n  {} - From {id}\n  {} - {preview} {end}\n  {} button Open\n",
+                id + 1,
+                id + 2,
+                id + 3
+            )
+        };
+        let two = row(10, "small") + &row(20, "urgent");
+        assert_eq!(terse(&page(&two)).0.matches(preview).count(), 2);
+        let lines = terse(&page(&(two + &row(30, "large")))).0;
+        assert_eq!(
+            [preview, "urgent", "about the plan, whic…"].map(|part| lines.matches(part).count()),
+            [1, 1, 2],
+            "{lines}"
+        );
     }
 
     #[test]

@@ -117,7 +117,7 @@ pub struct Details {
     /// What a view shows in place of a row's name.
     #[serde(skip)]
     pub summary: Option<String>,
-    /// The small blocks around a control, which tell it from a look-alike after a redraw.
+    /// The small blocks around a control or a text, from the inside out. They tell it from a look-alike after a redraw.
     #[serde(skip)]
     pub blocks: Vec<Block>,
     /// Texts that were joined into this node's name, and can still be targets.
@@ -129,7 +129,7 @@ pub struct Details {
 }
 
 /// A wrapper with a few lines in it.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Block {
     /// `None` for an item of a list, which only its text identifies.
     pub key: Option<Key>,

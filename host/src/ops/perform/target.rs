@@ -73,8 +73,9 @@ impl Performer<'_> {
         }
         let needs_field = matches!(plan.step.action(), Action::Select | Action::Fill | Action::Type | Action::Paste);
         let is_label = needs_field && located.node.is_text();
-        let field = is_label.then(|| labels::field_after(&locator.page.nodes, located.node.key));
-        Ok(field.flatten().map_or(located, |field| locator.located(field)))
+        let pair =
+            is_label.then(|| labels::before_fields(&locator.page.nodes).find(|(text, _)| text.key == located.node.key));
+        Ok(pair.flatten().map_or(located, |(_, field)| locator.located(field)))
     }
 
     /// Resolves and checks the target, reading again whenever the page may have moved on.

@@ -26,6 +26,8 @@ pub struct Plan {
     pub budget: Option<usize>,
     /// Repeated rows are one line each.
     pub is_brief: bool,
+    /// Controls go by their names, so one that reads the same as before is no news.
+    pub is_terse: bool,
 }
 
 /// Most wanted first.
@@ -141,7 +143,8 @@ struct Item<'a> {
 
 fn items_of<'a>(changes: &'a [Change<'a>], plan: Plan, namer: &Namer) -> Vec<Item<'a>> {
     let (mut items, mut open) = (Vec::<Item>::new(), Vec::<usize>::new());
-    for change in changes.iter().filter(|change| !change.is_needless(namer, plan.is_brief)) {
+    let is_news = |change: &&Change| !(plan.is_terse && change.kind == Kind::Replaced);
+    for change in changes.iter().filter(is_news).filter(|change| !change.is_needless(namer, plan.is_brief)) {
         if change.kind != Kind::Removed {
             open.truncate(change.depth);
         }
