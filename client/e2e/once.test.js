@@ -178,10 +178,21 @@ test('--in reaches the block that a text names, and never a block that has other
 test('a verb that needs a box or a field finds it by the words beside it', async () => {
   const item = (name) =>
     `<div style="display:flex;cursor:pointer"><input type=checkbox id=${name}><span>${name}</span></div>`;
-  const page = await world.open(`${['Homework', 'Work'].map(item).join('')}
+  const setting = (name) =>
+    `<div class=setting><div>${name}</div><div>Show ${name}</div><input type=checkbox id=${name}></div>`;
+  const page = await world.open(`${['Homework', 'Work'].map(item).join('')}<hr>${['Tips', 'News'].map(setting).join('')}
+    <p><input type=checkbox id=Tea> Tea <input type=checkbox id=Milk> Milk</p>
     <div>Note text *</div><input id=f placeholder="Write here"><button>Add note</button>`);
-  assert.equal((await quietly(page, 'check Work', 'fill Note hello')).code, 0);
-  assert.deepEqual(await page.eval('[Homework.checked, Work.checked, f.value]'), [false, true, 'hello']);
+  assert.equal((await quietly(page, 'check Work', 'check "Show News"', 'check Tea', 'fill Note hello')).code, 0);
+  const state = "[[...document.querySelectorAll(':checked')].map(({ id }) => id), f.value]";
+  assert.deepEqual(await page.eval(state), [['Work', 'News', 'Tea'], 'hello']);
+});
+
+test('a field whose text nobody can see does not read as empty', async () => {
+  const page = await world.open(
+    '<textarea aria-label=Note style="position:fixed;top:200vh">Please bring the blue teapot to us before noon on Friday.</textarea>',
+  );
+  assert.equal(await page.lines('--all'), 'textbox "Note" @e (its text is unseen)');
 });
 
 test('the drawing of a real box has no state of its own, and a blank in a control no line', async () => {

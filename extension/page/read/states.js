@@ -139,6 +139,7 @@ Bridge.states = (() => {
     const seen = isSecret || editor ? value : seenValue(element, value, reading);
     if (isSecret) extra.secret = true;
     else if (seen) extra.value = secrets.mask(seen.slice(0, LONGEST_VALUE));
+    else if (isTextField(element)) extra.note = 'its text is unseen';
   }
 
   /** A value, less any prose in it that no person could see. @type {(element: Element, value: string, reading: Reading) => string} */

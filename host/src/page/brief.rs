@@ -162,13 +162,17 @@ fn summary_of(row: &Node, is_common: impl Fn(&Node) -> bool) -> String {
     cells.join(BAR)
 }
 
-/// A setting is a block with one switch or field, and is shown as that, with the block's texts.
-fn as_its_control(row: &Node) -> Option<Node> {
+/// The one switch or field of a block that is a setting.
+pub fn setting_in(row: &Node) -> Option<&Node> {
     let mut others = row.children.iter().filter(|node| !node.is_text());
     let (Some(control), None) = (others.next(), others.next()) else { return None };
-    if row.role == "row" || row.is_control() || !control.flags.contains(Flags::LABELLED) {
-        return None;
-    }
+    (row.is_row() && row.role != "row" && !row.is_control() && control.flags.contains(Flags::LABELLED))
+        .then_some(control)
+}
+
+/// A setting is shown as its control, with the block's texts.
+fn as_its_control(row: &Node) -> Option<Node> {
+    let control = setting_in(row)?;
     let mut texts: Vec<_> = row.children.iter().filter(|node| node.is_text()).map(|text| &*text.name).collect();
     texts.dedup();
     let mut control = control.clone();

@@ -9,7 +9,7 @@ use bridge_protocol::{
 };
 
 use super::{
-    Page,
+    Page, brief,
     filter::fold,
     labels, line,
     refs::{Anchor, Namer, Seen, Sighting},
@@ -99,18 +99,28 @@ pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind
     let words = fold(words);
     let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
-        let is_label = |label: &str| fold(label).contains(&words);
-        let labelled =
-            tree::descend(nodes).filter(|node| node.flags.contains(Flags::LABELLED) && is_label(node.words()));
-        let beside = labels::before_fields(nodes).filter(|(text, _)| is_label(&text.name));
-        // A whole label beats a part of one, whichever kind it is.
-        let (named, partly): (Vec<_>, Vec<_>) = beside.partition(|(text, _)| fold(&text.name) == words);
-        let [named, partly] = [named, partly].map(|pairs| pairs.into_iter().map(|(_, field)| field).collect());
-        let lists = [found.clone(), named, preferring(labelled.collect(), |node| fold(node.words()) == words), partly]
-            .map(|list| list.into_iter().filter(|node| is_of_kind(node) && is_open(node)).collect::<Vec<_>>());
-        found = lists.into_iter().find(|fitting| !fitting.is_empty()).unwrap_or(found);
+        let lists = [found.clone()].into_iter().chain(labelled_by(nodes, &words));
+        let mut lists =
+            lists.map(|list| list.into_iter().filter(|node| is_of_kind(node) && is_open(node)).collect::<Vec<_>>());
+        found = lists.find(|fitting| !fitting.is_empty()).unwrap_or(found);
     }
     preferring(found, |node| is_named_but_for_icons(node, &words, true))
+}
+
+/// The fields and boxes that have these words beside them, from the surest kind of label to the least sure.
+fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 4] {
+    let (mut whole, mut partly) = (Vec::new(), Vec::new());
+    for node in tree::descend(nodes).filter(|node| node.flags.contains(Flags::LABELLED)) {
+        let label = fold(node.words());
+        whole.extend((label == words).then_some(node));
+        partly.extend(label.contains(words).then_some(node));
+    }
+    let says = |row: &&Node| row.children.iter().any(|text| text.is_text() && fold(&text.name) == words);
+    let settings = tree::descend(nodes).filter_map(|row| brief::setting_in(row).filter(|_| says(&row)));
+    let begins =
+        |text: &Node| fold(&text.name).strip_prefix(words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    let following = labels::before_fields(nodes).filter(|(text, next)| !next.is_checkable() && begins(text));
+    [whole, settings.collect(), partly, following.map(|(_, field)| field).collect()]
 }
 
 /// A target, and then each part of words such as `Save|Update`. A bar with spaces joins a row's texts instead.

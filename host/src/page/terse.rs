@@ -95,7 +95,6 @@ impl Entry<'_> {
         }
         match &**role {
             "text" => (name.len() <= LONGEST_JOINED).then_some("text"),
-            "row" if reference.is_none() && self.is_in_row => (name.len() <= LONGEST_JOINED).then_some("text"),
             "option" if is_reached || reference.is_none() => Some("options"),
             _ if !is_reached || self.node.is_some_and(|node| !node.children.is_empty()) => None,
             "button" => Some("buttons"),
@@ -186,6 +185,9 @@ pub fn of(
         line.states.retain(|state| state != "scrollable" && (state != "focused" || is_field));
         let opens_row = node.is_some_and(brief::is_unit).then_some(line.depth);
         row_depth = row_depth.filter(|&depth| line.depth > depth).or(opens_row);
+        if row_depth.is_some() && line.role == "row" && line.reference.is_none() {
+            (line.role, line.name) = ("text".into(), line.name.replace(BAR, " "));
+        }
         Entry { line, node, is_in_row: row_depth.is_some() }
     };
     let mut entries = unwrap(lines.into_iter().map(entry).collect());
