@@ -126,6 +126,20 @@ test('a quiet batch gives names in place of refs, and answers a wrong guess with
   assert.match(await page.lines('--terse', '--all'), /^button "Orders" @e$/m);
 });
 
+test('a quiet batch leaves out the menu that it found its way in, until a guess fails', async () => {
+  const menu = ['Orders', 'Stock', 'Staff', 'Help'].map(
+    (name) => `<button onclick="log.push('${name}'); h.textContent = 'All ${name}'">☰ ${name}</button>`,
+  );
+  const shop = `<nav>${menu.join('')}</nav><main><h1 id=h>Stock</h1></main>`;
+  const page = await world.open('', { shop });
+  const { out } = await world.client('batch', '--quiet', {
+    input: `open ${new URL('shop', page.url)} --as shop\nclick shop Stock\n`,
+  });
+  assert.match(out, /\nnavigation @e\d+ \(as before\)\nheading "All Stock"\n$/);
+  const missed = await world.client('batch', '--quiet', '--timeout', '3s', { input: 'click shop Invoices\n' });
+  assert.match(missed.out, /☰ Orders \| ☰ Stock \| ☰ Staff \| ☰ Help/);
+});
+
 test('words mean the control in a modal layer, and are refused beside one that leaves the page open', async () => {
   const page =
     await world.open(`<button onclick="log.push('page'); this.after('Asked'); veil.hidden = false">Delete</button>

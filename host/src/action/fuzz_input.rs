@@ -55,7 +55,7 @@ impl Dice<'_> {
         });
         let (doc, url) = (self.pick(&[1, 2]), self.pick(&URLS).into());
         let report = DocReport { doc, url, rows: json!(rows).to_string(), ..DocReport::default() };
-        Page::assemble(vec![report]).expect("the rows are well formed").pruned()
+        Page::assemble(&vec![report].into()).expect("the rows are well formed").pruned()
     }
 
     fn trace(&mut self) -> Trace {

@@ -35,7 +35,7 @@ fn every_recording_gets_its_verdict() {
     assert!(!files.is_empty());
     for file in files {
         let case: Recording = serde_json::from_slice(&std::fs::read(&file).unwrap()).unwrap();
-        let page = |reading| Page::assemble(serde_json::from_value::<Reading>(reading).unwrap()).unwrap().pruned();
+        let page = |reading| Page::assemble(&serde_json::from_value::<Reading>(reading).unwrap()).unwrap().pruned();
         let (before, after) = (case.before.map(page), case.after.map(page));
         let (before, after, impacts) = (before.as_ref(), after.as_ref(), &case.impacts[..]);
         let account = &Account::of(&case.facts, case.action, case.now);

@@ -13,7 +13,12 @@ use crate::{
 impl Job {
     /// A reading as agents are shown it, with their refs carried over.
     pub async fn look(&self, tab: &Tab, options: ReadOptions) -> Result<Arc<Page>> {
-        let page = Arc::new(self.read(tab, options).await?.pruned());
+        let page = if options.hrefs {
+            Arc::new(self.read(tab, options).await?.pruned())
+        } else {
+            let reading = self.call(calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes }).await?;
+            self.take_in_pruned(tab, reading).await?
+        };
         follow(self, tab, &page).await;
         Ok(page)
     }

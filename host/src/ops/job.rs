@@ -299,20 +299,36 @@ impl Job {
     /// Reads a tab as it is now, unpruned.
     pub async fn read(&self, tab: &Tab, options: ReadOptions) -> Result<Page> {
         let reading = self.call(calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes }).await?;
-        let mut page = self.take_in_reading(tab, reading).await?;
+        let mut page = self.take_in_reading(tab, &reading).await?;
         if options.hrefs {
             address::shorten_links(&mut page.nodes, &page.url);
         }
         Ok(page)
     }
 
-    pub async fn take_in_reading(&self, tab: &Tab, reading: Reading) -> Result<Page> {
-        let source = recorder::folder().and_then(|_| serde_json::to_value(&reading).ok());
+    pub async fn take_in_reading(&self, tab: &Tab, reading: &Reading) -> Result<Page> {
+        let source = recorder::folder().and_then(|_| serde_json::to_value(reading).ok());
         let page = Page { source, ..Page::assemble(reading)? };
+        self.arrive(tab, &page).await?;
+        Ok(page)
+    }
+
+    /// A reading that equals the one before gives the same page, which on a large one saves much.
+    pub async fn take_in_pruned(&self, tab: &Tab, reading: Reading) -> Result<Arc<Page>> {
+        let same = tab.memory().latest.take().filter(|(latest, _)| *latest == reading);
+        let page = match same {
+            Some((_, page)) => self.arrive(tab, &page).await.map(|()| page)?,
+            None => Arc::new(self.take_in_reading(tab, &reading).await?.pruned()),
+        };
+        tab.memory().latest = Some((reading, Arc::clone(&page)));
+        Ok(page)
+    }
+
+    async fn arrive(&self, tab: &Tab, page: &Page) -> Result<()> {
         let nodes = page.all().count();
         self.note_shown(tab, &page.url, nodes).await?;
-        tab.memory().arrive(&page, nodes);
-        Ok(page)
+        tab.memory().arrive(page, nodes);
+        Ok(())
     }
 
     /// Readies the refs and the state id with which a page is about to be shown.

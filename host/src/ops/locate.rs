@@ -218,6 +218,9 @@ impl<'a> Locator<'a> {
             near.truncate(if near.len() > MOST_IN_A_ROW { 0 } else { MOST_IN_A_ROW });
         }
         if near.is_empty() {
+            if container.is_none() && self.page.cover().is_none() {
+                self.tab.memory().viewer(self.job.agent()).stop_skipping_menus();
+            }
             return error;
         }
         let error = Error { next: "if one of these is meant, use its ref".into(), ..error };

@@ -15,6 +15,7 @@ use crate::{
     link::results::{Numbers, ShotFrame},
     page::{
         Page,
+        reading::Reading,
         refs::{Namer, Refs, Seen},
         tree::Key,
     },
@@ -41,8 +42,10 @@ pub struct Viewer {
     pub seen: Seen,
     /// What `--diff` compares with.
     pub last: Option<Arc<Page>>,
-    /// The same for the document before this one, whose menus need not be shown again.
+    /// An earlier page, whose menus need not be shown again.
     pub former: Option<Arc<Page>>,
+    /// It found its way on that page without a look, so terse replies leave the menus out until it needs them.
+    pub skips_menus: bool,
     /// Quiet replies have kept changes from it.
     pub is_behind: bool,
     /// It was shown only the overlay of a new page, and is owed the page once that goes.
@@ -54,11 +57,36 @@ pub struct Viewer {
     used: Option<Instant>,
 }
 
+impl Viewer {
+    pub fn skip_menus(&mut self, of: &Page) {
+        if self.last.is_none() && self.former.is_none() {
+            let nodes = of.all().filter(|node| node.is_chrome()).cloned().collect();
+            (self.former, self.skips_menus) =
+                (Some(Arc::new(Page { nodes, url: of.url.clone(), ..Page::default() })), true);
+        }
+    }
+
+    pub fn stop_skipping_menus(&mut self) {
+        if std::mem::take(&mut self.skips_menus) {
+            (self.former, self.is_owed_page) = (None, true);
+        }
+    }
+
+    /// Keeps the menus of the page that it leaves, unless an overlay hid them.
+    pub fn leave_page(&mut self) {
+        if !self.is_owed_page {
+            self.former = self.last.clone().or(self.former.take());
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Memory {
     refs: Refs,
     /// The reading in which the refs were last found.
     pub followed: Option<Arc<Page>>,
+    /// The latest reading, and its pruned page.
+    pub latest: Option<(Reading, Arc<Page>)>,
     last_state: u32,
     /// State ids up to this one are spent.
     spent: u32,
@@ -131,11 +159,11 @@ impl Memory {
 
     fn forget_elements(&mut self) {
         self.refs.retain(|_| false);
-        self.followed = None;
+        (self.followed, self.latest) = (None, None);
         for viewer in self.viewers.values_mut() {
-            let former = viewer.last.take().or(viewer.former.take());
-            let Viewer { log_cursors, is_behind, named, used, .. } = std::mem::take(viewer);
-            *viewer = Viewer { former, log_cursors, is_behind, named, used, ..Viewer::default() };
+            viewer.leave_page();
+            let Viewer { former, skips_menus, log_cursors, is_behind, named, used, .. } = std::mem::take(viewer);
+            *viewer = Viewer { former, skips_menus, log_cursors, is_behind, named, used, ..Viewer::default() };
         }
         self.filled.clear();
     }
@@ -195,7 +223,8 @@ impl Memory {
     pub fn release(&mut self, agent: &str) {
         (self.lease, self.parked, self.visitor) = (None, None, None);
         let viewer = self.viewer(agent);
-        (viewer.last, viewer.former, viewer.named, viewer.is_behind) = (None, None, None, false);
+        (viewer.last, viewer.former, viewer.named) = (None, None, None);
+        (viewer.is_behind, viewer.skips_menus) = (false, false);
     }
 }
 

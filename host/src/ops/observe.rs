@@ -77,7 +77,9 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         draft.view(&nodes, Plan { offset, is_filtered, ..Plan::of(priority) }, &HashSet::new())
     };
     if is_whole && !observe.diff {
-        tab.memory().viewer(job.agent()).is_owed_page = false;
+        let mut memory = tab.memory();
+        let viewer = memory.viewer(job.agent());
+        (viewer.is_owed_page, viewer.skips_menus) = (false, false);
     }
     if !is_whole {
         let shown: HashSet<_> = tree::descend(&nodes).chain(tree::descend(&old)).map(|node| node.key).collect();

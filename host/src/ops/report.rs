@@ -3,7 +3,7 @@
 use std::{borrow::Cow, collections::HashSet, mem, sync::Arc};
 
 use bridge_protocol::{
-    Advice, Line, Prose, Reply, prose,
+    Advice, Line, Prose, Reply, Verdict, prose,
     text::{excerpt, printable, shorten},
 };
 
@@ -180,6 +180,9 @@ impl<'a> Draft<'a> {
     /// What changed since `before`, less what the page did by itself. A page that is mostly new is shown as a view.
     pub fn changes(&self, before: Option<&Page>, after: &Arc<Page>, unprompted: &HashSet<Key>) -> Vec<Line> {
         let is_covered = after.cover().is_some();
+        if !self.is_terse {
+            self.tab.memory().viewer(self.job.agent()).stop_skipping_menus();
+        }
         let is_owed = !is_covered && mem::take(&mut self.tab.memory().viewer(self.job.agent()).is_owed_page);
         let last = self.last(after);
         let before = if self.is_behind() { last.as_deref() } else { before }.filter(|_| !is_owed);
@@ -193,13 +196,16 @@ impl<'a> Draft<'a> {
                 return lines;
             }
         }
-        let former = self.tab.memory().viewer(self.job.agent()).former.clone();
-        let earlier =
-            last.as_ref().or(former.as_ref()).filter(|earlier| address::is_same_origin(&earlier.url, &after.url));
-        let mut known = earlier
-            .filter(|_| !is_owed)
-            .map(|earlier| known::furniture_of_both(&earlier.nodes, &after.nodes))
-            .unwrap_or_default();
+        let earlier = {
+            let mut memory = self.tab.memory();
+            let viewer = memory.viewer(self.job.agent());
+            if !is_owed {
+                viewer.leave_page();
+            }
+            viewer.former.clone().filter(|earlier| address::is_same_origin(&earlier.url, &after.url))
+        };
+        let mut known =
+            earlier.map(|earlier| known::furniture_of_both(&earlier.nodes, &after.nodes)).unwrap_or_default();
         if let Some(last) = last.as_ref().filter(|_| !is_owed) {
             known.extend(known::unchanged(&after.nodes, &self.compare(&last.nodes, &after.nodes)));
             known = &known - &known::shrunk(&last.nodes, &after.nodes);
@@ -242,6 +248,9 @@ pub fn conclude(job: &Job, tab: &Tab, mut reply: Reply, before: Option<&Page>, s
         before.is_none_or(|before| (before.doc, &before.url, &before.title) != (after.doc, &after.url, &after.title));
     let draft = Draft::new(job, tab, after, reply, is_elsewhere, form);
     if form.is_quiet {
+        if let Some(before) = before.filter(|_| settled.judgement.verdict == Verdict::Succeeded) {
+            tab.memory().viewer(job.agent()).skip_menus(before);
+        }
         return draft.quietly();
     }
     let lines = if settled.shows_viewport {

@@ -127,7 +127,7 @@ impl Settler<'_> {
         match job.call(look).await {
             Ok(looked) => {
                 job.take_in_log(tab, looked.log);
-                let after = Arc::new(job.take_in_reading(tab, looked.reading).await?.pruned());
+                let after = job.take_in_pruned(tab, looked.reading).await?;
                 Ok(View { after: Some(after), impacts: looked.impacts, ..View::default() })
             }
             Err(fault) if fault.facts.is_pdf => {

@@ -77,7 +77,7 @@ fn reading(bytes: &[u8]) -> Page {
     let report =
         |doc, owner| DocReport { doc, owner, rows: json!(rows).to_string(), layout: layout(), ..DocReport::default() };
     let owner = rows.iter().find(|row| row[2] == "iframe").and_then(|row| row[1].as_u64()?.try_into().ok());
-    Page::assemble(vec![report(1, None), report(2, owner.map(|id| Key { doc: 1, id }))])
+    Page::assemble(&vec![report(1, None), report(2, owner.map(|id| Key { doc: 1, id }))].into())
         .expect("the rows are well formed")
 }
 

@@ -9,6 +9,7 @@ use super::{
     tree::{self, Flags, Key, Node},
 };
 
+pub const AS_BEFORE: &str = "as before";
 /// This many links in a row are a menu, even without a landmark.
 const LEAST_MENU: usize = 5;
 /// Fewer lines cost no more than the line that would stand for them.
@@ -127,7 +128,7 @@ pub fn tuck_away(nodes: &mut Vec<Node>, known: &HashSet<Key>) {
             let count = count_known(&node.children, known);
             if count >= LEAST_TUCKED {
                 drop_known(&mut node.children, known);
-                let note = if node.children.is_empty() { "as before" } else { "the rest as before" };
+                let note = if node.children.is_empty() { AS_BEFORE } else { "the rest as before" };
                 mark_as_tucked(&mut node, count, note);
             }
         } else if is_known(&node) {
@@ -137,7 +138,7 @@ pub fn tuck_away(nodes: &mut Vec<Node>, known: &HashSet<Key>) {
                 kept.extend(run);
                 continue;
             }
-            node = cut_for(run, "as before");
+            node = cut_for(run, AS_BEFORE);
         } else if !node.is_row() && !node.is_overlay() {
             tuck_away(&mut node.children, known);
         }

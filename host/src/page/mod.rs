@@ -89,8 +89,7 @@ fn is_waiting(node: &Node) -> bool {
 
 impl Page {
     /// The page as reported, with every wrapper and space.
-    pub fn assemble(reading: impl Into<Reading>) -> Result<Self> {
-        let reading = reading.into();
+    pub fn assemble(reading: &Reading) -> Result<Self> {
         let reports = &reading.documents;
         let top = reports.first().ok_or_else(|| Error::internal("the extension reported no document"))?;
         let shows_widget =

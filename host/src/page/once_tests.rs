@@ -213,3 +213,20 @@ fn a_name_and_its_figure_are_no_header() {
     let settings = page(&(block(10, "- $12.50") + &block(20, "checkbox")));
     assert_eq!(settings.all().find(|node| node.is_checkable()).map(Node::words), Some("Part 20"));
 }
+
+#[test]
+fn a_long_list_gives_the_same_changes_as_a_short_one() {
+    let changes = |count: u32| {
+        let row =
+            |id: u32, name: &str| format!("  {id} listitem\n    {} - {name}\n    {} button Open\n", id + 1, id + 2);
+        let rows = |ids: std::ops::Range<u32>| ids.map(|id| row(id * 3, &format!("Row {id}"))).collect::<String>();
+        let list =
+            |middle: String| page(&format!("1 main\n{}{middle}{}", rows(100..100 + count), rows(900..900 + count)));
+        let before = list(row(10, "Ada") + &row(20, "Bo") + &row(30, "Cy"));
+        let after = list(row(10, "Ada, paid") + &row(30, "Cy") + &row(40, "Di"));
+        [diff::between(&before.nodes, &after.nodes), diff::to_show(&before.nodes, &after.nodes, |key| key)]
+            .map(|changes| changes.iter().map(|change| (change.kind, change.node.key.id)).collect::<Vec<_>>())
+    };
+    assert_eq!(changes(200), changes(2));
+    assert_eq!(changes(200)[1], [(diff::Kind::Changed, 10), (diff::Kind::Removed, 20), (diff::Kind::Added, 40)]);
+}

@@ -13,7 +13,7 @@ use super::{
 const DEEPEST: usize = 64;
 pub const PDF_NOTE: &str = "a PDF; read it by its ref";
 
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Reading {
     /// The top document first.
@@ -23,7 +23,7 @@ pub struct Reading {
 }
 
 /// The tab is hidden, where many apps draw nothing.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Hidden {
     /// It is not merely behind another tab: its window is covered, or is not the agents' to arrange.
@@ -41,7 +41,7 @@ impl Hidden {
 }
 
 /// One document's reading.
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct DocReport {
     pub doc: u64,
@@ -75,7 +75,7 @@ pub struct DocReport {
 }
 
 /// A frame element whose document was not read.
-#[derive(Debug, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct RefusedFrame {
     owner: Key,

@@ -97,6 +97,14 @@ pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind
     let mut found = narrowed(nodes, target, |found| preferring(found, is_open));
     let (Target::Text(words) | Target::Bare(words)) = target else { return found };
     let words = fold(words);
+    // A control wins over a text with its name, and an icon does not change that.
+    if !found.iter().any(|node| node.is_control())
+        && !matches!(target, Target::Bare(role) if found.iter().any(|node| node.role == *role))
+    {
+        let named = tree::descend(nodes)
+            .filter(|node| is_open(node) && node.is_control() && is_named_but_for_icons(node, &words, false));
+        found = Some(named.collect::<Vec<_>>()).filter(|named| !named.is_empty()).unwrap_or(found);
+    }
     let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
         let lists = [found.clone()].into_iter().chain(labelled_by(nodes, &words));

@@ -35,5 +35,5 @@ pub fn report(sketch: &str) -> DocReport {
 }
 
 pub fn page(sketch: &str) -> Page {
-    Page::assemble(vec![report(sketch)]).unwrap().pruned()
+    Page::assemble(&vec![report(sketch)].into()).unwrap().pruned()
 }

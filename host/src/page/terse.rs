@@ -10,6 +10,7 @@ use bridge_protocol::{Line, target::Target, text::shorten};
 use super::{
     Page, brief,
     filter::fold,
+    known::AS_BEFORE,
     refs::{Anchor, Namer},
     tree::{self, BAR, Node},
 };
@@ -183,6 +184,9 @@ pub fn of(
         let node = number_of(&line).and_then(|number| nodes.get(&namer.seen.get(&number)?.anchor)).copied();
         let is_field = node.is_some_and(Node::is_field);
         line.states.retain(|state| state != "scrollable" && (state != "focused" || is_field));
+        if line.note.as_ref().is_some_and(|note| note.ends_with(AS_BEFORE)) {
+            line.more = 0;
+        }
         let opens_row = node.is_some_and(brief::is_unit).then_some(line.depth);
         row_depth = row_depth.filter(|&depth| line.depth > depth).or(opens_row);
         if row_depth.is_some() && line.role == "row" && line.reference.is_none() {

@@ -71,7 +71,7 @@ fn views_of_a_shop() {
     assert_snapshot!("whole", line::join(&lines(&shop.nodes, None)));
     assert_snapshot!("interactive", line::join(&lines(&filter::interactive(&shop.nodes), None)));
     assert_snapshot!("found", line::join(&lines(&filter::find(&shop.nodes, "TEA", true), None)));
-    let unpruned = Page::assemble(vec![report(SHOP)]).unwrap();
+    let unpruned = Page::assemble(&vec![report(SHOP)].into()).unwrap();
     assert_snapshot!("markdown", named(|namer| markdown::render(&unpruned.nodes, None, None, None, namer)).unwrap());
 }
 
@@ -159,7 +159,7 @@ proptest! {
 
     #[test]
     fn nothing_that_a_page_reports_panics(old in any_rows(), new in any_rows(), budget in 0..2000usize) {
-        let [old, new] = [old, new].map(|rows| Page::assemble(vec![DocReport { rows, ..DocReport::default() }]).unwrap());
+        let [old, new] = [old, new].map(|rows| Page::assemble(&vec![DocReport { rows, ..DocReport::default() }].into()).unwrap());
         named(|namer| markdown::render(&new.nodes, None, None, Some(budget), namer));
         let (old, new) = (old.pruned(), new.pruned());
         for nodes in [&new.nodes, &filter::interactive(&new.nodes), &filter::find(&new.nodes, "é 😀", true)] {

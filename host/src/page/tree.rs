@@ -70,7 +70,7 @@ bitflags! {
 }
 
 /// What few nodes have. Rows are many, so a key is sent only where it applies.
-#[derive(Debug, Clone, Default, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct Details {
     #[serde(default)]
@@ -144,7 +144,7 @@ pub struct RowMark {
     pub label: String,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Node {
     pub key: Key,
     /// Empty for text.

@@ -72,7 +72,7 @@ async fn perform(job: &Job, tab: &str, plans: Vec<Plan>, options: &Options, is_s
     let chords = plans.iter().filter_map(chord).collect();
     let gestures = plans.iter().map(|plan| (&plan.gesture).into()).collect();
     let begin = calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, gestures, chords, options: FOR_VERDICT };
-    let page = Arc::new(job.take_in_reading(tab, job.call(begin).await?).await?.pruned());
+    let page = job.take_in_pruned(tab, job.call(begin).await?).await?;
     carry::follow(job, tab, &page).await;
     if let Some(state) = &options.state {
         tab.memory().check_state(state)?;

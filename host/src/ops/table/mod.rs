@@ -89,7 +89,7 @@ pub async fn table(job: &Job, table: &Table) -> Result<Reply> {
         }
         None => job.call(calls::ReadPage { tab: tab.id.clone(), options, wake: job.wakes }).await?,
     };
-    let page = job.take_in_reading(&tab, reading).await?;
+    let page = job.take_in_reading(&tab, &reading).await?;
     let (grids, page) = (grid::all(&page), Arc::new(page.pruned()));
     let locator = Locator { job, tab: &tab, page: &page };
     let grid = match candidates(&locator, &grids, target.as_ref()).await?[..] {

@@ -143,7 +143,12 @@ struct Item<'a> {
 
 fn items_of<'a>(changes: &'a [Change<'a>], plan: Plan, namer: &Namer) -> Vec<Item<'a>> {
     let (mut items, mut open) = (Vec::<Item>::new(), Vec::<usize>::new());
-    let is_news = |change: &&Change| !(plan.is_terse && change.kind == Kind::Replaced);
+    let is_nameless_removal = |change: &Change| {
+        change.kind == Kind::Removed
+            && change.node.all().all(|node| node.words().is_empty())
+            && !change.node.is_control()
+    };
+    let is_news = |change: &&Change| !plan.is_terse || !(change.kind == Kind::Replaced || is_nameless_removal(change));
     for change in changes.iter().filter(is_news).filter(|change| !change.is_needless(namer, plan.is_brief)) {
         if change.kind != Kind::Removed {
             open.truncate(change.depth);

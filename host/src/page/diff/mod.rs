@@ -19,6 +19,8 @@ use super::{
 const PATIENCE: Duration = Duration::from_millis(300);
 /// A longer text is not shown whole.
 const LONGEST_ADDED: usize = 1000;
+/// In a shorter list, finding what is unchanged saves nothing.
+const LONG_LIST: usize = 100;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -78,15 +80,42 @@ enum Grain {
     Shown,
 }
 
-/// `split` has the rows that are not compared as one, whatever their size.
+/// Gathers the rows at both ends of each long list that are just as they were.
+fn gather_unchanged(before: &[Node], after: &[Node], found: &mut HashSet<Key>) {
+    let is_long = after.len() >= LONG_LIST;
+    let mut is_aligned = |(old, new): &(&Node, &Node)| {
+        if is_long && old == new {
+            found.insert(new.key);
+        } else if old.key == new.key {
+            gather_unchanged(&old.children, &new.children, found);
+        }
+        old.key == new.key
+    };
+    let leading = before.iter().zip(after).take_while(&mut is_aligned).count();
+    before[leading..].iter().rev().zip(after[leading..].iter().rev()).take_while(is_aligned).for_each(drop);
+}
+
+/// `split` has the rows that are not compared as one, whatever their size. The `unchanged` only hold their places.
 fn flatten<'a>(
     nodes: &'a [Node],
     grain: Grain,
-    split: &HashSet<Key>,
+    [split, unchanged]: [&HashSet<Key>; 2],
     parent: Option<usize>,
     entries: &mut Vec<Entry<'a>>,
 ) {
     for (place, node) in nodes.iter().enumerate() {
+        if unchanged.contains(&node.key) {
+            entries.push(Entry {
+                node,
+                key: node.key,
+                siblings: nodes,
+                place,
+                is_whole: grain == Grain::Shown,
+                parent,
+                content: 0,
+            });
+            continue;
+        }
         let is_whole = grain == Grain::Shown && brief::is_unit(node) && !split.contains(&node.key);
         let mut hasher = DefaultHasher::new();
         for part in node.all().take(if is_whole { usize::MAX } else { 1 }) {
@@ -97,7 +126,7 @@ fn flatten<'a>(
         }
         entries.push(Entry { node, key: node.key, siblings: nodes, place, is_whole, parent, content: hasher.finish() });
         if !is_whole {
-            flatten(&node.children, grain, split, Some(entries.len() - 1), entries);
+            flatten(&node.children, grain, [split, unchanged], Some(entries.len() - 1), entries);
         }
     }
 }
@@ -162,11 +191,12 @@ pub fn leave_out<'a>(changes: &mut Vec<Change>, unprompted: &HashSet<Key>, finel
 fn compare<'a>(before: &'a [Node], after: &'a [Node], grain: Grain, current: impl Fn(Key) -> Key) -> Vec<Change<'a>> {
     let index =
         |entries: &[Entry]| entries.iter().enumerate().map(|(at, entry)| (entry.key, at)).collect::<HashMap<_, _>>();
-    let mut split = HashSet::new();
+    let (mut split, mut unchanged) = (HashSet::new(), HashSet::new());
+    gather_unchanged(before, after, &mut unchanged);
     let (old, new, old_at, new_at) = loop {
         let (mut old, mut new) = (Vec::new(), Vec::new());
-        flatten(before, grain, &split, None, &mut old);
-        flatten(after, grain, &split, None, &mut new);
+        flatten(before, grain, [&split, &unchanged], None, &mut old);
+        flatten(after, grain, [&split, &unchanged], None, &mut new);
         old.iter_mut().for_each(|entry| entry.key = current(entry.key));
         let (old_at, new_at) = (index(&old), index(&new));
         // A row that outgrows a unit, as when a list opens in it, would seem to have gained all that it holds.
