@@ -960,6 +960,10 @@ declare namespace Link {
      */
     floating?: boolean;
     /**
+     * A field that only its placeholder or title names.
+     */
+    unlabelled?: boolean;
+    /**
      * A heading's level, or an ordered list's first number.
      */
     level?: number | null;

@@ -130,7 +130,7 @@ test('a quiet batch leaves out the menu that it found its way in, until a guess 
   const menu = ['Orders', 'Stock', 'Staff', 'Help'].map(
     (name) => `<button onclick="log.push('${name}'); h.textContent = 'All ${name}'">☰ ${name}</button>`,
   );
-  const shop = `<nav>${menu.join('')}</nav><main><h1 id=h>Stock</h1></main>`;
+  const shop = `<nav>${menu.join('')}</nav><main><h1 id=h>Home</h1></main>`;
   const page = await world.open('', { shop });
   const { out } = await world.client('batch', '--quiet', {
     input: `open ${new URL('shop', page.url)} --as shop\nclick shop Stock\n`,
@@ -207,6 +207,39 @@ test('a field whose text nobody can see does not read as empty', async () => {
     '<textarea aria-label=Note style="position:fixed;top:200vh">Please bring the blue teapot to us before noon on Friday.</textarea>',
   );
   assert.equal(await page.lines('--all'), 'textbox "Note" @e (its text is unseen)');
+});
+
+test('a guess never lands on a look-alike', async () => {
+  const button = (name, more = '') =>
+    `<button ${more} onclick="log.push('${name}'); this.remove()">${more ? '' : name}</button>`;
+  const icon = (name) => button(name, `class=icon-${name} style=width:30px;height:30px`);
+  const page =
+    await world.open(`${['Discard unsaved changes', 'Save as template', 'Update', '-10'].map((name) => button(name)).join('')}
+    ${['credit-card', 'unlock'].map(icon).join('')}<hr>
+    <section><div><span>#1041</span> <span>$5</span></div><p><span>#1042</span> <span>$7</span> ${button('Refund')}</p></section>
+    <div>Email: ada@example.com</div><input placeholder=Phone><div>Fax number</div><label>City <input></label>`);
+  assert.match((await quietly(page, 'click Save|Update', 'click 10')).out, /"Update".*"-10"/s);
+  for (const words of [['Edit'], ['lock'], ['sav|OK'], ['Refund', '--in', '1041']])
+    assertRefused(await page.do('click', ...words), 'not_found');
+  for (const label of ['Email', 'Fax number']) assertRefused(await page.do('fill', label, 'x'), 'wrong_target');
+  assert.deepEqual(await page.eval('log'), ['Update', '-10']);
+});
+
+test('a menu above a modal layer is not taken for the page under it', async () => {
+  const page = await world.open(`<p>Page</p><div style="position:fixed;inset:0;background:#0008">
+    <p style="background:#fff;margin:100px">Project <button>Delete</button></div>
+    <div style="position:fixed;top:200px;left:150px;background:#fff"><button>Delete</button></div>`);
+  assertRefused(await page.do('click', 'Delete'), 'ambiguous');
+});
+
+test('a quiet batch gives the row that it acted on whole', async () => {
+  const row = (
+    name,
+  ) => `<li>${name} <p>The transfer that you asked for on the fifth of March, to your account abroad, is <b>pending</b></p>
+    <button onclick="parentNode.querySelector('b').textContent = 'refused'">Submit</button>`;
+  const page = await world.open('', { list: `<ul>${['Ada', 'Bo', 'Cy'].map(row).join('')}</ul>` });
+  const input = `open ${new URL('list', page.url)} --as list\nclick list Submit --in Bo\n`;
+  assert.match((await world.client('batch', '--quiet', { input })).out, /Ada.*…"\n.*\n.*Bo.*is refused".*\n.*Cy.*…"/);
 });
 
 test('the drawing of a real box has no state of its own, and a blank in a control no line', async () => {

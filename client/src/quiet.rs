@@ -33,7 +33,10 @@ fn names_its_target(request: &Request, description: &str) -> bool {
     match step.target.as_deref().map(str::parse) {
         Some(Ok(Target::Ref(_))) => true,
         Some(Ok(Target::Named { name, .. } | Target::Text(name) | Target::Bare(name))) => {
-            let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+            let letters = |text: &str| {
+                let is_said = |word: &&str| word.contains(char::is_alphanumeric) || text.contains(char::is_numeric);
+                text.split(' ').filter(is_said).collect::<Vec<_>>().join(" ").to_lowercase()
+            };
             let mut names = description.split('"').skip(1).step_by(2);
             description.contains(&quoted(&name)) || names.any(|own| letters(own) == letters(&name))
         }

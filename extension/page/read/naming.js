@@ -43,6 +43,7 @@ Bridge.naming = (() => {
   function nameByLastResort(place, { row, index }, outline) {
     const { element, attributes, cache } = place;
     row.name = cache.reading.survey.name(element, names.lastResort(attributes), () => []);
+    if (row.name && Bridge.states.isTextField(element)) row.extra = { ...row.extra, unlabelled: true };
     if (row.name || !isControl(row)) return;
     // An empty link to itself is only a place to jump to.
     const isAnchor =

@@ -183,13 +183,8 @@ impl<'a> Locator<'a> {
                     None => resolve::likeliest(self.page, nodes, target, kind),
                     Some(_) => resolve::matching(nodes, target),
                 };
-                let is_usable = |node: &&Node| node.is_control() && !self.page.is_shut_off(node);
-                let targets = resolve::alternatives(named);
-                let best =
-                    targets.iter().map(|target| (target, matches(target))).filter(|(_, found)| !found.is_empty());
-                let best = best.min_by_key(|(target, found)| (*target != named, !found.iter().any(is_usable)));
-                let (target, found) = best.unwrap_or((named, Vec::new()));
-                choose(&found).map(|node| self.narrowed(&node, target))
+                let (target, found) = resolve::with_alternatives(self.page, named, matches);
+                choose(&found).map(|node| self.narrowed(&node, &target))
             }
         }
     }

@@ -60,7 +60,7 @@ pub struct Viewer {
 impl Viewer {
     pub fn skip_menus(&mut self, of: &Page) {
         if self.last.is_none() && self.former.is_none() {
-            let nodes = of.all().filter(|node| node.is_chrome()).cloned().collect();
+            let nodes = of.all().filter(|node| node.role == "navigation").cloned().collect();
             (self.former, self.skips_menus) =
                 (Some(Arc::new(Page { nodes, url: of.url.clone(), ..Page::default() })), true);
         }

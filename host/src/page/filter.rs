@@ -46,11 +46,13 @@ pub fn pick(nodes: &[Node], keys: &HashSet<Key>) -> Vec<Node> {
     nodes.iter().flat_map(picked).collect()
 }
 
-/// The lines of the smallest block with controls around a text. Other words in it might be what those are about.
+/// The smallest block around a text, if it has just one control and at most a figure. Anything more might be another record.
 pub fn block_named_by(nodes: &[Node], text: &Node) -> Option<Vec<Node>> {
     let members: Vec<_> = tree::descend(nodes).filter(|node| blocks::is_beside(text, node)).collect();
-    let mut worded = members.iter().filter(|node| node.is_wording() && node.name.contains(char::is_alphabetic));
-    let is_named = worded.all(|node| node.key == text.key) && !members.is_empty();
+    let has_words = |node: &Node| node.name.contains(char::is_alphabetic);
+    let (controls, figures): (Vec<&Node>, Vec<_>) =
+        members.iter().filter(|node| node.key != text.key).partition(|node| node.is_control());
+    let is_named = has_words(text) && controls.len() == 1 && figures.len() <= 1 && !figures.into_iter().any(has_words);
     is_named.then(|| pick(nodes, &members.iter().map(|node| node.key).collect()))
 }
 
@@ -206,8 +208,7 @@ fn matches_among(nodes: &[Node], wanted: &[String], is_brief: bool) -> Vec<Node>
         // A text explains the control beside it, and a link completes a text. One command says nothing of the next.
         let completes = |other: usize| {
             let hit = &nodes[other];
-            let is_in_block = hit.is_text() && !hit.details().blocks.is_empty();
-            let is_near = if is_in_block { blocks::is_beside(hit, node) } else { other.abs_diff(at) == 1 };
+            let is_near = other.abs_diff(at) == 1 || blocks::is_beside(hit, node);
             is_near && !node.is_row() && !(node.is_control() && hit.is_control())
         };
         let is_beside = (at.saturating_sub(2)..at + 2).any(|other| gives_context(other) && completes(other));

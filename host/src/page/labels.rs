@@ -31,9 +31,12 @@ fn is_label(node: &Node) -> bool {
 /// Each text with the field or drawn list that it is the label of, where nothing but their places says so.
 pub fn before_fields(nodes: &[Node]) -> impl Iterator<Item = (&Node, &Node)> {
     let siblings = std::iter::once(nodes).chain(tree::descend(nodes).map(|node| &node.children[..]));
-    let takes_label = |next: &Node| next.is_field() || next.looks_like_list() || next.flags.contains(Flags::LABELLED);
+    let takes_label =
+        |next: &Node| next.details().unlabelled || next.looks_like_list() || next.flags.contains(Flags::LABELLED);
+    // `Country: Norway` is a statement.
+    let is_open = |text: &Node| is_label(text) && !text.name.trim_end_matches([' ', '*', ':']).contains(':');
     let pairs = siblings.flat_map(|list| list.windows(2)).map(|pair| (&pair[0], &pair[1]));
-    pairs.filter(move |(text, next)| takes_label(next) && is_label(text))
+    pairs.filter(move |(text, next)| takes_label(next) && is_open(text))
 }
 
 /// For the unpruned tree.

@@ -38,7 +38,7 @@ pub mod tree;
 pub mod view;
 pub mod walls;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use bridge_protocol::{Error, Result};
 
@@ -57,8 +57,8 @@ pub struct Page {
     /// The limit that cut the reading short.
     pub cut: Option<String>,
     pub is_loading: bool,
-    /// A layer lies over all of the viewport.
-    pub is_modal: bool,
+    /// What lies under a layer that leaves nothing of the page to click.
+    pub shut_off: HashSet<Key>,
     pub hidden: Option<Hidden>,
     /// How many passages were left out because no person could see them.
     pub unseen: usize,
@@ -87,11 +87,18 @@ fn is_waiting(node: &Node) -> bool {
     node.has_state("busy") || (node.role == "progressbar" && node.details().value.is_none()) || says_loading(node)
 }
 
+/// What comes before a modal layer. A menu, or anything later, may be drawn above it, and a frame may be part of it.
+fn shut_off(nodes: &[Node], doc: u64) -> HashSet<Key> {
+    let before = tree::descend(nodes).take_while(|node| !node.flags.contains(Flags::FLOATS));
+    before.filter(|node| node.key.doc == doc && !node.is_option()).map(|node| node.key).collect()
+}
+
 impl Page {
     /// The page as reported, with every wrapper and space.
     pub fn assemble(reading: &Reading) -> Result<Self> {
         let reports = &reading.documents;
         let top = reports.first().ok_or_else(|| Error::internal("the extension reported no document"))?;
+        let nodes = reading.tree(top)?;
         let shows_widget =
             |report: &DocReport| report.widgets.iter().any(|&(width, height)| width >= 60 && height >= 15);
         Ok(Self {
@@ -100,10 +107,10 @@ impl Page {
             title: top.title.clone(),
             cut: reports.iter().find_map(|report| report.cut.clone()),
             is_loading: top.loading,
-            is_modal: top.modal,
+            shut_off: if top.modal { shut_off(&nodes, top.doc) } else { HashSet::new() },
             hidden: reading.hidden,
             unseen: reports.iter().map(|report| report.unseen as usize).sum(),
-            nodes: reading.tree(top)?,
+            nodes,
             clocks: reports.iter().map(|report| (report.doc, report.clock)).collect(),
             captcha: reports.iter().any(shows_widget) && !reports.iter().any(|report| report.solved),
             tools: reading.tool_counts(),
@@ -132,9 +139,8 @@ impl Page {
         self.all().find(|node| node.flags.contains(Flags::FLOATS))
     }
 
-    /// Whether a node lies under a layer that leaves nothing of the page to click. A frame's lines are not marked as in one.
     pub fn is_shut_off(&self, node: &Node) -> bool {
-        self.is_modal && node.key.doc == self.doc && !node.flags.contains(Flags::FLOATS)
+        self.shut_off.contains(&node.key)
     }
 
     pub fn tool_count(&self) -> usize {

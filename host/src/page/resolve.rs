@@ -97,14 +97,6 @@ pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind
     let mut found = narrowed(nodes, target, |found| preferring(found, is_open));
     let (Target::Text(words) | Target::Bare(words)) = target else { return found };
     let words = fold(words);
-    // A control wins over a text with its name, and an icon does not change that.
-    if !found.iter().any(|node| node.is_control())
-        && !matches!(target, Target::Bare(role) if found.iter().any(|node| node.role == *role))
-    {
-        let named = tree::descend(nodes)
-            .filter(|node| is_open(node) && node.is_control() && is_named_but_for_icons(node, &words, false));
-        found = Some(named.collect::<Vec<_>>()).filter(|named| !named.is_empty()).unwrap_or(found);
-    }
     let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
         let lists = [found.clone()].into_iter().chain(labelled_by(nodes, &words));
@@ -125,20 +117,42 @@ fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 4] {
     }
     let says = |row: &&Node| row.children.iter().any(|text| text.is_text() && fold(&text.name) == words);
     let settings = tree::descend(nodes).filter_map(|row| brief::setting_in(row).filter(|_| says(&row)));
-    let begins =
-        |text: &Node| fold(&text.name).strip_prefix(words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric));
+    let begins = |text: &Node| fold(&text.name).starts_with(words) && has_whole(&fold(&text.name), words);
     let following = labels::before_fields(nodes).filter(|(text, next)| !next.is_checkable() && begins(text));
     [whole, settings.collect(), partly, following.map(|(_, field)| field).collect()]
 }
 
-/// A target, and then each part of words such as `Save|Update`. A bar with spaces joins a row's texts instead.
-pub fn alternatives(target: &Target) -> Vec<Target> {
+/// Whether words stand in a name with no letter or digit joined to them.
+fn has_whole(name: &str, words: &str) -> bool {
+    let is_apart = |next: Option<char>| !next.is_some_and(char::is_alphanumeric);
+    let mut places = name.match_indices(words).map(|(at, _)| (&name[..at], &name[at + words.len()..]));
+    !words.is_empty()
+        && places.any(|(before, after)| is_apart(before.chars().next_back()) && is_apart(after.chars().next()))
+}
+
+/// The matches of a target, with the target that has them. Words such as `Save|Update` that match nothing as they are
+/// mean the first part that is a control's name, else the first that stands whole in one. A bar with spaces joins a row's texts.
+pub fn with_alternatives<'a>(
+    page: &Page,
+    target: &Target,
+    matches: impl Fn(&Target) -> Vec<&'a Node>,
+) -> (Target, Vec<&'a Node>) {
+    let found = matches(target);
     let parts = match target {
-        Target::Bare(words) if words.contains('|') && !words.contains(BAR) => words.split('|').collect(),
-        _ => Vec::new(),
+        Target::Bare(words) if found.is_empty() && words.contains('|') && !words.contains(BAR) => words.split('|'),
+        _ => return (target.clone(), found),
     };
-    let parts = parts.into_iter().filter(|part| !part.trim().is_empty()).take(MOST_ALTERNATIVES);
-    std::iter::once(target.clone()).chain(parts.map(|part| Target::Text(part.trim().into()))).collect()
+    let tried = parts.take(MOST_ALTERNATIVES).filter_map(|given| {
+        let words = fold(given);
+        let part = Target::Text(given.trim().into());
+        let mut found = matches(&part);
+        // What a label led to has other words of its own.
+        found.retain(|node| has_whole(&fold(node.words()), &words) || !fold(node.words()).contains(&words));
+        let mut usable = found.iter().filter(|node| node.is_control() && !page.is_shut_off(node)).peekable();
+        let rank = (usable.peek().is_none(), !usable.any(|node| is_named_but_for_icons(node, &words, true)));
+        (!found.is_empty() && !words.is_empty()).then_some((rank, (part, found)))
+    });
+    tried.min_by_key(|(rank, _)| *rank).map_or((target.clone(), found), |(_, best)| best)
 }
 
 /// The matches for `--in`. A menu's item holds nothing, so it gives way to a text with the same words.
@@ -150,7 +164,7 @@ pub fn containers<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     })
 }
 
-/// The best kind of match that there is: exact, without case, by a row's texts, less icons, for text alone a part, or by a hint or its part.
+/// The best kind of match that there is: exact, without case, by a row's texts, less icons, for text alone a part, or by a hint or its words.
 pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     narrowed(nodes, target, |found| found)
 }
@@ -187,7 +201,7 @@ fn narrowed<'a>(
                 && folded.strip_prefix(&fold(&node.name)).is_some_and(|rest| rest.trim() == fold(&node.name));
             is_doubled || node.details().hint.as_ref().is_some_and(|hint| fold(hint) == folded)
         },
-        &|node| role.is_none() && !folded.is_empty() && node.is_control() && fold(node.words()).contains(&folded),
+        &|node| role.is_none() && node.is_control() && has_whole(&fold(node.words()), &folded),
     ];
     let of_role =
         || with_folded(nodes).filter(|node| role.is_none_or(|role| node.role == role) && !node.details().native);

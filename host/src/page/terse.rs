@@ -12,7 +12,7 @@ use super::{
     filter::fold,
     known::AS_BEFORE,
     refs::{Anchor, Namer},
-    tree::{self, BAR, Node},
+    tree::{self, BAR, Key, Node},
 };
 
 /// A longer text is read better on a line of its own.
@@ -27,6 +27,7 @@ const LEAST_CLIPPED: usize = 3;
 /// What tells whether a control's own words, as a target, can only mean it.
 struct Names<'a> {
     page: &'a Page,
+    /// How many controls have these words. A role counts too, since as a target it means all that have it.
     counts: HashMap<&'a str, usize>,
     /// All that the page says, folded. A target means any of that before it means a hint.
     said: LazyCell<String, Box<dyn FnOnce() -> String + 'a>>,
@@ -38,6 +39,7 @@ impl<'a> Names<'a> {
         for control in page.all().filter(|node| node.is_control() && !page.is_shut_off(node)) {
             *counts.entry(control.words()).or_default() += 1;
         }
+        counts.extend(page.all().map(|node| (&*node.role, usize::MAX)));
         let said = || fold(&tree::with_folded(&page.nodes).flat_map(|node| [&*node.name, " "]).collect::<String>());
         Self { page, counts, said: LazyCell::new(Box::new(said)) }
     }
@@ -150,7 +152,8 @@ fn join_runs(entries: Vec<Entry>, names: &Names) -> Vec<Line> {
 }
 
 /// Cuts short the long texts in a list's rows, but for those that it `keeps`. A row's ref opens it whole.
-fn clip_rows(entries: &mut [Entry], keeps: impl Fn(&str) -> bool) {
+/// A row stays whole if a control in it was `used`, since what that did may stand anywhere.
+fn clip_rows(entries: &mut [Entry], keeps: impl Fn(&str) -> bool, used: &HashSet<Key>) {
     let is_row = |entry: &Entry| entry.node.is_some_and(brief::is_unit);
     if entries.iter().filter(|entry| is_row(entry)).count() < LEAST_CLIPPED {
         return;
@@ -159,8 +162,14 @@ fn clip_rows(entries: &mut [Entry], keeps: impl Fn(&str) -> bool) {
         true => text.to_owned(),
         false => shorten(text, LONGEST_IN_ROW).into_owned(),
     };
-    for entry in entries.iter_mut().filter(|entry| is_row(entry) || (entry.is_in_row && entry.line.role == "text")) {
-        entry.line.name = entry.line.name.split(BAR).map(clip).collect::<Vec<_>>().join(BAR);
+    let mut is_used = false;
+    for entry in entries {
+        if let Some(row) = entry.node.filter(|_| is_row(entry)) {
+            is_used = tree::descend(&row.children).any(|inner| used.contains(&inner.key));
+        }
+        if !is_used && (is_row(entry) || (entry.is_in_row && entry.line.role == "text")) {
+            entry.line.name = entry.line.name.split(BAR).map(clip).collect::<Vec<_>>().join(BAR);
+        }
     }
 }
 
@@ -176,6 +185,7 @@ pub fn of(
     render: impl FnOnce(&mut Namer) -> Vec<Line>,
 ) -> Vec<Line> {
     let known: HashSet<_> = namer.seen.keys().copied().collect();
+    let used: HashSet<_> = namer.seen.values().map(|sighting| sighting.anchor.key()).collect();
     let lines = render(namer);
     let nodes: HashMap<_, _> = page.all().map(|node| (Anchor::Node(node.key), node)).collect();
     let mut unshown: HashSet<_> = lines.iter().filter_map(number_of).filter(|number| !known.contains(number)).collect();
@@ -195,7 +205,7 @@ pub fn of(
         Entry { line, node, is_in_row: row_depth.is_some() }
     };
     let mut entries = unwrap(lines.into_iter().map(entry).collect());
-    clip_rows(&mut entries, keeps);
+    clip_rows(&mut entries, keeps, &used);
     let lines = join_runs(entries, &Names::of(page));
     for number in lines.iter().filter_map(number_of) {
         unshown.remove(&number);
@@ -244,6 +254,7 @@ mod tests {
         for sketch in [
             "1 button Edit\n2 link Edit",
             "1 button e5\n2 button 3,4",
+            "1 button link\n2 link button",
             "1 button Say \"hi\"\n2 button css=a",
             "1 button;clues=trash\n2 - Empty the trash\n3 button;clues=empty",
         ] {
@@ -280,6 +291,9 @@ mod tests {
     fn under_a_modal_layer_only_its_own_controls_go_by_name() {
         let covered = page("1 button Delete\n2 button Delete;floats\n3 button Keep;floats");
         assert_eq!(terse(&covered).1, 2);
-        assert_eq!(terse(&Page { is_modal: true, ..covered }).0, "button \"Delete\" @e1\nbuttons \"Delete | Keep\"");
+        assert_eq!(
+            terse(&Page { shut_off: [covered.nodes[0].key].into(), ..covered }).0,
+            "button \"Delete\" @e1\nbuttons \"Delete | Keep\""
+        );
     }
 }

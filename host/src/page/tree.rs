@@ -99,6 +99,9 @@ pub struct Details {
     /// The field lies in a layer over the page.
     #[serde(default)]
     pub floating: bool,
+    /// A field that only its placeholder or title names.
+    #[serde(default)]
+    pub unlabelled: bool,
     /// A heading's level, or an ordered list's first number.
     pub level: Option<u32>,
     pub href: Option<String>,
