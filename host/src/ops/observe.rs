@@ -23,8 +23,12 @@ use crate::{
     },
 };
 
+/// The bytes for what ends a quiet batch, which the agent has not asked to see.
+const TERSE_CHANGES: usize = 3000;
+
 pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
-    let budget = form::budget(observe.all, observe.budget)?;
+    let usual = (observe.terse && observe.diff && !observe.all).then_some(TERSE_CHANGES);
+    let budget = form::budget(observe.all, observe.budget.or(usual))?;
     let within = TargetArg::parse(observe.within.as_ref())?;
     check_find(observe.find.as_deref())?;
     let tab = job.tab(observe.tab.as_deref()).await?;
@@ -57,6 +61,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     };
     let old = filtered(&known, observe, is_brief);
     let is_diff = observe.diff && last.is_some();
+    let is_layer_alone = is_whole && form.is_terse && !page.shut_off.is_empty();
     let lines = if observe.diff && is_whole {
         draft.changes(last.as_deref(), &page, &HashSet::new())
     } else if is_diff {
@@ -66,6 +71,8 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
             Priority::InOrder
         } else if observe.interactive {
             Priority::Nearby
+        } else if is_layer_alone {
+            Priority::Glance
         } else {
             Priority::Overview
         };
@@ -79,7 +86,9 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     if is_whole && !observe.diff {
         let mut memory = tab.memory();
         let viewer = memory.viewer(job.agent());
-        (viewer.is_owed_page, viewer.skips_menus) = (false, false);
+        viewer.leave_page();
+        viewer.is_owed_page = is_layer_alone;
+        viewer.skips_menus &= is_layer_alone;
     }
     if !is_whole {
         let shown: HashSet<_> = tree::descend(&nodes).chain(tree::descend(&old)).map(|node| node.key).collect();

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use bridge_protocol::text::shorten;
 
 use super::{
-    blocks, known,
+    blocks, cuts,
     refs::Anchor,
     tree::{self, Flags, Key, Node, STRUCK},
 };
@@ -233,7 +233,7 @@ fn matches_among(nodes: &[Node], wanted: &[String], is_brief: bool) -> Vec<Node>
     if let Some(last) = kept.iter().rposition(is_whole).filter(|_| commonplace.len() > 1) {
         let after = kept.split_off(last + 1);
         let counted = kept.extract_if(.., |row| commonplace.contains(&row.key)).collect();
-        kept.push(known::cut_for(counted, "rows with only the commonest word"));
+        kept.push(cuts::cut_for(counted, "rows with only the commonest word"));
         kept.extend(after);
     }
     kept

@@ -4,6 +4,7 @@ pub mod address;
 pub mod baseline;
 mod blocks;
 pub mod brief;
+mod cuts;
 pub mod diff;
 pub mod filter;
 #[cfg(test)]

@@ -230,3 +230,22 @@ fn a_long_list_gives_the_same_changes_as_a_short_one() {
     assert_eq!(changes(200), changes(2));
     assert_eq!(changes(200)[1], [(diff::Kind::Changed, 10), (diff::Kind::Removed, 20), (diff::Kind::Added, 40)]);
 }
+
+#[test]
+fn a_rows_title_wins_over_the_controls_that_repeat_it() {
+    let row = |id: u32, title: &str| {
+        format!(
+            "{id} listitem\n  {} checkbox Select {title}\n  {} link {title}\n  {} button Open\n",
+            id + 1,
+            id + 2,
+            id + 3
+        )
+    };
+    let rows = page(&(row(10, "Broken coupons") + &row(20, "Broken search")));
+    let ids = |words: &str, kind: Option<resolve::Kind>| {
+        let found = resolve::likeliest(&rows, &rows.nodes, &words.parse().unwrap(), kind);
+        found.iter().map(|node| node.key.id).collect::<Vec<_>>()
+    };
+    assert_eq!([ids("coupon", None), ids("coupon", Some(Node::is_checkable))], [[12], [11]]);
+    assert_eq!(ids("Broken", None).len(), 4);
+}

@@ -104,7 +104,20 @@ pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind
             lists.map(|list| list.into_iter().filter(|node| is_of_kind(node) && is_open(node)).collect::<Vec<_>>());
         found = lists.find(|fitting| !fitting.is_empty()).unwrap_or(found);
     }
-    preferring(found, |node| is_named_but_for_icons(node, &words, true))
+    let found = preferring(found, |node| is_named_but_for_icons(node, &words, true));
+    preferring(found.clone(), |node| is_title_among(nodes, node, &found))
+}
+
+/// Whether a link is the title that the other matches, all in its row, only repeat: `Select "Invoice 7"`.
+fn is_title_among(nodes: &[Node], link: &Node, found: &[&Node]) -> bool {
+    let repeats = |other: &Node| {
+        other.name.len() > link.name.len()
+            && other.name.contains(&link.name)
+            && widen_to_row(nodes, other).key == widen_to_row(nodes, link).key
+    };
+    link.role == "link"
+        && found.len() <= CANDIDATES_SHOWN
+        && found.iter().all(|other| other.key == link.key || repeats(other))
 }
 
 /// The fields and boxes that have these words beside them, from the surest kind of label to the least sure.
