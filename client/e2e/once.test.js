@@ -161,16 +161,17 @@ test('a label reaches a field that a placeholder names, and a part of a hint its
   assert.deepEqual(await page.eval('[f.value, log]'), ['Review', ['tile']]);
 });
 
-test('the first of several words that a control has is used, and a near name is only offered', async () => {
+test('a second guess is used only beyond doubt, and a near name is only offered', async () => {
   const button = (name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`;
   const page = await world.open(
     `<p>Save your work.</p>${['Apply', 'Update', 'Make a payment', 'A|B', 'B'].map(button).join('')}`,
   );
-  assert.equal((await quietly(page, 'click Save|Update|Apply', 'click A|B')).code, 0);
+  assertRefused(await page.do('click', 'Save|Update|Apply'), 'ambiguous', /"Apply".*"Update"/s);
+  assert.equal((await quietly(page, 'click Update|Apply', 'click Save|Apply', 'click A|B')).code, 0);
   const near = await quietly(page, 'click "Make payment"');
   assert.match(near.err, /not_found.*\n {2}button "Make a payment" @e/);
   assert.equal(near.out, '');
-  assert.deepEqual(await page.eval('log'), ['Update', 'A|B']);
+  assert.deepEqual(await page.eval('log'), ['Update', 'Apply', 'A|B']);
 });
 
 test('--in reaches the block that a text names, and never a block that has other words', async () => {
@@ -197,7 +198,10 @@ test('a verb that needs a box or a field finds it by the words beside it', async
   const page = await world.open(`${['Homework', 'Work'].map(item).join('')}<hr>${['Tips', 'News'].map(setting).join('')}
     <p><input type=checkbox id=Tea> Tea <input type=checkbox id=Milk> Milk</p>
     <div>Note text *</div><input id=f placeholder="Write here"><button>Add note</button>`);
-  assert.equal((await quietly(page, 'check Work', 'check "Show News"', 'check Tea', 'fill Note hello')).code, 0);
+  assert.equal(
+    (await quietly(page, 'check Work', 'check "Show News"', 'check Tea', 'fill Memo|Note hi', 'fill Note hello')).code,
+    0,
+  );
   const state = "[[...document.querySelectorAll(':checked')].map(({ id }) => id), f.value]";
   assert.deepEqual(await page.eval(state), [['Work', 'News', 'Tea'], 'hello']);
 });
@@ -214,13 +218,14 @@ test('a guess never lands on a look-alike', async () => {
     `<button ${more} onclick="log.push('${name}'); this.remove()">${more ? '' : name}</button>`;
   const icon = (name) => button(name, `class=icon-${name} style=width:30px;height:30px`);
   const page =
-    await world.open(`${['Discard unsaved changes', 'Save as template', 'Update', '-10'].map((name) => button(name)).join('')}
+    await world.open(`${['Discard unsaved changes', 'Approve', 'Approve with changes', 'Update', '-10'].map((name) => button(name)).join('')}
     ${['credit-card', 'unlock'].map(icon).join('')}<hr>
     <section><div><span>#1041</span> <span>$5</span></div><p><span>#1042</span> <span>$7</span> ${button('Refund')}</p></section>
     <div>Email: ada@example.com</div><input placeholder=Phone><div>Fax number</div><label>City <input></label>`);
   assert.match((await quietly(page, 'click Save|Update', 'click 10')).out, /"Update".*"-10"/s);
   for (const words of [['Edit'], ['lock'], ['sav|OK'], ['Refund', '--in', '1041']])
     assertRefused(await page.do('click', ...words), 'not_found');
+  assertRefused(await page.do('click', 'Modify|Approve'), 'ambiguous');
   for (const label of ['Email', 'Fax number']) assertRefused(await page.do('fill', label, 'x'), 'wrong_target');
   assert.deepEqual(await page.eval('log'), ['Update', '-10']);
 });

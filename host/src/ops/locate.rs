@@ -179,12 +179,12 @@ impl<'a> Locator<'a> {
             }
             named => {
                 // A count runs over all the matches.
-                let matches = |target: &Target| match nth {
-                    None => resolve::likeliest(self.page, nodes, target, kind),
-                    Some(_) => resolve::matching(nodes, target),
+                let found = match nth {
+                    None => resolve::likeliest(self.page, nodes, named, kind),
+                    Some(_) => resolve::matching(nodes, named),
                 };
-                let (target, found) = resolve::with_alternatives(self.page, named, matches);
-                choose(&found).map(|node| self.narrowed(&node, &target))
+                let found = if found.is_empty() { resolve::alternatives(self.page, nodes, named, kind) } else { found };
+                choose(&found).map(|node| self.narrowed(&node, named))
             }
         }
     }

@@ -130,8 +130,7 @@ fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 4] {
     }
     let says = |row: &&Node| row.children.iter().any(|text| text.is_text() && fold(&text.name) == words);
     let settings = tree::descend(nodes).filter_map(|row| brief::setting_in(row).filter(|_| says(&row)));
-    let begins = |text: &Node| fold(&text.name).starts_with(words) && has_whole(&fold(&text.name), words);
-    let following = labels::before_fields(nodes).filter(|(text, next)| !next.is_checkable() && begins(text));
+    let following = labels::before_fields(nodes).filter(|(text, next)| is_label_of(text, next, words));
     [whole, settings.collect(), partly, following.map(|(_, field)| field).collect()]
 }
 
@@ -143,29 +142,36 @@ fn has_whole(name: &str, words: &str) -> bool {
         && places.any(|(before, after)| is_apart(before.chars().next_back()) && is_apart(after.chars().next()))
 }
 
-/// The matches of a target, with the target that has them. Words such as `Save|Update` that match nothing as they are
-/// mean the first part that is a control's name, else the first that stands whole in one. A bar with spaces joins a row's texts.
-pub fn with_alternatives<'a>(
-    page: &Page,
-    target: &Target,
-    matches: impl Fn(&Target) -> Vec<&'a Node>,
-) -> (Target, Vec<&'a Node>) {
-    let found = matches(target);
-    let parts = match target {
-        Target::Bare(words) if found.is_empty() && words.contains('|') && !words.contains(BAR) => words.split('|'),
-        _ => return (target.clone(), found),
+/// What words such as `Save|Update` mean where they match nothing as they are: the control that the first part names,
+/// or else all that have any part as whole words. So a second guess is used only if it is beyond doubt.
+pub fn alternatives<'a>(page: &Page, nodes: &'a [Node], target: &Target, kind: Option<Kind>) -> Vec<&'a Node> {
+    let parts: Vec<_> = match target {
+        // A bar with spaces joins a row's texts.
+        Target::Bare(words) if words.contains('|') && !words.contains(BAR) => words.split('|').map(fold).collect(),
+        _ => return Vec::new(),
     };
-    let tried = parts.take(MOST_ALTERNATIVES).filter_map(|given| {
-        let words = fold(given);
-        let part = Target::Text(given.trim().into());
-        let mut found = matches(&part);
-        // What a label led to has other words of its own.
-        found.retain(|node| has_whole(&fold(node.words()), &words) || !fold(node.words()).contains(&words));
-        let mut usable = found.iter().filter(|node| node.is_control() && !page.is_shut_off(node)).peekable();
-        let rank = (usable.peek().is_none(), !usable.any(|node| is_named_but_for_icons(node, &words, true)));
-        (!found.is_empty() && !words.is_empty()).then_some((rank, (part, found)))
-    });
-    tried.min_by_key(|(rank, _)| *rank).map_or((target.clone(), found), |(_, best)| best)
+    let is_usable =
+        |node: &&Node| node.is_control() && !page.is_shut_off(node) && kind.is_none_or(|is_of_kind| is_of_kind(node));
+    let usable: Vec<_> = tree::descend(nodes).filter(is_usable).collect();
+    let mut keys = HashSet::new();
+    for (at, words) in parts.iter().enumerate().take(MOST_ALTERNATIVES) {
+        let named: Vec<_> =
+            usable.iter().copied().filter(|node| at == 0 && is_named_but_for_icons(node, words, true)).collect();
+        if !named.is_empty() {
+            return named;
+        }
+        let beside =
+            labels::before_fields(nodes).filter(|(text, next)| kind.is_some() && is_label_of(text, next, words));
+        keys.extend(beside.map(|(_, field)| field.key));
+        keys.extend(usable.iter().filter(|node| has_whole(&fold(node.words()), words)).map(|node| node.key));
+    }
+    usable.into_iter().filter(|node| keys.contains(&node.key)).collect()
+}
+
+/// Whether a text before a field begins with these words.
+fn is_label_of(text: &Node, field: &Node, words: &str) -> bool {
+    let label = fold(&text.name);
+    !field.is_checkable() && label.starts_with(words) && has_whole(&label, words)
 }
 
 /// The matches for `--in`. A menu's item holds nothing, so it gives way to a text with the same words.
