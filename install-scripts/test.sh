@@ -46,7 +46,7 @@ if [ "${1:-}" != --full ]; then
   BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{masking,readback}.test.js
 else
   # The other files click the extension's pages through Chromium's debugging pipe.
-  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,dev,files,gate,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,remote,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
+  BRIDGE_TEST_BROWSER=firefox-esr end_to_end client/e2e/{act,aim,cause,connect,dev,files,gate,guess,harmless,libraries,masking,mcp,obedient,observe,once,passages,person,readback,remote,secrets,shot,sign-in,table,twins,unseen,verdict,workflow}.test.js
   need xprop x11-utils
   need_python_sdk
   # Alone, since its compiler would starve a browser.

@@ -103,25 +103,20 @@ test('quiet replies keep their changes for one net diff, and a known menu is one
   assert.deepEqual(await page.eval('log', 'second'), [3]);
 });
 
-const quietly = (page, ...steps) =>
-  world.client('batch', '--quiet', '--timeout', '3s', {
-    input: steps.map((step) => `${step.replace(/ |$/, ` ${page.tab} `)}\n`).join(''),
-  });
-
 test('a quiet batch gives names in place of refs, and answers a wrong guess with the page', async () => {
   const menu = ['Orders', 'Stock', 'Staff'].map(
     (name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`,
   );
   const page = await world.open('<a href=second>Enter</a>', { second: `<main><h1>Shop</h1>${menu.join('')}</main>` });
-  const found = await quietly(page, 'click Ent', 'observe --find Shop');
+  const found = await page.quietly('click Ent', 'observe --find Shop');
   assert.match(
     found.out,
     /^succeeded: clicked link "Enter" @e\d+; navigated[^\n]*\ntab \w+ state s\d+ [^\n:]*\/second\n/,
   );
-  const missed = await quietly(page, 'click Invoices');
+  const missed = await page.quietly('click Invoices');
   assert.match(missed.err, /^error: not_found: line 1.*stopped at line 1\n$/s);
   assert.match(missed.out, /^heading "Shop"\nbuttons "Orders \| Stock \| Staff"\n$/);
-  assert.match((await quietly(page, 'click Stock')).out, /^succeeded: clicked\n- button "Stock" @e/);
+  assert.match((await page.quietly('click Stock')).out, /^succeeded: clicked\n- button "Stock" @e/);
   assert.deepEqual(await page.eval('log', 'second'), ['Stock']);
   assert.match(await page.lines('--terse', '--all'), /^button "Orders" @e$/m);
 });
@@ -140,101 +135,11 @@ test('a quiet batch leaves out the menu that it found its way in, until a guess 
   assert.match(missed.out, /☰ Orders \| ☰ Stock \| ☰ Staff \| ☰ Help/);
 });
 
-test('words mean the control in a modal layer, and are refused beside one that leaves the page open', async () => {
-  const page =
-    await world.open(`<button onclick="log.push('page'); this.after('Asked'); veil.hidden = false">Delete</button>
-    <p style=height:99vh>Text</p><div id=veil hidden style="position:fixed;inset:0;background:#0008">
-    <p style=background:#fff>Sure? <button onclick="log.push('layer'); veil.hidden = true">Delete</button></div>`);
-  assert.equal((await quietly(page, 'click Delete', 'click Delete')).code, 0);
-  await page.eval("veil.hidden = false; veil.style.inset = '30%'");
-  assertRefused(await page.do('click', 'Delete'), 'ambiguous');
-  assert.deepEqual(await page.eval('log'), ['page', 'layer']);
-});
-
-test('a label reaches a field that a placeholder names, and a part of a hint its control', async () => {
-  const page = await world.open(`<div>Summary</div><input id=f placeholder="What did you do?">
-    <p><b onclick="log.push('tile'); this.remove()" class=tile style="display:inline-block;width:20px;height:20px;background:purple"></b></p>
-    <button style="position:fixed;top:200vh">Lost</button>`);
-  assertVerdict(await page.do('fill', 'Summary', 'Review'), 'succeeded');
-  assertVerdict(await page.do('click', '#800080'), 'succeeded');
-  assertRefused(await page.do('click', 'Lost'), 'not_visible', /a person could not reach it either/);
-  assert.deepEqual(await page.eval('[f.value, log]'), ['Review', ['tile']]);
-});
-
-test('a second guess is used only beyond doubt, and a near name is only offered', async () => {
-  const button = (name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`;
-  const page = await world.open(
-    `<p>Save your work.</p>${['Apply', 'Update', 'Make a payment', 'A|B', 'B'].map(button).join('')}`,
-  );
-  assertRefused(await page.do('click', 'Save|Update|Apply'), 'ambiguous', /"Apply".*"Update"/s);
-  assert.equal((await quietly(page, 'click Update|Apply', 'click Save|Apply', 'click A|B')).code, 0);
-  const near = await quietly(page, 'click "Make payment"');
-  assert.match(near.err, /not_found.*\n {2}button "Make a payment" @e/);
-  assert.equal(near.out, '');
-  assert.deepEqual(await page.eval('log'), ['Update', 'Apply', 'A|B']);
-});
-
-test('--in reaches the block that a text names, and never a block that has other words', async () => {
-  const edit = (what) => `<button onclick="log.push('${what}'); this.after('!')">Edit</button>`;
-  const page =
-    await world.open(`<nav><a href=#>Limit</a></nav><section><div>Limit</div><div>400 ${edit('limit')}</div></section>
-    <h2>People</h2><div><p>Ada</p><span><a href=#>Bo</a> ${edit('Bo')}</span></div>
-    <ul><li>Tea <button>Actions</button><li>Milk <button>Actions</button></ul>`);
-  assertVerdict(await page.do('click', 'Edit', '--in', 'Limit'), 'succeeded');
-  assertRefused(await page.do('click', 'Edit', '--in', 'Ada'), 'not_found');
-  assertRefused(
-    await page.do('click', 'Edit', '--in', 'Milk'),
-    'not_found',
-    /Edit in "Milk"\n {2}button "Actions" @e\d+ in "Milk"/,
-  );
-  assert.deepEqual(await page.eval('log'), ['limit']);
-});
-
-test('a verb that needs a box or a field finds it by the words beside it', async () => {
-  const item = (name) =>
-    `<div style="display:flex;cursor:pointer"><input type=checkbox id=${name}><span>${name}</span></div>`;
-  const setting = (name) =>
-    `<div class=setting><div>${name}</div><div>Show ${name}</div><input type=checkbox id=${name}></div>`;
-  const page = await world.open(`${['Homework', 'Work'].map(item).join('')}<hr>${['Tips', 'News'].map(setting).join('')}
-    <p><input type=checkbox id=Tea> Tea <input type=checkbox id=Milk> Milk</p>
-    <div>Note text *</div><input id=f placeholder="Write here"><button>Add note</button>`);
-  assert.equal(
-    (await quietly(page, 'check Work', 'check "Show News"', 'check Tea', 'fill Memo|Note hi', 'fill Note hello')).code,
-    0,
-  );
-  const state = "[[...document.querySelectorAll(':checked')].map(({ id }) => id), f.value]";
-  assert.deepEqual(await page.eval(state), [['Work', 'News', 'Tea'], 'hello']);
-});
-
 test('a field whose text nobody can see does not read as empty', async () => {
   const page = await world.open(
     '<textarea aria-label=Note style="position:fixed;top:200vh">Please bring the blue teapot to us before noon on Friday.</textarea>',
   );
   assert.equal(await page.lines('--all'), 'textbox "Note" @e (its text is unseen)');
-});
-
-test('a guess never lands on a look-alike', async () => {
-  const button = (name, more = '') =>
-    `<button ${more} onclick="log.push('${name}'); this.remove()">${more ? '' : name}</button>`;
-  const icon = (name) => button(name, `class=icon-${name} style=width:30px;height:30px`);
-  const page =
-    await world.open(`${['Discard unsaved changes', 'Approve', 'Approve with changes', 'Update', '-10'].map((name) => button(name)).join('')}
-    ${['credit-card', 'unlock'].map(icon).join('')}<hr>
-    <section><div><span>#1041</span> <span>$5</span></div><p><span>#1042</span> <span>$7</span> ${button('Refund')}</p></section>
-    <div>Email: ada@example.com</div><input placeholder=Phone><div>Fax number</div><label>City <input></label>`);
-  assert.match((await quietly(page, 'click Save|Update', 'click 10')).out, /"Update".*"-10"/s);
-  for (const words of [['Edit'], ['lock'], ['sav|OK'], ['Refund', '--in', '1041']])
-    assertRefused(await page.do('click', ...words), 'not_found');
-  assertRefused(await page.do('click', 'Modify|Approve'), 'ambiguous');
-  for (const label of ['Email', 'Fax number']) assertRefused(await page.do('fill', label, 'x'), 'wrong_target');
-  assert.deepEqual(await page.eval('log'), ['Update', '-10']);
-});
-
-test('a menu above a modal layer is not taken for the page under it', async () => {
-  const page = await world.open(`<p>Page</p><div style="position:fixed;inset:0;background:#0008">
-    <p style="background:#fff;margin:100px">Project <button>Delete</button></div>
-    <div style="position:fixed;top:200px;left:150px;background:#fff"><button>Delete</button></div>`);
-  assertRefused(await page.do('click', 'Delete'), 'ambiguous');
 });
 
 test('a quiet batch gives the row that it acted on whole', async () => {
@@ -262,16 +167,6 @@ test('the drawing of a real box has no state of its own, and a blank in a contro
   const lines = await page.lines();
   assert.match(lines, /checkbox "Tax" @e \[checked\].*clickable "Home" @e$/s);
   assert.doesNotMatch(lines, /\[off\]/);
-});
-
-test('select brings a list into view that its pane clips away', async () => {
-  const names = ['Consulting by the hour', 'Development by the day', 'Support by the month'];
-  const page = await world.open(`<div style="overflow:hidden;height:32px"><div style=position:relative>
-    <button id=s style=height:30px onclick="l.hidden = false">Choose an item…</button>
-    <div id=l hidden style="position:absolute;top:40px;cursor:pointer" onclick="s.textContent = event.target.textContent; l.hidden = true">
-    ${names.map((name) => `<div onclick=0>${name}</div>`).join('')}</div></div></div>`);
-  assertVerdict(await page.do('select', 'Choose an item…', names[1]), 'succeeded');
-  assert.equal(await page.eval('s.textContent'), names[1]);
 });
 
 test('a new page behind an overlay is shown when that goes', async () => {

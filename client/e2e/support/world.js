@@ -74,6 +74,11 @@ export async function openPage({ client }, served, ...flags) {
     opened: { code: opened.code, out: opened.json.text, all: opened.all },
     do: (verb, ...args) => client(verb, tab, ...args),
   };
+  /** Runs steps, each without its tab, as a quiet batch. */
+  page.quietly = (...steps) =>
+    client('batch', '--quiet', '--timeout', '3s', {
+      input: steps.map((step) => `${step.replace(/ |$/, ` ${tab} `)}\n`).join(''),
+    });
   page.observe = async (...args) => {
     const reply = await page.do('observe', ...args);
     assert.equal(reply.code, 0, reply.all);

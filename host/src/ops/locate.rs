@@ -23,16 +23,16 @@ use crate::{
     page::{
         Page, filter,
         grid::{self, Grid},
+        guess::{self, Kind, MOST_IN_A_ROW},
         line,
         refs::Anchor,
-        resolve::{self, Kind},
+        resolve,
         tree::{self, Flags, Key, Node},
     },
 };
 
 /// The role of an element that has no line of its own, such as a backdrop or a selector's match.
 pub const UNLISTED: &str = "element";
-const MOST_IN_A_ROW: usize = 8;
 
 #[derive(Debug, Clone)]
 pub struct Located {
@@ -92,7 +92,7 @@ impl<'a> Locator<'a> {
     /// The target of `--in`. Several matches in one row all mean that row.
     pub async fn container(&self, arg: &TargetArg, nth: Option<usize>) -> Result<Located> {
         let nodes = &self.page.nodes;
-        let found = resolve::containers(nodes, &arg.target);
+        let found = guess::containers(nodes, &arg.target);
         let is_in_one_row = nth.is_none() && (1..=MOST_IN_A_ROW).contains(&found.len()) && {
             let rows: HashSet<_> = found.iter().map(|node| resolve::widen_to_row(nodes, node).key).collect();
             rows.len() == 1
@@ -180,10 +180,10 @@ impl<'a> Locator<'a> {
             named => {
                 // A count runs over all the matches.
                 let found = match nth {
-                    None => resolve::likeliest(self.page, nodes, named, kind),
+                    None => guess::likeliest(self.page, nodes, named, kind),
                     Some(_) => resolve::matching(nodes, named),
                 };
-                let found = if found.is_empty() { resolve::alternatives(self.page, nodes, named, kind) } else { found };
+                let found = if found.is_empty() { guess::alternatives(self.page, nodes, named, kind) } else { found };
                 choose(&found).map(|node| self.narrowed(&node, named))
             }
         }
@@ -206,7 +206,7 @@ impl<'a> Locator<'a> {
         let mut error = resolve::not_found(&arg.raw);
         error.message.extend(container.map(|container| format!(" in {}", container.mention)));
         error.message.extend(self.page.incomplete().map(|why| format!("; {why}")));
-        let mut near = resolve::near_misses(nodes, &arg.target);
+        let mut near = guess::near_misses(nodes, &arg.target);
         if near.is_empty() && container.is_some() {
             let inside = tree::descend(nodes).filter(|node| node.is_control() && !node.is_holder());
             near = inside.filter(|node| container.is_some_and(|outer| outer.node.key != node.key)).collect();

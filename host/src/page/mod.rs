@@ -10,6 +10,7 @@ pub mod filter;
 #[cfg(test)]
 mod fuzz_input;
 pub mod grid;
+pub mod guess;
 mod hint;
 pub mod invisible;
 pub mod known;

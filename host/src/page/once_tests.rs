@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{
-    Page, brief, diff, filter, known, line, redraw,
+    Page, brief, diff, filter, guess, known, line, redraw,
     refs::{Namer, Refs, Seen},
     resolve,
     sketch::page,
@@ -157,7 +157,7 @@ fn words_mean_the_plainest_name_and_the_kind_of_control_that_is_needed() {
         5 button Copy link\n6 - Allow copy\n7 checkbox",
     );
     let ids = |target: &str, kind| {
-        resolve::likeliest(&controls, &controls.nodes, &target.parse().unwrap(), kind)
+        guess::likeliest(&controls, &controls.nodes, &target.parse().unwrap(), kind)
             .iter()
             .map(|node| node.key.id)
             .collect::<Vec<_>>()
@@ -242,8 +242,8 @@ fn a_rows_title_wins_over_the_controls_that_repeat_it() {
         )
     };
     let rows = page(&(row(10, "Broken coupons") + &row(20, "Broken search")));
-    let ids = |words: &str, kind: Option<resolve::Kind>| {
-        let found = resolve::likeliest(&rows, &rows.nodes, &words.parse().unwrap(), kind);
+    let ids = |words: &str, kind: Option<guess::Kind>| {
+        let found = guess::likeliest(&rows, &rows.nodes, &words.parse().unwrap(), kind);
         found.iter().map(|node| node.key.id).collect::<Vec<_>>()
     };
     assert_eq!([ids("coupon", None), ids("coupon", Some(Node::is_checkable))], [[12], [11]]);

@@ -20,7 +20,7 @@ use crate::{
         tools,
     },
     page::{
-        labels,
+        guess, labels,
         refs::Anchor,
         resolve,
         tree::{self, Node},
@@ -52,7 +52,7 @@ impl Performer<'_> {
             return tools::locate(&locator, tool, plan.step.nth).await;
         }
         let is_scroll = plan.step.action() == Action::Scroll;
-        let kind: Option<resolve::Kind> = match plan.step.action() {
+        let kind: Option<guess::Kind> = match plan.step.action() {
             Action::Fill | Action::Type | Action::Paste => Some(Node::is_field),
             Action::Check | Action::Uncheck => Some(Node::is_checkable),
             Action::Select => Some(Node::is_control),

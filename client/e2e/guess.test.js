@@ -1,0 +1,106 @@
+// A target that is a guess reaches what a person would mean by it, or is refused.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { assertRefused, assertVerdict, sharedWorld } from './support/world.js';
+
+const world = sharedWorld();
+
+test('words mean the control in a modal layer, and are refused beside one that leaves the page open', async () => {
+  const page =
+    await world.open(`<button onclick="log.push('page'); this.after('Asked'); veil.hidden = false">Delete</button>
+    <p style=height:99vh>Text</p><div id=veil hidden style="position:fixed;inset:0;background:#0008">
+    <p style=background:#fff>Sure? <button onclick="log.push('layer'); veil.hidden = true">Delete</button></div>`);
+  assert.equal((await page.quietly('click Delete', 'click Delete')).code, 0);
+  await page.eval("veil.hidden = false; veil.style.inset = '30%'");
+  assertRefused(await page.do('click', 'Delete'), 'ambiguous');
+  assert.deepEqual(await page.eval('log'), ['page', 'layer']);
+});
+
+test('a label reaches a field that a placeholder names, and a part of a hint its control', async () => {
+  const page = await world.open(`<div>Summary</div><input id=f placeholder="What did you do?">
+    <p><b onclick="log.push('tile'); this.remove()" class=tile style="display:inline-block;width:20px;height:20px;background:purple"></b></p>
+    <button style="position:fixed;top:200vh">Lost</button>`);
+  assertVerdict(await page.do('fill', 'Summary', 'Review'), 'succeeded');
+  assertVerdict(await page.do('click', '#800080'), 'succeeded');
+  assertRefused(await page.do('click', 'Lost'), 'not_visible', /a person could not reach it either/);
+  assert.deepEqual(await page.eval('[f.value, log]'), ['Review', ['tile']]);
+});
+
+test('a second guess is used only beyond doubt, and a near name is only offered', async () => {
+  const button = (name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`;
+  const page = await world.open(
+    `<p>Save your work.</p>${['Apply', 'Update', 'Make a payment', 'A|B', 'B'].map(button).join('')}`,
+  );
+  assertRefused(await page.do('click', 'Save|Update|Apply'), 'ambiguous', /"Apply".*"Update"/s);
+  assert.equal((await page.quietly('click Update|Apply', 'click Save|Apply', 'click A|B')).code, 0);
+  const near = await page.quietly('click "Make payment"');
+  assert.match(near.err, /not_found.*\n {2}button "Make a payment" @e/);
+  assert.equal(near.out, '');
+  assert.deepEqual(await page.eval('log'), ['Update', 'Apply', 'A|B']);
+});
+
+test('--in reaches the block that a text names, and never a block that has other words', async () => {
+  const edit = (what) => `<button onclick="log.push('${what}'); this.after('!')">Edit</button>`;
+  const page =
+    await world.open(`<nav><a href=#>Limit</a></nav><section><div>Limit</div><div>400 ${edit('limit')}</div></section>
+    <h2>People</h2><div><p>Ada</p><span><a href=#>Bo</a> ${edit('Bo')}</span></div>
+    <ul><li>Tea <button>Actions</button><li>Milk <button>Actions</button></ul>`);
+  assertVerdict(await page.do('click', 'Edit', '--in', 'Limit'), 'succeeded');
+  assertRefused(await page.do('click', 'Edit', '--in', 'Ada'), 'not_found');
+  assertRefused(
+    await page.do('click', 'Edit', '--in', 'Milk'),
+    'not_found',
+    /Edit in "Milk"\n {2}button "Actions" @e\d+ in "Milk"/,
+  );
+  assert.deepEqual(await page.eval('log'), ['limit']);
+});
+
+test('a verb that needs a box or a field finds it by the words beside it', async () => {
+  const item = (name) =>
+    `<div style="display:flex;cursor:pointer"><input type=checkbox id=${name}><span>${name}</span></div>`;
+  const setting = (name) =>
+    `<div class=setting><div>${name}</div><div>Show ${name}</div><input type=checkbox id=${name}></div>`;
+  const page = await world.open(`${['Homework', 'Work'].map(item).join('')}<hr>${['Tips', 'News'].map(setting).join('')}
+    <p><input type=checkbox id=Tea> Tea <input type=checkbox id=Milk> Milk</p>
+    <div>Note text *</div><input id=f placeholder="Write here"><button>Add note</button>`);
+  assert.equal(
+    (await page.quietly('check Work', 'check "Show News"', 'check Tea', 'fill Memo|Note hi', 'fill Note hello')).code,
+    0,
+  );
+  const state = "[[...document.querySelectorAll(':checked')].map(({ id }) => id), f.value]";
+  assert.deepEqual(await page.eval(state), [['Work', 'News', 'Tea'], 'hello']);
+});
+
+test('a guess never lands on a look-alike', async () => {
+  const button = (name, more = '') =>
+    `<button ${more} onclick="log.push('${name}'); this.remove()">${more ? '' : name}</button>`;
+  const icon = (name) => button(name, `class=icon-${name} style=width:30px;height:30px`);
+  const page =
+    await world.open(`${['Discard unsaved changes', 'Approve', 'Approve with changes', 'Update', '-10'].map((name) => button(name)).join('')}
+    ${['credit-card', 'unlock'].map(icon).join('')}<hr>
+    <section><div><span>#1041</span> <span>$5</span></div><p><span>#1042</span> <span>$7</span> ${button('Refund')}</p></section>
+    <div>Email: ada@example.com</div><input placeholder=Phone><div>Fax number</div><label>City <input></label>`);
+  assert.match((await page.quietly('click Save|Update', 'click 10')).out, /"Update".*"-10"/s);
+  for (const words of [['Edit'], ['lock'], ['sav|OK'], ['Refund', '--in', '1041']])
+    assertRefused(await page.do('click', ...words), 'not_found');
+  assertRefused(await page.do('click', 'Modify|Approve'), 'ambiguous');
+  for (const label of ['Email', 'Fax number']) assertRefused(await page.do('fill', label, 'x'), 'wrong_target');
+  assert.deepEqual(await page.eval('log'), ['Update', '-10']);
+});
+
+test('a menu above a modal layer is not taken for the page under it', async () => {
+  const page = await world.open(`<p>Page</p><div style="position:fixed;inset:0;background:#0008">
+    <p style="background:#fff;margin:100px">Project <button>Delete</button></div>
+    <div style="position:fixed;top:200px;left:150px;background:#fff"><button>Delete</button></div>`);
+  assertRefused(await page.do('click', 'Delete'), 'ambiguous');
+});
+
+test('select brings a list into view that its pane clips away', async () => {
+  const names = ['Consulting by the hour', 'Development by the day', 'Support by the month'];
+  const page = await world.open(`<div style="overflow:hidden;height:32px"><div style=position:relative>
+    <button id=s style=height:30px onclick="l.hidden = false">Choose an item…</button>
+    <div id=l hidden style="position:absolute;top:40px;cursor:pointer" onclick="s.textContent = event.target.textContent; l.hidden = true">
+    ${names.map((name) => `<div onclick=0>${name}</div>`).join('')}</div></div></div>`);
+  assertVerdict(await page.do('select', 'Choose an item…', names[1]), 'succeeded');
+  assert.equal(await page.eval('s.textContent'), names[1]);
+});
