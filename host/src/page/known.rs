@@ -114,7 +114,10 @@ pub fn is_new_view(before: &Page, after: &Page, changes: &[Change]) -> bool {
             && after.all().any(|row| row.is_row() && !row.flags.contains(Flags::HEADER) && !new.contains(&row.key))
     };
     let is_behind_overlay = || after.cover().is_some() && added > LEAST_COVERED;
-    let is_swapped = removed > kept.max(LEAST_NEW_VIEW) && added > LEAST_NEW_VIEW;
+    // The next page of a table is rows for rows, which a diff tells well.
+    let new_rows = changes.iter().filter(|change| change.kind == Kind::Added && change.node.is_row());
+    let in_rows = new_rows.flat_map(|change| change.node.all()).count();
+    let is_swapped = removed > kept.max(LEAST_NEW_VIEW) && added > in_rows + LEAST_NEW_VIEW;
     ((before.url != after.url || added > MOST_ADDED || is_swapped || is_behind_overlay()) && added > kept)
         || (removed > kept && is_narrowed())
 }

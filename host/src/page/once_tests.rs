@@ -204,7 +204,14 @@ fn a_panel_that_takes_the_place_of_another_is_a_new_view() {
         page(&format!("1 heading Settings\n{lines}{} button Save", id + 12))
     };
     let (before, after) = (panel(10, "General"), panel(30, "Inbox"));
-    assert!(known::is_new_view(&before, &after, &diff::to_show(&before.nodes, &after.nodes, |key| key)));
+    let is_new_view = |before: &Page, after: &Page| {
+        known::is_new_view(before, after, &diff::to_show(&before.nodes, &after.nodes, |key| key))
+    };
+    assert!(is_new_view(&before, &after));
+    assert!(!is_new_view(
+        &page(&list(10, &["Ada", "Bo", "Cy", "Di"])),
+        &page(&list(200, &["Ed", "Flo", "Gus", "Hal"]))
+    ));
 }
 
 #[test]
