@@ -16,8 +16,7 @@ impl Job {
         let page = if options.hrefs {
             Arc::new(self.read(tab, options).await?.pruned())
         } else {
-            let reading = self.call(calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes }).await?;
-            self.take_in_pruned(tab, reading).await?
+            self.take_in_pruned(tab, self.reading(tab, options).await?).await?
         };
         follow(self, tab, &page).await;
         Ok(page)

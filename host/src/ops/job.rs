@@ -296,10 +296,14 @@ impl Job {
         self.is_resumed.load(Ordering::SeqCst)
     }
 
+    /// A tab as the extension reports it now.
+    pub async fn reading(&self, tab: &Tab, options: ReadOptions) -> Result<Reading> {
+        Ok(self.call(calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes }).await?)
+    }
+
     /// Reads a tab as it is now, unpruned.
     pub async fn read(&self, tab: &Tab, options: ReadOptions) -> Result<Page> {
-        let reading = self.call(calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes }).await?;
-        let mut page = self.take_in_reading(tab, &reading).await?;
+        let mut page = self.take_in_reading(tab, &self.reading(tab, options).await?).await?;
         if options.hrefs {
             address::shorten_links(&mut page.nodes, &page.url);
         }

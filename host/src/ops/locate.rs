@@ -207,10 +207,12 @@ impl<'a> Locator<'a> {
         error.message.extend(container.map(|container| format!(" in {}", container.mention)));
         error.message.extend(self.page.incomplete().map(|why| format!("; {why}")));
         let mut near = guess::near_misses(nodes, &arg.target);
-        if near.is_empty() && container.is_some() {
-            let inside = tree::descend(nodes).filter(|node| node.is_control() && !node.is_holder());
-            near = inside.filter(|node| container.is_some_and(|outer| outer.node.key != node.key)).collect();
-            near.truncate(if near.len() > MOST_IN_A_ROW { 0 } else { MOST_IN_A_ROW });
+        if let Some(outer) = container.filter(|_| near.is_empty()) {
+            let is_inner_control = |node: &&Node| node.is_control() && !node.is_holder() && node.key != outer.node.key;
+            let inside: Vec<_> = tree::descend(nodes).filter(is_inner_control).collect();
+            if inside.len() <= MOST_IN_A_ROW {
+                near = inside;
+            }
         }
         if near.is_empty() {
             if container.is_none() && self.page.cover().is_none() {

@@ -34,7 +34,7 @@ pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind
     let words = fold(words);
     let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
-        let lists = [found.clone()].into_iter().chain(labelled_by(nodes, &words));
+        let lists = [found.clone()].into_iter().chain(std::iter::once_with(|| labelled_by(nodes, &words)).flatten());
         let mut lists =
             lists.map(|list| list.into_iter().filter(|node| is_of_kind(node) && is_open(node)).collect::<Vec<_>>());
         found = lists.find(|fitting| !fitting.is_empty()).unwrap_or(found);
@@ -74,25 +74,23 @@ fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 4] {
 pub fn alternatives<'a>(page: &Page, nodes: &'a [Node], target: &Target, kind: Option<Kind>) -> Vec<&'a Node> {
     let parts: Vec<_> = match target {
         // A bar with spaces joins a row's texts.
-        Target::Bare(words) if words.contains('|') && !words.contains(BAR) => words.split('|').map(fold).collect(),
+        Target::Bare(words) if words.contains('|') && !words.contains(BAR) => {
+            words.split('|').take(MOST_ALTERNATIVES).map(fold).collect()
+        }
         _ => return Vec::new(),
     };
     let is_usable =
         |node: &&Node| node.is_control() && !page.is_shut_off(node) && kind.is_none_or(|is_of_kind| is_of_kind(node));
     let usable: Vec<_> = tree::descend(nodes).filter(is_usable).collect();
-    let mut keys = HashSet::new();
-    for (at, words) in parts.iter().enumerate().take(MOST_ALTERNATIVES) {
-        let named: Vec<_> =
-            usable.iter().copied().filter(|node| at == 0 && is_named_but_for_icons(node, words, true)).collect();
-        if !named.is_empty() {
-            return named;
-        }
-        let beside =
-            labels::before_fields(nodes).filter(|(text, next)| kind.is_some() && is_label_of(text, next, words));
-        keys.extend(beside.map(|(_, field)| field.key));
-        keys.extend(usable.iter().filter(|node| has_whole(&fold(node.words()), words)).map(|node| node.key));
+    let named: Vec<_> = usable.iter().copied().filter(|node| is_named_but_for_icons(node, &parts[0], true)).collect();
+    if !named.is_empty() {
+        return named;
     }
-    usable.into_iter().filter(|node| keys.contains(&node.key)).collect()
+    let beside = labels::before_fields(nodes)
+        .filter(|(text, next)| kind.is_some() && parts.iter().any(|words| is_label_of(text, next, words)));
+    let labelled: HashSet<_> = beside.map(|(_, field)| field.key).collect();
+    let has_part = |name: String| parts.iter().any(|words| has_whole(&name, words));
+    usable.into_iter().filter(|node| labelled.contains(&node.key) || has_part(fold(node.words()))).collect()
 }
 
 /// Whether a text before a field begins with these words.

@@ -83,11 +83,9 @@ impl Entry<'_> {
         self.line.hint.as_deref().filter(|_| self.line.name.is_empty()).unwrap_or(&self.line.name)
     }
 
-    /// Whether the words on the line will do in place of its ref. A line that replaces a ref is there to give the new one.
+    /// Whether the words on the line will do in place of its ref.
     fn is_reached(&self, names: &Names) -> bool {
-        self.node.is_some_and(|node| node.words() == self.words() && names.reach(node))
-            && self.line.more == 0
-            && self.line.states.iter().all(|state| state != "replaced")
+        self.node.is_some_and(|node| node.words() == self.words() && names.reach(node)) && self.line.more == 0
     }
 
     /// The role of a line that holds several like it.

@@ -87,7 +87,7 @@ pub async fn table(job: &Job, table: &Table) -> Result<Reply> {
             let (gestures, chords) = (vec![GestureKind::Seek], Vec::new());
             job.call(calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, gestures, chords, options }).await?
         }
-        None => job.call(calls::ReadPage { tab: tab.id.clone(), options, wake: job.wakes }).await?,
+        None => job.reading(&tab, options).await?,
     };
     let page = job.take_in_reading(&tab, &reading).await?;
     let (grids, page) = (grid::all(&page), Arc::new(page.pruned()));

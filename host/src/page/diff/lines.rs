@@ -66,7 +66,7 @@ impl Change<'_> {
     }
 
     /// Whether another line says it, or it says nothing that this agent needs.
-    fn is_needless(&self, namer: &Namer, is_brief: bool) -> bool {
+    fn is_needless(&self, namer: &Namer, Plan { is_brief, is_terse, .. }: Plan) -> bool {
         let has_lost_ref = |old: &Node| {
             (old.is_control() || old.is_row()) && namer.known(old.key).is_some() && namer.current(old.key) == old.key
         };
@@ -76,7 +76,13 @@ impl Change<'_> {
         // What was inside a removed line went with it, and the options of a long list are in the list.
         let is_implied = self.depth > 0 && (self.kind == Kind::Removed || self.node.is_long_list());
         let is_label = is_brief && self.old.is_none() && brief::is_said_beside(self.siblings, self.place);
-        is_unknown || is_implied || is_label || self.telling_options().is_some_and(|options| options.is_empty())
+        let is_nameless = || !self.node.is_control() && self.node.all().all(|node| node.words().is_empty());
+        let is_no_news = is_terse && (self.kind == Kind::Replaced || (self.kind == Kind::Removed && is_nameless()));
+        is_unknown
+            || is_implied
+            || is_label
+            || is_no_news
+            || self.telling_options().is_some_and(|options| options.is_empty())
     }
 
     /// `outer` is the rank of the line that it came inside of.
@@ -143,13 +149,7 @@ struct Item<'a> {
 
 fn items_of<'a>(changes: &'a [Change<'a>], plan: Plan, namer: &Namer) -> Vec<Item<'a>> {
     let (mut items, mut open) = (Vec::<Item>::new(), Vec::<usize>::new());
-    let is_nameless_removal = |change: &Change| {
-        change.kind == Kind::Removed
-            && change.node.all().all(|node| node.words().is_empty())
-            && !change.node.is_control()
-    };
-    let is_news = |change: &&Change| !plan.is_terse || !(change.kind == Kind::Replaced || is_nameless_removal(change));
-    for change in changes.iter().filter(is_news).filter(|change| !change.is_needless(namer, plan.is_brief)) {
+    for change in changes.iter().filter(|change| !change.is_needless(namer, plan)) {
         if change.kind != Kind::Removed {
             open.truncate(change.depth);
         }
