@@ -787,6 +787,10 @@ declare namespace Link {
      */
     layout: boolean;
     captcha?: CaptchaSelectors | null;
+    /**
+     * Abridge the reading, against the one with this serial if the worker still has that.
+     */
+    since?: number | null;
   }
   interface CaptchaSelectors {
     widgets: string;
@@ -802,6 +806,7 @@ declare namespace Link {
     documents: DocReport[];
     refused: RefusedFrame[];
     hidden?: Hidden | null;
+    abridged?: Abridged | null;
   }
   /**
    * One document's reading.
@@ -923,6 +928,17 @@ declare namespace Link {
      */
     isStuck: boolean;
     canWake: boolean;
+  }
+  /**
+   * The top document's rows lack these many lines at each end, which an earlier reading has.
+   */
+  interface Abridged {
+    /**
+     * The worker's number for this reading.
+     */
+    serial: number;
+    leading: number;
+    trailing: number;
   }
   /**
    * What few nodes have. Rows are many, so a key is sent only where it applies.

@@ -204,3 +204,37 @@ test('a reading that takes parts over from the last equals a whole new one', asy
     assert.equal(partly, before, change);
   }
 });
+
+test('what comes after a reading is found by the next, wherever it stands', async () => {
+  const page = await world.open('<h1>Top</h1><div id=box><input id=f><b id=price>$9</b></div><p id=end>End</p>');
+  assert.equal(await page.lines('--all'), 'heading "Top"\ntextbox @e\n"$9"\n"End"');
+  for (const [change, lines] of [
+    ["end.innerHTML = '<span><label for=f>City</label></span>'", /^heading "Top"\ntextbox "City" @e\n"\$9"\n/],
+    ["price.style.textDecoration = 'line-through'", /"~~\$9~~"/],
+    ['window.held = end; held.remove()', /^heading "Top"\ntextbox @e\n"~~\$9~~"$/],
+    ["held.querySelector('label').textContent = 'Town'; box.before(held)", /\ntextbox "Town" @e\n/],
+    ['document.body.replaceChildren(price)', /^"~~\$9~~"$/],
+  ]) {
+    await page.eval(`${change}; 0`);
+    assert.match(await page.lines('--all'), lines);
+  }
+});
+
+test('two tabs that are read in turn keep their own rows', async () => {
+  const list = (name) => `<p>Same</p><p id=p>${name}</p><p>End</p>`;
+  const [one, other] = [await world.open(list('One')), await world.open(list('Other'))];
+  await one.eval("p.textContent = 'Other'");
+  await other.eval('p.remove()');
+  for (let round = 0; round < 2; round++)
+    assert.deepEqual([await one.lines(), await other.lines()], ['"Same"\n"Other"\n"End"', '"Same"\n"End"']);
+});
+
+test('the view of a long table follows its scrolling', async () => {
+  const page = await world.open(
+    `<table>${Array.from({ length: 900 }, (_, at) => `<tr id=r${at}><td>Order ${at}.<td>Oslo`).join('')}`,
+  );
+  for (const at of [0, 700, 300]) {
+    await page.eval(`r${at}.scrollIntoView()`);
+    assert.match(await page.lines('--budget', '900'), new RegExp(`Order ${at + 2}\\.`));
+  }
+});

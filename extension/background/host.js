@@ -1,4 +1,5 @@
 // The conversation with the host: its greeting, its calls and their cancellation, and the notices of both sides.
+import { abridge } from './abridge.js';
 import { LINK_VERSION } from './access/calls.js';
 import { takeChoices } from './access/choice-log.js';
 import { accessEvents, settings, update } from './access/store.js';
@@ -32,6 +33,9 @@ async function answer(call) {
   const asker = generation;
   const outcome = await dispatch(call);
   if (asker !== generation) return;
+  const since = /** @type {{ options?: Partial<Link.ReadOptions> }} */ (call.args).options?.since;
+  if ('result' in outcome && typeof since === 'number')
+    abridge(Reflect.get(outcome.result, 'reading') ?? outcome.result, since);
   try {
     port.send({ id: call.id, ...outcome });
   } catch (error) {

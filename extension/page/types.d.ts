@@ -79,7 +79,8 @@ type Stroke = Omit<Link.Stroke, 'modifiers'> & { modifiers?: Modifiers };
 
 interface Row {
   /** As it was sent, with its name masked. */
-  tuple?: unknown[];
+  line?: string;
+  isMasked?: boolean;
   node: Node;
   depth: number;
   role: string;

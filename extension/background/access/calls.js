@@ -1,6 +1,6 @@
 // Generated from host/src/link by install-scripts/generate.sh.
 
-export const LINK_VERSION = 11;
+export const LINK_VERSION = 12;
 
 /** @type {Link.Permission[]} */
 export const PERMISSIONS = ['read', 'act', 'upload', 'inspect', 'script', 'propose', 'reveal'];

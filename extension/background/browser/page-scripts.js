@@ -2,7 +2,7 @@
 const FOLDERS = {
   shared: 'namespace secret-rules secret-names tokens masker',
   'page/read':
-    'dom sheets drawn-editor visibility layers clipping contrast obscured overlap covers legibility purposes secrets prose labelled-secrets outline mutations survey-memo survey roles reading read-cache parts names states scrollers place cues layout media naming walk rows placement selection frames files query tools screenshot printing',
+    'dom mutations lookup sheets drawn-editor visibility layers clipping contrast obscured overlap covers legibility purposes secrets prose labelled-secrets outline survey-memo survey roles reading read-cache parts names states scrollers place cues layout media naming walk rows placement selection frames files query tools screenshot printing',
   'page/trace': 'log tracker changes looks scrolls slides copies watch person',
   'page/input':
     'presence pacer scroll hover words autofill aim focus pointer drag markup editing typing bindings keys code-editor fill passages choices upload contents playback tool-calls verbs input leaving links',

@@ -85,7 +85,7 @@ Bridge.Outline = class {
 
   /** Changes a row whose element has ended. A later walk may take that row over as it was. @param {number} at @param {Partial<Row>} changes */
   amend(at, changes) {
-    this.rows[at] = { ...this.rows[at], ...changes, tuple: undefined };
+    this.rows[at] = { ...this.rows[at], ...changes, line: undefined };
   }
 
   /** Adds a block that an earlier walk made. @param {Row[]} rows @param {number} texts */
@@ -159,21 +159,24 @@ Bridge.Outline = class {
   }
 
   /**
-   * One JSON array a row: depth, id, role, name, flags, and rarer facts.
+   * A JSON array with a line for each row: depth, id, role, name, flags, and rarer facts.
    * @param {Set<Node>} masked Receives the nodes whose text held a secret.
    */
   serialize(masked) {
     this.endRun();
     this.#maskSpelledOut(masked);
-    const tuples = this.rows.map((row) => {
+    const lines = this.rows.map((row) => {
       const { node, depth, role, name, flags, extra } = row;
-      row.tuple ??= [depth, Bridge.dom.idOf(node), role, Bridge.Outline.masked(name), flags, ...(extra ? [extra] : [])];
-      const clean = row.tuple[3];
-      if (clean !== name) for (const part of Bridge.Outline.joined.get(node) ?? [node]) masked.add(part);
+      if (!row.line) {
+        const clean = Bridge.Outline.masked(name);
+        row.isMasked = clean !== name;
+        row.line = Bridge.Outline.json([depth, Bridge.dom.idOf(node), role, clean, flags, ...(extra ? [extra] : [])]);
+      }
+      if (row.isMasked) for (const part of Bridge.Outline.joined.get(node) ?? [node]) masked.add(part);
       if (name === Bridge.masker.MASK || extra?.secret || extra?.value?.includes(Bridge.masker.MASK)) masked.add(node);
-      return row.tuple;
+      return row.line;
     });
-    return Bridge.Outline.json(tuples);
+    return `[${lines.join(',\n')}]`;
   }
 
   /**

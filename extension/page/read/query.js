@@ -42,10 +42,12 @@ Bridge.query = (() => {
   /** @type {(selectors?: Link.CaptchaSelectors | null) => Pick<Link.DocReport, 'widgets' | 'solved'>} */
   function captchas(selectors) {
     if (!selectors) return { widgets: [], solved: false };
-    const boxes = all(selectors.widgets).filter(Bridge.visibility.isShown).slice(0, 20).map(dom.box);
+    const find = (/** @type {string} */ selector) =>
+      [...Bridge.rows.roots()].flatMap((root) => Bridge.lookup.all(root, selector));
+    const boxes = find(selectors.widgets).filter(Bridge.visibility.isShown).slice(0, 20).map(dom.box);
     return {
       widgets: boxes.map(({ width, height }) => [Math.round(width), Math.round(height)]),
-      solved: all(selectors.solved).some((field) => Reflect.get(field, 'value')),
+      solved: find(selectors.solved).some((field) => Reflect.get(field, 'value')),
     };
   }
 

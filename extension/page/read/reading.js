@@ -20,15 +20,15 @@ Bridge.Reading = class {
   enter = (root) => {
     if (this.roots.has(root)) return;
     this.roots.add(root);
+    Bridge.mutations.observe(root);
     this.sheets.add(root);
     Bridge.secrets.learn(root);
-    Bridge.mutations.observe(root);
     this.survey.add(root);
-    for (const label of root.querySelectorAll('label')) {
+    for (const label of /** @type {HTMLLabelElement[]} */ (Bridge.lookup.all(root, 'label'))) {
       const { control } = label;
       if (control) this.labels.set(control, [...(this.labels.get(control) ?? []), label]);
     }
-    for (const owner of root.querySelectorAll('[aria-owns]:not(input, textarea, [aria-hidden=true])')) {
+    for (const owner of Bridge.lookup.all(root, '[aria-owns]:not(input, textarea, [aria-hidden=true])')) {
       if (!owner.checkVisibility()) continue;
       for (const owned of this.referenced(owner, 'aria-owns')) {
         if (!this.owners.has(owned) && !this.#isUnder(owner, owned)) this.owners.set(owned, owner);

@@ -66,6 +66,7 @@ Bridge.rows = (() => {
   function forget() {
     [last, kept] = [null, null];
     Bridge.surveyMemo.forget();
+    Bridge.lookup.forget();
     [roots, rows, maskedNodes] = [new Set(), [], new Set()];
   }
 

@@ -195,8 +195,8 @@ Bridge.sheets = (() => {
       this.opaque ||= found.length < all.length;
       for (const { generatingClasses } of found) if (generatingClasses.size) this.#classSets.add(generatingClasses);
       this.#classLists.clear();
-      collect(root, ['[style*=scale]', '[style*=matrix]'], this.#scaledInline);
-      collect(root, ['[style*=line-through]'], this.striking);
+      for (const element of Bridge.lookup.all(root, '[style*=scale], [style*=matrix]')) this.#scaledInline.add(element);
+      for (const element of Bridge.lookup.all(root, '[style*=line-through]')) this.striking.add(element);
       this.#scales ||= this.opaque || found.some((digest) => digest.scales);
       for (const kind of /** @type {const} */ (['generating', 'hoverPointer', 'revealed', 'striking'])) {
         collect(
@@ -247,9 +247,9 @@ Bridge.sheets = (() => {
     /** Looking for dots and blurs is costly, and many pages have no rule that could draw one. @param {Document | ShadowRoot} root */
     mayObscure(root) {
       if (this.mayBlur || root !== document) return true;
-      return [...root.querySelectorAll('[style]')].some(
-        (element) => !Bridge.dom.injected.has(element) && OBSCURING.test(Reflect.get(element, 'style')?.cssText),
-      );
+      return Bridge.lookup
+        .all(root, '[style]')
+        .some((element) => !Bridge.dom.injected.has(element) && OBSCURING.test(Reflect.get(element, 'style')?.cssText));
     }
 
     /** @param {Element} element */

@@ -54,7 +54,8 @@ Bridge.surveyMemo = (() => {
     }
     Bridge.mutations.flush();
     // These can restyle any part without a mutation.
-    const now = [innerWidth, innerHeight, document.URL, ...styling, ...root.querySelectorAll('input:checked')];
+    const checked = Bridge.lookup.all(root, 'input').filter((box) => dom.matches(box, ':checked'));
+    const now = [innerWidth, innerHeight, document.URL, ...styling, ...checked];
     const attended = [dom.focused(), dom.hovered()];
     if (!dom.isSameList(now, conditions)) forget();
     if (!dom.isSameList(attended, attention)) clear = new WeakSet();

@@ -1,6 +1,8 @@
 // What a person could see of an element: hidden, faded or clipped away, and in or out of the viewport.
 Bridge.visibility = (() => {
   const { box, tag: tagOf } = Bridge.dom;
+  /** A table that reuses its rows may draw them out of order, but keeps no more than this many. */
+  const MOST_RECYCLED = 200;
 
   /** @type {() => Bounds} */
   const viewport = () => ({ top: 0, left: 0, bottom: innerHeight, right: innerWidth });
@@ -122,12 +124,15 @@ Bridge.visibility = (() => {
   function noteOffScreen(place, bounds) {
     const [{ element, cache, clipped }, below] = [place, bounds.bottom + innerHeight];
     // The answer outlasts a shift of the page, which its box would not.
-    place.onScreen = cache.probe(() => {
+    const side = cache.probe(() => {
       const { top, bottom, height } = box(element);
-      return (
-        top <= below && !(bottom < bounds.top && height > 0 && (clipped || top + element.scrollHeight < bounds.top))
-      );
+      const isAbove = bottom < bounds.top && height > 0 && (clipped || top + element.scrollHeight < bounds.top);
+      return top > below ? 'below' : isAbove && 'above';
     });
+    place.onScreen = !side;
+    // The later rows of a long table lie lower still.
+    if (side === 'below' && place.display === 'table-row' && place.outer.element.childElementCount > MOST_RECYCLED)
+      place.outer.onScreen = false;
   }
 
   /** @type {(node: Node, place: Place) => boolean} */

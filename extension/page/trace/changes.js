@@ -128,7 +128,7 @@ Bridge.changes = (() => {
     addEventListener('scroll', noteScroll, { capture: true, passive: true });
     if (actionFrom === Infinity) sampleValues(tracker.rooted('page'));
     else log.hooks.survey();
-    const fields = [...roots].flatMap((root) => [...root.querySelectorAll('input,textarea,select')]);
+    const fields = [...roots].flatMap((root) => Bridge.lookup.all(root, 'input,textarea,select'));
     values = new Map(fields.slice(0, 2000).map((field) => [field, fieldValue(field)]));
     readAt = clock;
     return clock;

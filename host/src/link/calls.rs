@@ -205,6 +205,8 @@ pub struct ReadOptions {
     /// Say where the rows and cells are, for `table`.
     pub layout: bool,
     pub captcha: Option<CaptchaSelectors>,
+    /// Abridge the reading, against the one with this serial if the worker still has that.
+    pub since: Option<u32>,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, JsonSchema)]

@@ -12,4 +12,4 @@ pub use self::{connection::Link, messages::Fault};
 
 /// Raise it with any change to the calls or messages: a store's build is updated apart from the host.
 /// `hello`, `reload`, `problem` and the call `stop` keep their form, since they cross between versions.
-pub const VERSION: u32 = 11;
+pub const VERSION: u32 = 12;

@@ -1,6 +1,6 @@
 //! Keeping refs good when a page draws its elements anew.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{collections::HashMap, convert::identity, sync::Arc};
 
 use bridge_protocol::Result;
 
@@ -16,7 +16,8 @@ impl Job {
         let page = if options.hrefs {
             Arc::new(self.read(tab, options).await?.pruned())
         } else {
-            self.take_in_pruned(tab, self.reading(tab, options).await?).await?
+            let call = |options| calls::ReadPage { tab: tab.id.clone(), options, wake: self.wakes };
+            self.read_anew(tab, options, call, identity).await?
         };
         follow(self, tab, &page).await;
         Ok(page)

@@ -22,7 +22,7 @@ use super::{
     form::Form,
     host::Host,
     listing::choose_tab,
-    memory::Tab,
+    memory::{Latest, Tab},
     recorder,
     run::{Parked, Paused},
 };
@@ -79,6 +79,7 @@ pub const FOR_VERDICT: ReadOptions = ReadOptions {
     hovered: false,
     layout: false,
     captcha: Some(CaptchaSelectors { widgets: walls::WIDGETS, solved: walls::SOLVED }),
+    since: None,
 };
 
 /// Why a PDF has no tree.
@@ -317,14 +318,24 @@ impl Job {
         Ok(page)
     }
 
-    /// A reading that equals the one before gives the same page, which on a large one saves much.
-    pub async fn take_in_pruned(&self, tab: &Tab, reading: Reading) -> Result<Arc<Page>> {
-        let same = tab.memory().latest.take().filter(|(latest, _)| *latest == reading);
-        let page = match same {
-            Some((_, page)) => self.arrive(tab, &page).await.map(|()| page)?,
+    /// The pruned page from a call that reads a tab. Only the rows that differ from the latest reading are sent, and
+    /// if none does, the page is the same. On a large one both save much.
+    pub async fn read_anew<C: Call>(
+        &self,
+        tab: &Tab,
+        options: ReadOptions,
+        call: impl FnOnce(ReadOptions) -> C,
+        reading_of: impl FnOnce(C::Result) -> Reading,
+    ) -> std::result::Result<Arc<Page>, Fault> {
+        let latest = tab.memory().latest.clone();
+        let since = Some(latest.as_ref().map_or(0, |latest| latest.serial));
+        let mut reading = reading_of(self.call(call(ReadOptions { since, ..options })).await?);
+        let serial = reading.restore(latest.as_ref().map(|latest| &latest.reading));
+        let page = match latest.filter(|latest| latest.reading == reading) {
+            Some(same) => self.arrive(tab, &same.page).await.map(|()| Arc::clone(&same.page))?,
             None => Arc::new(self.take_in_reading(tab, &reading).await?.pruned()),
         };
-        tab.memory().latest = Some((reading, Arc::clone(&page)));
+        tab.memory().latest = Some(Arc::new(Latest { serial, reading, page: Arc::clone(&page) }));
         Ok(page)
     }
 

@@ -37,6 +37,13 @@ pub struct LogCursor {
     pub at: u64,
 }
 
+/// A reading, with the worker's number for it and its pruned page.
+pub struct Latest {
+    pub serial: u32,
+    pub reading: Reading,
+    pub page: Arc<Page>,
+}
+
 #[derive(Default)]
 pub struct Viewer {
     pub seen: Seen,
@@ -85,8 +92,7 @@ pub struct Memory {
     refs: Refs,
     /// The reading in which the refs were last found.
     pub followed: Option<Arc<Page>>,
-    /// The latest reading, and its pruned page.
-    pub latest: Option<(Reading, Arc<Page>)>,
+    pub latest: Option<Arc<Latest>>,
     last_state: u32,
     /// State ids up to this one are spent.
     spent: u32,

@@ -20,7 +20,7 @@ use crate::{
         verdict::{Evidence, Judgement, SentInput},
         waiting::{self, Looked, Next, Situation},
     },
-    link::calls,
+    link::{calls, results},
     page::{Page, tree::Key},
 };
 
@@ -123,13 +123,15 @@ impl Settler<'_> {
             return Ok(View::default());
         }
         let (entered, cursor) = (sent.expected.text().map(str::to_owned), tab.memory().logbook.cursor);
-        let look = calls::Look { tab: tab.id.clone(), options: FOR_VERDICT, wake: job.wakes, entered, cursor };
-        match job.call(look).await {
-            Ok(looked) => {
-                job.take_in_log(tab, looked.log);
-                let after = job.take_in_pruned(tab, looked.reading).await?;
-                Ok(View { after: Some(after), impacts: looked.impacts, ..View::default() })
-            }
+        let look = |options| calls::Look { tab: tab.id.clone(), options, wake: job.wakes, entered, cursor };
+        let mut impacts = Vec::new();
+        let reading_of = |looked: results::Looked| {
+            job.take_in_log(tab, looked.log);
+            impacts = looked.impacts;
+            looked.reading
+        };
+        match job.read_anew(tab, FOR_VERDICT, look, reading_of).await {
+            Ok(after) => Ok(View { after: Some(after), impacts, ..View::default() }),
             Err(fault) if fault.facts.is_pdf => {
                 job.read_log(tab, 0).await?;
                 Ok(View { is_pdf: true, ..View::default() })

@@ -20,6 +20,18 @@ pub struct Reading {
     pub documents: Vec<DocReport>,
     pub refused: Vec<RefusedFrame>,
     pub hidden: Option<Hidden>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub abridged: Option<Abridged>,
+}
+
+/// The top document's rows lack these many lines at each end, which an earlier reading has.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Abridged {
+    /// The worker's number for this reading.
+    serial: u32,
+    leading: usize,
+    trailing: usize,
 }
 
 /// The tab is hidden, where many apps draw nothing.
@@ -101,6 +113,21 @@ fn rows_schema(generator: &mut SchemaGenerator) -> Schema {
 }
 
 impl Reading {
+    /// Puts back the rows that were left out. Returns the reading's serial, or 0.
+    pub fn restore(&mut self, earlier: Option<&Self>) -> u32 {
+        let (Some(Abridged { serial, leading, trailing }), Some(top)) =
+            (self.abridged.take(), self.documents.first_mut())
+        else {
+            return 0;
+        };
+        let known = earlier.and_then(|earlier| earlier.documents.first()).map_or("", |top| &top.rows);
+        let known: Vec<_> = known.split('\n').collect();
+        let (head, tail) = (known.iter().take(leading), known.iter().skip(known.len().saturating_sub(trailing)));
+        let lines = head.copied().chain(Some(&*top.rows).filter(|new| !new.is_empty())).chain(tail.copied());
+        top.rows = lines.collect::<Vec<_>>().join("\n");
+        serial
+    }
+
     /// Each document that has WebMCP, with how many tools. Frames answer in any order, so they go by their elements' ids.
     pub fn tool_counts(&self) -> Vec<(u64, usize)> {
         let owner_of = |key: &Key| self.documents.iter().find(|report| report.doc == key.doc)?.owner;
@@ -119,7 +146,7 @@ impl Reading {
 
 impl From<Vec<DocReport>> for Reading {
     fn from(documents: Vec<DocReport>) -> Self {
-        Self { documents, refused: Vec::new(), hidden: None }
+        Self { documents, refused: Vec::new(), hidden: None, abridged: None }
     }
 }
 

@@ -8,6 +8,7 @@ use super::{
 };
 
 /// The visible parts of the common captcha and challenge widgets. Invisible variants and badges are no walls.
+/// Pages keep the matches until they mutate, so a selector may test only an element's own tag and attributes.
 pub const WIDGETS: &str = "iframe[src*='/recaptcha/']:not([src*='size=invisible']),iframe[src*='hcaptcha.com'],\
     iframe[src*='challenges.cloudflare.com'],iframe[src*='arkoselabs.com'],iframe[src*='funcaptcha'],\
     iframe[src*='captcha-delivery.com'],iframe[src*='/captcha' i],\

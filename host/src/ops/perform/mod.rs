@@ -7,7 +7,7 @@ mod send;
 mod series;
 mod target;
 
-use std::sync::Arc;
+use std::{convert::identity, sync::Arc};
 
 use bridge_protocol::{
     Action, Advice, Code, Error, Options, Prose, Reply, Result, Step, StepReport, Verdict, limits, prose,
@@ -71,8 +71,8 @@ async fn perform(job: &Job, tab: &str, plans: Vec<Plan>, options: &Options, is_s
     let chord = |plan: &Plan| if let Gesture::Press { stroke } = &plan.gesture { Some(stroke.clone()) } else { None };
     let chords = plans.iter().filter_map(chord).collect();
     let gestures = plans.iter().map(|plan| (&plan.gesture).into()).collect();
-    let begin = calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, gestures, chords, options: FOR_VERDICT };
-    let page = job.take_in_pruned(tab, job.call(begin).await?).await?;
+    let begin = |options| calls::BeginAction { tab: tab.id.clone(), wake: job.wakes, gestures, chords, options };
+    let page = job.read_anew(tab, FOR_VERDICT, begin, identity).await?;
     carry::follow(job, tab, &page).await;
     if let Some(state) = &options.state {
         tab.memory().check_state(state)?;
