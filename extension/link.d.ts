@@ -1616,6 +1616,10 @@ declare namespace Link {
      * The target is a field, and has the focus.
      */
     fieldFocused: boolean;
+    /**
+     * The page cancelled the click that a box or a radio button got.
+     */
+    cancelled?: boolean;
   }
   /**
    * Rows of the readings before and after the input that were changed through the same traces.

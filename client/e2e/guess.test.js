@@ -104,3 +104,30 @@ test('select brings a list into view that its pane clips away', async () => {
   assertVerdict(await page.do('select', 'Choose an item…', names[1]), 'succeeded');
   assert.equal(await page.eval('s.textContent'), names[1]);
 });
+
+test('a label reaches its drawn switch or list, a field its first words, and a name lacks its signs', async () => {
+  const page =
+    await world.open(`<style>.toggle { width: 30px; height: 20px; cursor: pointer } .on { background: green }</style>
+    <section>Alerts <div class=toggle onclick="log.push('alerts'); this.classList.toggle('on')"></div></section>
+    <h2>Employer</h2><label>Employer name <input id=f></label>
+    <div><div>Size</div><div class=dropdown><button id=s onclick="l.hidden = false">Small</button>
+    <div id=l hidden onclick="s.textContent = event.target.textContent; l.hidden = true"><button>Large</button><button>Huge</button></div></div></div>
+    <div>Danger</div><button onclick="log.push('erase')">Erase</button>
+    ${['type bug', 'C++ guide'].map((name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`).join('')}`);
+  const steps = ['click Alerts', `click 'hint "Alerts"'`, 'fill Employer Acme', 'select Size Large', 'click type::bug'];
+  const { code, all } = await page.quietly(...steps);
+  assert.equal(code, 0, all);
+  assertRefused(await page.do('select', 'Danger', 'Large'), 'wrong_target');
+  assertRefused(await page.do('click', 'C# guide'), 'not_found');
+  const state = await page.eval('[log, f.value, s.textContent]');
+  assert.deepEqual(state, [['alerts', 'alerts', 'type bug'], 'Acme', 'Large']);
+});
+
+test('a box whose click the page cancels says so, and Mod+a selects a number', async () => {
+  const page = await world.open(`<label><input type=checkbox id=b onclick="return false"> Tips</label>
+    <input type=number aria-label=Count id=n value=12>`);
+  assertVerdict(await page.do('check', 'Tips'), 'uncertain', /still unchecked, as the page cancelled the click/);
+  assertVerdict(await page.do('click', 'Tips'), 'uncertain', /the page cancelled the click/);
+  assert.equal((await page.quietly('click Count', 'press Mod+a', 'type Count 7')).code, 0);
+  assert.deepEqual(await page.eval('[b.checked, n.value]'), [false, '7']);
+});

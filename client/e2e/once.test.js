@@ -109,12 +109,9 @@ test('a quiet batch gives names in place of refs, and answers a wrong guess with
   );
   const page = await world.open('<a href=second>Enter</a>', { second: `<main><h1>Shop</h1>${menu.join('')}</main>` });
   const found = await page.quietly('click Ent', 'observe --find Shop');
-  assert.match(
-    found.out,
-    /^succeeded: clicked link "Enter" @e\d+; navigated[^\n]*\ntab \w+ state s\d+ [^\n:]*\/second\n/,
-  );
+  assert.match(found.out, /^succeeded: clicked link "Enter"; navigated[^\n]*\ntab \w+ state s\d+ [^\n:]*\/second\n/);
   const missed = await page.quietly('click Invoices');
-  assert.match(missed.err, /^error: not_found: line 1.*stopped at line 1\n$/s);
+  assert.match(missed.err, /^error: not_found: line 1.*\nnext: choose from the page's lines\n$/);
   assert.match(missed.out, /^heading "Shop"\nbuttons "Orders \| Stock \| Staff"\n$/);
   assert.match((await page.quietly('click Stock')).out, /^succeeded: clicked\n- button "Stock" @e/);
   assert.deepEqual(await page.eval('log', 'second'), ['Stock']);
@@ -133,6 +130,24 @@ test('a quiet batch leaves out the menu that it found its way in, until a guess 
   assert.match(out, /\nnavigation @e\d+ \(as before\)\nheading "All Stock"\n$/);
   const missed = await world.client('batch', '--quiet', '--timeout', '3s', { input: 'click shop Invoices\n' });
   assert.match(missed.out, /☰ Orders \| ☰ Stock \| ☰ Staff \| ☰ Help/);
+});
+
+test('a terse view counts the lines that were shown before, and gives what has changed among them', async () => {
+  const facts = ['Name', 'Street', 'City', 'Land', 'Phone', 'Fax'].map((name) => `<p id=${name}>${name} of Ada</p>`);
+  const page = await world.open(`<h1>Ada</h1><div>${facts.join('')}</div><a href=other>Leave</a>`, {
+    other: '<h1>Other</h1><button onclick=history.back()>Back</button>',
+  });
+  assert.match((await page.quietly('observe')).out, /Name of Ada.*Fax of Ada/);
+  const again = (await page.quietly('observe')).out;
+  assert.match(again, /^heading "Ada"\nmore @e\d+ \(as before\)\n$/);
+  assert.match(await page.lines('--in', refOf(again, 'more')), /Name of Ada.*Fax of Ada/s);
+  await page.quietly('click Leave');
+  assert.match((await page.quietly('click Back')).out, /\nheading "Ada"\nmore @e\d+ \(as before\)\n$/);
+  await page.eval('Fax.remove()');
+  assert.match((await page.quietly('observe')).out, /\(as before\)\n"Phone of Ada"\nlink "Leave"\n$/);
+  await page.eval("Name.textContent = 'Name of Bo'");
+  assert.match((await page.quietly('observe')).out, /^heading "Ada"\n"Name of Bo/);
+  assert.doesNotMatch(await page.lines(), /as before/);
 });
 
 test('a field whose text nobody can see does not read as empty', async () => {

@@ -130,6 +130,7 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
         }
         match (&mut outcome, &task.request) {
             (Ok(reply), request) if is_silenced && !global.json => quiet::shorten(reply, request),
+            (Err(error), _) if is_silenced => quiet::redirect(error),
             // A script that ends with a look of its own has said what it wants to see.
             (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Table(_) | Request::Release { .. }) => {
                 unshown.forget(reply);
@@ -150,7 +151,7 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             Ok(reply) => (reply.verdict, reply.error.clone()),
             Err(error) => (session::has_written().then_some(Verdict::Uncertain), Some(error.clone())),
         };
-        let reason = task.expectation.why_unmet(&outcome);
+        let (reason, is_refused) = (task.expectation.why_unmet(&outcome), outcome.is_err());
         replies.extend(outcome.ok().filter(|_| global.json));
         if code != 0 {
             let summary = json!({ "verdict": verdict, "error": error, "line": number, "reason": reason, "done": done, "total": total, "steps": replies });
@@ -158,8 +159,8 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             let _ = if global.json {
                 writeln!(io::stdout(), "{summary}")
             } else if is_quiet && task.expectation.verdict.is_none() {
-                // The steps' own lines say the rest.
-                writeln!(io::stderr(), "stopped at line {number}")
+                // The steps' own lines say the rest, and a refusal its line too.
+                if is_refused { Ok(()) } else { writeln!(io::stderr(), "stopped at line {number}") }
             } else {
                 writeln!(io::stderr(), "stopped at line {number}: {done} of {total} steps were done\nwhy: {reason}")
             };

@@ -50,9 +50,13 @@ pub fn shorten(reply: &mut Reply, request: &Request) {
     let head = format!("tab {tab}");
     reply.text = reply.text.lines().filter(|line| !line.starts_with(&head)).collect::<Vec<_>>().join("\n");
     let description = reply.evidence.first().filter(|_| reply.verdict == Some(Verdict::Succeeded));
-    if let Some(description) = description.filter(|description| names_its_target(request, description)) {
-        reply.text = reply.text.replacen(description, description.split(' ').next().unwrap_or_default(), 1);
-    }
+    let Some(description) = description else { return };
+    let is_ref = |(_, number): &(&str, &str)| number.parse::<u32>().is_ok();
+    let short = match names_its_target(request, description) {
+        true => description.split(' ').next(),
+        false => description.rsplit_once(" @e").filter(is_ref).map(|(named, _)| named),
+    };
+    reply.text = reply.text.replacen(description, short.unwrap_or(description), 1);
 }
 
 /// Takes the tab's line off a look if it gives only the ids, and more follows.
@@ -72,6 +76,17 @@ fn offers_choice(error: &Error) -> bool {
         && controls.len() == error.candidates.len()
 }
 
+fn is_wrong_guess(error: &Error) -> bool {
+    matches!(error.code, Code::NotFound | Code::Covered | Code::WrongTarget)
+}
+
+/// Where the page follows a refusal, advice to look at it would cost a call.
+pub fn redirect(error: &mut Error) {
+    if is_wrong_guess(error) && error.next.as_str().starts_with("observe the tab") {
+        error.next = "choose from the page's lines".into();
+    }
+}
+
 /// The tabs whose changes are yet to be shown, each with the options of its line.
 #[derive(Default)]
 pub struct Unshown(Vec<(String, Global)>);
@@ -85,7 +100,7 @@ impl Unshown {
         let tab = match (outcome, request) {
             (Ok(reply), _) => reply.tab.as_ref(),
             // A wrong guess is answered with what the agent has yet to see, even if this script changed nothing.
-            (Err(error), Request::Input { tab, .. }) if error.code == Code::NotFound && self.0.is_empty() => Some(tab),
+            (Err(error), Request::Input { tab, .. }) if is_wrong_guess(error) && self.0.is_empty() => Some(tab),
             _ => None,
         };
         if let Some(tab) = tab.filter(|tab| self.0.iter().all(|(noted, _)| noted != *tab)) {

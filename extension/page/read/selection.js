@@ -31,8 +31,10 @@ Bridge.selection = (() => {
     // An editor that draws its own text keeps its selection in an edit context.
     const holder = field && (states.isTextField(field) ? field : Reflect.get(field, 'editContext'));
     if (field && holder) {
-      const [start, end] = [holder.selectionStart ?? 0, holder.selectionEnd ?? 0].sort((a, b) => a - b);
       const value = String(holder.value ?? holder.text);
+      // A field for a number or an address keeps its offsets to itself.
+      const untold = holder.selectionEnd === null && String(getSelection()) === value ? value.length : 0;
+      const [start, end] = [holder.selectionStart ?? 0, holder.selectionEnd ?? untold].sort((a, b) => a - b);
       const isSecret = secrets.isSecret(field, holder.value ?? '');
       const told = () => (isSecret ? undefined : excerpt(value.slice(start, end), [value]));
       return {

@@ -27,6 +27,7 @@ Bridge.watch = (() => {
     scrolls = new Bridge.Scrolls();
     slides = new Bridge.Slides();
     /** @type {Element[]} */ invalid = [];
+    /** @type {Event | undefined} */ boxClick;
     /** @type {Element | null} */ target = null;
     /** @type {InstanceType<typeof looks.Restyling> | undefined} */ restyling;
     /** @type {(() => Link.Shift | undefined) | undefined} */ shift;
@@ -56,6 +57,10 @@ Bridge.watch = (() => {
         if (options.trusted) on(root, 'input', ({ target }) => changes.sampleValues(tracker.trace(), [target]));
         // A popover opens without a mutation.
         on(root, 'beforetoggle', ({ target }) => changes.touch([target], tracker.trace()));
+        on(root, 'click', (event) => {
+          if (event.target instanceof Element && dom.matches(event.target, 'input:is([type=checkbox],[type=radio])'))
+            this.boxClick = event;
+        });
         on(root, 'submit', () => {
           this.submitted = true;
         });
@@ -144,6 +149,7 @@ Bridge.watch = (() => {
         focusMoved: focus !== this.focus,
         caretMoved: place !== this.caret,
         fieldFocused: !!focus && Bridge.states.takesText(focus) && this.#isTargetOf(focus),
+        cancelled: !!this.boxClick?.defaultPrevented,
       };
     }
 

@@ -29,6 +29,9 @@ pub struct Impact {
     pub caret_moved: bool,
     /// The target is a field, and has the focus.
     pub field_focused: bool,
+    /// The page cancelled the click that a box or a radio button got.
+    #[serde(default)]
+    pub cancelled: bool,
 }
 
 /// Rows of the readings before and after the input that were changed through the same traces.

@@ -17,6 +17,7 @@ use crate::{
         Page,
         reading::Reading,
         refs::{Namer, Refs, Seen},
+        repeats::Shown,
         tree::Key,
     },
     support::lock,
@@ -51,6 +52,7 @@ pub struct Viewer {
     pub last: Option<Arc<Page>>,
     /// An earlier page, whose menus need not be shown again.
     pub former: Option<Arc<Page>>,
+    pub shown: Shown,
     /// It found its way on that page without a look, so terse replies leave the menus out until it needs them.
     pub skips_menus: bool,
     /// Quiet replies have kept changes from it.
@@ -168,8 +170,9 @@ impl Memory {
         (self.followed, self.latest) = (None, None);
         for viewer in self.viewers.values_mut() {
             viewer.leave_page();
-            let Viewer { former, skips_menus, log_cursors, is_behind, named, used, .. } = std::mem::take(viewer);
-            *viewer = Viewer { former, skips_menus, log_cursors, is_behind, named, used, ..Viewer::default() };
+            viewer.last.take().into_iter().for_each(|left| viewer.shown.leave(left));
+            let Viewer { former, shown, skips_menus, log_cursors, is_behind, named, used, .. } = std::mem::take(viewer);
+            *viewer = Viewer { former, shown, skips_menus, log_cursors, is_behind, named, used, ..Viewer::default() };
         }
         self.filled.clear();
     }
@@ -230,7 +233,7 @@ impl Memory {
         (self.lease, self.parked, self.visitor) = (None, None, None);
         let viewer = self.viewer(agent);
         (viewer.last, viewer.former, viewer.named) = (None, None, None);
-        (viewer.is_behind, viewer.skips_menus) = (false, false);
+        (viewer.is_behind, viewer.skips_menus, viewer.shown) = (false, false, Shown::default());
     }
 }
 

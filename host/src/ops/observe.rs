@@ -81,7 +81,8 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
             _ => 0,
         };
         let is_filtered = matches!(nodes, Cow::Owned(_)) || matches!(scope, Cow::Owned(_));
-        draft.view(&nodes, Plan { offset, is_filtered, ..Plan::of(priority) }, &HashSet::new())
+        let repeated = if is_whole { draft.repeated() } else { HashSet::new() };
+        draft.view(&nodes, Plan { offset, is_filtered, ..Plan::of(priority) }, &repeated)
     };
     if is_whole && !observe.diff {
         let mut memory = tab.memory();

@@ -103,7 +103,34 @@ impl<'a> Draft<'a> {
     }
 
     fn lines(&self, keeps: impl Fn(&str) -> bool, render: impl FnOnce(&mut Namer) -> Vec<Line>) -> Vec<Line> {
-        self.name(|namer| if self.is_terse { terse::of(self.page, namer, keeps, render) } else { render(namer) })
+        if !self.is_terse {
+            return self.name(render);
+        }
+        let mut plain = Vec::new();
+        let render = |namer: &mut Namer| {
+            plain = render(namer);
+            plain.clone()
+        };
+        let lines = self.name(|namer| terse::of(self.page, namer, keeps, render));
+        self.tab.memory().viewer(self.job.agent()).shown.note(&plain, &self.page.url);
+        lines
+    }
+
+    /// The lines that terse replies have given, and that are as this agent last knew them at this address.
+    pub fn repeated(&self) -> HashSet<Key> {
+        let earlier = {
+            let mut memory = self.tab.memory();
+            let viewer = memory.viewer(self.job.agent());
+            viewer
+                .last
+                .clone()
+                .filter(|last| last.url == self.page.url)
+                .or_else(|| viewer.shown.left_at(&self.page.url))
+        };
+        let Some(earlier) = earlier.filter(|_| self.is_terse) else { return HashSet::new() };
+        let changes = self.compare(&earlier.nodes, &self.page.nodes);
+        let repeated = self.tab.memory().viewer(self.job.agent()).shown.repeated(self.page, &changes);
+        &repeated - &known::shrunk(&earlier.nodes, &self.page.nodes)
     }
 
     /// `known` has the lines that the agent has seen, which are counted and not shown.
@@ -150,7 +177,10 @@ impl<'a> Draft<'a> {
     pub fn remember(&self, page: &Arc<Page>) {
         let mut memory = self.tab.memory();
         let viewer = memory.viewer(self.job.agent());
-        (viewer.last, viewer.is_behind) = (Some(Arc::clone(page)), false);
+        if let Some(left) = viewer.last.replace(Arc::clone(page)).filter(|last| last.url != page.url) {
+            viewer.shown.leave(left);
+        }
+        viewer.is_behind = false;
     }
 
     /// The same, but what was not shown stays for that `--diff` to tell.
@@ -210,6 +240,7 @@ impl<'a> Draft<'a> {
             known.extend(known::unchanged(&after.nodes, &self.compare(&last.nodes, &after.nodes)));
             known = &known - &known::shrunk(&last.nodes, &after.nodes);
         }
+        known.extend(self.repeated());
         self.remember(after);
         self.tab.memory().viewer(self.job.agent()).is_owed_page = is_covered && self.priority == Priority::Glance;
         self.view(&after.nodes, Plan::of(self.priority), &known)

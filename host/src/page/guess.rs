@@ -32,7 +32,7 @@ pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind
     let mut found = narrowed(nodes, target, |found| preferring(found, is_open));
     let (Target::Text(words) | Target::Bare(words)) = target else { return found };
     let words = fold(words);
-    let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
+    let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link" | "heading"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
         let lists = [found.clone()].into_iter().chain(std::iter::once_with(|| labelled_by(nodes, &words)).flatten());
         let mut lists =
@@ -56,7 +56,7 @@ fn is_title_among(nodes: &[Node], link: &Node, found: &[&Node]) -> bool {
 }
 
 /// The fields and boxes that have these words beside them, from the surest kind of label to the least sure.
-fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 4] {
+fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 5] {
     let (mut whole, mut partly) = (Vec::new(), Vec::new());
     for node in tree::descend(nodes).filter(|node| node.flags.contains(Flags::LABELLED)) {
         let label = fold(node.words());
@@ -66,7 +66,9 @@ fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 4] {
     let says = |row: &&Node| row.children.iter().any(|text| text.is_text() && fold(&text.name) == words);
     let settings = tree::descend(nodes).filter_map(|row| brief::setting_in(row).filter(|_| says(&row)));
     let following = labels::before_fields(nodes).filter(|(text, next)| is_label_of(text, next, words));
-    [whole, settings.collect(), partly, following.map(|(_, field)| field).collect()]
+    let begun =
+        tree::descend(nodes).filter(|node| (node.is_field() || node.is_checkable()) && begins_with(node, words));
+    [whole, settings.collect(), partly, following.map(|(_, field)| field).collect(), begun.collect()]
 }
 
 /// What words such as `Save|Update` mean where they match nothing as they are: the control that the first part names,
@@ -95,8 +97,11 @@ pub fn alternatives<'a>(page: &Page, nodes: &'a [Node], target: &Target, kind: O
 
 /// Whether a text before a field begins with these words.
 fn is_label_of(text: &Node, field: &Node, words: &str) -> bool {
-    let label = fold(&text.name);
-    !field.is_checkable() && label.starts_with(words) && has_whole(&label, words)
+    !field.is_checkable() && begins_with(text, words)
+}
+
+fn begins_with(node: &Node, words: &str) -> bool {
+    fold(&node.name).strip_prefix(words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// The matches for `--in`. A menu's item holds nothing, so it gives way to a text with the same words.

@@ -1,6 +1,6 @@
 //! A nameless field's label: its column's header, or the text beside it.
 
-use bridge_protocol::text::shorten;
+use bridge_protocol::{Action, text::shorten};
 
 use super::{
     tables::is_cell,
@@ -10,11 +10,15 @@ use super::{
 const LONGEST_LABEL: usize = 80;
 const LARGEST_BLOCK: usize = 8;
 
-fn needs_label(node: &Node) -> bool {
-    let is_toggle = node.is_control()
+/// A switch that only its looks tell.
+fn is_toggle(node: &Node) -> bool {
+    node.is_control()
         && node.children.is_empty()
-        && node.details().looks.iter().any(|look| look == "on" || look == "off");
-    (is_toggle || node.is_field() || node.is_checkable() || matches!(&*node.role, "slider" | "listbox"))
+        && node.details().looks.iter().any(|look| look == "on" || look == "off")
+}
+
+fn needs_label(node: &Node) -> bool {
+    (is_toggle(node) || node.is_field() || node.is_checkable() || matches!(&*node.role, "slider" | "listbox"))
         && node.name.is_empty()
         && !node.flags.contains(Flags::LABELLED)
 }
@@ -30,13 +34,41 @@ fn is_label(node: &Node) -> bool {
 
 /// Each text with the field or drawn list that it is the label of, where nothing but their places says so.
 pub fn before_fields(nodes: &[Node]) -> impl Iterator<Item = (&Node, &Node)> {
-    let siblings = std::iter::once(nodes).chain(tree::descend(nodes).map(|node| &node.children[..]));
-    let takes_label =
-        |next: &Node| next.details().unlabelled || next.looks_like_list() || next.flags.contains(Flags::LABELLED);
+    before(nodes).filter(|(_, next)| takes_label(next))
+}
+
+fn takes_label(node: &Node) -> bool {
+    node.details().unlabelled || node.looks_like_list() || node.flags.contains(Flags::LABELLED)
+}
+
+/// What a verb means by a text: for a click the switch that it labels, for an entry or a choice the control after it.
+pub fn control_for<'a>(nodes: &'a [Node], text: &Node, action: Action) -> Option<&'a Node> {
+    let after_text = |(own, next): (&Node, &'a Node)| (own.key == text.key).then_some(next);
+    match action {
+        Action::Fill | Action::Type | Action::Paste => before_fields(nodes).find_map(after_text),
+        // A button that hides no list is refused later.
+        Action::Select => before(nodes)
+            .find_map(after_text)
+            .filter(|next| takes_label(next) || matches!(&*next.role, "button" | "clickable")),
+        Action::Click => siblings(nodes).find(|list| list.iter().any(|own| own.key == text.key)).and_then(|list| {
+            let is_labelled = |node: &&Node| node.flags.contains(Flags::LABELLED) && node.words() == text.name;
+            let mut toggles = list.iter().filter(|node| is_toggle(node)).filter(is_labelled);
+            toggles.next().filter(|_| toggles.next().is_none())
+        }),
+        _ => None,
+    }
+}
+
+fn siblings(nodes: &[Node]) -> impl Iterator<Item = &[Node]> {
+    std::iter::once(nodes).chain(tree::descend(nodes).map(|node| &node.children[..]))
+}
+
+/// Each text that could be a label, with what follows it.
+fn before(nodes: &[Node]) -> impl Iterator<Item = (&Node, &Node)> {
     // `Country: Norway` is a statement.
     let is_open = |text: &Node| is_label(text) && !text.name.trim_end_matches([' ', '*', ':']).contains(':');
-    let pairs = siblings.flat_map(|list| list.windows(2)).map(|pair| (&pair[0], &pair[1]));
-    pairs.filter(move |(text, next)| takes_label(next) && is_open(text))
+    let pairs = siblings(nodes).flat_map(|list| list.windows(2)).map(|pair| (&pair[0], &pair[1]));
+    pairs.filter(move |(text, _)| is_open(text))
 }
 
 /// For the unpruned tree.

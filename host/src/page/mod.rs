@@ -26,6 +26,7 @@ mod prune;
 pub mod reading;
 pub mod redraw;
 pub mod refs;
+pub mod repeats;
 pub mod resolve;
 mod rows;
 pub mod secrets;

@@ -88,7 +88,14 @@ pub(super) fn has_whole(name: &str, words: &str) -> bool {
         && places.any(|(before, after)| is_apart(before.chars().next_back()) && is_apart(after.chars().next()))
 }
 
-/// The best kind of match that there is: exact, without case, by a row's texts, less icons, for text alone a part, or by a hint or its words.
+/// Whether two names differ only in what parts their words, as `type::bug` and `type bug` do.
+fn has_same_words(name: &str, other: &str) -> bool {
+    let [one, other] = [name, other].map(|text| text.split([' ', ':', '_', '-']).filter(|word| !word.is_empty()));
+    one.clone().nth(1).is_some() && one.clone().all(|word| word.chars().all(char::is_alphabetic)) && one.eq(other)
+}
+
+/// The best kind of match that there is: exact, without case, by a row's texts, less icons, for text alone a part,
+/// by a hint or its words, or less the signs between words.
 pub fn matching<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     narrowed(nodes, target, |found| found)
 }
@@ -100,6 +107,11 @@ pub(super) fn narrowed<'a>(
     narrow: impl FnOnce(Vec<&'a Node>) -> Vec<&'a Node>,
 ) -> Vec<&'a Node> {
     let (role, name) = match target {
+        Target::Named { role, name } if role == "hint" => {
+            let wanted = fold(name);
+            let has_hint = |node: &&Node| node.details().hint.as_ref().is_some_and(|hint| fold(hint) == wanted);
+            return narrow(with_folded(nodes).filter(has_hint).collect());
+        }
         Target::Named { role, name } => (Some(if role == "text" { "" } else { role.as_str() }), name),
         Target::Text(name) | Target::Bare(name) => (None, name),
         _ => return Vec::new(),
@@ -107,7 +119,7 @@ pub(super) fn narrowed<'a>(
     let folded = fold(name);
     let is_bare = matches!(target, Target::Bare(_));
     let prefix = name.strip_suffix('…').filter(|prefix| !prefix.is_empty());
-    let tests: [&dyn Fn(&Node) -> bool; 8] = [
+    let tests: [&dyn Fn(&Node) -> bool; 9] = [
         &|node| node.name == *name || (is_bare && node.role == *name),
         &|node| fold(&node.name) == folded || prefix.is_some_and(|prefix| node.name.starts_with(prefix)),
         &|node| role.is_some() && node.is_holder() && shorten(node.label(), 60) == *name,
@@ -126,6 +138,7 @@ pub(super) fn narrowed<'a>(
             is_doubled || node.details().hint.as_ref().is_some_and(|hint| fold(hint) == folded)
         },
         &|node| role.is_none() && node.is_control() && has_whole(&fold(node.words()), &folded),
+        &|node| node.is_control() && has_same_words(&fold(&node.name), &folded),
     ];
     let of_role =
         || with_folded(nodes).filter(|node| role.is_none_or(|role| node.role == role) && !node.details().native);

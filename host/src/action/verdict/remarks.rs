@@ -134,6 +134,7 @@ impl Evidence<'_> {
             _ if account.has_left_traces => {
                 "no effect seen, though the page stored or sent something; check before repeating"
             }
+            _ if self.any_impact(|impact| impact.cancelled) => "the page cancelled the click, so the box is as it was",
             _ if is_heard && account.any_doc(|doc| doc.hidden) => {
                 let seen = "no effect seen, though the page's code ran; the tab is hidden, so observe it with ";
                 return prose![seen, Advice::option("wake")];

@@ -142,7 +142,11 @@ impl Evidence<'_> {
             return None;
         }
         Some(match (&self.sent.expected, contents.text()) {
-            (Expected::Checked(wanted), _) => format!("it is still {}", if *wanted { "unchecked" } else { "checked" }),
+            (Expected::Checked(wanted), _) => {
+                let why =
+                    if self.any_impact(|impact| impact.cancelled) { ", as the page cancelled the click" } else { "" };
+                format!("it is still {}{why}", if *wanted { "unchecked" } else { "checked" })
+            }
             (Expected::Selected(..), _) => "the page changed the selection back".into(),
             (Expected::Passage, _) if self.sent.action == Some(Action::Highlight) => {
                 "the words are not selected".into()

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use bridge_protocol::{Action, Advice, Code, Error, Result, prose};
+use bridge_protocol::{Action, Advice, Code, Error, Result, prose, target::Target};
 use tokio::time::{Instant, sleep};
 
 use super::{highlight, performer::Performer};
@@ -72,11 +72,11 @@ impl Performer<'_> {
             let next = prose!["open it with observe ", Advice::option("in")];
             return Err(Error::new(Code::WrongTarget, "that ref stands for a cut, not for an element", next));
         }
-        let needs_field = matches!(plan.step.action(), Action::Select | Action::Fill | Action::Type | Action::Paste);
-        let is_label = needs_field && located.node.is_text();
-        let pair =
-            is_label.then(|| labels::before_fields(&locator.page.nodes).find(|(text, _)| text.key == located.node.key));
-        Ok(pair.flatten().map_or(located, |(_, field)| locator.located(field)))
+        // A text in quotes is clicked itself.
+        let is_bare = matches!(plan.target, Some(TargetArg { target: Target::Bare(_), .. }));
+        let is_label = located.node.is_text() && (is_bare || plan.step.action() != Action::Click);
+        let control = is_label.then(|| labels::control_for(&locator.page.nodes, &located.node, plan.step.action()));
+        Ok(control.flatten().map_or(located, |control| locator.located(control)))
     }
 
     /// Resolves and checks the target, reading again whenever the page may have moved on.
