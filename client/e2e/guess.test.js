@@ -105,13 +105,13 @@ test('select brings a list into view that its pane clips away', async () => {
   assert.equal(await page.eval('s.textContent'), names[1]);
 });
 
-test('a label reaches its drawn switch or list, a field its first words, and a name lacks its signs', async () => {
+test('a label reaches its drawn switch or list, a field some of its words, and a name lacks its signs', async () => {
   const page =
     await world.open(`<style>.toggle { width: 30px; height: 20px; cursor: pointer } .on { background: green }</style>
     <section>Alerts <div class=toggle onclick="log.push('alerts'); this.classList.toggle('on')"></div></section>
-    <h2>Employer</h2><label>Employer name <input id=f></label>
+    <h2>Employer</h2><label>Your employer <input id=f></label>
     <div><div>Size</div><div class=dropdown><button id=s onclick="l.hidden = false">Small</button>
-    <div id=l hidden onclick="s.textContent = event.target.textContent; l.hidden = true"><button>Large</button><button>Huge</button></div></div></div>
+    <div id=l hidden onclick="s.textContent = event.target.textContent; l.hidden = true"><button>Huge</button><button>Large</button></div></div></div>
     <div>Danger</div><button onclick="log.push('erase')">Erase</button>
     ${['type bug', 'C++ guide'].map((name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`).join('')}`);
   const steps = ['click Alerts', `click 'hint "Alerts"'`, 'fill Employer Acme', 'select Size Large', 'click type::bug'];

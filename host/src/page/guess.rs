@@ -55,7 +55,7 @@ fn is_title_among(nodes: &[Node], link: &Node, found: &[&Node]) -> bool {
         && found.iter().all(|other| other.key == link.key || repeats(other))
 }
 
-/// The fields and boxes that have these words beside them, from the surest kind of label to the least sure.
+/// The fields and boxes that have these words beside them, from the surest kind of label to the least sure, and last in their names.
 fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 5] {
     let (mut whole, mut partly) = (Vec::new(), Vec::new());
     for node in tree::descend(nodes).filter(|node| node.flags.contains(Flags::LABELLED)) {
@@ -66,9 +66,9 @@ fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 5] {
     let says = |row: &&Node| row.children.iter().any(|text| text.is_text() && fold(&text.name) == words);
     let settings = tree::descend(nodes).filter_map(|row| brief::setting_in(row).filter(|_| says(&row)));
     let following = labels::before_fields(nodes).filter(|(text, next)| is_label_of(text, next, words));
-    let begun =
-        tree::descend(nodes).filter(|node| (node.is_field() || node.is_checkable()) && begins_with(node, words));
-    [whole, settings.collect(), partly, following.map(|(_, field)| field).collect(), begun.collect()]
+    let named = tree::descend(nodes)
+        .filter(|node| (node.is_field() || node.is_checkable()) && has_whole(&fold(&node.name), words));
+    [whole, settings.collect(), partly, following.map(|(_, field)| field).collect(), named.collect()]
 }
 
 /// What words such as `Save|Update` mean where they match nothing as they are: the control that the first part names,
@@ -97,11 +97,8 @@ pub fn alternatives<'a>(page: &Page, nodes: &'a [Node], target: &Target, kind: O
 
 /// Whether a text before a field begins with these words.
 fn is_label_of(text: &Node, field: &Node, words: &str) -> bool {
-    !field.is_checkable() && begins_with(text, words)
-}
-
-fn begins_with(node: &Node, words: &str) -> bool {
-    fold(&node.name).strip_prefix(words).is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    let label = fold(&text.name);
+    !field.is_checkable() && label.starts_with(words) && has_whole(&label, words)
 }
 
 /// The matches for `--in`. A menu's item holds nothing, so it gives way to a text with the same words.

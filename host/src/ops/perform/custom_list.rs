@@ -111,7 +111,8 @@ impl Performer<'_> {
         }
         let known: HashSet<_> = self.run.page.all().map(|node| node.key).filter(|_| !is_open).collect();
         let before = Arc::clone(&self.run.page);
-        let opening = if list.node.looks_like_list() { self.click_on(plan, &list.node) } else { plan.as_click() };
+        // A click on the same words could go to the list's label.
+        let opening = if list.node.is_control() { self.click_on(plan, &list.node) } else { plan.as_click() };
         let mut settled = if is_open { None } else { Some(self.single(&opening, None).await?) };
         if let Some(held) = settled.take_if(|opened| opened.awaits_user()) {
             self.run.is_partial = true;
