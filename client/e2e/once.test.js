@@ -150,6 +150,15 @@ test('a terse view counts the lines that were shown before, and gives what has c
   assert.doesNotMatch(await page.lines(), /as before/);
 });
 
+test("a cut opens all its rows after a redraw too, and a header's word picks out no row", async () => {
+  const row = (name, at) => `<tr><td>Order ${name}<td>${at}%<td><button>Pay</button>`;
+  const page = await world.open(`<table id=t><tr><th>Name<th>Share<th>${[...'ABCDEFGH'].map(row).join('')}</table>`);
+  const cut = refOf(await page.observe('--find', 'Order A|%'), 'more');
+  await page.eval('t.innerHTML = t.innerHTML; 0');
+  assert.match(await page.lines('--in', cut), /Order B.*Order H/s);
+  assert.match(await page.lines('--find', 'Share|%'), /Order A.*Order H/s);
+});
+
 test('a field whose text nobody can see does not read as empty', async () => {
   const page = await world.open(
     '<textarea aria-label=Note style="position:fixed;top:200vh">Please bring the blue teapot to us before noon on Friday.</textarea>',

@@ -120,8 +120,10 @@ impl Memory {
         Namer { refs: &mut self.refs, seen: &mut viewer_of(&mut self.viewers, agent).seen }
     }
 
+    /// With the lines that a cut's ref opens.
     pub fn keys_with_refs(&self) -> HashSet<Key> {
-        self.refs.keys().collect()
+        let cuts = self.viewers.values().flat_map(|viewer| viewer.seen.values()).flat_map(|cut| &cut.members);
+        self.refs.keys().chain(cuts.flat_map(|members| members.iter().copied())).collect()
     }
 
     pub fn carry_over(&mut self, moves: HashMap<Key, Key>) {

@@ -187,7 +187,9 @@ fn is_hit(node: &Node, wanted: &[String]) -> bool {
 
 /// The rows that match by nothing but words which three quarters of them have, if a rarer word matches another.
 fn commonplace_rows(nodes: &[Node], wanted: &[String]) -> HashSet<Key> {
-    let rows: Vec<_> = nodes.iter().filter(|node| is_whole(node)).collect();
+    // A word in the header picks out a column, which every row has.
+    let is_header = |row: &Node| row.flags.contains(Flags::HEADER) || row.all().any(|cell| cell.role == "columnheader");
+    let rows: Vec<_> = nodes.iter().filter(|node| is_whole(node) && !is_header(node)).collect();
     if rows.len() < LEAST_LIST {
         return HashSet::new();
     }
