@@ -152,10 +152,16 @@ test('a terse view counts the lines that were shown before, and gives what has c
 
 test("a cut opens all its rows after a redraw too, and a header's word picks out no row", async () => {
   const row = (name, at) => `<tr><td>Order ${name}<td>${at}%<td><button>Pay</button>`;
-  const page = await world.open(`<table id=t><tr><th>Name<th>Share<th>${[...'ABCDEFGH'].map(row).join('')}</table>`);
+  const page = await world.open(
+    `<table id=t><tr><th>Name<th>Share<th>${[...'ABCDEFGH'].map(row).join('')}</table>`,
+    {},
+    '--quiet',
+  );
   const cut = refOf(await page.observe('--find', 'Order A|%'), 'more');
   await page.eval('t.innerHTML = t.innerHTML; 0');
-  assert.match(await page.lines('--in', cut), /Order B.*Order H/s);
+  assert.match(await page.lines('--in', cut), /Order B.*Order H[^\n]*$/s);
+  await page.eval("t.innerHTML = t.innerHTML.replace('Order D', 'Refund D'); 0");
+  assert.match(await page.lines('--in', cut), /Order H.*so lines may be missing\)$/s);
   assert.match(await page.lines('--find', 'Share|%'), /Order A.*Order H/s);
 });
 

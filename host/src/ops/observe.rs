@@ -7,7 +7,7 @@ use bridge_protocol::{Code, Error, Observe, Read, Reply, Result, target::Target,
 use super::{
     form::{self, Form},
     job::{Job, shows_pdf},
-    locate::Locator,
+    locate::{Located, Locator},
     pdf,
     report::{self, Draft},
 };
@@ -100,11 +100,21 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let why = || page.incomplete().map(|why| format!("; {why}")).unwrap_or_default();
     Ok(match &observe.find {
         _ if observe.nodes => Reply { nodes: Some(lines), text: String::new(), ..draft.reply },
+        _ if !lines.is_empty() && part.is_some_and(|part| has_lost_members(&part, &page)) => {
+            draft.with_lines(&lines).append("\n(the page has changed since this cut, so lines may be missing)")
+        }
         _ if !lines.is_empty() => draft.with_lines(&lines),
         _ if is_diff => draft.with_text("(no changes)"),
         Some(text) => draft.with_text(format!("(no match for {}{})", excerpt(text, 80), why())),
         None if observe.interactive => draft.with_text(format!("(no controls{})", why())),
         None => draft.with_text(report::empty_page()),
+    })
+}
+
+fn has_lost_members(cut: &Located, page: &Page) -> bool {
+    cut.members.as_ref().is_some_and(|members| {
+        let present: HashSet<_> = tree::with_folded(&page.nodes).map(|node| node.key).collect();
+        members.iter().any(|key| !present.contains(key))
     })
 }
 
