@@ -199,6 +199,13 @@ test('the drawing of a real box has no state of its own, and a blank in a contro
   assert.doesNotMatch(lines, /\[off\]/);
 });
 
+test('a terse search under a modal layer names the layer', async () => {
+  const page = await world.open(`<p>Paid 5</p><div id=veil style="position:fixed;inset:0;background:#0008">
+    <div style=background:#fff><h2>Payment</h2><button onclick=veil.remove()>Close</button></div></div>`);
+  assert.equal(await page.lines('--terse', '--find', 'Paid'), '"Paid 5"\n(still open: heading "Payment")');
+  assert.match((await page.quietly('click Close', 'observe --find Paid')).out, /\n"Paid 5"\n$/);
+});
+
 test('a new page behind an overlay is shown when that goes', async () => {
   const page = await world.open(`<h1>Shop</h1><button>Buy</button><button>Sell</button>
     <div id=veil style="position:fixed;inset:0;background:#0008"><p style=background:#fff>Cookies <button onclick=veil.remove()>OK</button></div>`);

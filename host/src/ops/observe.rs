@@ -15,7 +15,7 @@ use crate::{
     action::input::TargetArg,
     link::calls::ReadOptions,
     page::{
-        Page, filter, markdown,
+        Page, filter, line, markdown,
         refs::Anchor,
         resolve,
         tree::{self, Node},
@@ -50,8 +50,10 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let form = Form { is_brief, is_terse: observe.terse && is_brief, budget, priority, is_quiet: false };
     let mut draft = Draft::new(job, &tab, &page, Reply::default(), true, form);
     draft.sought = observe.find.as_deref();
-    let last = draft.last(&page);
     let is_narrowed = part.is_some() || observe.find.is_some();
+    let caveat = caveat(&page, part.as_ref(), if form.is_terse && is_narrowed { &nodes } else { &[] });
+    draft.budget = draft.budget.map(|budget| budget.saturating_sub(caveat.len()));
+    let last = draft.last(&page);
     let is_whole = !is_narrowed && !observe.interactive;
     let known = last.as_ref().map_or(&[][..], |last| &last.nodes);
     let known = match (&part, &scope) {
@@ -100,10 +102,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let why = || page.incomplete().map(|why| format!("; {why}")).unwrap_or_default();
     Ok(match &observe.find {
         _ if observe.nodes => Reply { nodes: Some(lines), text: String::new(), ..draft.reply },
-        _ if !lines.is_empty() && part.is_some_and(|part| has_lost_members(&part, &page)) => {
-            draft.with_lines(&lines).append("\n(the page has changed since this cut, so lines may be missing)")
-        }
-        _ if !lines.is_empty() => draft.with_lines(&lines),
+        _ if !lines.is_empty() => draft.with_lines(&lines).append(caveat),
         _ if is_diff => draft.with_text("(no changes)"),
         Some(text) => draft.with_text(format!("(no match for {}{})", excerpt(text, 80), why())),
         None if observe.interactive => draft.with_text(format!("(no controls{})", why())),
@@ -111,11 +110,17 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     })
 }
 
-fn has_lost_members(cut: &Located, page: &Page) -> bool {
-    cut.members.as_ref().is_some_and(|members| {
+/// A last line, where a part of a page could mislead.
+fn caveat(page: &Page, part: Option<&Located>, shown_tersely: &[Node]) -> String {
+    if let Some(members) = part.and_then(|cut| cut.members.as_ref()) {
         let present: HashSet<_> = tree::with_folded(&page.nodes).map(|node| node.key).collect();
-        members.iter().any(|key| !present.contains(key))
-    })
+        if members.iter().any(|key| !present.contains(key)) {
+            return "\n(the page has changed since this cut, so lines may be missing)".into();
+        }
+    }
+    // A dialog that stays open after its Save invites a second one.
+    let cover = tree::descend(shown_tersely).find(|node| page.is_shut_off(node)).and_then(|_| page.cover());
+    cover.map(|cover| format!("\n(still open: {})", line::mention(cover, None))).unwrap_or_default()
 }
 
 fn check_find(text: Option<&str>) -> Result<()> {
