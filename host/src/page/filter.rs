@@ -217,7 +217,8 @@ fn matches_among(nodes: &[Node], wanted: &[String], is_brief: bool) -> Vec<Node>
                 || (first.is_control()
                     && second.flags.contains(Flags::STARTS_BLOCK)
                     && !blocks::is_beside(second, first));
-            is_near && !is_apart && !node.is_row() && !(node.is_control() && hit.is_control())
+            let are_commands = node.is_control() && hit.is_control();
+            is_near && !(is_apart || are_commands || node.is_row())
         };
         let is_beside = (at.saturating_sub(2)..at + 2).any(|other| gives_context(other) && completes(other));
         let inner = if hits[at] && (is_whole(node) || is_small(node)) {

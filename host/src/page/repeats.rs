@@ -62,8 +62,11 @@ impl Shown {
         let beside = gaps.flat_map(|gap| gap.siblings.iter().skip(gap.place.saturating_sub(1)).take(3));
         let beside: HashSet<_> = beside.map(|node| hash((&node.role, &node.name))).collect();
         let is_repeated = |node: &&Node| {
-            !(node.role == "heading" || (has_new_rows && node.is_row()) || changed.contains(&node.key))
-                && !beside.contains(&hash((&node.role, &node.name)))
+            let is_context = node.role == "heading"
+                || (has_new_rows && node.is_row())
+                || beside.contains(&hash((&node.role, &node.name)));
+            !is_context
+                && !changed.contains(&node.key)
                 && self.lines.contains(&wording(&line::of(node, 0, None), &now.url))
         };
         tree::descend(&brief::of(&now.nodes)).filter(is_repeated).map(|node| node.key).collect()
