@@ -105,22 +105,27 @@ test('select brings a list into view that its pane clips away', async () => {
   assert.equal(await page.eval('s.textContent'), names[1]);
 });
 
-test('a label reaches its drawn switch or list, a field some of its words, and a name lacks its signs', async () => {
+test('a label or a hint reaches its drawn switch, and a name may lack its signs', async () => {
+  const toggle = (name) => `<span class=toggle onclick="log.push('${name}'); this.classList.toggle('on')"></span>`;
   const page =
-    await world.open(`<style>.toggle { width: 30px; height: 20px; cursor: pointer } .on { background: green }</style>
-    <section>Alerts <div class=toggle onclick="log.push('alerts'); this.classList.toggle('on')"></div></section>
-    <h2>Employer</h2><label>Your employer <input id=f></label>
-    <div><div>Size</div><div class=dropdown><button id=s onclick="l.hidden = false">Small</button>
-    <div id=l hidden onclick="s.textContent = event.target.textContent; l.hidden = true"><button>Huge</button><button>Large</button></div></div></div>
-    <div>Danger</div><button onclick="log.push('erase')">Erase</button>
+    await world.open(`<style>.toggle { display: inline-block; width: 30px; height: 20px; cursor: pointer } .on { background: green }</style>
+    <section>Alerts ${toggle('Alerts')}</section><h2>Radios</h2><nav>${['Wifi', 'Bluetooth'].map((name) => `${toggle(name)} ${name}`).join('<br>')}</nav>
     ${['type bug', 'C++ guide'].map((name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`).join('')}`);
-  const steps = ['click Alerts', `click 'hint "Alerts"'`, 'fill Employer Acme', 'select Size Large', 'click type::bug'];
-  const { code, all } = await page.quietly(...steps);
+  const { code, all } = await page.quietly('click Alerts', `click 'hint "Wifi"'`, 'click type::bug');
   assert.equal(code, 0, all);
-  assertRefused(await page.do('select', 'Danger', 'Large'), 'wrong_target');
   assertRefused(await page.do('click', 'C# guide'), 'not_found');
-  const state = await page.eval('[log, f.value, s.textContent]');
-  assert.deepEqual(state, [['alerts', 'alerts', 'type bug'], 'Acme', 'Large']);
+  assert.deepEqual(await page.eval('log'), ['Alerts', 'Wifi', 'type bug']);
+});
+
+test('words that stand on the page reach a longer name only in a modal layer', async () => {
+  const page = await world.open(`<h2>Notes</h2><input id=s aria-label="Search notes">
+    <p><span>Plan</span> <button onclick="log.push('cancel')">Cancel</button><ul hidden><li>Why<li>When</ul>
+    <div id=veil hidden style="position:fixed;inset:0;background:#0008"><p style=background:#fff><input id=f aria-label="Your notes"></div>`);
+  assertRefused(await page.do('fill', 'Notes', 'private'), 'wrong_target');
+  assertRefused(await page.do('select', 'Plan', 'Pro'), 'wrong_target');
+  await page.eval('veil.hidden = false');
+  assertVerdict(await page.do('fill', 'Notes', 'private'), 'succeeded');
+  assert.deepEqual(await page.eval('[s.value, f.value, log]'), ['', 'private', []]);
 });
 
 test('a box whose click the page cancels says so, and Mod+a selects a number', async () => {

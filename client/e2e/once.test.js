@@ -111,7 +111,7 @@ test('a quiet batch gives names in place of refs, and answers a wrong guess with
   const found = await page.quietly('click Ent', 'observe --find Shop');
   assert.match(found.out, /^succeeded: clicked link "Enter"; navigated[^\n]*\ntab \w+ state s\d+ [^\n:]*\/second\n/);
   const missed = await page.quietly('click Invoices');
-  assert.match(missed.err, /^error: not_found: line 1.*\nnext: choose from the page's lines\n$/);
+  assert.match(missed.err, /^error: not_found: line 1.*\nnext: choose from the lines shown so far\n$/);
   assert.match(missed.out, /^heading "Shop"\nbuttons "Orders \| Stock \| Staff"\n$/);
   assert.match((await page.quietly('click Stock')).out, /^succeeded: clicked\n- button "Stock" @e/);
   assert.deepEqual(await page.eval('log', 'second'), ['Stock']);
@@ -148,6 +148,20 @@ test('a terse view counts the lines that were shown before, and gives what has c
   await page.eval("Name.textContent = 'Name of Bo'");
   assert.match((await page.quietly('observe')).out, /^heading "Ada"\n"Name of Bo/);
   assert.doesNotMatch(await page.lines(), /as before/);
+});
+
+test('what changed under a layer, or went from a block of its own, is not "as before"', async () => {
+  const rows = [...'ABCDEF'].map((name) => `<tr id=${name}><td>User ${name}<td>Oslo`);
+  const texts = [...'GHIJK'].map((name) => `<p>Text ${name}</p>`).join('');
+  const page =
+    await world.open(`<table>${rows.join('')}</table><button onclick="C.remove(); veil.hidden = false">Purge</button>
+    ${texts}<section aria-label=Warning><p id=w>Overdue</p></section>
+    <div id=veil hidden style="position:fixed;inset:0;background:#0008"><p style=background:#fff>Done <button onclick="veil.hidden = true">Close</button></div>`);
+  assert.match((await page.quietly('observe')).out, /User C.*Overdue/s);
+  await page.quietly('click Purge', 'observe');
+  assert.match((await page.quietly('click Close')).out, /User B[^\n]*\n[^\n]*User D.*as before/s);
+  await page.eval('w.remove()');
+  assert.match((await page.quietly('observe')).out, /Text K/);
 });
 
 test("a cut opens all its rows after a redraw too, and a header's word picks out no row", async () => {
@@ -202,7 +216,8 @@ test('the drawing of a real box has no state of its own, and a blank in a contro
 test('a terse search under a modal layer names the layer', async () => {
   const page = await world.open(`<p>Paid 5</p><div id=veil style="position:fixed;inset:0;background:#0008">
     <div style=background:#fff><h2>Payment</h2><button onclick=veil.remove()>Close</button></div></div>`);
-  assert.equal(await page.lines('--terse', '--find', 'Paid'), '"Paid 5"\n(still open: heading "Payment")');
+  assert.match(await page.lines('--terse', '--find', 'Paid'), /^"Paid 5".*\n\(still open: heading "Payment"\)$/s);
+  assert.match(await page.lines('--terse', '--find', 'Receipt'), /^\(no match.*\n\(still open/);
   assert.match((await page.quietly('click Close', 'observe --find Paid')).out, /\n"Paid 5"\n$/);
 });
 
@@ -268,10 +283,11 @@ test('two tabs that are read in turn keep their own rows', async () => {
 
 test('the view of a long table follows its scrolling', async () => {
   const page = await world.open(
-    `<table>${Array.from({ length: 900 }, (_, at) => `<tr id=r${at}><td>Order ${at}.<td>Oslo`).join('')}`,
+    `<table>${Array.from({ length: 900 }, (_, at) => `<tr id=r${at}><td>Order ${at}.<td>Oslo`).join('')}
+    <tr style=position:sticky;bottom:0><td>Total<td>9`,
   );
   for (const at of [0, 700, 300]) {
     await page.eval(`r${at}.scrollIntoView()`);
-    assert.match(await page.lines('--budget', '900'), new RegExp(`Order ${at + 2}\\.`));
+    assert.match(await page.lines('--budget', '1500'), new RegExp(`Order ${at + 2}\\..*Total`, 's'));
   }
 });

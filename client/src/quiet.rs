@@ -83,7 +83,7 @@ fn is_wrong_guess(error: &Error) -> bool {
 /// Where the page follows a refusal, advice to look at it would cost a call.
 pub fn redirect(error: &mut Error) {
     if is_wrong_guess(error) && error.next.as_str().starts_with("observe the tab") {
-        error.next = "choose from the page's lines".into();
+        error.next = "choose from the lines shown so far".into();
     }
 }
 

@@ -15,7 +15,8 @@ Bridge.lookup = (() => {
 
   mutations.subscribe((records) => {
     for (const { type, target, addedNodes } of results.size ? records : [])
-      for (const node of type === 'attributes' ? [target] : addedNodes) if (node instanceof Element) changed.add(node);
+      for (const node of type === 'attributes' ? [target] : addedNodes)
+        if (dom.nodeType(node) === 1) changed.add(/** @type {Element} */ (node));
     if (changed.size > MOST_CHANGES) forget();
   });
 

@@ -6,6 +6,8 @@ Bridge.mutations = (() => {
   /** @type {WeakSet<Node>} */
   let observed = new WeakSet();
   let since = 0;
+  /** @type {WeakSet<Element>} Fields that were once of type password, whatever a toggle has made of them. */
+  const passwords = new WeakSet();
 
   /** @type {(records: MutationRecord[]) => void} */
   function publish(records) {
@@ -20,11 +22,12 @@ Bridge.mutations = (() => {
   // since a password that is revealed meanwhile must stay masked.
   const typeObserver = new MutationObserver((records) => {
     for (const { target, oldValue } of records) {
-      if (oldValue?.toLowerCase() === 'password' && target instanceof Element) Bridge.purposes.passwords.add(target);
+      if (oldValue?.toLowerCase() === 'password' && target instanceof Element) passwords.add(target);
     }
   });
 
   return {
+    passwords,
     /** @param {Document | ShadowRoot} root */
     observe(root) {
       if (observed.has(root)) return;

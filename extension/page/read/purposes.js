@@ -2,8 +2,7 @@
 Bridge.purposes = (() => {
   const { attribute } = Bridge.dom;
   const { LABELS, CODE_LABEL, NO_LABEL, wordsOf, isTokenLabel } = Bridge.secretNames;
-  /** @type {WeakSet<Element>} Fields that were once of type password, whatever a toggle has made of them. */
-  const passwords = new WeakSet();
+  const { passwords } = Bridge.mutations;
   const NOT_TYPED = new Set('button checkbox color date file hidden image radio range reset submit'.split(' '));
 
   const WIDEST_BOX = 64;

@@ -103,6 +103,7 @@ Bridge.visibility = (() => {
   function leaveParent(place, measures) {
     const { element, collapsed, cache } = place;
     const { position } = place.style;
+    if (position === 'sticky' && place.display === 'table-row') place.onScreen = measures;
     if (position !== 'fixed' && position !== 'absolute') return;
     place.onScreen = measures;
     const isOutside =

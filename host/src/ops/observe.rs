@@ -51,7 +51,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
     let mut draft = Draft::new(job, &tab, &page, Reply::default(), true, form);
     draft.sought = observe.find.as_deref();
     let is_narrowed = part.is_some() || observe.find.is_some();
-    let caveat = caveat(&page, part.as_ref(), if form.is_terse && is_narrowed { &nodes } else { &[] });
+    let caveat = caveat(&page, part.as_ref(), (form.is_terse && is_narrowed).then_some(&nodes));
     draft.budget = draft.budget.map(|budget| budget.saturating_sub(caveat.len()));
     let last = draft.last(&page);
     let is_whole = !is_narrowed && !observe.interactive;
@@ -83,7 +83,7 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
             _ => 0,
         };
         let is_filtered = matches!(nodes, Cow::Owned(_)) || matches!(scope, Cow::Owned(_));
-        let repeated = if is_whole { draft.repeated() } else { HashSet::new() };
+        let repeated = if is_whole { draft.take_stock() } else { HashSet::new() };
         draft.view(&nodes, Plan { offset, is_filtered, ..Plan::of(priority) }, &repeated)
     };
     if is_whole && !observe.diff {
@@ -104,14 +104,14 @@ pub async fn observe(job: &Job, observe: &Observe) -> Result<Reply> {
         _ if observe.nodes => Reply { nodes: Some(lines), text: String::new(), ..draft.reply },
         _ if !lines.is_empty() => draft.with_lines(&lines).append(caveat),
         _ if is_diff => draft.with_text("(no changes)"),
-        Some(text) => draft.with_text(format!("(no match for {}{})", excerpt(text, 80), why())),
+        Some(text) => draft.with_text(format!("(no match for {}{})", excerpt(text, 80), why())).append(caveat),
         None if observe.interactive => draft.with_text(format!("(no controls{})", why())),
         None => draft.with_text(report::empty_page()),
     })
 }
 
 /// A last line, where a part of a page could mislead.
-fn caveat(page: &Page, part: Option<&Located>, shown_tersely: &[Node]) -> String {
+fn caveat(page: &Page, part: Option<&Located>, shown_tersely: Option<&[Node]>) -> String {
     if let Some(members) = part.and_then(|cut| cut.members.as_ref()) {
         let present: HashSet<_> = tree::with_folded(&page.nodes).map(|node| node.key).collect();
         if members.iter().any(|key| !present.contains(key)) {
@@ -119,7 +119,8 @@ fn caveat(page: &Page, part: Option<&Located>, shown_tersely: &[Node]) -> String
         }
     }
     // A dialog that stays open after its Save invites a second one.
-    let cover = tree::descend(shown_tersely).find(|node| page.is_shut_off(node)).and_then(|_| page.cover());
+    let is_under = |nodes: &[Node]| nodes.is_empty() || tree::descend(nodes).any(|node| page.is_shut_off(node));
+    let cover = page.cover().filter(|_| !page.shut_off.is_empty() && shown_tersely.is_some_and(is_under));
     cover.map(|cover| format!("\n(still open: {})", line::mention(cover, None))).unwrap_or_default()
 }
 

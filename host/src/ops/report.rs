@@ -7,7 +7,12 @@ use bridge_protocol::{
     text::{excerpt, printable, shorten},
 };
 
-use super::{form::Form, job::Job, memory::Tab, settle::Settled};
+use super::{
+    form::Form,
+    job::Job,
+    memory::{Tab, Viewer},
+    settle::Settled,
+};
 use crate::page::{
     Page, address, baseline, brief,
     diff::{self, Change},
@@ -116,21 +121,21 @@ impl<'a> Draft<'a> {
         lines
     }
 
-    /// The lines that terse replies have given, and that are as this agent last knew them at this address.
-    pub fn repeated(&self) -> HashSet<Key> {
+    /// Comes before a page is remembered whole. Returns, for a terse view, the lines that such replies have given and
+    /// that are as this agent last knew them at this address.
+    pub fn take_stock(&self) -> HashSet<Key> {
         let earlier = {
             let mut memory = self.tab.memory();
-            let viewer = memory.viewer(self.job.agent());
-            viewer
-                .last
-                .clone()
-                .filter(|last| last.url == self.page.url)
-                .or_else(|| viewer.shown.left_at(&self.page.url))
+            let Viewer { last, shown, .. } = memory.viewer(self.job.agent());
+            if shown.is_empty() {
+                return HashSet::new();
+            }
+            last.clone().filter(|last| last.url == self.page.url).or_else(|| shown.left_at(&self.page.url))
         };
-        let Some(earlier) = earlier.filter(|_| self.is_terse) else { return HashSet::new() };
-        let changes = self.compare(&earlier.nodes, &self.page.nodes);
-        let repeated = self.tab.memory().viewer(self.job.agent()).shown.repeated(self.page, &changes);
-        &repeated - &known::shrunk(&earlier.nodes, &self.page.nodes)
+        let changes = earlier.as_ref().map(|earlier| self.compare(&earlier.nodes, &self.page.nodes));
+        let repeated = self.tab.memory().viewer(self.job.agent()).shown.take_stock(self.page, changes.as_deref());
+        let earlier = earlier.as_ref().filter(|_| self.is_terse);
+        earlier.map(|earlier| &repeated - &known::shrunk(&earlier.nodes, &self.page.nodes)).unwrap_or_default()
     }
 
     /// `known` has the lines that the agent has seen, which are counted and not shown.
@@ -187,8 +192,11 @@ impl<'a> Draft<'a> {
     pub fn remember_part(&self, page: &Arc<Page>, was_shown: impl Fn(&Change) -> bool) {
         let last = self.last(page);
         // A look at a part of a page that the agent came to quietly leaves it owed the whole.
-        if self.is_behind() && last.as_ref().is_none_or(|last| last.url != page.url) {
-            return;
+        if last.as_ref().is_none_or(|last| last.url != page.url) {
+            if self.is_behind() {
+                return;
+            }
+            self.take_stock();
         }
         let rewind = |last: Arc<Page>| {
             self.name(|namer| baseline::rewound(&last.nodes, &page.nodes, |key| namer.current(key), was_shown))
@@ -240,7 +248,7 @@ impl<'a> Draft<'a> {
             known.extend(known::unchanged(&after.nodes, &self.compare(&last.nodes, &after.nodes)));
             known = &known - &known::shrunk(&last.nodes, &after.nodes);
         }
-        known.extend(self.repeated());
+        known.extend(self.take_stock());
         self.remember(after);
         self.tab.memory().viewer(self.job.agent()).is_owed_page = is_covered && self.priority == Priority::Glance;
         self.view(&after.nodes, Plan::of(self.priority), &known)

@@ -211,14 +211,7 @@ fn matches_among(nodes: &[Node], wanted: &[String], is_brief: bool) -> Vec<Node>
         let completes = |other: usize| {
             let hit = &nodes[other];
             let is_near = other.abs_diff(at) == 1 || blocks::is_beside(hit, node);
-            // A heading begins something new, and so does a block after a control.
-            let (first, second) = if other < at { (hit, node) } else { (node, hit) };
-            let is_apart = second.role == "heading"
-                || (first.is_control()
-                    && second.flags.contains(Flags::STARTS_BLOCK)
-                    && !blocks::is_beside(second, first));
-            let are_commands = node.is_control() && hit.is_control();
-            is_near && !(is_apart || are_commands || node.is_row())
+            is_near && !node.is_row() && !(node.is_control() && hit.is_control())
         };
         let is_beside = (at.saturating_sub(2)..at + 2).any(|other| gives_context(other) && completes(other));
         let inner = if hits[at] && (is_whole(node) || is_small(node)) {

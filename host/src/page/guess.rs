@@ -32,9 +32,13 @@ pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind
     let mut found = narrowed(nodes, target, |found| preferring(found, is_open));
     let (Target::Text(words) | Target::Bare(words)) = target else { return found };
     let words = fold(words);
-    let is_settled = matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link" | "heading"));
+    // Words that stand only under a modal layer do not hide a longer name in it.
+    let is_out_of_reach = !found.is_empty() && !found.iter().any(|node| is_open(node));
+    let is_settled = !is_out_of_reach && matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
-        let lists = [found.clone()].into_iter().chain(std::iter::once_with(|| labelled_by(nodes, &words)).flatten());
+        let longer = tree::descend(nodes).filter(|node| is_out_of_reach && has_whole(&fold(&node.name), &words));
+        let labelled = std::iter::once_with(|| labelled_by(nodes, &words)).flatten();
+        let lists = [found.clone()].into_iter().chain(labelled).chain(std::iter::once_with(|| longer.collect()));
         let mut lists =
             lists.map(|list| list.into_iter().filter(|node| is_of_kind(node) && is_open(node)).collect::<Vec<_>>());
         found = lists.find(|fitting| !fitting.is_empty()).unwrap_or(found);
@@ -55,8 +59,8 @@ fn is_title_among(nodes: &[Node], link: &Node, found: &[&Node]) -> bool {
         && found.iter().all(|other| other.key == link.key || repeats(other))
 }
 
-/// The fields and boxes that have these words beside them, from the surest kind of label to the least sure, and last in their names.
-fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 5] {
+/// The fields and boxes that have these words beside them, from the surest kind of label to the least sure.
+fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 4] {
     let (mut whole, mut partly) = (Vec::new(), Vec::new());
     for node in tree::descend(nodes).filter(|node| node.flags.contains(Flags::LABELLED)) {
         let label = fold(node.words());
@@ -66,9 +70,7 @@ fn labelled_by<'a>(nodes: &'a [Node], words: &str) -> [Vec<&'a Node>; 5] {
     let says = |row: &&Node| row.children.iter().any(|text| text.is_text() && fold(&text.name) == words);
     let settings = tree::descend(nodes).filter_map(|row| brief::setting_in(row).filter(|_| says(&row)));
     let following = labels::before_fields(nodes).filter(|(text, next)| is_label_of(text, next, words));
-    let named = tree::descend(nodes)
-        .filter(|node| (node.is_field() || node.is_checkable()) && has_whole(&fold(&node.name), words));
-    [whole, settings.collect(), partly, following.map(|(_, field)| field).collect(), named.collect()]
+    [whole, settings.collect(), partly, following.map(|(_, field)| field).collect()]
 }
 
 /// What words such as `Save|Update` mean where they match nothing as they are: the control that the first part names,

@@ -1,6 +1,6 @@
 //! A nameless field's label: its column's header, or the text beside it.
 
-use bridge_protocol::{Action, text::shorten};
+use bridge_protocol::text::shorten;
 
 use super::{
     tables::is_cell,
@@ -32,43 +32,27 @@ fn is_label(node: &Node) -> bool {
     node.is_text() && node.name.contains(char::is_alphabetic) && node.name.trim().chars().nth(LONGEST_LABEL).is_none()
 }
 
-/// Each text with the field or drawn list that it is the label of, where nothing but their places says so.
-pub fn before_fields(nodes: &[Node]) -> impl Iterator<Item = (&Node, &Node)> {
-    before(nodes).filter(|(_, next)| takes_label(next))
-}
-
-fn takes_label(node: &Node) -> bool {
-    node.details().unlabelled || node.looks_like_list() || node.flags.contains(Flags::LABELLED)
-}
-
-/// What a verb means by a text: for a click the switch that it labels, for an entry or a choice the control after it.
-pub fn control_for<'a>(nodes: &'a [Node], text: &Node, action: Action) -> Option<&'a Node> {
-    let after_text = |(own, next): (&Node, &'a Node)| (own.key == text.key).then_some(next);
-    match action {
-        Action::Fill | Action::Type | Action::Paste => before_fields(nodes).find_map(after_text),
-        // A button that hides no list is refused later.
-        Action::Select => before(nodes)
-            .find_map(after_text)
-            .filter(|next| takes_label(next) || matches!(&*next.role, "button" | "clickable")),
-        Action::Click => siblings(nodes).find(|list| list.iter().any(|own| own.key == text.key)).and_then(|list| {
-            let is_labelled = |node: &&Node| node.flags.contains(Flags::LABELLED) && node.words() == text.name;
-            let mut toggles = list.iter().filter(|node| is_toggle(node)).filter(is_labelled);
-            toggles.next().filter(|_| toggles.next().is_none())
-        }),
-        _ => None,
-    }
-}
-
 fn siblings(nodes: &[Node]) -> impl Iterator<Item = &[Node]> {
     std::iter::once(nodes).chain(tree::descend(nodes).map(|node| &node.children[..]))
 }
 
-/// Each text that could be a label, with what follows it.
-fn before(nodes: &[Node]) -> impl Iterator<Item = (&Node, &Node)> {
+/// The drawn switch that a text labels, if their block has no other.
+pub fn switch_beside<'a>(nodes: &'a [Node], text: &Node) -> Option<&'a Node> {
+    let list = siblings(nodes).find(|list| list.iter().any(|own| own.key == text.key))?;
+    let mut toggles = list.iter().filter(|node| is_toggle(node));
+    toggles
+        .next()
+        .filter(|only| only.flags.contains(Flags::LABELLED) && only.words() == text.name && toggles.next().is_none())
+}
+
+/// Each text with the field or drawn list that it is the label of, where nothing but their places says so.
+pub fn before_fields(nodes: &[Node]) -> impl Iterator<Item = (&Node, &Node)> {
+    let takes_label =
+        |next: &Node| next.details().unlabelled || next.looks_like_list() || next.flags.contains(Flags::LABELLED);
     // `Country: Norway` is a statement.
     let is_open = |text: &Node| is_label(text) && !text.name.trim_end_matches([' ', '*', ':']).contains(':');
     let pairs = siblings(nodes).flat_map(|list| list.windows(2)).map(|pair| (&pair[0], &pair[1]));
-    pairs.filter(move |(text, _)| is_open(text))
+    pairs.filter(move |(text, next)| takes_label(next) && is_open(text))
 }
 
 /// For the unpruned tree.
@@ -132,15 +116,20 @@ fn label_by_block(block: &mut Node) {
     only_field(block).into_iter().for_each(|field| label(field, &text));
 }
 
-/// A field follows its label, and a box to tick comes before one on its line.
+/// A field follows its label, and a box to tick comes before one on its line. Switches all go as the first does.
 fn label_by_neighbours(nodes: &mut [Node]) {
+    let toggles_lead = nodes.iter().position(is_toggle).is_some_and(|at| !nodes[..at].last().is_some_and(is_label));
     for at in 0..nodes.len() {
         if !needs_label(&nodes[at]) {
             continue;
         }
         let before = at.checked_sub(1).map(|before| &nodes[before]).filter(|text| is_label(text));
         let after = nodes.get(at + 1).filter(|text| is_label(text) && !text.flags.contains(Flags::STARTS_BLOCK));
-        let text = if nodes[at].is_checkable() { after.or(before) } else { before };
+        let text = match &nodes[at] {
+            node if node.is_checkable() => after.or(before),
+            node if toggles_lead && is_toggle(node) => after,
+            _ => before,
+        };
         if let Some(text) = text.map(|text| text.name.clone()) {
             label(&mut nodes[at], &text);
         }

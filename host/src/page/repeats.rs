@@ -10,7 +10,7 @@ use super::{
     brief,
     diff::{Change, Kind},
     line,
-    tree::{self, Key, Node},
+    tree::{self, Flags, Key, Node},
 };
 
 const MOST_LINES: usize = 10_000;
@@ -41,7 +41,7 @@ impl Shown {
 
     pub fn leave(&mut self, page: Arc<Page>) {
         self.left.retain(|left| left.url != page.url);
-        if !self.lines.is_empty() && page.all().nth(LARGEST_PAGE).is_none() {
+        if !self.is_empty() && page.all().nth(LARGEST_PAGE).is_none() {
             self.left.insert(0, page);
             self.left.truncate(MOST_PAGES);
         }
@@ -51,24 +51,42 @@ impl Shown {
         self.left.iter().find(|left| left.url == url).cloned()
     }
 
-    /// The lines that were shown and have not changed since. Headings stay, since they tell where the agent is,
-    /// and so does all beside a line that went, or in a list that changed, since "as before" would hide that.
-    pub fn repeated(&self, now: &Page, changes: &[Change]) -> HashSet<Key> {
-        let news = || changes.iter().filter(|change| change.kind != Kind::Replaced);
-        let changed: HashSet<_> = news().flat_map(Change::nodes).map(|node| node.key).collect();
-        let has_new_rows = news().any(|change| change.node.is_row());
-        let gaps =
-            news().filter(|change| change.kind == Kind::Removed && change.depth == 0 && !change.node.is_overlay());
-        let beside = gaps.flat_map(|gap| gap.siblings.iter().skip(gap.place.saturating_sub(1)).take(3));
-        let beside: HashSet<_> = beside.map(|node| hash((&node.role, &node.name))).collect();
-        let is_repeated = |node: &&Node| {
-            let is_context = node.role == "heading"
-                || (has_new_rows && node.is_row())
-                || beside.contains(&hash((&node.role, &node.name)));
-            !is_context
-                && !changed.contains(&node.key)
-                && self.lines.contains(&wording(&line::of(node, 0, None), &now.url))
-        };
-        tree::descend(&brief::of(&now.nodes)).filter(is_repeated).map(|node| node.key).collect()
+    pub fn is_empty(&self) -> bool {
+        self.lines.is_empty()
     }
+
+    /// The lines that were shown and have not changed since. The others count as shown no longer, as a view may cut them.
+    /// There are no `changes` if the page is not known from before.
+    pub fn take_stock(&mut self, now: &Page, changes: Option<&[Change]>) -> HashSet<Key> {
+        let nodes = brief::of(&now.nodes);
+        let said = |node: &Node| wording(&line::of(node, 0, None), &now.url);
+        let is_news = changes.and_then(news_in);
+        for node in tree::descend(&nodes).filter(|node| is_news.as_ref().is_none_or(|is_news| is_news(node))) {
+            self.lines.remove(&said(node));
+        }
+        // A heading tells where the agent is, and an overlay that is not shown has gone.
+        let is_repeated =
+            |node: &&Node| node.role != "heading" && !node.is_overlay() && self.lines.contains(&said(node));
+        tree::descend(&nodes).filter(is_repeated).map(|node| node.key).collect()
+    }
+}
+
+/// A test for the lines that tell of changes: those that differ, all rows if any does, and those beside one that went.
+/// `None` if one went that had none beside it.
+fn news_in(changes: &[Change]) -> Option<impl Fn(&Node) -> bool + use<>> {
+    let news = || changes.iter().filter(|change| change.kind != Kind::Replaced);
+    let changed: HashSet<_> = news().flat_map(Change::nodes).map(|node| node.key).collect();
+    let has_new_rows = news().any(|change| change.node.is_row());
+    let name_of = |node: &Node| hash((&node.role, &node.name));
+    let mut beside = HashSet::new();
+    let is_gap = |change: &&Change| change.kind == Kind::Removed && change.depth == 0 && change.old.is_none();
+    for gap in news().filter(is_gap).filter(|gap| !gap.node.flags.contains(Flags::FLOATS)) {
+        if gap.siblings.iter().all(|node| changed.contains(&node.key)) {
+            return None;
+        }
+        beside.extend(gap.siblings.iter().take(gap.place + 2).skip(gap.place.saturating_sub(1)).map(name_of));
+    }
+    Some(move |node: &Node| {
+        changed.contains(&node.key) || (has_new_rows && node.is_row()) || beside.contains(&name_of(node))
+    })
 }

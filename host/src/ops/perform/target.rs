@@ -72,11 +72,18 @@ impl Performer<'_> {
             let next = prose!["open it with observe ", Advice::option("in")];
             return Err(Error::new(Code::WrongTarget, "that ref stands for a cut, not for an element", next));
         }
+        let (nodes, text) = (&locator.page.nodes, &located.node);
         // A text in quotes is clicked itself.
         let is_bare = matches!(plan.target, Some(TargetArg { target: Target::Bare(_), .. }));
-        let is_label = located.node.is_text() && (is_bare || plan.step.action() != Action::Click);
-        let control = is_label.then(|| labels::control_for(&locator.page.nodes, &located.node, plan.step.action()));
-        Ok(control.flatten().map_or(located, |control| locator.located(control)))
+        let control = match plan.step.action() {
+            _ if !text.is_text() => None,
+            Action::Click if is_bare => labels::switch_beside(nodes, text),
+            Action::Select | Action::Fill | Action::Type | Action::Paste => {
+                labels::before_fields(nodes).find(|(label, _)| label.key == text.key).map(|(_, field)| field)
+            }
+            _ => None,
+        };
+        Ok(control.map_or(located, |control| locator.located(control)))
     }
 
     /// Resolves and checks the target, reading again whenever the page may have moved on.
