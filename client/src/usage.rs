@@ -50,7 +50,9 @@ pub fn parse(words: &[String]) -> Result<std::result::Result<Cli, clap::Error>> 
         }
     };
     if lacks_tab {
-        return Err(Error::new(Code::Usage, "a write must name its tab", corrected(&with_tab())));
+        // A name from `--as` looks like any word.
+        let doubt = if parsed.is_err() { "; if this one does, another argument is missing" } else { "" };
+        return Err(Error::new(Code::Usage, format!("a write must name its tab{doubt}"), corrected(&with_tab())));
     }
     match parsed {
         Err(cause) if cause.use_stderr() && cause.kind() != ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand => {
