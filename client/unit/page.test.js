@@ -16,6 +16,7 @@ function load() {
     Element: class {},
     HTMLInputElement,
     HTMLTableCellElement: class {},
+    MutationObserver: class {},
     URLSearchParams,
     getComputedStyle: () => ({}),
   });
@@ -24,7 +25,13 @@ function load() {
   for (const name of ['namespace', 'secret-rules', 'secret-names', 'tokens', 'masker']) run(`shared/${name}`);
   world.Bridge.obscured = { isDotted: () => false, isField: ({ type }) => type === 'password' };
   world.Bridge.dom = { attribute: (element, name) => element[name] ?? null, closest() {}, idOf: ({ id }) => id };
-  ['page/read/purposes', 'page/read/secrets', 'page/read/outline', 'page/input/contents'].forEach(run);
+  [
+    'page/read/mutations',
+    'page/read/purposes',
+    'page/read/secrets',
+    'page/read/outline',
+    'page/input/contents',
+  ].forEach(run);
   return world.Bridge;
 }
 
