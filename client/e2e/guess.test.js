@@ -1,7 +1,7 @@
 // A target that is a guess reaches what a person would mean by it, or is refused.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { assertRefused, assertVerdict, sharedWorld } from './support/world.js';
+import { assertRefused, assertVerdict, sharedWorld, skipInFirefox } from './support/world.js';
 
 const world = sharedWorld();
 
@@ -128,11 +128,15 @@ test('words that stand on the page reach a longer name only in a modal layer', a
   assert.deepEqual(await page.eval('[s.value, f.value, log]'), ['', 'private', []]);
 });
 
-test('a box whose click the page cancels says so, and Mod+a selects a number', async () => {
-  const page = await world.open(`<label><input type=checkbox id=b onclick="return false"> Tips</label>
-    <input type=number aria-label=Count id=n value=12>`);
+test('a box whose click the page cancels says so', async () => {
+  const page = await world.open('<label><input type=checkbox id=b onclick="return false"> Tips</label>');
   assertVerdict(await page.do('check', 'Tips'), 'uncertain', /still unchecked, as the page cancelled the click/);
   assertVerdict(await page.do('click', 'Tips'), 'uncertain', /the page cancelled the click/);
+  assert.equal(await page.eval('b.checked'), false);
+});
+
+test('Mod+a selects a number', skipInFirefox("Firefox does not tell a number field's selection"), async () => {
+  const page = await world.open('<input type=number aria-label=Count id=n value=12>');
   assert.equal((await page.quietly('click Count', 'press Mod+a', 'type Count 7')).code, 0);
-  assert.deepEqual(await page.eval('[b.checked, n.value]'), [false, '7']);
+  assert.equal(await page.eval('n.value'), '7');
 });
