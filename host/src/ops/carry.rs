@@ -30,7 +30,7 @@ pub async fn follow(job: &Job, tab: &Tab, page: &Arc<Page>) {
     else {
         return;
     };
-    let wanted = tab.memory().keys_with_refs();
+    let wanted = tab.memory().keys_to_follow();
     let mut candidates: HashMap<u64, HashMap<u32, Key>> = HashMap::new();
     for (old, new) in redraw::successors(&before, page, |key| wanted.contains(&key)) {
         candidates.entry(old.doc).or_default().insert(old.id, new);

@@ -120,8 +120,8 @@ impl Memory {
         Namer { refs: &mut self.refs, seen: &mut viewer_of(&mut self.viewers, agent).seen }
     }
 
-    /// With the lines that a cut's ref opens.
-    pub fn keys_with_refs(&self) -> HashSet<Key> {
+    /// What a redraw must not lose: the elements that have a ref, and the lines that a cut's ref opens.
+    pub fn keys_to_follow(&self) -> HashSet<Key> {
         let cuts = self.viewers.values().flat_map(|viewer| viewer.seen.values()).flat_map(|cut| &cut.members);
         self.refs.keys().chain(cuts.flat_map(|members| members.iter().copied())).collect()
     }
@@ -172,7 +172,9 @@ impl Memory {
         (self.followed, self.latest) = (None, None);
         for viewer in self.viewers.values_mut() {
             viewer.leave_page();
-            viewer.last.take().into_iter().for_each(|left| viewer.shown.leave(left));
+            if let Some(left) = viewer.last.take() {
+                viewer.shown.leave(left);
+            }
             let Viewer { former, shown, skips_menus, log_cursors, is_behind, named, used, .. } = std::mem::take(viewer);
             *viewer = Viewer { former, shown, skips_menus, log_cursors, is_behind, named, used, ..Viewer::default() };
         }

@@ -88,6 +88,10 @@ pub(super) fn has_whole(name: &str, words: &str) -> bool {
         && places.any(|(before, after)| is_apart(before.chars().next_back()) && is_apart(after.chars().next()))
 }
 
+fn has_hint(node: &Node, folded: &str) -> bool {
+    node.details().hint.as_ref().is_some_and(|hint| fold(hint) == folded)
+}
+
 /// Whether two names differ only in what parts their words, as `type::bug` and `type bug` do.
 fn has_same_words(name: &str, other: &str) -> bool {
     let [one, other] = [name, other].map(|text| text.split([' ', ':', '_', '-']).filter(|word| !word.is_empty()));
@@ -108,9 +112,8 @@ pub(super) fn narrowed<'a>(
 ) -> Vec<&'a Node> {
     let (role, name) = match target {
         Target::Named { role, name } if role == "hint" => {
-            let wanted = fold(name);
-            let has_hint = |node: &&Node| node.details().hint.as_ref().is_some_and(|hint| fold(hint) == wanted);
-            return narrow(with_folded(nodes).filter(has_hint).collect());
+            let folded = fold(name);
+            return narrow(with_folded(nodes).filter(|node| has_hint(node, &folded)).collect());
         }
         Target::Named { role, name } => (Some(if role == "text" { "" } else { role.as_str() }), name),
         Target::Text(name) | Target::Bare(name) => (None, name),
@@ -135,7 +138,7 @@ pub(super) fn narrowed<'a>(
             // A stored script may name a link by both its picture and its text.
             let is_doubled = !node.name.is_empty()
                 && folded.strip_prefix(&fold(&node.name)).is_some_and(|rest| rest.trim() == fold(&node.name));
-            is_doubled || node.details().hint.as_ref().is_some_and(|hint| fold(hint) == folded)
+            is_doubled || has_hint(node, &folded)
         },
         &|node| role.is_none() && node.is_control() && has_whole(&fold(node.words()), &folded),
         &|node| node.is_control() && has_same_words(&fold(&node.name), &folded),
