@@ -140,3 +140,21 @@ test('Mod+a selects a number', skipInFirefox("Firefox does not tell a number fie
   assert.equal((await page.quietly('click Count', 'press Mod+a', 'type Count 7')).code, 0);
   assert.equal(await page.eval('n.value'), '7');
 });
+
+test('select by a label opens the list beside it, and not the label', async () => {
+  const page =
+    await world.open(`<div><div>Size</div><div id=s role=combobox tabindex=0 aria-expanded=false style=height:20px
+    onclick="l.hidden = false; ariaExpanded = true"></div></div>
+    <div id=l role=listbox hidden onclick="s.textContent = event.target.textContent; l.hidden = true; s.ariaExpanded = false">
+    <div role=option>Small</div><div role=option>Large</div></div>`);
+  assertVerdict(await page.do('select', 'Size', 'Large'), 'succeeded');
+  assert.equal(await page.eval('s.textContent'), 'Large');
+});
+
+test("a write that lacks a word does not blame only the tab's name", async () => {
+  assertRefused(
+    await world.client('type', 'shop', 'hello'),
+    'usage',
+    /name its tab; if this one does, another argument/,
+  );
+});
