@@ -1070,8 +1070,19 @@ declare namespace Link {
      * The viewport's.
      */
     width: number;
-    scrollX: number;
-    scrollY: number;
+    scrolled: Scrolled[];
+  }
+  /**
+   * A document or a pane that is scrolled by `x` and `y`, with its box in that document's viewport.
+   */
+  interface Scrolled {
+    doc: number;
+    x: number;
+    y: number;
+    left: number;
+    top: number;
+    right: number;
+    bottom: number;
   }
   /**
    * The worker keeps the PDF for `ReadFile`.

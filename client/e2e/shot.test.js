@@ -26,6 +26,26 @@ for (const ratio of [1, 2]) {
       assert.equal((await shoot(page)).find('presence'), null);
     });
 
+    test('coordinates are refused once what lies under them has scrolled, and only then', async () => {
+      const pane = (id, left, inner) =>
+        `<div id=${id} style="position:absolute;top:0;left:${left}px;width:120px;height:120px;overflow:auto">${inner}<p style=height:900px></div>`;
+      const page = await world.open(
+        `${pane('a', 0, square('red'))}${pane('b', 200, square('blue'))}<p style=height:300vh>
+        <iframe id=f src={same}/inner style="position:absolute;top:0;left:400px"></iframe>`,
+        { inner: `${square('lime')}<p style=height:900px>` },
+      );
+      const picture = await shoot(page);
+      const click = (colour) => page.do('click', `${picture.find(colour).left + 9},${picture.find(colour).top + 9}`);
+      await page.eval('a.scrollTop = 60; f.contentWindow.scrollTo(0, 60)');
+      for (const colour of ['red', 'lime']) assertRefused(await click(colour), 'stale_state', /has scrolled/);
+      assertVerdict(await click('blue'), 'succeeded');
+      await page.eval('a.scrollTop = 0');
+      assertVerdict(await click('red'), 'succeeded');
+      await page.eval('scrollTo(0, 5)');
+      assertRefused(await click('blue'), 'stale_state');
+      assert.deepEqual(await page.eval('log'), ['blue', 'red']);
+    });
+
     test('an element, the full page, marks and JPEG', async () => {
       const page = await world.open(square('red', 'top:40px') + square('blue', 'top:2500px'));
       for (const colour of ['red', 'blue']) {

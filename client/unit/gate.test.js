@@ -72,7 +72,7 @@ test("the browser's own Back is for a page that does not answer, and not for one
   ]) {
     const tab = await reset();
     browser.onCall = (name) => {
-      if (name !== 'page.scrollPosition') return;
+      if (name !== 'page.ping') return;
       meanwhile();
       throw new Error('Frame with ID 0 is showing error page');
     };

@@ -19,7 +19,8 @@ interface PageCalls {
   source: { args: { id: number | null }; result: { url: string; mime?: string; frame?: FrameElement } };
   /** A file that the page has made, as a `data:` address. */
   blob: { args: { url: string; limit: number }; result: { address: string } };
-  scrollPosition: { args: None; result: { scrollX: number; scrollY: number; width: number } };
+  ping: { args: None; result: None };
+  scrollPositions: { args: None; result: { scrolled: ScrolledPane[]; width: number } };
   /** Gives a page that has just been shown or woken time to draw. A hidden one answers at once. */
   awaitFrames: { args: None; result: { hidden: boolean } };
   /** Whether the page or a frame in it has just had real input, and whether a frame has the focus. */
@@ -176,6 +177,8 @@ interface FrameSetting {
   coats?: Coat[];
 }
 
+type ScrolledPane = Omit<Link.Scrolled, 'doc'>;
+
 interface Layout {
   width: number;
   height: number;
@@ -183,6 +186,7 @@ interface Layout {
   pageHeight: number;
   scrollX: number;
   scrollY: number;
+  scrolled: ScrolledPane[];
   ratio: number;
   hidden: boolean;
   blanks: Bounds[];

@@ -144,7 +144,8 @@ Bridge.call = (() => {
     pickAt: Bridge.picker.pickAt,
     source: Bridge.files.source,
     blob: Bridge.files.blob,
-    scrollPosition: () => ({ scrollX, scrollY, width: innerWidth }),
+    ping: () => ({}),
+    scrollPositions: () => ({ scrolled: screenshot.scrolled(), width: innerWidth }),
     async awaitFrames() {
       await dom.nextFrame().then(dom.nextFrame);
       return { hidden: document.hidden };

@@ -24,7 +24,7 @@ export const noHistory = (tab, way) =>
  */
 async function prepareTraversal(tab, way, job) {
   if (way === 'reload') return () => chrome.tabs.reload(tab.tabId);
-  const root = await within(callRoot(tab, 'scrollPosition', {}, job), 1000, null).catch(() => null);
+  const root = await within(callRoot(tab, 'ping', {}, job), 1000, null).catch(() => null);
   if (!root) {
     // The page may have failed to answer because another has taken its place.
     await requirePage(tab, 'act', job);

@@ -115,9 +115,12 @@ export async function findReceiver(tab, point, job, announces) {
   return { doc, point: inner, isTarget: answer.isTarget };
 }
 
-/** A point in a document, in the coordinates of the tab's top document. @type {(doc: Doc, point: Point, job: Job) => Promise<Point>} */
-export async function outermost(doc, point, job) {
-  if (!doc.parent) return point;
+/** A point in a document, and then in each document around that. @type {(doc: Doc, point: Point, job: Job) => Promise<[Doc, Point][]>} */
+export async function outward(doc, point, job) {
+  if (!doc.parent) return [[doc, point]];
   const { x, y, scale } = await callPage(doc.parent, 'frameOrigin', { id: doc.owner ?? 0 }, job);
-  return outermost(doc.parent, { x: x + point.x * scale, y: y + point.y * scale }, job);
+  return [[doc, point], ...(await outward(doc.parent, { x: x + point.x * scale, y: y + point.y * scale }, job))];
 }
+
+/** A point in a document, in the coordinates of the tab's top document. @type {(doc: Doc, point: Point, job: Job) => Promise<Point>} */
+export const outermost = async (doc, point, job) => (await outward(doc, point, job)).at(-1)?.[1] ?? point;

@@ -50,7 +50,7 @@ export async function shootPdf(tab, shown, { max, jpeg }, job) {
       const area = { left: 0, top: 0, right: bitmap.width, bottom: bitmap.height };
       const scale = Math.min(1, max / Math.max(bitmap.width, bitmap.height));
       const image = await draw({ bitmap, source: area, area, scale, blanks: [], marks: [], jpeg });
-      return { ...image, frame: { doc: 0, left: 0, top: 0, scale, width: 0, scrollX: 0, scrollY: 0 } };
+      return { ...image, frame: { doc: 0, left: 0, top: 0, scale, width: 0, scrolled: [] } };
     }
   } finally {
     letGo?.();

@@ -5,6 +5,7 @@ import { hasSameFrames, withSecretsHidden } from './blanking.js';
 import { captureArea, prepareCapture } from './capture.js';
 import { commitCount } from './documents.js';
 import { hasEmulatedScreen } from './emulation.js';
+import { outward } from './frames.js';
 import { draw } from './picture.js';
 import { callPage } from './scripting.js';
 import { kindOf } from './tabs.js';
@@ -22,7 +23,7 @@ const intersection = (a, b) => ({
 
 /**
  * Where the blanks and the wanted nodes are, in this document's viewport.
- * @type {(covered: Covered, wanted: NodeKey[], job: Job) => Promise<{ layout: Layout, blanks: Bounds[], boxes: Map<NodeKey, Bounds> }>}
+ * @type {(covered: Covered, wanted: NodeKey[], job: Job) => Promise<{ layout: Layout, blanks: Bounds[], boxes: Map<NodeKey, Bounds>, scrolled: Link.Scrolled[] }>}
  */
 async function measure({ doc, children }, wanted, job) {
   const here = wanted.filter((key) => key.doc === doc.id);
@@ -37,20 +38,22 @@ async function measure({ doc, children }, wanted, job) {
     here.flatMap((key) => (byId.has(key.id) ? [[key, /** @type {Bounds} */ (byId.get(key.id))]] : [])),
   );
   const blanks = [...layout.blanks];
+  const scrolled = layout.scrolled.map((pane) => ({ doc: doc.id, ...pane }));
   for (const [id, { x, y, scale, bounds }] of layout.frames) {
     const inner = await measure(/** @type {Covered} */ (children.find((child) => child.doc.owner === id)), wanted, job);
     /** @type {(box: Bounds) => Bounds} */
-    const outward = (box) =>
+    const inOuter = (box) =>
       intersection(bounds, {
         left: x + box.left * scale,
         top: y + box.top * scale,
         right: x + box.right * scale,
         bottom: y + box.bottom * scale,
       });
-    blanks.push(...inner.blanks.map(outward));
-    for (const [key, box] of inner.boxes) boxes.set(key, outward(box));
+    blanks.push(...inner.blanks.map(inOuter));
+    scrolled.push(...inner.scrolled);
+    for (const [key, box] of inner.boxes) boxes.set(key, inOuter(box));
   }
-  return { layout, blanks, boxes };
+  return { layout, blanks, boxes, scrolled };
 }
 
 /** @type {(options: Link.ShotOptions, layout: Layout, boxes: Map<NodeKey, Bounds>) => Bounds} */
@@ -73,7 +76,7 @@ function areaOf({ full, target }, { width, height, pageWidth, pageHeight, scroll
  */
 async function attempt(tab, options, quick, covered, commits, job) {
   const wanted = [options.target ?? [], options.marks.map(({ node }) => node)].flat();
-  const { layout, blanks, boxes } = await measure(covered, wanted, job);
+  const { layout, blanks, boxes, scrolled } = await measure(covered, wanted, job);
   const viewport = { left: 0, top: 0, right: layout.width, bottom: layout.height };
   const area = areaOf(options, layout, boxes);
   const scale = Math.min(layout.ratio, options.max / Math.max(area.right - area.left, area.bottom - area.top));
@@ -103,8 +106,8 @@ async function attempt(tab, options, quick, covered, commits, job) {
     marks,
     jpeg: options.jpeg,
   });
-  const { width, scrollX, scrollY } = layout;
-  return { ...image, frame: { doc: covered.doc.id, left: area.left, top: area.top, scale, width, scrollX, scrollY } };
+  const { width } = layout;
+  return { ...image, frame: { doc: covered.doc.id, left: area.left, top: area.top, scale, width, scrolled } };
 }
 
 /** @type {(tab: Tab, options: Link.ShotOptions, job: Job) => Promise<Link.Screenshot>} */
@@ -128,4 +131,22 @@ export async function shoot(tab, options, job) {
     letGo?.();
   }
   throw new Refusal('busy', 'the page kept loading frames while it was photographed', 'try again when it has settled');
+}
+
+/**
+ * Whether a point may no longer be what a screenshot showed. A pane that scrolls elsewhere, such as a ticker, does not count.
+ * @type {(shot: Link.ShotFrame, receiver: Doc, point: Point, job: Job) => Promise<boolean>}
+ */
+export async function hasMovedSince(shot, receiver, point, job) {
+  for (const [doc, { x, y }] of await outward(receiver, point, job)) {
+    const { scrolled, width } = await callPage(doc, 'scrollPositions', {}, job);
+    const [then, now] = [shot.scrolled.filter((pane) => pane.doc === doc.id), scrolled].map((panes) =>
+      panes
+        .filter(({ left, top, right, bottom }) => x >= left && x < right && y >= top && y < bottom)
+        .map((pane) => [pane.x, pane.y])
+        .join(),
+    );
+    if (then !== now || (!doc.parent && (doc.id !== shot.doc || width !== shot.width))) return true;
+  }
+  return false;
 }

@@ -3,8 +3,9 @@ import { concealContents } from '../access/redact.js';
 import { asRefusal, Refusal } from '../base/refusal.js';
 import { unless, within } from '../base/time.js';
 import { unlockPasswords } from '../browser/autofill.js';
-import { callRoot, findReceiver } from '../browser/frames.js';
+import { findReceiver } from '../browser/frames.js';
 import { giveWay, pauseInOtherFrame, requirePause } from '../browser/person.js';
+import { hasMovedSince } from '../browser/screenshot.js';
 import { callPage, handPiece } from '../browser/scripting.js';
 import { kindOf, requirePage } from '../browser/tabs.js';
 import { sendTrusted } from '../browser/trusted-input.js';
@@ -32,21 +33,13 @@ export const inputOperations = {
     return readPage({ ...args, state }, job);
   },
 
-  async findReceiver({ tab, state, at }, job) {
-    if (at) {
-      const [root, { scrollX, scrollY, width }] = await callRoot(tab, 'scrollPosition', {}, job, state);
-      if (
-        root.id !== at.shot.doc ||
-        scrollX !== at.shot.scrollX ||
-        scrollY !== at.shot.scrollY ||
-        width !== at.shot.width
-      )
-        throw new Refusal('stale_state', 'the page has scrolled, navigated or been resized since the screenshot', {
-          kind: 'shot',
-          tab: tab.id,
-        });
-    }
+  async findReceiver({ tab, at }, job) {
     const { doc, point } = await findReceiver(tab, at?.point ?? null, job);
+    if (at && point && (await hasMovedSince(at.shot, doc, point, job)))
+      throw new Refusal('stale_state', 'the page has scrolled, navigated or been resized since the screenshot', {
+        kind: 'shot',
+        tab: tab.id,
+      });
     return { doc: doc.id, point };
   },
 

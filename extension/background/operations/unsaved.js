@@ -41,7 +41,7 @@ async function objects(tab, to, job) {
 /** @type {(tab: Tab, job: Job) => Promise<void>} */
 async function waive(tab, job) {
   // A tab that was never read has no known document yet.
-  await callRoot(tab, 'scrollPosition', {}, job).catch(() => {});
+  await callRoot(tab, 'ping', {}, job).catch(() => {});
   await Promise.all(docsOf(tab).map(muteUnloadPrompt));
 }
 

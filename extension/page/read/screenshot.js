@@ -2,6 +2,8 @@
 Bridge.screenshot = (() => {
   const { dom } = Bridge;
   const HIDDEN_MS = 15_000;
+  /** JSON has no infinity. */
+  const WHOLE_PAGE = { left: -1e9, top: -1e9, right: 1e9, bottom: 1e9 };
   /** @type {Animation[]} */
   let animations = [];
   /** @type {Node[]} */
@@ -52,6 +54,30 @@ Bridge.screenshot = (() => {
     await dom.nextFrame();
   }
 
+  /** Also those in shadow trees. */
+  function* everyElement() {
+    /** @type {(Document | ShadowRoot)[]} */
+    const roots = [document];
+    for (const root of roots) {
+      for (const element of root.querySelectorAll('*')) {
+        const inner = dom.shadow(element);
+        if (inner) roots.push(inner);
+        yield element;
+      }
+    }
+  }
+
+  /** The page, if it is scrolled, and each pane that is. @type {() => ScrolledPane[]} */
+  function scrolled() {
+    const page = Bridge.scrollers.page();
+    return [...everyElement()].flatMap((element) => {
+      const [x, y] = [dom.measure(element, 'scrollLeft'), dom.measure(element, 'scrollTop')];
+      // A field is the same target however its text has moved.
+      if (!(x || y) || Bridge.states.isTextField(element)) return [];
+      return { x, y, ...(element === page ? WHOLE_PAGE : boundsOf(element)) };
+    });
+  }
+
   /** @type {(ids: number[], frames: number[]) => Layout} */
   function measure(ids, frames) {
     const page = Bridge.scrollers.page();
@@ -68,6 +94,7 @@ Bridge.screenshot = (() => {
       pageHeight: page.scrollHeight,
       scrollX,
       scrollY,
+      scrolled: scrolled(),
       ratio: devicePixelRatio,
       hidden: document.hidden,
       blanks: hidden.map(blankOf),
@@ -99,19 +126,13 @@ Bridge.screenshot = (() => {
   function sensitive() {
     /** @type {Element[]} */ const frames = [];
     /** @type {Element[]} */ const fields = [];
-    /** @type {(Document | ShadowRoot)[]} */
     // A PDF's viewer is a frame, which shows only that file.
-    const roots = Bridge.files.isPdf() ? [] : [document];
-    for (const root of roots) {
-      for (const element of root.querySelectorAll('*')) {
-        const inner = dom.shadow(element);
-        if (inner) roots.push(inner);
-        if (dom.isFrame(element)) frames.push(element);
-        else if (showsSecret(element)) fields.push(element);
-      }
+    for (const element of Bridge.files.isPdf() ? [] : everyElement()) {
+      if (dom.isFrame(element)) frames.push(element);
+      else if (showsSecret(element)) fields.push(element);
     }
     return { frames, fields };
   }
 
-  return { hide, show, measure, sensitive, isHiding: () => performance.now() < hiddenUntil };
+  return { hide, show, measure, scrolled, sensitive, isHiding: () => performance.now() < hiddenUntil };
 })();

@@ -219,8 +219,8 @@ pub struct ListedDownload {
 }
 
 /// How the pixels of a screenshot map to the page.
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct ShotFrame {
     pub doc: u64,
     pub left: f64,
@@ -228,8 +228,20 @@ pub struct ShotFrame {
     pub scale: f64,
     /// The viewport's.
     pub width: f64,
-    pub scroll_x: f64,
-    pub scroll_y: f64,
+    pub scrolled: Vec<Scrolled>,
+}
+
+/// A document or a pane that is scrolled by `x` and `y`, with its box in that document's viewport.
+#[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Scrolled {
+    pub doc: u64,
+    pub x: f64,
+    pub y: f64,
+    pub left: f64,
+    pub top: f64,
+    pub right: f64,
+    pub bottom: f64,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -285,7 +285,7 @@ impl<'a> Locator<'a> {
     }
 
     async fn by_point(&self, x: f64, y: f64) -> Result<Located> {
-        let shot = self.tab.memory().viewer(self.job.agent()).shot;
+        let shot = self.tab.memory().viewer(self.job.agent()).shot.clone();
         let next = Advice::Shot { tab: self.tab.id.clone() };
         let shot = shot.ok_or_else(|| {
             Error::new(Code::StaleState, "X,Y refers to a screenshot of this page, and there is none", next)

@@ -41,7 +41,7 @@ pub async fn take(job: &Job, shot: &Shot) -> Result<Reply> {
     };
     let options = ShotOptions { full: shot.full, max, jpeg: shot.jpeg, target, marks };
     let screenshot = job.call(calls::Shot { tab: tab.id.clone(), options }).await?;
-    tab.memory().viewer(job.agent()).shot = Some(screenshot.frame);
+    tab.memory().viewer(job.agent()).shot = Some(screenshot.frame.clone());
     let image = Image::from(screenshot);
     let text = format!("image {}x{} of tab {}", image.width, image.height, tab.id);
     Ok(Reply { tab: Some(tab.id.clone()), image: Some(image), ..Reply::saying(text) })
