@@ -55,6 +55,22 @@ test('--in reaches the block that a text names, and never a block that has other
   assert.deepEqual(await page.eval('log'), ['limit']);
 });
 
+test('any words on the line of a row reach it, and like texts are offered with their rows', async () => {
+  const badge = (parts) => `<div class=badge>${parts.map((part) => `<div>${part}</div>`).join('')}</div>`;
+  const card = (name, ...badges) =>
+    `<div class=card><div>${name}</div><div>Open</div><div>${badges.map(badge).join('')}</div>
+    <button onclick="log.push('${name}'); this.ariaPressed = this.ariaPressed !== 'true'">Edit</button></div>`;
+  const page = await world.open(
+    card('Login', ['type', 'bug'], ['area', 'web']) + card('Search', ['type', 'task'], ['area', 'database']),
+  );
+  assert.match(await page.observe(), /"Search \| Open \| type task \| area database"/);
+  const { code, all } = await page.quietly('click Edit --in "area database"', 'click Edit --in bug');
+  assert.equal(code, 0, all);
+  assertRefused(await page.do('click', 'Open'), 'ambiguous', /"Open" @e\d+ in "Login"\n {2}"Open" @e\d+ in "Search"/);
+  assertRefused(await page.do('click', 'Edit', '--in', 'area'), 'ambiguous');
+  assert.deepEqual(await page.eval('log'), ['Search', 'Login']);
+});
+
 test('a verb that needs a box or a field finds it by the words beside it', async () => {
   const item = (name) =>
     `<div style="display:flex;cursor:pointer"><input type=checkbox id=${name}><span>${name}</span></div>`;

@@ -291,3 +291,11 @@ test('the view of a long table follows its scrolling', async () => {
     assert.match(await page.lines('--budget', '1500'), new RegExp(`Order ${at + 2}\\..*Total`, 's'));
   }
 });
+
+test('a quiet batch shows its change before it releases the tab', async () => {
+  const page = await world.open(`<button onclick="this.after('Saved')">Save</button>`);
+  await page.observe();
+  const { code, out } = await page.quietly('click Save', 'release');
+  assert.equal(code, 0);
+  assert.match(out, /^succeeded: clicked\n\+ "Saved"\nreleased tab \w+\n$/);
+});

@@ -118,9 +118,13 @@ fn with_changes(mut summary: Value, changes: Vec<Reply>) -> Value {
 
 pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is_quiet: bool) -> Result<u8> {
     let lines = load(file, global.json)?;
-    let mut unshown = Unshown::default();
+    let (mut unshown, mut changes) = (Unshown::default(), Vec::new());
     let (total, mut replies) = (lines.len(), Vec::new());
     for (done, ScriptLine { number, global: options, mut task }) in lines.into_iter().enumerate() {
+        // A look after the release would take the tab again.
+        if matches!(task.request, Request::Release { .. }) {
+            changes.extend(unshown.show(session, global).await);
+        }
         session::show_progress(&format!("[{}/{total}] line {number}", done + 1));
         session.adopt(&options, global);
         let is_silenced = is_quiet && quiet::silence(&mut task.request, global.json);
@@ -132,7 +136,7 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             (Ok(reply), request) if is_silenced && !global.json => quiet::shorten(reply, request),
             (Err(error), _) if is_silenced => quiet::redirect(error),
             // A script that ends with a look of its own has said what it wants to see.
-            (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Table(_) | Request::Release { .. }) => {
+            (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Table(_)) => {
                 unshown.forget(reply);
                 if is_quiet && !global.json {
                     quiet::drop_ids(reply);
@@ -155,7 +159,8 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
         replies.extend(outcome.ok().filter(|_| global.json));
         if code != 0 {
             let summary = json!({ "verdict": verdict, "error": error, "line": number, "reason": reason, "done": done, "total": total, "steps": replies });
-            let summary = with_changes(summary, unshown.show(session, global).await);
+            changes.extend(unshown.show(session, global).await);
+            let summary = with_changes(summary, changes);
             let _ = if global.json {
                 writeln!(io::stdout(), "{summary}")
             } else if is_quiet && task.expectation.verdict.is_none() {
@@ -167,7 +172,7 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             return Ok(code);
         }
     }
-    let changes = unshown.show(session, global).await;
+    changes.extend(unshown.show(session, global).await);
     let summary = if global.json {
         with_changes(json!({ "verdict": Verdict::Succeeded, "done": total, "total": total, "steps": replies }), changes)
             .to_string()

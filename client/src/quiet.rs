@@ -113,9 +113,9 @@ impl Unshown {
     }
 
     /// Prints each tab's net change, or with `--json` returns them.
-    pub async fn show(self, session: &mut Session, global: &Global) -> Vec<Reply> {
+    pub async fn show(&mut self, session: &mut Session, global: &Global) -> Vec<Reply> {
         let (mut replies, is_only) = (Vec::new(), self.0.len() == 1);
-        for (tab, options) in self.0 {
+        for (tab, options) in self.0.drain(..) {
             session.adopt(&options, global);
             let diff = Observe { tab: Some(tab), diff: true, terse: !global.json, ..Observe::default() };
             match session.run_until_interrupted(&Request::Observe(diff).into()).await {

@@ -163,7 +163,8 @@ impl<'a> Locator<'a> {
     ) -> Result<Located> {
         let choose = |found: &[&Node]| match found {
             [] if nth != Some(0) => Err(self.not_found(nodes, container, arg)),
-            _ => resolve::choose(found, &arg.raw, nth, &mut self.tab.memory().namer(self.job.agent())).cloned(),
+            _ => resolve::choose(self.page, found, &arg.raw, nth, &mut self.tab.memory().namer(self.job.agent()))
+                .cloned(),
         };
         match &arg.target {
             Target::Ref(number) => self.by_ref(*number),
@@ -221,7 +222,7 @@ impl<'a> Locator<'a> {
             return error;
         }
         let error = Error { next: "if one of these is meant, use its ref".into(), ..error };
-        resolve::offer(error, &near, &mut self.tab.memory().namer(self.job.agent()))
+        resolve::offer(error, self.page, &near, &mut self.tab.memory().namer(self.job.agent()))
     }
 
     pub fn by_ref(&self, number: u32) -> Result<Located> {

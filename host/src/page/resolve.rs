@@ -9,7 +9,7 @@ use bridge_protocol::{
 };
 
 use super::{
-    Page,
+    Page, brief,
     filter::fold,
     line,
     refs::{Anchor, Namer, Seen, Sighting},
@@ -151,7 +151,10 @@ pub(super) fn narrowed<'a>(
         .find(|found| !found.is_empty())
         .unwrap_or_default();
     if found.is_empty() && role.is_none_or(str::is_empty) {
-        let cells = tree::descend(nodes).flat_map(tables::joined_cells);
+        // Within another row's line, a row's texts are printed without their bars.
+        let rows = tree::descend(nodes).filter(|row| row.is_row() && row.children.is_empty());
+        let unbarred = rows.map(|row| (row, row.name.replace(BAR, " ")));
+        let cells = tree::descend(nodes).flat_map(tables::joined_cells).chain(unbarred);
         found.extend(cells.filter(|(_, line)| fold(line) == folded).map(|(first, _)| first));
     }
     let mut found = if found.len() > 1 { narrow(found) } else { found };
@@ -171,15 +174,19 @@ pub(super) fn narrowed<'a>(
     found
 }
 
+/// What tells a node's row from others. Only controls carry that themselves.
+fn row_label<'a>(page: &'a Page, node: &'a Node) -> Option<&'a str> {
+    match &node.row {
+        Some(row) => (row.key != node.key).then_some(&row.label),
+        None if node.is_text() => Some(widen_to_row(&page.nodes, node).label()).filter(|label| *label != node.name),
+        None => None,
+    }
+}
+
 /// Lists nodes in a refusal, with refs to choose from.
-pub fn offer(error: Error, nodes: &[&Node], namer: &mut Namer) -> Error {
+pub fn offer(error: Error, page: &Page, nodes: &[&Node], namer: &mut Namer) -> Error {
     let describe = |node: &&Node| {
-        let row = node
-            .row
-            .as_ref()
-            .filter(|row| row.key != node.key)
-            .map(|row| format!(" in {}", excerpt(&row.label, 60)))
-            .unwrap_or_default();
+        let row = row_label(page, node).map(|label| format!(" in {}", excerpt(label, 60))).unwrap_or_default();
         line::mention(node, Some(namer.show(Anchor::Node(node.key), node))) + &row
     };
     error.with_candidates(nodes.iter().take(CANDIDATES_SHOWN).map(describe).collect())
@@ -191,7 +198,13 @@ pub fn not_found(raw: &str) -> Error {
 }
 
 /// Picks the `nth` match, or the only one. Several are refused, with refs to choose from.
-pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut Namer) -> Result<&'a Node> {
+pub fn choose<'a>(
+    page: &Page,
+    found: &[&'a Node],
+    raw: &str,
+    nth: Option<usize>,
+    namer: &mut Namer,
+) -> Result<&'a Node> {
     let (missing, raw) = (|| not_found(raw), printable(&shorten(raw, 80)));
     match (found, nth) {
         (_, Some(0)) => Err(Error::usage("nth counts from 1")),
@@ -210,16 +223,21 @@ pub fn choose<'a>(found: &[&'a Node], raw: &str, nth: Option<usize>, namer: &mut
                 format!("{raw} has {} matches", found.len()),
                 prose!["use one of these refs, or add ", Advice::option("in"), " or ", Advice::option("nth")],
             );
-            Err(offer(error, found, namer))
+            Err(offer(error, page, found, namer))
         }
     }
 }
 
 /// The row around a text, so that `--in '"Invoice 7"'` reaches the buttons beside it.
+/// Joined texts that are printed within another row's line, such as a badge in two parts, belong to that row.
 pub fn widen_to_row<'a>(nodes: &'a [Node], node: &'a Node) -> &'a Node {
     let is_row = |row: &&Node| node.children.is_empty() && row.is_holder();
     let holds = |row: &&Node| with_folded(std::slice::from_ref(row)).any(|inner| inner.key == node.key);
-    tree::descend(nodes).filter(is_row).filter(holds).last().unwrap_or(node)
+    match tree::descend(nodes).filter(is_row).filter(holds).collect::<Vec<_>>()[..] {
+        [.., outer, texts] if texts.children.is_empty() && !texts.has_ref() && brief::is_unit(outer) => outer,
+        [.., row] => row,
+        [] => node,
+    }
 }
 
 /// A target for a node that needs no ref: its role and name, and its row or its place among its like if need be.

@@ -125,7 +125,7 @@ impl Performer<'_> {
             if found.is_empty() {
                 return Err(readback::no_such_option(wanted, options.iter().map(|option| option.name.as_str())));
             }
-            let option = resolve::choose(&found, wanted, None, &mut self.tab.memory().namer(self.job.agent()))?;
+            let option = resolve::choose(&page, &found, wanted, None, &mut self.tab.memory().namer(self.job.agent()))?;
             let click = self.click_on(plan, option);
             // In a list that stays open, another click would take the choice back.
             if is_open && found.iter().all(|option| is_chosen(option)) {

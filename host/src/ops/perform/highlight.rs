@@ -64,7 +64,7 @@ pub async fn holder(locator: &Locator<'_>, plan: &Plan, words: &str) -> Result<L
         found.dedup_by_key(|node| node.key);
     }
     let raw = excerpt(words, 60);
-    let node = resolve::choose(&found, &raw, nth, &mut locator.tab.memory().namer(locator.job.agent()))?;
+    let node = resolve::choose(locator.page, &found, &raw, nth, &mut locator.tab.memory().namer(locator.job.agent()))?;
     let occurrence = nth.map(|nth| found[..nth].iter().filter(|other| other.key == node.key).count());
     Ok(Located { occurrence, ..locator.located(node) })
 }
