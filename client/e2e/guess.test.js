@@ -174,3 +174,46 @@ test("a write that lacks a word does not blame only the tab's name", async () =>
     /name its tab; if this one does, another argument/,
   );
 });
+
+test("an icon's word gives way to a real one, and a long name is no near miss", async () => {
+  const button = (name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`;
+  const names = [
+    'account_wallet Balance',
+    'My Wallet',
+    'Add a stricter rule to the list of all that we have to review',
+  ];
+  const page = await world.open(names.map(button).join(''));
+  assert.doesNotMatch((await page.do('click', 'Add list')).err, /stricter/);
+  assert.equal((await page.quietly('click Wallet', 'click Wallet')).code, 0);
+  assert.deepEqual(await page.eval('log'), ['My Wallet', 'account_wallet Balance']);
+});
+
+test('words in two texts of a clickable row mean that row, but not in two cells', async () => {
+  const mail = (name, ...texts) =>
+    `<div class=mail style=cursor:pointer onclick="log.push('${name}'); this.remove()"><input type=checkbox>${texts.map((text) => `<div>${text}</div>`).join('')}</div>`;
+  const page = await world.open(`<div>${mail('one', 'Your mortgage', 'The mortgage is approved')}
+    ${mail('two', 'Lunch plans', 'Noon suits me')}${mail('three', 'Dinner plans', 'Eight suits me')}</div>
+    <table><tr style=cursor:pointer onclick="log.push('cell')"><td>Old price<td>New price<td><input type=checkbox></table>`);
+  for (const words of ['plans', 'price']) assertRefused(await page.do('click', words), 'ambiguous');
+  assertVerdict(await page.do('click', 'mortgage'), 'succeeded');
+  assert.deepEqual(await page.eval('log'), ['one']);
+});
+
+test("any words of its label reach a modal layer's only field", async () => {
+  const page =
+    await world.open(`<p>Page</p><div id=veil style="position:fixed;inset:0;background:#0008"><div style=background:#fff>
+    <h2>Set estimate</h2><div>Time estimate in hours</div><input id=f placeholder=2h><input id=g placeholder=Note hidden></div></div>`);
+  const { code, out } = await page.quietly('fill Estimate 4h', 'observe');
+  assert.equal(code, 0);
+  assert.match(out, /\nmore @e\d+ \(the page behind\)/);
+  await page.eval('g.hidden = false');
+  assertRefused(await page.do('fill', 'Estimate', '5h'), 'ambiguous');
+  assert.deepEqual(await page.eval('[f.value, g.value]'), ['4h', '']);
+});
+
+test('select passes over a text field that has the words', async () => {
+  const page = await world.open(`<div><div>To account</div><select id=s><option>Savings<option>Checking</select></div>
+    <p><input aria-label="Amount to move">`);
+  assertVerdict(await page.do('select', 'To', 'Checking'), 'succeeded');
+  assert.equal(await page.eval('s.value'), 'Checking');
+});

@@ -37,6 +37,13 @@ fn carried(before: &Page, after: &Page) -> Vec<(u32, u32)> {
 }
 
 #[test]
+fn a_row_is_told_by_a_name_rather_than_by_initials() {
+    let people =
+        page("1 listitem\n  2 - AL\n  3 - Ada Lovelace\n  4 button Remove\n5 listitem\n  6 - BO\n  7 button Remove");
+    assert_eq!(people.nodes.iter().map(|row| row.label()).collect::<Vec<_>>(), ["Ada Lovelace", "BO"]);
+}
+
+#[test]
 fn a_ref_follows_its_row_and_no_other() {
     let before = page(&list(10, &["Ada", "Bo", "Cy"]));
     assert_eq!(carried(&before, &page(&list(100, &["Cy", "Di", "Ada"]))), [(13, 123), (33, 103)]);

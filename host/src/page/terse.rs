@@ -189,11 +189,17 @@ pub fn of(
     let mut unshown: HashSet<_> = lines.iter().filter_map(number_of).filter(|number| !known.contains(number)).collect();
     let mut row_depth = None;
     let entry = |mut line: Line| {
-        let node = number_of(&line).and_then(|number| nodes.get(&namer.seen.get(&number)?.anchor)).copied();
+        let anchor = number_of(&line).and_then(|number| Some(namer.seen.get(&number)?.anchor));
+        let node = anchor.and_then(|anchor| nodes.get(&anchor)).copied();
         let is_field = node.is_some_and(Node::is_field);
         line.states.retain(|state| state != "scrollable" && (state != "focused" || is_field));
         if line.note.as_ref().is_some_and(|note| note.ends_with(AS_BEFORE)) {
             line.more = 0;
+        } else if line.role == "more"
+            && line.note.is_none()
+            && anchor.is_some_and(|at| page.shut_off.contains(&at.key()))
+        {
+            line.note = Some("the page behind".into());
         }
         let opens_row = node.is_some_and(brief::is_unit).then_some(line.depth);
         row_depth = row_depth.filter(|&depth| line.depth > depth).or(opens_row);

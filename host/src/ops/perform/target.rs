@@ -55,7 +55,7 @@ impl Performer<'_> {
         let kind: Option<guess::Kind> = match plan.step.action() {
             Action::Fill | Action::Type | Action::Paste => Some(Node::is_field),
             Action::Check | Action::Uncheck => Some(Node::is_checkable),
-            Action::Select => Some(Node::is_control),
+            Action::Select => Some(|node| node.is_control() && node.role != "textbox"),
             _ => None,
         };
         let located = match (&plan.target, &plan.within) {
