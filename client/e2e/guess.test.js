@@ -22,7 +22,7 @@ test('a label reaches a field that a placeholder names, and a part of a hint its
     <button style="position:fixed;top:200vh">Lost</button>`);
   assertVerdict(await page.do('fill', 'Summary', 'Review'), 'succeeded');
   assertVerdict(await page.do('click', '#800080'), 'succeeded');
-  assertRefused(await page.do('click', 'Lost'), 'not_visible', /a person could not reach it either/);
+  assertRefused(await page.do('click', 'Lost'), 'not_visible', /puts it off the screen/);
   assert.deepEqual(await page.eval('[f.value, log]'), ['Review', ['tile']]);
 });
 
@@ -216,4 +216,17 @@ test('select passes over a text field that has the words', async () => {
     <p><input aria-label="Amount to move">`);
   assertVerdict(await page.do('select', 'To', 'Checking'), 'succeeded');
   assert.equal(await page.eval('s.value'), 'Checking');
+});
+
+test("--in reaches a list's last row, if the agent knew it as a row", async () => {
+  const card = (name) => `<div class=card><div>${name}</div><div>Since May</div><button>Edit</button>
+    <button onclick="log.push('${name}'); this.parentNode.remove()">Delete</button></div>`;
+  const page = await world.open(
+    `<div>${['Ada', 'Bo'].map(card).join('')}</div><h2>Others</h2><div>${card('Cy')}</div>`,
+  );
+  await page.observe();
+  const { code, all } = await page.quietly('click Delete --in Ada', 'click Delete --in Bo');
+  assert.equal(code, 0, all);
+  assertRefused(await page.do('click', 'Delete', '--in', 'Cy'), 'not_found');
+  assert.deepEqual(await page.eval('log'), ['Ada', 'Bo']);
 });

@@ -299,3 +299,10 @@ test('a quiet batch shows its change before it releases the tab', async () => {
   assert.equal(code, 0);
   assert.match(out, /^succeeded: clicked\n\+ "Saved"\nreleased tab \w+\n$/);
 });
+
+test('a terse search marks where the texts on a line had others beside them', async () => {
+  const page = await world.open(['Ada', 'Bo', 'Cy', 'Di', 'Ed', 'Flo', 'Gus'].map((name) => `<p>${name}</p>`).join(''));
+  assert.match(await page.observe('--terse', '--find', 'Di'), /\n"… Cy \| Di \| Ed …"\n$/);
+  assert.match(await page.observe('--terse', '--find', 'Ada'), /\n"Ada \| Bo …"\n$/);
+  assert.match(await page.observe('--find', 'Ada'), /\n"Ada"\n"Bo"\n$/);
+});

@@ -135,7 +135,10 @@ impl<'a> Locator<'a> {
             (Some(members), _) => Some(filter::pick(nodes, &members.iter().copied().collect()).into()),
             (None, Some([only])) if matches!(located.anchor, Anchor::Node(_)) => {
                 let row = resolve::widen_to_row(nodes, only);
-                Some(filter::block_named_by(nodes, row).map_or(std::slice::from_ref(row).into(), Cow::from))
+                let known = self.tab.memory().viewer(self.job.agent()).last.clone();
+                let block =
+                    filter::block_named_by(nodes, row).or_else(|| filter::former_row(nodes, row, &known?.nodes));
+                Some(block.map_or(std::slice::from_ref(row).into(), Cow::from))
             }
             (None, Some(scope)) => Some(scope.into()),
             (None, None) if located.node.role == UNLISTED => self.inside(located.anchor.key()).await.map(Cow::from),
@@ -354,7 +357,9 @@ impl<'a> Locator<'a> {
         error.next = match error.code {
             Code::Covered => "deal with that first, then try again",
             Code::Disabled | Code::ReadOnly => "see what the page needs first",
-            Code::NotVisible if facts.is_out_of_reach => "a person could not reach it either, so look for another way",
+            Code::NotVisible if facts.is_out_of_reach => {
+                "the page clips it or puts it off the screen, so no scroll or picture shows it; do without it"
+            }
             Code::BadValue => "correct it and try again",
             Code::Ambiguous if facts.lines.is_some() => "give more of the text, so that it stands there once",
             Code::Timeout => "try again when the page is less busy",

@@ -17,7 +17,7 @@ use crate::{
     page::{
         Page, filter, line, markdown,
         refs::Anchor,
-        resolve,
+        resolve, terse,
         tree::{self, Node},
         view::{Plan, Priority},
     },
@@ -129,7 +129,11 @@ fn check_find(text: Option<&str>) -> Result<()> {
 }
 
 fn filtered<'a>(scope: &'a [Node], observe: &Observe, is_brief: bool) -> Cow<'a, [Node]> {
-    let found = observe.find.as_ref().map(|text| filter::find(scope, text, is_brief && !observe.diff));
+    let is_view = is_brief && !observe.diff;
+    let mut found = observe.find.as_ref().map(|text| filter::find(scope, text, is_view));
+    if let Some(found) = found.as_mut().filter(|_| is_view && observe.terse) {
+        terse::mark_gaps(found, scope);
+    }
     let found = found.map_or(Cow::Borrowed(scope), Cow::Owned);
     if observe.interactive { Cow::Owned(filter::interactive(&found)) } else { found }
 }

@@ -56,6 +56,14 @@ pub fn block_named_by(nodes: &[Node], text: &Node) -> Option<Vec<Node>> {
     is_named.then(|| pick(nodes, &members.iter().map(|node| node.key).collect()))
 }
 
+/// The block around a text that says just what a row of an `earlier` page did. A list's last row is such a block.
+pub fn former_row(nodes: &[Node], text: &Node, earlier: &[Node]) -> Option<Vec<Node>> {
+    let rows: HashSet<_> = tree::descend(earlier).filter(|node| node.is_row()).map(blocks::text_of_row).collect();
+    let block = text.details().blocks.iter().find(|block| text.is_text() && rows.contains(&block.text))?;
+    let members = tree::descend(nodes).filter(|node| node.details().blocks.contains(block));
+    Some(pick(nodes, &members.map(|node| node.key).collect()))
+}
+
 /// Controls, with as much around them as tells like-named ones apart.
 pub fn interactive(nodes: &[Node]) -> Vec<Node> {
     let mut counts: HashMap<(&str, &str), usize> = HashMap::new();

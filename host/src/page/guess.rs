@@ -16,8 +16,8 @@ use super::{
 pub type Kind = fn(&Node) -> bool;
 
 const MOST_ALTERNATIVES: usize = 8;
-/// A name that is longer by more bytes than this has the words by chance.
-const MOST_LACKING: usize = 32;
+/// A name with more further words than this has the wanted ones by chance.
+const MOST_LACKING: usize = 3;
 /// More matches than this are not all in one row.
 pub const MOST_IN_A_ROW: usize = 8;
 
@@ -157,7 +157,8 @@ pub fn near_misses<'a>(nodes: &'a [Node], target: &Target) -> Vec<&'a Node> {
     let wanted: Vec<_> = name.split_whitespace().map(letters).filter(|word| !word.is_empty()).collect();
     let has_all = |name: String| wanted.iter().all(|word| name.contains(word));
     let controls = tree::descend(nodes).filter(|node| node.is_control() && !wanted.is_empty());
-    let is_near = |node: &&Node| node.name.len() <= name.len() + MOST_LACKING && has_all(letters(&node.name));
+    let is_near =
+        |node: &&Node| node.name.split(' ').count() <= wanted.len() + MOST_LACKING && has_all(letters(&node.name));
     let mut near: Vec<_> = controls.filter(is_near).collect();
     near.sort_by_key(|node| node.name.len());
     near

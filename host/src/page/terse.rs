@@ -171,6 +171,28 @@ fn clip_rows(entries: &mut [Entry], keeps: impl Fn(&str) -> bool, used: &HashSet
     }
 }
 
+/// Marks where the texts that a search has kept had others beside them. On one line they would read as a whole list.
+pub fn mark_gaps(found: &mut [Node], all: &[Node]) {
+    let places: HashMap<_, _> = all.iter().enumerate().map(|(at, node)| (node.key, at)).collect();
+    let kept: HashSet<_> = found.iter().map(|node| node.key).collect();
+    let is_gap = |at: Option<usize>| {
+        at.and_then(|at| all.get(at)).is_some_and(|text| text.is_text() && !kept.contains(&text.key))
+    };
+    for run in found.chunk_by_mut(|one, next| one.is_text() && next.is_text()) {
+        let is_joined = run.len() > 1;
+        for (count, node) in run.iter_mut().enumerate() {
+            let Some(&at) = places.get(&node.key) else { continue };
+            mark_gaps(&mut node.children, &all[at].children);
+            if is_joined && count == 0 && is_gap(at.checked_sub(1)) {
+                node.name.insert_str(0, "… ");
+            }
+            if is_joined && is_gap(Some(at + 1)) {
+                node.name += " …";
+            }
+        }
+    }
+}
+
 fn number_of(line: &Line) -> Option<u32> {
     line.reference.as_ref()?.strip_prefix("@e")?.parse().ok()
 }
