@@ -1073,16 +1073,13 @@ declare namespace Link {
     scrolled: Scrolled[];
   }
   /**
-   * A document or a pane that is scrolled by `x` and `y`, with its box in that document's viewport.
+   * The element of a document or a pane that is scrolled, and by how much.
    */
   interface Scrolled {
     doc: number;
+    id: number;
     x: number;
     y: number;
-    left: number;
-    top: number;
-    right: number;
-    bottom: number;
   }
   /**
    * The worker keeps the PDF for `ReadFile`.
@@ -1248,6 +1245,10 @@ declare namespace Link {
   interface ShotPoint {
     point: Point;
     shot: ShotFrame;
+    /**
+     * It means the pane there, however far that has scrolled.
+     */
+    pane: boolean;
   }
   interface Point {
     x: number;

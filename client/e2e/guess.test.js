@@ -61,13 +61,16 @@ test('any words on the line of a row reach it, and like texts are offered with t
     `<div class=card><div>${name}</div><div>Open</div><div>${badges.map(badge).join('')}</div>
     <button onclick="log.push('${name}'); this.ariaPressed = this.ariaPressed !== 'true'">Edit</button></div>`;
   const page = await world.open(
-    card('Login', ['type', 'bug'], ['area', 'web']) + card('Search', ['type', 'task'], ['area', 'database']),
+    card('Login', ['type', 'bug'], ['area', 'web']) +
+      card('Search', ['type', 'task'], ['area', 'database']) +
+      card('Order', ['Milk', '$2'], ['Tea', '$3']),
   );
   assert.match(await page.observe(), /"Search \| Open \| type task \| area database"/);
   const { code, all } = await page.quietly('click Edit --in "area database"', 'click Edit --in bug');
   assert.equal(code, 0, all);
   assertRefused(await page.do('click', 'Open'), 'ambiguous', /"Open" @e\d+ in "Login"\n {2}"Open" @e\d+ in "Search"/);
   assertRefused(await page.do('click', 'Edit', '--in', 'area'), 'ambiguous');
+  assertRefused(await page.do('click', 'Edit', '--in', 'Milk'), 'not_found');
   assert.deepEqual(await page.eval('log'), ['Search', 'Login']);
 });
 
@@ -175,47 +178,26 @@ test("a write that lacks a word does not blame only the tab's name", async () =>
   );
 });
 
-test("an icon's word gives way to a real one, and a long name is no near miss", async () => {
-  const button = (name) => `<button onclick="log.push('${name}'); this.remove()">${name}</button>`;
-  const names = [
-    'account_wallet Balance',
-    'My Wallet',
-    'Add a stricter rule to the list of all that we have to review',
-  ];
-  const page = await world.open(names.map(button).join(''));
-  assert.doesNotMatch((await page.do('click', 'Add list')).err, /stricter/);
-  assert.equal((await page.quietly('click Wallet', 'click Wallet')).code, 0);
-  assert.deepEqual(await page.eval('log'), ['My Wallet', 'account_wallet Balance']);
+test('a long name is no near miss', async () => {
+  const page = await world.open('<button>Add a CSV export for issue lists</button><button>Edit the list</button>');
+  assertRefused(await page.do('click', 'Edit list'), 'not_found', /"Edit the list"/);
+  assertRefused(await page.do('click', 'Add list'), 'not_found', /Add list\nnext: observe/);
 });
 
-test('words in two texts of a clickable row mean that row, but not in two cells', async () => {
-  const mail = (name, ...texts) =>
-    `<div class=mail style=cursor:pointer onclick="log.push('${name}'); this.remove()"><input type=checkbox>${texts.map((text) => `<div>${text}</div>`).join('')}</div>`;
-  const page = await world.open(`<div>${mail('one', 'Your mortgage', 'The mortgage is approved')}
-    ${mail('two', 'Lunch plans', 'Noon suits me')}${mail('three', 'Dinner plans', 'Eight suits me')}</div>
-    <table><tr style=cursor:pointer onclick="log.push('cell')"><td>Old price<td>New price<td><input type=checkbox></table>`);
-  for (const words of ['plans', 'price']) assertRefused(await page.do('click', words), 'ambiguous');
-  assertVerdict(await page.do('click', 'mortgage'), 'succeeded');
-  assert.deepEqual(await page.eval('log'), ['one']);
-});
-
-test("any words of its label reach a modal layer's only field", async () => {
+test('words that fit two things are refused, however likely one seems', async () => {
+  const row = (name) =>
+    `<div class=row style=cursor:pointer onclick="log.push(event.target.textContent)"><input type=checkbox><div>${name}</div><div>Decline invitation</div><div>Accept invitation</div></div>`;
   const page =
-    await world.open(`<p>Page</p><div id=veil style="position:fixed;inset:0;background:#0008"><div style=background:#fff>
-    <h2>Set estimate</h2><div>Time estimate in hours</div><input id=f placeholder=2h><input id=g placeholder=Note hidden></div></div>`);
-  const { code, out } = await page.quietly('fill Estimate 4h', 'observe');
-  assert.equal(code, 0);
-  assert.match(out, /\nmore @e\d+ \(the page behind\)/);
-  await page.eval('g.hidden = false');
-  assertRefused(await page.do('fill', 'Estimate', '5h'), 'ambiguous');
-  assert.deepEqual(await page.eval('[f.value, g.value]'), ['4h', '']);
-});
-
-test('select passes over a text field that has the words', async () => {
-  const page = await world.open(`<div><div>To account</div><select id=s><option>Savings<option>Checking</select></div>
-    <p><input aria-label="Amount to move">`);
-  assertVerdict(await page.do('select', 'To', 'Checking'), 'succeeded');
-  assert.equal(await page.eval('s.value'), 'Checking');
+    await world.open(`<a href=#>orders_db PostgreSQL</a> <button onclick="log.push('drop')">Drop orders_db</button>
+    <div>${row('Ada')}${row('Bo')}</div><input aria-label=Password id=p>
+    <div id=veil hidden style="position:fixed;inset:0;background:#0008"><div style=background:#fff>
+    <div>Forgot your password? Ask us</div><input id=m placeholder=Message></div></div>`);
+  assertRefused(await page.do('click', 'orders_db'), 'ambiguous');
+  assertRefused(await page.do('click', 'invitation', '--in', 'Ada'), 'ambiguous');
+  await page.eval('veil.hidden = false');
+  assertRefused(await page.do('fill', 'Password', 'private'), 'covered');
+  assert.deepEqual(await page.eval('[log, m.value]'), [[], '']);
+  assert.match(await page.observe('--terse'), /\nmore @e\d+ \(the page behind\)/);
 });
 
 test("--in reaches a list's last row, if the agent knew it as a row", async () => {
@@ -229,4 +211,16 @@ test("--in reaches a list's last row, if the agent knew it as a row", async () =
   assert.equal(code, 0, all);
   assertRefused(await page.do('click', 'Delete', '--in', 'Cy'), 'not_found');
   assert.deepEqual(await page.eval('log'), ['Ada', 'Bo']);
+});
+
+test("--in does not take a list's own control for its last row's", async () => {
+  const member = (name) =>
+    `<div class=member><div>${name}</div><div>Member</div><button onclick="this.parentNode.remove(); document.querySelector('.member button').remove()">Remove</button></div>`;
+  const page = await world.open(
+    `<div>${member('Ada')}${member('Bo')}<button onclick="log.push('team')">Remove team</button></div>`,
+  );
+  await page.observe();
+  const { err } = await page.quietly('click Remove --in Ada', 'click Remove --in Bo');
+  assert.match(err, /not_found: line 2/);
+  assert.deepEqual(await page.eval('log'), []);
 });

@@ -304,5 +304,14 @@ test('a terse search marks where the texts on a line had others beside them', as
   const page = await world.open(['Ada', 'Bo', 'Cy', 'Di', 'Ed', 'Flo', 'Gus'].map((name) => `<p>${name}</p>`).join(''));
   assert.match(await page.observe('--terse', '--find', 'Di'), /\n"… Cy \| Di \| Ed …"\n$/);
   assert.match(await page.observe('--terse', '--find', 'Ada'), /\n"Ada \| Bo …"\n$/);
+  await page.eval("document.body.children[2].innerHTML = '<button>Cy</button>'");
+  assert.match(await page.observe('--terse', '--find', 'Ada|Gus'), /\n"Ada \| Bo … \| Flo \| Gus"\n$/);
   assert.match(await page.observe('--find', 'Ada'), /\n"Ada"\n"Bo"\n$/);
+});
+
+test('a refusal that offers a choice also shows a page that its batch opened', async () => {
+  const { url } = world.site.add('<h1>Shop</h1><button>Open orders</button><button>Open returns</button>');
+  const { out, err } = await world.client('batch', '--quiet', { input: `open ${url} --as shop\nclick shop Open\n` });
+  assert.match(err, /ambiguous/);
+  assert.match(out, /heading "Shop"/);
 });

@@ -31,6 +31,7 @@ for (const ratio of [1, 2]) {
         `<div id=${id} style="position:absolute;top:0;left:${left}px;width:120px;height:120px;overflow:auto">${inner}<p style=height:900px></div>`;
       const page = await world.open(
         `${pane('a', 0, square('red'))}${pane('b', 200, square('blue'))}<p style=height:300vh>
+        ${square('yellow', 'position:fixed;left:0;top:70px')}
         <iframe id=f src={same}/inner style="position:absolute;top:0;left:400px"></iframe>`,
         { inner: `${square('lime')}<p style=height:900px>` },
       );
@@ -38,12 +39,19 @@ for (const ratio of [1, 2]) {
       const click = (colour) => page.do('click', `${picture.find(colour).left + 9},${picture.find(colour).top + 9}`);
       await page.eval('a.scrollTop = 60; f.contentWindow.scrollTo(0, 60)');
       for (const colour of ['red', 'lime']) assertRefused(await click(colour), 'stale_state', /has scrolled/);
-      assertVerdict(await click('blue'), 'succeeded');
+      for (const colour of ['blue', 'yellow']) assertVerdict(await click(colour), 'succeeded');
       await page.eval('a.scrollTop = 0');
       assertVerdict(await click('red'), 'succeeded');
       await page.eval('scrollTo(0, 5)');
       assertRefused(await click('blue'), 'stale_state');
-      assert.deepEqual(await page.eval('log'), ['blue', 'red']);
+      assert.deepEqual(await page.eval('log'), ['blue', 'yellow', 'red']);
+    });
+
+    test('coordinates still name a pane that has scrolled', async () => {
+      const page = await world.open('<div id=a style=height:90vh;overflow:auto><p style=height:900vh>Long</div>');
+      await shoot(page);
+      for (const _ of [1, 2]) assertVerdict(await page.do('scroll', 'down', '--in', '50,50'), 'succeeded');
+      assert.ok(await page.eval('a.scrollTop > a.clientHeight'));
     });
 
     test('an element, the full page, marks and JPEG', async () => {

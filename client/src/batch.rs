@@ -122,8 +122,8 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
     let (total, mut replies) = (lines.len(), Vec::new());
     for (done, ScriptLine { number, global: options, mut task }) in lines.into_iter().enumerate() {
         // A look after the release would take the tab again.
-        if matches!(task.request, Request::Release { .. }) {
-            changes.extend(unshown.show(session, global).await);
+        if let Request::Release { tab } = &task.request {
+            changes.extend(unshown.take(tab).show(session, global).await);
         }
         session::show_progress(&format!("[{}/{total}] line {number}", done + 1));
         session.adopt(&options, global);
@@ -136,7 +136,7 @@ pub async fn run(session: &mut Session, global: &Global, file: Option<&Path>, is
             (Ok(reply), request) if is_silenced && !global.json => quiet::shorten(reply, request),
             (Err(error), _) if is_silenced => quiet::redirect(error),
             // A script that ends with a look of its own has said what it wants to see.
-            (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Table(_)) => {
+            (Ok(reply), Request::Observe(_) | Request::Read(_) | Request::Table(_) | Request::Release { .. }) => {
                 unshown.forget(reply);
                 if is_quiet && !global.json {
                     quiet::drop_ids(reply);

@@ -87,37 +87,55 @@ pub fn redirect(error: &mut Error) {
     }
 }
 
-/// The tabs whose changes are yet to be shown, each with the options of its line.
+/// A tab whose changes are yet to be shown.
+struct Pending {
+    id: String,
+    /// What its first line called it.
+    name: Option<String>,
+    options: Global,
+    /// The script opened it, so the agent has seen nothing of it.
+    is_new: bool,
+}
+
 #[derive(Default)]
-pub struct Unshown(Vec<(String, Global)>);
+pub struct Unshown(Vec<Pending>);
 
 impl Unshown {
     pub fn note(&mut self, outcome: &Result<Reply>, request: &Request, options: &Global) {
         // The changes wait for the next look.
         if outcome.as_ref().is_err_and(offers_choice) {
-            return self.0.clear();
+            return self.0.retain(|tab| tab.is_new);
         }
-        let tab = match (outcome, request) {
+        let id = match (outcome, request) {
             (Ok(reply), _) => reply.tab.as_ref(),
             // A wrong guess is answered with what the agent has yet to see, even if this script changed nothing.
             (Err(error), Request::Input { tab, .. }) if is_wrong_guess(error) && self.0.is_empty() => Some(tab),
             _ => None,
         };
-        if let Some(tab) = tab.filter(|tab| self.0.iter().all(|(noted, _)| noted != *tab)) {
-            self.0.push((tab.clone(), options.clone()));
+        if let Some(id) = id.filter(|id| self.0.iter().all(|noted| noted.id != **id)) {
+            let (name, is_new) = match request {
+                Request::Open(open) => (open.name.clone(), true),
+                _ => (request.tab().map(str::to_owned), false),
+            };
+            self.0.push(Pending { id: id.clone(), name, options: options.clone(), is_new });
         }
     }
 
     pub fn forget(&mut self, reply: &Reply) {
-        self.0.retain(|(tab, _)| Some(tab) != reply.tab.as_ref());
+        self.0.retain(|tab| Some(&tab.id) != reply.tab.as_ref());
+    }
+
+    /// Takes out the tab that has this name or id.
+    pub fn take(&mut self, name: &str) -> Self {
+        Self(self.0.extract_if(.., |tab| tab.id == name || tab.name.as_deref() == Some(name)).collect())
     }
 
     /// Prints each tab's net change, or with `--json` returns them.
-    pub async fn show(&mut self, session: &mut Session, global: &Global) -> Vec<Reply> {
+    pub async fn show(self, session: &mut Session, global: &Global) -> Vec<Reply> {
         let (mut replies, is_only) = (Vec::new(), self.0.len() == 1);
-        for (tab, options) in self.0.drain(..) {
+        for Pending { id, options, .. } in self.0 {
             session.adopt(&options, global);
-            let diff = Observe { tab: Some(tab), diff: true, terse: !global.json, ..Observe::default() };
+            let diff = Observe { tab: Some(id), diff: true, terse: !global.json, ..Observe::default() };
             match session.run_until_interrupted(&Request::Observe(diff).into()).await {
                 Ok(reply) if global.json => replies.push(reply),
                 // The script has closed it.

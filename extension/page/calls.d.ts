@@ -20,7 +20,10 @@ interface PageCalls {
   /** A file that the page has made, as a `data:` address. */
   blob: { args: { url: string; limit: number }; result: { address: string } };
   ping: { args: None; result: None };
-  scrollPositions: { args: None; result: { scrolled: ScrolledPane[]; width: number } };
+  compareScroll: {
+    args: { point: Point | null; earlier: ScrolledPane[] };
+    result: { hasScrolled: boolean; width: number };
+  };
   /** Gives a page that has just been shown or woken time to draw. A hidden one answers at once. */
   awaitFrames: { args: None; result: { hidden: boolean } };
   /** Whether the page or a frame in it has just had real input, and whether a frame has the focus. */

@@ -145,7 +145,7 @@ Bridge.call = (() => {
     source: Bridge.files.source,
     blob: Bridge.files.blob,
     ping: () => ({}),
-    scrollPositions: () => ({ scrolled: screenshot.scrolled(), width: innerWidth }),
+    compareScroll: ({ point, earlier }) => ({ hasScrolled: screenshot.hasScrolled(point, earlier), width: innerWidth }),
     async awaitFrames() {
       await dom.nextFrame().then(dom.nextFrame);
       return { hidden: document.hidden };

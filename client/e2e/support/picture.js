@@ -7,6 +7,7 @@ import { scratch } from './programs.js';
 const COLOURS = {
   red: [255, 0, 0],
   lime: [0, 255, 0],
+  yellow: [255, 255, 0],
   blue: [0, 0, 255],
   mark: [214, 0, 110],
   presence: [67, 56, 202],

@@ -133,20 +133,13 @@ export async function shoot(tab, options, job) {
   throw new Refusal('busy', 'the page kept loading frames while it was photographed', 'try again when it has settled');
 }
 
-/**
- * Whether a point may no longer be what a screenshot showed. A pane that scrolls elsewhere, such as a ticker, does not count.
- * @type {(shot: Link.ShotFrame, receiver: Doc, point: Point, job: Job) => Promise<boolean>}
- */
-export async function hasMovedSince(shot, receiver, point, job) {
-  for (const [doc, { x, y }] of await outward(receiver, point, job)) {
-    const { scrolled, width } = await callPage(doc, 'scrollPositions', {}, job);
-    const [then, now] = [shot.scrolled.filter((pane) => pane.doc === doc.id), scrolled].map((panes) =>
-      panes
-        .filter(({ left, top, right, bottom }) => x >= left && x < right && y >= top && y < bottom)
-        .map((pane) => [pane.x, pane.y])
-        .join(),
-    );
-    if (then !== now || (!doc.parent && (doc.id !== shot.doc || width !== shot.width))) return true;
+/** Whether a point may no longer be what a screenshot showed. @type {(at: Link.ShotPoint, receiver: Doc, inner: Point, job: Job) => Promise<boolean>} */
+export async function hasMovedSince({ shot, pane }, receiver, inner, job) {
+  for (const [doc, point] of await outward(receiver, inner, job)) {
+    if (pane && doc.parent) continue;
+    const earlier = shot.scrolled.filter((one) => one.doc === doc.id);
+    const { hasScrolled, width } = await callPage(doc, 'compareScroll', { point: pane ? null : point, earlier }, job);
+    if (hasScrolled || (!doc.parent && (doc.id !== shot.doc || width !== shot.width))) return true;
   }
   return false;
 }

@@ -37,7 +37,7 @@ const NEEDS = {
   source: 'read',
   blob: 'read',
   ping: 'read',
-  scrollPositions: 'read',
+  compareScroll: 'read',
   awaitFrames: 'read',
   activation: 'read',
   learnSecrets: 'read',

@@ -35,7 +35,7 @@ export const inputOperations = {
 
   async findReceiver({ tab, at }, job) {
     const { doc, point } = await findReceiver(tab, at?.point ?? null, job);
-    if (at && point && (await hasMovedSince(at.shot, doc, point, job)))
+    if (at && point && (await hasMovedSince(at, doc, point, job)))
       throw new Refusal('stale_state', 'the page has scrolled, navigated or been resized since the screenshot', {
         kind: 'shot',
         tab: tab.id,

@@ -2,8 +2,6 @@
 Bridge.screenshot = (() => {
   const { dom } = Bridge;
   const HIDDEN_MS = 15_000;
-  /** JSON has no infinity. */
-  const WHOLE_PAGE = { left: -1e9, top: -1e9, right: 1e9, bottom: 1e9 };
   /** @type {Animation[]} */
   let animations = [];
   /** @type {Node[]} */
@@ -67,14 +65,27 @@ Bridge.screenshot = (() => {
     }
   }
 
+  /** @type {(element: Element) => Point} */
+  const offsetOf = (element) => ({ x: dom.measure(element, 'scrollLeft'), y: dom.measure(element, 'scrollTop') });
+
   /** The page, if it is scrolled, and each pane that is. @type {() => ScrolledPane[]} */
-  function scrolled() {
-    const page = Bridge.scrollers.page();
-    return [...everyElement()].flatMap((element) => {
-      const [x, y] = [dom.measure(element, 'scrollLeft'), dom.measure(element, 'scrollTop')];
-      // A field is the same target however its text has moved.
-      if (!(x || y) || Bridge.states.isTextField(element)) return [];
-      return { x, y, ...(element === page ? WHOLE_PAGE : boundsOf(element)) };
+  const scrolled = () =>
+    [...everyElement()].flatMap((element) => {
+      const { x, y } = offsetOf(element);
+      return x || y ? { id: dom.idOf(element), x, y } : [];
+    });
+
+  /** Whether the page, or a pane that carries what is at a point, is not as it was. @type {(point: Point | null, earlier: ScrolledPane[]) => boolean} */
+  function hasScrolled(point, earlier) {
+    const around = point ? dom.lineage(dom.hit(point.x, point.y)) : [];
+    const fixed = around.findIndex((element) => getComputedStyle(element).position === 'fixed');
+    // A field is the same target however its text has moved.
+    const panes = around.slice(0, fixed + 1 || undefined).filter((element) => !Bridge.states.isTextField(element));
+    return [...panes, Bridge.scrollers.page()].some((pane) => {
+      const { x, y } = offsetOf(pane);
+      const own = earlier.filter(({ id }) => id === dom.idOf(pane));
+      // A pane that was drawn anew may have been put back where it was.
+      return !(own.length ? own : [{ x: 0, y: 0 }, ...earlier]).some((was) => was.x === x && was.y === y);
     });
   }
 
@@ -134,5 +145,5 @@ Bridge.screenshot = (() => {
     return { frames, fields };
   }
 
-  return { hide, show, measure, scrolled, sensitive, isHiding: () => performance.now() < hiddenUntil };
+  return { hide, show, measure, hasScrolled, sensitive, isHiding: () => performance.now() < hiddenUntil };
 })();

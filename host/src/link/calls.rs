@@ -237,6 +237,8 @@ pub struct ShotMark {
 pub struct ShotPoint {
     pub point: Point,
     pub shot: ShotFrame,
+    /// It means the pane there, however far that has scrolled.
+    pub pane: bool,
 }
 
 #[derive(Clone, Copy, Serialize, JsonSchema)]

@@ -231,17 +231,14 @@ pub struct ShotFrame {
     pub scrolled: Vec<Scrolled>,
 }
 
-/// A document or a pane that is scrolled by `x` and `y`, with its box in that document's viewport.
+/// The element of a document or a pane that is scrolled, and by how much.
 #[derive(Debug, Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Scrolled {
     pub doc: u64,
+    pub id: u32,
     pub x: f64,
     pub y: f64,
-    pub left: f64,
-    pub top: f64,
-    pub right: f64,
-    pub bottom: f64,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -104,6 +104,14 @@ impl<'a> Locator<'a> {
         }
     }
 
+    /// The `--in` of a scroll.
+    pub async fn pane(&self, arg: &TargetArg, nth: Option<usize>) -> Result<Located> {
+        match arg.target {
+            Target::Point(x, y) => self.by_point(x, y, true).await,
+            _ => self.find(arg, None, nth).await,
+        }
+    }
+
     /// Where keys go that have a container and no target: to the focus if it is there, else to its only field.
     pub async fn receiver_in(&self, within: &TargetArg, nth: Option<usize>) -> Result<Located> {
         let container = self.container(within, nth).await?;
@@ -171,7 +179,7 @@ impl<'a> Locator<'a> {
         };
         match &arg.target {
             Target::Ref(number) => self.by_ref(*number),
-            Target::Point(x, y) => self.by_point(*x, *y).await,
+            Target::Point(x, y) => self.by_point(*x, *y, false).await,
             Target::Cell { row, column } => {
                 let found = self.by_cell(row, column, nodes, container).await?;
                 let located = self.located(&choose(&found.iter().collect::<Vec<_>>())?);
@@ -288,14 +296,14 @@ impl<'a> Locator<'a> {
         Ok(cells.into_iter().filter_map(node).collect())
     }
 
-    async fn by_point(&self, x: f64, y: f64) -> Result<Located> {
+    async fn by_point(&self, x: f64, y: f64, pane: bool) -> Result<Located> {
         let shot = self.tab.memory().viewer(self.job.agent()).shot.clone();
         let next = Advice::Shot { tab: self.tab.id.clone() };
         let shot = shot.ok_or_else(|| {
             Error::new(Code::StaleState, "X,Y refers to a screenshot of this page, and there is none", next)
         })?;
         let point = Point { x: shot.left + x / shot.scale, y: shot.top + y / shot.scale };
-        let located = self.receiver(Some(ShotPoint { point, shot })).await?;
+        let located = self.receiver(Some(ShotPoint { point, shot, pane })).await?;
         Ok(Located { mention: format!("{x},{y}"), ..located })
     }
 

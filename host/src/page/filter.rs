@@ -56,12 +56,17 @@ pub fn block_named_by(nodes: &[Node], text: &Node) -> Option<Vec<Node>> {
     is_named.then(|| pick(nodes, &members.iter().map(|node| node.key).collect()))
 }
 
-/// The block around a text that says just what a row of an `earlier` page did. A list's last row is such a block.
+/// The block around a text that has just the texts and controls of a row of an `earlier` page, as a list's last row does.
 pub fn former_row(nodes: &[Node], text: &Node, earlier: &[Node]) -> Option<Vec<Node>> {
-    let rows: HashSet<_> = tree::descend(earlier).filter(|node| node.is_row()).map(blocks::text_of_row).collect();
-    let block = text.details().blocks.iter().find(|block| text.is_text() && rows.contains(&block.text))?;
-    let members = tree::descend(nodes).filter(|node| node.details().blocks.contains(block));
-    Some(pick(nodes, &members.map(|node| node.key).collect()))
+    fn controls(nodes: &[Node]) -> impl Iterator<Item = (&str, &str)> {
+        tree::descend(nodes).filter(|node| node.is_control()).map(|node| (&*node.role, node.words()))
+    }
+    text.details().blocks.iter().filter(|_| text.is_text()).find_map(|block| {
+        let row = tree::descend(earlier).find(|row| row.is_row() && blocks::text_of_row(row) == block.text)?;
+        let members = tree::descend(nodes).filter(|node| node.details().blocks.contains(block));
+        Some(pick(nodes, &members.map(|node| node.key).collect()))
+            .filter(|now| controls(now).eq(controls(&row.children)))
+    })
 }
 
 /// Controls, with as much around them as tells like-named ones apart.

@@ -36,50 +36,17 @@ pub fn likeliest<'a>(page: &Page, nodes: &'a [Node], target: &Target, is_of_kind
     let words = fold(words);
     // Words that stand only under a modal layer do not hide a longer name in it.
     let is_out_of_reach = !found.is_empty() && !found.iter().any(|node| is_open(node));
-    let is_meant = |node: &Node| match &*node.role {
-        "" | "button" | "link" => false,
-        _ => !node.is_field() || fold(&node.name) == words || is_of_kind.is_none_or(|is_of_kind| is_of_kind(node)),
-    };
-    let is_settled = !is_out_of_reach && matches!(found[..], [only] if is_meant(only));
+    let is_settled = !is_out_of_reach && matches!(found[..], [only] if !matches!(&*only.role, "" | "button" | "link"));
     if let Some(is_of_kind) = is_of_kind.filter(|_| !is_settled && !words.is_empty()) {
         let longer = tree::descend(nodes).filter(|node| is_out_of_reach && has_whole(&fold(&node.name), &words));
         let labelled = std::iter::once_with(|| labelled_by(nodes, &words)).flatten();
-        let last = std::iter::once_with(|| longer.chain(only_field_of_layer(page, nodes, &words)).collect());
-        let lists = [found.clone()].into_iter().chain(labelled).chain(last);
+        let lists = [found.clone()].into_iter().chain(labelled).chain(std::iter::once_with(|| longer.collect()));
         let mut lists =
             lists.map(|list| list.into_iter().filter(|node| is_of_kind(node) && is_open(node)).collect::<Vec<_>>());
         found = lists.find(|fitting| !fitting.is_empty()).unwrap_or(found);
     }
     let found = preferring(found, |node| is_named_but_for_icons(node, &words, true));
-    let mut found = preferring(found, |node| fold(without_icon(&node.name)).contains(&words));
-    if are_parts_of_one_control(nodes, &found, &words) {
-        found.truncate(1);
-    }
     preferring(found.clone(), |node| is_title_among(nodes, node, &found))
-}
-
-/// A name less the `snake_case` word that an icon font draws as a picture before it.
-fn without_icon(name: &str) -> &str {
-    let is_icon = |word: &str| word.contains('_') && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'_'));
-    name.split_once(' ')
-        .filter(|(icon, rest)| is_icon(icon) && rest.starts_with(char::is_uppercase))
-        .map_or(name, |(_, rest)| rest)
-}
-
-/// The only field of a modal layer, if its label has these words anywhere and it has no other.
-fn only_field_of_layer<'a>(page: &Page, nodes: &'a [Node], words: &str) -> Option<&'a Node> {
-    let is_alone =
-        !page.shut_off.is_empty() && page.all().filter(|node| node.is_field() && !page.is_shut_off(node)).count() == 1;
-    let mut fields = labels::before_fields(nodes).filter(|(_, field)| field.is_field() && !page.is_shut_off(field));
-    fields.find(|(label, _)| is_alone && has_whole(&fold(&label.name), words)).map(|(_, field)| field)
-}
-
-/// Whether the matches are longer texts of one clickable row, such as a mail's subject and preview. A table's cells differ.
-fn are_parts_of_one_control(nodes: &[Node], found: &[&Node], words: &str) -> bool {
-    let holds_all = |row: &Node| found.iter().all(|text| row.children.iter().any(|own| own.key == text.key));
-    (2..=MOST_IN_A_ROW).contains(&found.len())
-        && found.iter().all(|node| node.is_text() && fold(&node.name) != words)
-        && tree::descend(nodes).any(|row| row.role == "clickable" && row.is_row() && holds_all(row))
 }
 
 /// Whether a link is the title that the other matches, all in its row, only repeat: `Select "Invoice 7"`.
@@ -129,10 +96,7 @@ pub fn alternatives<'a>(page: &Page, nodes: &'a [Node], target: &Target, kind: O
         .filter(|(text, next)| kind.is_some() && parts.iter().any(|words| is_label_of(text, next, words)));
     let labelled: HashSet<_> = beside.map(|(_, field)| field.key).collect();
     let has_part = |name: String| parts.iter().any(|words| has_whole(&name, words));
-    usable
-        .into_iter()
-        .filter(|node| labelled.contains(&node.key) || has_part(fold(without_icon(node.words()))))
-        .collect()
+    usable.into_iter().filter(|node| labelled.contains(&node.key) || has_part(fold(node.words()))).collect()
 }
 
 /// Whether a text before a field begins with these words.

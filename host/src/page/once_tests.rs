@@ -38,9 +38,10 @@ fn carried(before: &Page, after: &Page) -> Vec<(u32, u32)> {
 
 #[test]
 fn a_row_is_told_by_a_name_rather_than_by_initials() {
-    let people =
-        page("1 listitem\n  2 - AL\n  3 - Ada Lovelace\n  4 button Remove\n5 listitem\n  6 - BO\n  7 button Remove");
-    assert_eq!(people.nodes.iter().map(|row| row.label()).collect::<Vec<_>>(), ["Ada Lovelace", "BO"]);
+    let people = page(
+        "1 listitem\n  2 - AL\n  3 - Ada Lovelace\n  4 button Remove\n5 listitem\n  6 - US\n  7 - Enabled\n  8 button Remove",
+    );
+    assert_eq!(people.nodes.iter().map(|row| row.label()).collect::<Vec<_>>(), ["Ada Lovelace", "US"]);
 }
 
 #[test]

@@ -229,12 +229,13 @@ pub fn choose<'a>(
 }
 
 /// The row around a text, so that `--in '"Invoice 7"'` reaches the buttons beside it.
-/// Joined texts that are printed within another row's line, such as a badge in two parts, belong to that row.
+/// A badge in several parts belongs to the row around it. With a figure it may be a record, such as an order's item.
 pub fn widen_to_row<'a>(nodes: &'a [Node], node: &'a Node) -> &'a Node {
     let is_row = |row: &&Node| node.children.is_empty() && row.is_holder();
     let holds = |row: &&Node| with_folded(std::slice::from_ref(row)).any(|inner| inner.key == node.key);
+    let is_badge = |row: &Node| row.children.is_empty() && !row.has_ref() && !row.name.contains(char::is_numeric);
     match tree::descend(nodes).filter(is_row).filter(holds).collect::<Vec<_>>()[..] {
-        [.., outer, texts] if texts.children.is_empty() && !texts.has_ref() && brief::is_unit(outer) => outer,
+        [.., outer, inner] if is_badge(inner) && brief::is_unit(outer) => outer,
         [.., row] => row,
         [] => node,
     }

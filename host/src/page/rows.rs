@@ -39,17 +39,15 @@ fn nodes_outside_subrows(row: &Node) -> Vec<&Node> {
     found
 }
 
-/// The first words that no sibling row has, or failing that an avatar's initials, or the first number.
+/// The first words that no sibling row has, or failing that the first number. An avatar's initials give way to their name.
 fn label_of(members: &[&Node], counts: &HashMap<&str, usize>) -> Option<String> {
     let mut unique = members.iter().map(|node| node.name.as_str()).filter(|name| counts.get(name) == Some(&1));
-    let is_initials = |name: &str| name.chars().nth(2).is_none() && name.chars().all(char::is_uppercase);
     let mut worded = unique.clone().filter(|name| name.contains(char::is_alphabetic));
-    worded
-        .clone()
-        .find(|name| !is_initials(name))
-        .or_else(|| worded.next())
-        .or_else(|| unique.next())
-        .map(str::to_owned)
+    let first = worded.next();
+    let is_spelled_out = |name: &&str| {
+        first.is_some_and(|initials| name.split(' ').flat_map(|word| word.chars().next()).eq(initials.chars()))
+    };
+    worded.next().filter(is_spelled_out).or(first).or_else(|| unique.next()).map(str::to_owned)
 }
 
 /// For each sibling, whether it is a row with controls, and its label if it has one.

@@ -171,22 +171,20 @@ fn clip_rows(entries: &mut [Entry], keeps: impl Fn(&str) -> bool, used: &HashSet
     }
 }
 
-/// Marks where the texts that a search has kept had others beside them. On one line they would read as a whole list.
+/// Marks what a search has left out among and beside the texts that it kept. On one line they would read as a whole list.
 pub fn mark_gaps(found: &mut [Node], all: &[Node]) {
     let places: HashMap<_, _> = all.iter().enumerate().map(|(at, node)| (node.key, at)).collect();
     let kept: HashSet<_> = found.iter().map(|node| node.key).collect();
-    let is_gap = |at: Option<usize>| {
-        at.and_then(|at| all.get(at)).is_some_and(|text| text.is_text() && !kept.contains(&text.key))
-    };
+    let left_out = |at: Option<usize>| all.get(at?).filter(|node| !kept.contains(&node.key));
     for run in found.chunk_by_mut(|one, next| one.is_text() && next.is_text()) {
-        let is_joined = run.len() > 1;
+        let last = run.len() - 1;
         for (count, node) in run.iter_mut().enumerate() {
             let Some(&at) = places.get(&node.key) else { continue };
             mark_gaps(&mut node.children, &all[at].children);
-            if is_joined && count == 0 && is_gap(at.checked_sub(1)) {
+            if last > 0 && count == 0 && left_out(at.checked_sub(1)).is_some_and(Node::is_text) {
                 node.name.insert_str(0, "… ");
             }
-            if is_joined && is_gap(Some(at + 1)) {
+            if last > 0 && left_out(Some(at + 1)).is_some_and(|next| count < last || next.is_text()) {
                 node.name += " …";
             }
         }

@@ -55,12 +55,12 @@ impl Performer<'_> {
         let kind: Option<guess::Kind> = match plan.step.action() {
             Action::Fill | Action::Type | Action::Paste => Some(Node::is_field),
             Action::Check | Action::Uncheck => Some(Node::is_checkable),
-            Action::Select => Some(|node| node.is_control() && node.role != "textbox"),
+            Action::Select => Some(Node::is_control),
             _ => None,
         };
         let located = match (&plan.target, &plan.within) {
             (Some(target), within) => locator.find_of_kind(target, within.as_ref(), plan.step.nth, kind).await?,
-            (None, Some(pane)) if is_scroll => locator.find(pane, None, plan.step.nth).await?,
+            (None, Some(pane)) if is_scroll => locator.pane(pane, plan.step.nth).await?,
             (None, Some(within)) => locator.receiver_in(within, plan.step.nth).await?,
             (None, None) if is_scroll => {
                 let key = tree::Key { doc: self.run.page.doc, id: 0 };
