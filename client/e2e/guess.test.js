@@ -224,3 +224,13 @@ test("--in does not take a list's own control for its last row's", async () => {
   assert.match(err, /not_found: line 2/);
   assert.deepEqual(await page.eval('log'), []);
 });
+
+test('select of what a list already shows succeeds, though the page draws the list anew', async () => {
+  const page = await world.open(`<div id=form></div><script>
+    const draw = () => { form.innerHTML = '<button onclick="this.nextSibling.hidden = false">Large ▾</button><div hidden>' +
+      ['Small', 'Large'].map((size) => '<div style=cursor:pointer onclick="log.push(this.textContent); draw()">' + size + '</div>').join('') + '</div>'; };
+    draw();</script>`);
+  assertVerdict(await page.do('select', 'Large ▾', 'Large'), 'succeeded');
+  assertVerdict(await page.do('select', 'Large ▾', 'Small'), 'uncertain', /nothing shows the choice/);
+  assert.deepEqual(await page.eval('log'), ['Large', 'Small']);
+});

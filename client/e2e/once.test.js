@@ -315,3 +315,23 @@ test('a refusal that offers a choice also shows a page that its batch opened', a
   assert.match(err, /ambiguous/);
   assert.match(out, /heading "Shop"/);
 });
+
+test('new settings in a new view are shown, and never passed off as known', async () => {
+  const setting = (name) => `<div class=setting><div>${name}</div><input type=checkbox></div>`;
+  const names = ['Primary', 'Social', 'Offers', 'Updates', 'Forums'];
+  const page =
+    await world.open(`<button onclick="pane.innerHTML = next.innerHTML; location.hash = 'inbox'">Inbox</button>
+    <div id=pane><p>General</div><template id=next><h2>Tabs</h2><div>${names.map(setting).join('')}</div></template>`);
+  const { out } = await page.do('click', 'Inbox');
+  assert.deepEqual(out.match(/(?<=^checkbox @e\d+ hint ")\w+/gm), names, out);
+});
+
+test('a search finds the words of a badge as its row prints them', async () => {
+  const badge = (parts) => `<div class=badge>${parts.map((part) => `<div>${part}</div>`).join('')}</div>`;
+  const card = (name, kind) =>
+    `<div class=card><div>${name}</div><div>${badge(['type', kind])}${badge(['area', 'web'])}</div><button>Edit</button></div>`;
+  const page = await world.open(card('Login', 'bug') + card('Search', 'task'));
+  assert.match(await page.observe(), /"Search \| type task/);
+  const found = await page.observe('--find', 'type task');
+  assert.deepEqual([found.includes('Search'), found.includes('Login')], [true, false]);
+});

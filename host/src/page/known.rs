@@ -85,8 +85,12 @@ pub fn furniture_in_both_views(before: Option<&Page>, after: &Page) -> HashSet<K
 
 /// The lines that no change touches. Rows and headings are not among them, since they tell what a view now holds.
 pub fn unchanged<'a>(now: &'a [Node], changes: &[Change]) -> impl Iterator<Item = Key> + use<'a> {
-    let changed: HashSet<_> =
-        changes.iter().filter(|change| change.kind != Kind::Removed).map(|change| change.node.key).collect();
+    let changed: HashSet<_> = changes
+        .iter()
+        .filter(|change| change.kind != Kind::Removed)
+        .flat_map(Change::nodes)
+        .map(|node| node.key)
+        .collect();
     let lines = tree::descend(now).filter(|node| !node.is_row() && node.role != "heading");
     lines.map(|node| node.key).filter(move |key| !changed.contains(key))
 }

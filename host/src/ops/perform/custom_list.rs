@@ -142,9 +142,10 @@ impl Performer<'_> {
                 .iter()
                 .any(|option| is_chosen(option) && self.run.page.get(option.key).is_some_and(|now| !is_chosen(now)));
             let offered = options.iter().map(|option| option.key).collect();
+            let opener = self.tab.memory().namer(self.job.agent()).current(list.node.key);
             let is_lost = chosen.judgement.verdict == Verdict::Succeeded
                 && !matches!(&*list.node.role, "list" | "navigation")
-                && !found.iter().any(|option| shows_choice(&before, &self.run.page, list.node.key, option, &offered));
+                && !found.iter().any(|option| shows_choice(&before, &self.run.page, opener, option, &offered));
             if is_taken_back || is_lost {
                 let why = if is_lost {
                     "the list closed, but nothing shows the choice"
