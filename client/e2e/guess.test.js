@@ -120,6 +120,9 @@ test('select brings a list into view that its pane clips away', async () => {
     <button id=s style=height:30px onclick="l.hidden = false">Choose an item…</button>
     <div id=l hidden style="position:absolute;top:40px;cursor:pointer" onclick="s.textContent = event.target.textContent; l.hidden = true">
     ${names.map((name) => `<div onclick=0>${name}</div>`).join('')}</div></div></div>`);
+  await page.eval('l.hidden = false');
+  assert.equal((await page.observe()).match(/clickable @e\d+ \(its text is out of view\)$/gm)?.length, 3);
+  await page.eval('l.hidden = true');
   assertVerdict(await page.do('select', 'Choose an item…', names[1]), 'succeeded');
   assert.equal(await page.eval('s.textContent'), names[1]);
 });

@@ -52,7 +52,9 @@ Bridge.naming = (() => {
       dom.attribute(element, 'href') === `#${element.id || attributes.name}`;
     const isHolder = outline.rows.length > index && row.role === 'clickable';
     if (isAnchor) outline.rows.length = index - 1;
-    else if (!isHolder) row.extra = { ...row.extra, clues: names.clues(element), colour: cues.colourOf(place, true) };
+    else if (isHolder) return;
+    else if (cache.reading.survey.clipsTextOf(element)) row.extra = { ...row.extra, note: 'its text is out of view' };
+    else row.extra = { ...row.extra, clues: names.clues(element), colour: cues.colourOf(place, true) };
   }
 
   /** `keepsText`: a table has to tell written words from a name. @type {(place: Place, opened: Opened, outline: Outline, keepsText: boolean) => void} */

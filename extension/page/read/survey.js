@@ -252,6 +252,13 @@ Bridge.Survey = (() => {
       return !!passage;
     }
 
+    /** Whether an element's words were left out because it is clipped away. @param {Element} element */
+    clipsTextOf(element) {
+      if (!this.omitted.size) return false;
+      const text = document.createTreeWalker(element, NodeFilter.SHOW_TEXT, (node) => (this.omitted.has(node) ? 1 : 3));
+      return !!text.nextNode() && !this.judge.isInReach(element);
+    }
+
     /** Counts what the walk leaves out by itself, if that is prose. @param {Node} node @param {string} text @returns {''} */
     omit(node, text) {
       if (isProse(text)) this.#meet(node);
