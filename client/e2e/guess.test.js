@@ -237,3 +237,12 @@ test('select of what a list already shows succeeds, though the page draws the li
   assertVerdict(await page.do('select', 'Large ▾', 'Small'), 'uncertain', /nothing shows the choice/);
   assert.deepEqual(await page.eval('log'), ['Large', 'Small']);
 });
+
+test('a click on the backdrop that a refusal names goes to it, and not to what it holds', async () => {
+  const page = await world.open(`<button>Play</button>
+    <div style="position:fixed;inset:0;background:#0008;display:grid;place-items:center" onclick="log.push(event.target.id); this.remove()" id=backdrop>
+    <div style=background:#fff><h2>Insert</h2><div id=stamp style=cursor:pointer;padding:60px>Stamp</div></div></div>`);
+  const [cover] = (await page.do('click', 'Play')).err.match(/(?<=covered by .*@)e\d+/);
+  assertVerdict(await page.do('click', cover), 'succeeded');
+  assert.deepEqual(await page.eval('log'), ['backdrop']);
+});

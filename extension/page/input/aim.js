@@ -100,8 +100,9 @@ Bridge.aim = (() => {
       const hits = points().map((point) => ({ point, hit: dom.hit(point.x, point.y) }));
       const good = hits.filter(({ hit }) => hit && reaches(element, hit));
       cover = hits[0]?.hit ?? cover;
-      // The middle of a row or card may be one of its own buttons.
-      return (good.find(({ hit }) => !innerControl(element, hit)) ?? good[0])?.point;
+      // The middle of a backdrop is its dialog, and that of a row or card may be one of its own buttons.
+      const bare = getComputedStyle(element).position === 'fixed' ? good.find(({ hit }) => hit === element) : undefined;
+      return (bare ?? good.find(({ hit }) => !innerControl(element, hit)) ?? good[0])?.point;
     };
     const here = attempt();
     if (here) return { ...here, scrolled: false };
