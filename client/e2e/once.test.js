@@ -335,3 +335,13 @@ test('a search finds the words of a badge as its row prints them', async () => {
   const found = await page.observe('--find', 'type task');
   assert.deepEqual([found.includes('Search'), found.includes('Login')], [true, false]);
 });
+
+test('a dialog in the place of another shows the controls that both have', async () => {
+  const page =
+    await world.open(`<p>Page</p><div id=veil style="position:fixed;inset:0;background:#0008"><div style=background:#fff>
+    <h2>Settings</h2><button>Dark</button><button onclick="veil.innerHTML = next.innerHTML">Edit styles</button></div></div>
+    <template id=next><div style=background:#fff><h2>Styles</h2><button>Dark</button><button>Done</button></div></template>`);
+  await page.quietly('observe');
+  const { out } = await page.quietly('click "Edit styles"');
+  assert.match(out, /heading "Styles".*button "Dark"/s);
+});

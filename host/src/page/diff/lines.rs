@@ -149,7 +149,11 @@ struct Item<'a> {
 
 fn items_of<'a>(changes: &'a [Change<'a>], plan: Plan, namer: &Namer) -> Vec<Item<'a>> {
     let (mut items, mut open) = (Vec::<Item>::new(), Vec::<usize>::new());
-    for change in changes.iter().filter(|change| !change.is_needless(namer, plan)) {
+    // A control of a dialog that has taken another's place is news, even if that had one like it.
+    let is_title = |node: &Node| node.role == "heading" && node.is_overlay();
+    let is_other_layer = changes.iter().any(|change| change.kind == Kind::Added && is_title(change.node));
+    let is_inherited = |change: &Change| is_other_layer && change.kind == Kind::Replaced && change.node.is_overlay();
+    for change in changes.iter().filter(|change| is_inherited(change) || !change.is_needless(namer, plan)) {
         if change.kind != Kind::Removed {
             open.truncate(change.depth);
         }
