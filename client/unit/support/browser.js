@@ -64,7 +64,7 @@ function pageResult(name) {
     read: { url: browser.url, title: text, rows: JSON.stringify([[0, 1, 'heading', text, 0]]), frames: [] },
     listFrames: { frames: [] },
     source: { url: browser.url, mime: browser.mime },
-    measure: { ...layout, hidden: true, blanks: [], boxes: [], frames: [] },
+    measure: { ...layout, hidden: true, blanks: [], boxes: [], frames: [], scrolled: [] },
     prepare: { before: { kind: 'text', value: text, comparison: { equals: false, endsWith: false } } },
     sendInput: { result: {} },
     traverse: { hasHistory: true },
