@@ -7,7 +7,7 @@ use bridge_protocol::text::shorten;
 use super::{
     blocks, cuts,
     refs::Anchor,
-    tree::{self, BAR, Flags, Key, Node, STRUCK},
+    tree::{self, Flags, Key, Node, STRUCK},
 };
 
 /// A match with no more nodes than this is shown whole.
@@ -165,8 +165,7 @@ pub fn fold(text: &str) -> String {
 
 fn says(node: &Node, wanted: &[String]) -> bool {
     let details = node.details();
-    // Within another row's line, a row's texts are printed without their bars.
-    let unbarred = node.is_row().then(|| node.name.replace(BAR, " "));
+    let unbarred = node.is_row().then(|| node.name_without_bars());
     [Some(&node.name), unbarred.as_ref(), details.value.as_ref(), details.hint.as_ref()]
         .into_iter()
         .flatten()

@@ -151,9 +151,8 @@ pub(super) fn narrowed<'a>(
         .find(|found| !found.is_empty())
         .unwrap_or_default();
     if found.is_empty() && role.is_none_or(str::is_empty) {
-        // Within another row's line, a row's texts are printed without their bars.
         let rows = tree::descend(nodes).filter(|row| row.is_row() && row.children.is_empty());
-        let unbarred = rows.map(|row| (row, row.name.replace(BAR, " ")));
+        let unbarred = rows.map(|row| (row, row.name_without_bars()));
         let cells = tree::descend(nodes).flat_map(tables::joined_cells).chain(unbarred);
         found.extend(cells.filter(|(_, line)| fold(line) == folded).map(|(first, _)| first));
     }

@@ -237,6 +237,11 @@ impl Node {
         self.details().summary.as_deref().unwrap_or(&self.name)
     }
 
+    /// A row's name as it is printed within another row's line, where bars would read as that row's.
+    pub fn name_without_bars(&self) -> String {
+        self.name.replace(BAR, " ")
+    }
+
     /// Whether at most this many nodes are inside it.
     pub fn has_at_most(&self, count: usize) -> bool {
         self.children.len() <= count && descend(&self.children).nth(count).is_none()
