@@ -54,7 +54,8 @@ interface PageCalls {
   hideSecrets: { args: { shown: number[]; print?: number }; result: unknown };
   /** Whether the secrets have stayed hidden since that print began. */
   endPrint: { args: { print: number }; result: { wasHidden: boolean } };
-  measure: { args: { ids: number[]; frames: number[] }; result: Layout };
+  /** Finding the scrolled panes goes through every element. */
+  measure: { args: { ids: number[]; frames: number[]; withPanes: boolean }; result: Layout };
 
   prepare: {
     args: Link.Input;

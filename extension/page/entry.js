@@ -194,7 +194,7 @@ Bridge.call = (() => {
       return print ? Bridge.printing.begin(print, find) : screenshot.hide(find());
     },
     endPrint: Bridge.printing.finish,
-    measure: ({ ids, frames }) => screenshot.measure(ids, frames),
+    measure: screenshot.measure,
 
     prepare: input.prepare,
     reachThrough({ id, point }) {

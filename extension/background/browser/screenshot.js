@@ -23,14 +23,14 @@ const intersection = (a, b) => ({
 
 /**
  * Where the blanks and the wanted nodes are, in this document's viewport.
- * @type {(covered: Covered, wanted: NodeKey[], job: Job) => Promise<{ layout: Layout, blanks: Bounds[], boxes: Map<NodeKey, Bounds>, scrolled: Link.Scrolled[] }>}
+ * @type {(covered: Covered, wanted: NodeKey[], job: Job, withPanes: boolean) => Promise<{ layout: Layout, blanks: Bounds[], boxes: Map<NodeKey, Bounds>, scrolled: Link.Scrolled[] }>}
  */
-async function measure({ doc, children }, wanted, job) {
+async function measure({ doc, children }, wanted, job, withPanes) {
   const here = wanted.filter((key) => key.doc === doc.id);
   const layout = await callPage(
     doc,
     'measure',
-    { ids: here.map(({ id }) => id), frames: children.map((child) => child.doc.owner ?? 0) },
+    { ids: here.map(({ id }) => id), frames: children.map((child) => child.doc.owner ?? 0), withPanes },
     job,
   );
   const byId = new Map(layout.boxes);
@@ -40,7 +40,12 @@ async function measure({ doc, children }, wanted, job) {
   const blanks = [...layout.blanks];
   const scrolled = layout.scrolled.map((pane) => ({ doc: doc.id, ...pane }));
   for (const [id, { x, y, scale, bounds }] of layout.frames) {
-    const inner = await measure(/** @type {Covered} */ (children.find((child) => child.doc.owner === id)), wanted, job);
+    const inner = await measure(
+      /** @type {Covered} */ (children.find((child) => child.doc.owner === id)),
+      wanted,
+      job,
+      withPanes,
+    );
     /** @type {(box: Bounds) => Bounds} */
     const inOuter = (box) =>
       intersection(bounds, {
@@ -76,7 +81,7 @@ function areaOf({ full, target }, { width, height, pageWidth, pageHeight, scroll
  */
 async function attempt(tab, options, quick, covered, commits, job) {
   const wanted = [options.target ?? [], options.marks.map(({ node }) => node)].flat();
-  const { layout, blanks, boxes, scrolled } = await measure(covered, wanted, job);
+  const { layout, blanks, boxes, scrolled } = await measure(covered, wanted, job, true);
   const viewport = { left: 0, top: 0, right: layout.width, bottom: layout.height };
   const area = areaOf(options, layout, boxes);
   const scale = Math.min(layout.ratio, options.max / Math.max(area.right - area.left, area.bottom - area.top));
@@ -89,7 +94,7 @@ async function attempt(tab, options, quick, covered, commits, job) {
   if (quick && !kindOf(tab).sharesTab && (layout.hidden || !isInView)) return null;
 
   const bitmap = await (quick ? kindOf(tab).captureViewport(tab) : captureArea(tab, area, layout, scale));
-  const after = await measure(covered, [], job);
+  const after = await measure(covered, [], job, false);
   const isSteady =
     after.layout.height === layout.height && (await hasSameFrames(covered, job)) && commitCount(tab) === commits;
   if (!bitmap || !isSteady) return null;

@@ -89,8 +89,8 @@ Bridge.screenshot = (() => {
     });
   }
 
-  /** @type {(ids: number[], frames: number[]) => Layout} */
-  function measure(ids, frames) {
+  /** @type {(args: PageCalls['measure']['args']) => Layout} */
+  function measure({ ids, frames, withPanes }) {
     const page = Bridge.scrollers.page();
     /** @type {<T>(list: number[], describe: (node: Node) => T) => [number, T][]} */
     const each = (list, describe) =>
@@ -105,7 +105,7 @@ Bridge.screenshot = (() => {
       pageHeight: page.scrollHeight,
       scrollX,
       scrollY,
-      scrolled: scrolled(),
+      scrolled: withPanes ? scrolled() : [],
       ratio: devicePixelRatio,
       hidden: document.hidden,
       blanks: hidden.map(blankOf),
